@@ -1,0 +1,118 @@
+/* Complex questions over a graph. A question goes host, worker, host: ergo_ask_prepare(), then
+ * ergo_reader_run() on its `reading` in a batch, then ergo_ask_search(). */
+#ifndef ERGO_ASK_ASK_H
+#define ERGO_ASK_ASK_H
+
+#include "core/graph/graph.h"
+#include "core/model/reader.h"
+
+enum {
+    ERGO_MAX_QUESTION_TOKENS = 128,
+    ERGO_MAX_PINS = 16,
+    ERGO_MAX_STEP_ITEMS = 20, /* Answers, evidence or candidates listed in one place. */
+};
+
+typedef struct ergo_policy ergo_policy;
+typedef struct ergo_question ergo_question;
+
+typedef struct {
+    const char *text, *id;
+} ergo_pin;
+
+typedef struct {
+    const char *question;
+    const ergo_pin *pins;
+    size_t n_pins;
+    size_t offset, max_answers; /* The page of answers to list. */
+} ergo_ask_request;
+
+typedef struct {
+    ergo_question *question;
+    ergo_reading_job reading;
+} ergo_ask_job;
+
+typedef enum {
+    ERGO_ANSWERED,
+    ERGO_EMPTY,
+    ERGO_AMBIGUOUS,
+    ERGO_UNANSWERABLE,
+    ERGO_TOO_COSTLY,
+} ergo_outcome;
+
+typedef struct {
+    ergo_term term;
+    const char *value_name; /* The relation that it was ranked by, or NULL. */
+    ergo_term value;
+} ergo_answer;
+
+typedef struct {
+    ergo_term subject, relation, object;
+} ergo_evidence;
+
+typedef struct {
+    const char *name; /* "entity", "class", "comparator", "threshold", ... */
+    enum { ERGO_ARGUMENT_TERM, ERGO_ARGUMENT_WORD, ERGO_ARGUMENT_NUMBER, ERGO_ARGUMENT_FLAG } kind;
+    ergo_term term; /* A word is `term.label`, a number `term.number`; a flag is true. */
+} ergo_argument;
+
+/* Step i has the `order` i + 1. */
+typedef struct {
+    const char *question, *operation, *chosen_by;
+    ergo_term relation; /* Its id is NULL when the step takes none. */
+    bool inverse;
+    ergo_u32s inputs; /* Earlier orders. */
+    ERGO_VEC(ergo_argument) arguments;
+    ERGO_VEC(ergo_answer) answers;
+    size_t total_answers;
+    ERGO_VEC(ergo_evidence) evidence;
+    float probability, entropy, risk;
+    const float *attention; /* [the result's tokens] */
+} ergo_step;
+
+/* One way to read the question. */
+typedef struct {
+    float confidence;
+    ERGO_VEC(ergo_answer) answers;
+    size_t total_answers;
+    ERGO_VEC(ergo_step) steps;
+} ergo_reading;
+
+typedef struct {
+    uint32_t start, end; /* Bytes of the question. */
+    ergo_term term;      /* The first of the candidates. */
+    ERGO_VEC(ergo_term) candidates;
+} ergo_entity;
+
+typedef struct {
+    ergo_outcome outcome;
+    const char *detail; /* Why there is no answer; NULL when there is one. */
+    ergo_reading best;
+    ERGO_VEC(ergo_reading) alternatives;
+    ERGO_VEC(ergo_entity) entities;
+    ERGO_VEC(const char *) tokens; /* Of the question, for each step's attention. */
+    size_t edges_touched;
+} ergo_ask_result;
+
+/* Errors, ownership and threads are those of ergo_model_open(). */
+ergo_status ergo_policy_load(const char *path, const ergo_hub_options *hub, ergo_policy **out,
+                             ergo_error *err);
+void ergo_policy_free(ergo_policy *policy);
+
+/* For ergo_reader_create() and ergo_model_describe(). */
+const ergo_model *ergo_policy_model(const ergo_policy *policy);
+
+/* Link the question to the graph and lay it out for the encoder. The job borrows all arguments.
+ *
+ * Errors     ERGO_INVALID: a blank question, or a pin that fits neither it nor the graph.
+ *            ERGO_TOO_LONG: too many tokens. Both set err->pointer. */
+ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph, ergo_arena *arena,
+                             const ergo_ask_request *request, ergo_ask_job *job, ergo_error *err);
+
+/* Search for the best reading. Having no answer is an outcome, not an error. */
+ergo_status ergo_ask_search(const ergo_policy *policy, ergo_arena *arena, const ergo_ask_job *job,
+                            ergo_ask_result *out, ergo_error *err);
+
+/* "answered", "empty", ... */
+const char *ergo_outcome_name(ergo_outcome outcome);
+
+#endif

@@ -1,0 +1,91 @@
+#include "core/base/utf8.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+static size_t decode(const char *text, size_t size, int32_t *c)
+{
+    const utf8proc_ssize_t used =
+        utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)size, c);
+    return used > 0 ? (size_t)used : 0;
+}
+
+int32_t ergo_utf8_next(const char *text, size_t size, size_t *at)
+{
+    int32_t c = (unsigned char)text[*at];
+    const size_t used = c < 0x80 ? 1 : decode(text + *at, size - *at, &c);
+    *at += used ? used : 1;
+    return used ? c : 0xFFFD;
+}
+
+size_t ergo_utf8_valid_prefix(const char *text, size_t size)
+{
+    size_t at = 0;
+    while (at < size && text[at]) {
+        int32_t c;
+        const size_t used = (unsigned char)text[at] < 0x80 ? 1 : decode(text + at, size - at, &c);
+        if (!used)
+            break;
+        at += used;
+    }
+    return at;
+}
+
+static bool is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+size_t ergo_utf8_length(const char *text, size_t size)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < size; i++)
+        length += !is_continuation(text[i]);
+    return length;
+}
+
+size_t ergo_utf8_clip(const char *text, size_t limit)
+{
+    size_t size = strnlen(text, limit);
+    while (size && is_continuation(text[size]))
+        size--;
+    return size;
+}
+
+void ergo_utf8_scrub(char *text)
+{
+    const size_t size = strlen(text);
+    for (size_t at = 0; (at += ergo_utf8_valid_prefix(text + at, size - at)) < size;)
+        text[at] = '?';
+    for (size_t at = 0; at < size; at++)
+        if ((unsigned char)text[at] < 0x20 || text[at] == 0x7F)
+            text[at] = ' ';
+}
+
+bool ergo_is_space(int32_t c)
+{
+    if (c < 0x80)
+        return c == ' ' || (c >= '\t' && c <= '\r');
+    const utf8proc_category_t category = utf8proc_category(c);
+    return c == 0x85 || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
+}
+
+bool ergo_is_alnum(int32_t c)
+{
+    const utf8proc_category_t category = utf8proc_category(c);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+}
+
+bool ergo_is_blank(const char *text)
+{
+    const size_t size = strlen(text);
+    for (size_t at = 0; at < size;)
+        if (!ergo_is_space(ergo_utf8_next(text, size, &at)))
+            return false;
+    return true;
+}
+
+size_t ergo_utf8_bom(const char *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}

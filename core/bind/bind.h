@@ -1,0 +1,26 @@
+/* What train/ calls through ctypes, so that text and graph logic exist once.
+ *
+ * Every call takes plain strings and returns JSON text, which the caller releases with
+ * ergo_bind_release(). A failure is {"error": message}. NULL means that memory ran out. */
+#ifndef ERGO_BIND_BIND_H
+#define ERGO_BIND_BIND_H
+
+#include <jansson.h>
+
+#include "core/text/tokenizer.h"
+
+void ergo_bind_release(char *reply);
+
+/* [id, ...] */
+char *ergo_bind_tokenize(const ergo_tokenizer *tokenizer, const char *text);
+
+/* The layout of a {"context", "question", "options"} row; a long passage is cut. */
+char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, size_t max_tokens,
+                              float delta);
+
+/* Shared by the bindings. ergo_bind_reply() takes over `value` and frees `arena`. */
+json_t *ergo_bind_u32s(const uint32_t *values, size_t count);
+json_t *ergo_bind_floats(const float *values, size_t count);
+char *ergo_bind_reply(ergo_arena *arena, json_t *value, const ergo_error *err);
+
+#endif

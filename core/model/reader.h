@@ -1,0 +1,29 @@
+/* A model's encoder on a device, for batches of independent texts whose states go to the host. */
+#ifndef ERGO_MODEL_READER_H
+#define ERGO_MODEL_READER_H
+
+#include "core/model/device.h"
+#include "core/model/model.h"
+
+typedef struct ergo_reader ergo_reader;
+
+typedef struct {
+    size_t n_tokens;
+    const uint32_t *ids, *types; /* [n_tokens]; positions count from 0. */
+    /* [n_tokens], or NULL. Rows of the model's tensor "marks.weight" [config "marks", width],
+     * which are added to the embeddings before their normalisation. */
+    const uint32_t *marks;
+    float *states; /* [n_tokens, width] out */
+} ergo_reading_job;
+
+/* Upload the weights, and reserve room for `max_batch_tokens` or the longest text if that is more.
+ * Ownership  Release *out with ergo_reader_free(), which accepts NULL. */
+ergo_status ergo_reader_create(const ergo_model *model, ergo_device *device,
+                               size_t max_batch_tokens, ergo_reader **out, ergo_error *err);
+void ergo_reader_free(ergo_reader *reader);
+
+/* Encode one job, or several of at most `max_batch_tokens` together. Allocates nothing. */
+ergo_status ergo_reader_run(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs,
+                            ergo_error *err);
+
+#endif

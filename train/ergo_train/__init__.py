@@ -1,0 +1,1 @@
+"""Networks and losses for ergo. Text and graph logic stay in libergo."""

@@ -1,0 +1,1 @@
+"""Logiformer, for multiple-choice questions."""

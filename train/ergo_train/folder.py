@@ -1,0 +1,53 @@
+"""A model folder: config.json and model.safetensors. docs/formats.md describes both."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from ergo_train.errors import UserError
+
+FORMAT_VERSION = 1
+
+
+def trained_weights(network: nn.Module) -> dict[str, Tensor]:
+    return {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
+
+
+def _replace(path: Path, content: bytes) -> None:
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def write_model(folder: Path, kind: str, config: dict[str, Any], network: nn.Module) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = {n: w.to("cpu", torch.float16) for n, w in trained_weights(network).items()}
+    _replace(folder / "model.safetensors", save(weights))
+    whole = {"format_version": FORMAT_VERSION, "kind": kind, **config}
+    _replace(folder / "config.json", (json.dumps(whole, indent=2) + "\n").encode())
+
+
+def read_config(folder: Path, kind: str) -> dict[str, Any]:
+    try:
+        config: dict[str, Any] = json.loads((folder / "config.json").read_text())
+    except (OSError, ValueError) as error:
+        raise UserError(f"{folder} is not a model folder: {error}") from error
+    if (config.get("kind"), config.get("format_version")) != (kind, FORMAT_VERSION):
+        raise UserError(f"{folder} does not hold a {kind} model of format {FORMAT_VERSION}")
+    return config
+
+
+def read_weights(folder: Path, network: nn.Module) -> None:
+    try:
+        weights = load_file(folder / "model.safetensors")
+    except (OSError, SafetensorError) as error:
+        raise UserError(f"cannot read the weights in {folder}: {error}") from error
+    shapes = {name: weight.shape for name, weight in trained_weights(network).items()}
+    if {name: weight.shape for name, weight in weights.items()} != shapes:
+        raise UserError(f"the weights in {folder} are for a network of other sizes")
+    network.load_state_dict(weights, strict=False)

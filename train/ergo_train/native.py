@@ -1,0 +1,81 @@
+"""libergo, through ctypes. core/bind/bind.h documents each call."""
+
+import ctypes
+import functools
+import json
+import os
+from ctypes import c_char_p, c_float, c_int, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any
+
+from ergo_train.errors import UserError
+
+
+class _Error(ctypes.Structure):
+    _fields_ = (
+        ("status", c_int),
+        ("pointer", ctypes.c_char * 96),
+        ("message", ctypes.c_char * 640),
+    )
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    path = os.environ.get("ERGO_LIBRARY") or Path(__file__).parents[2] / "build" / "libergo.so"
+    try:
+        return ctypes.CDLL(str(path))
+    except OSError as error:
+        raise UserError(
+            f"cannot load libergo ({error}); run `make`, or set ERGO_LIBRARY to libergo.so"
+        ) from error
+
+
+def call(name: str, *arguments: object) -> Any:
+    """Call ergo_bind_<name> and decode its reply. Strings, lists and dicts go as text."""
+
+    def convert(value: object) -> object:
+        if isinstance(value, dict | list):
+            value = json.dumps(value)
+        return c_char_p(value.encode()) if isinstance(value, str) else value
+
+    function = getattr(_library(), f"ergo_bind_{name}")
+    function.restype = c_void_p
+    address = function(*map(convert, arguments))
+    if not address:
+        raise MemoryError(name)
+    reply = json.loads(ctypes.string_at(address))
+    _library().ergo_bind_release(c_void_p(address))
+    if isinstance(reply, dict) and "error" in reply:
+        raise UserError(reply["error"])
+    return reply
+
+
+class Handle:
+    """An object that libergo loads from a file with ergo_<kind>_load and frees with _free."""
+
+    def __init__(self, kind: str, path: Path) -> None:
+        self.pointer = c_void_p()
+        error = _Error()
+        load = getattr(_library(), f"ergo_{kind}_load")
+        self._free = getattr(_library(), f"ergo_{kind}_free")
+        if load(os.fsencode(path), ctypes.byref(self.pointer), ctypes.byref(error)):
+            raise UserError(error.message.decode())
+
+    def __del__(self) -> None:
+        if self.pointer:
+            self._free(self.pointer)
+
+
+class Tokenizer(Handle):
+    def __init__(self, path: Path) -> None:
+        super().__init__("tokenizer", path)
+
+    def encode(self, text: str) -> list[int]:
+        ids: list[int] = call("tokenize", self.pointer, text)
+        return ids
+
+    def choice_layout(self, row: dict[str, Any], max_tokens: int, delta: float) -> dict[str, Any]:
+        layout: dict[str, Any] = call(
+            "choice_layout", self.pointer, row, c_size_t(max_tokens), c_float(delta)
+        )
+        return layout
