@@ -3,11 +3,15 @@ comma := ,
 SANITIZE ?=
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 CFLAGS ?= -O2 -g
+JOBS ?= $(shell nproc)
+VENV := .venv
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wundef
 CORE_PACKAGES := jansson libcurl libpcre2-8 libutf8proc serd-0 zlib nettle
 SERVER_PACKAGES := libmicrohttpd libuv
+
+# Whatever calls pkg-config is expanded only in a recipe, after the packages are installed.
 INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(CORE_PACKAGES) $(SERVER_PACKAGES)))
 LANGUAGE = -std=c17 -D_GNU_SOURCE $(INCLUDES)
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -15,15 +19,113 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(CI),-Werror) -pthread -fPIC -fno-
 	$(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS)
 CORE_LIBS = $(shell pkg-config --libs $(CORE_PACKAGES)) -lstemmer -lm
+SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES))
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-CORE_SOURCES := $(wildcard core/*/*.c kernels/*.c kernels/ref/*.c kernels/cpu/*.c)
-CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+CORE_OBJECTS := $(call objects,$(wildcard core/*/*.c kernels/*.c kernels/ref/*.c kernels/cpu/*.c))
+SERVER_OBJECTS := $(call objects,$(wildcard server/*.c server/*/*.c))
+UNIT_SUPPORT := $(call objects,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so $(VENV)/bin/pytest
+
+.PHONY: all run test test-full lint format bench clean help check check-unit check-api tidy \
+	build-packages test-packages lint-packages test-tools train-tools $(TIDY_TARGETS)
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/ergo $(BUILD)/libergo.so ## Build build/ergo and build/libergo.so; install nothing
+
+run: build-packages ## Set up, build, download the encoders and serve; ARGS go to `ergo serve`
+	@$(MAKE) $(SUBMAKE_FLAGS) all
+	@exec $(BUILD)/ergo serve $(ARGS)
+
+test: test-tools ## Set up, then run the unit and API tests
+	@$(MAKE) $(SUBMAKE_FLAGS) check
+
+test-full: train-tools ## Those tests under sanitizers, then the ones on PyTorch and the real encoders
+	@$(MAKE) $(SUBMAKE_FLAGS) SANITIZE=address,undefined BUILD=$(BUILD)/address-undefined check
+	@$(MAKE) $(SUBMAKE_FLAGS) all
+	$(PYTEST) tests/full
+
+lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy, ruff and mypy
+	clang-format --dry-run --Werror $(C_FILES)
+	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going tidy
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy --config-file train/pyproject.toml train/ergo_train
+
+format: lint-packages test-tools ## Format all code
+	clang-format -i $(C_FILES)
+	$(VENV)/bin/ruff format .
+
+bench: train-tools ## Time the CPU back end against PyTorch; DATA=folder takes questions from there
+	@$(MAKE) $(SUBMAKE_FLAGS) all
+	ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
+		$(VENV)/bin/python bench/choice.py $(if $(DATA),--data $(DATA))
+
+clean: ## Remove the build folder
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+# Set-up. Each step does nothing when it has been done.
+
+build-packages test-packages lint-packages:
+	@scripts/install-packages $(@:-packages=)
+
+test-tools: test-packages
+	@scripts/python-env $(VENV) test
+
+train-tools: test-tools
+	@scripts/python-env $(VENV) train
+
+# Checks, with no set-up.
+
+check: check-unit check-api
+
+check-unit: $(UNIT_TESTS)
+	@failed=; for test in $^; do $$test || failed="$$failed $$test"; done; \
+		[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+
+# Under `check`, the API tests come second, so that the two reports do not mix.
+check-api: $(BUILD)/ergo | $(if $(filter check,$(MAKECMDGOALS)),check-unit)
+	$(PYTEST) tests/api
+
+tidy: $(TIDY_TARGETS)
+
+$(TIDY_TARGETS): tidy/%:
+	@echo clang-tidy $*
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(call isa_flags,$*) -fno-caret-diagnostics
+
+# Building. An instruction set is turned on for its own files alone, and chosen at run time.
+
+X86_64 := $(filter x86_64,$(shell uname -m))
+isa_flags = $(if $(X86_64),$(if $(filter kernels/cpu/%_avx2.c,$(1)),-mavx2 -mfma) \
+	$(if $(filter kernels/cpu/%_avx512.c,$(1)),-mavx512f))
+
+$(BUILD)/kernels/%.o $(BUILD)/core/ask/%.o: TARGET_FLAGS := -O3
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(COMPILE) $(TARGET_FLAGS) -c $< -o $@
+	@echo CC $<
+	@$(COMPILE) $(TARGET_FLAGS) $(call isa_flags,$<) -c $< -o $@
+
+$(BUILD)/server/http/assets.o: api/openapi.yaml
 
 $(BUILD)/libergo.so: $(CORE_OBJECTS)
-	$(LINK) -shared $^ $(CORE_LIBS) -o $@
+	@echo LINK $@
+	@$(LINK) -shared $^ $(CORE_LIBS) -o $@
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+$(BUILD)/ergo: $(SERVER_OBJECTS) $(CORE_OBJECTS)
+	@echo LINK $@
+	@$(LINK) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@
+
+$(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(CORE_OBJECTS)
+	@echo LINK $@
+	@$(LINK) $^ $(CORE_LIBS) -lcmocka -o $@
+
+-include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(SERVER_OBJECTS) $(UNIT_SUPPORT) $(UNIT_TESTS:=.o))
