@@ -1,0 +1,829 @@
+openapi: 3.1.0
+info:
+  title: ergo
+  version: 0.1.0
+  summary: Answers multiple-choice logic questions and complex questions over a graph.
+  description: |
+    **Growth.** Later versions may add members to any object in a reply, values to any `enum`, and
+    optional fields to any request. Clients must accept members and values that they do not know.
+    Nothing is renamed or removed.
+
+    **Bodies** are read as JSON whatever their content type, and hold at most 4 MiB. A byte-order
+    mark is skipped. An optional field that is `null` counts as left out.
+
+    **Arrays.** A body may be an array of up to 64 requests. It is admitted whole or not at all. The
+    reply is an array in the same order, in which a request that failed is a `Failure`.
+
+    **Counting.** Offsets count Unicode code points in the field as sent, end excluded. Indices start
+    at 0, and `order` at 1.
+
+    **Errors** are RFC 9457 problem details. An unknown route is a 404 and a wrong method a 405, in
+    the same form.
+  license: {name: MIT, identifier: MIT}
+servers:
+  - url: .
+    description: Where this file was fetched from, under any path prefix.
+security:
+  - {}
+  - key: []
+
+paths:
+  /v1/multiple-choice:
+    post:
+      operationId: multipleChoice
+      summary: Answer a multiple-choice question
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {$ref: '#/components/schemas/ChoiceRequest'}
+                - type: array
+                  maxItems: 64
+                  items: {$ref: '#/components/schemas/ChoiceRequest'}
+            example:
+              context: The gate opens only if the alarm is off. The alarm is not off.
+              question: Which of the following must be true?
+              options: [The gate opens., The gate does not open.]
+      responses:
+        '200':
+          description: The reply, or an array with a reply or a failure for each request.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - {$ref: '#/components/schemas/ChoiceReply'}
+                  - type: array
+                    items:
+                      oneOf:
+                        - {$ref: '#/components/schemas/ChoiceReply'}
+                        - {$ref: '#/components/schemas/Failure'}
+        '400': {$ref: '#/components/responses/InvalidJson'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '499': {$ref: '#/components/responses/ClientClosed'}
+        '500': {$ref: '#/components/responses/Failed'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/DeadlineExceeded'}
+
+  /v1/complex-question:
+    post:
+      operationId: complexQuestion
+      summary: Answer a question over a graph
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {$ref: '#/components/schemas/AskRequest'}
+                - type: array
+                  maxItems: 64
+                  items: {$ref: '#/components/schemas/AskRequest'}
+            example:
+              question: What is the first film that the 38th Governor of California and Linda Hamilton co-starred in?
+      responses:
+        '200':
+          description: The reply, or an array with a reply or a failure for each request.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - {$ref: '#/components/schemas/AskReply'}
+                  - type: array
+                    items:
+                      oneOf:
+                        - {$ref: '#/components/schemas/AskReply'}
+                        - {$ref: '#/components/schemas/Failure'}
+        '400': {$ref: '#/components/responses/InvalidJson'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '499': {$ref: '#/components/responses/ClientClosed'}
+        '500': {$ref: '#/components/responses/Failed'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/DeadlineExceeded'}
+
+  /v1/analyze:
+    post:
+      operationId: analyze
+      summary: Split a text into units and link them, with no model
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {$ref: '#/components/schemas/AnalyzeRequest'}
+                - type: array
+                  maxItems: 64
+                  items: {$ref: '#/components/schemas/AnalyzeRequest'}
+            example:
+              text: The gate opens only if the alarm is off.
+      responses:
+        '200':
+          description: The reply, or an array with a reply or a failure for each request.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - {$ref: '#/components/schemas/AnalyzeReply'}
+                  - type: array
+                    items:
+                      oneOf:
+                        - {$ref: '#/components/schemas/AnalyzeReply'}
+                        - {$ref: '#/components/schemas/Failure'}
+        '400': {$ref: '#/components/responses/InvalidJson'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '499': {$ref: '#/components/responses/ClientClosed'}
+        '500': {$ref: '#/components/responses/Failed'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/DeadlineExceeded'}
+
+  /v1/graphs:
+    get:
+      operationId: listGraphs
+      summary: The graphs and their sizes
+      responses:
+        '200':
+          description: The graphs, in the order in which they were named.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Graphs'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/info:
+    get:
+      operationId: info
+      summary: Version, models, device and limits
+      responses:
+        '200':
+          description: What this server runs.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Info'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /health/live:
+    get:
+      operationId: live
+      summary: Whether the process answers
+      security: []
+      responses:
+        '200':
+          description: It does, even while loading or draining.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+
+  /health/ready:
+    get:
+      operationId: ready
+      summary: Whether it is ready for requests
+      security: []
+      responses:
+        '200':
+          description: It is.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /health:
+    get:
+      operationId: health
+      summary: The same as /health/ready
+      security: []
+      responses:
+        '200':
+          description: It is ready.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      responses:
+        '200':
+          description: Names start with `ergo_`.
+          content:
+            text/plain:
+              schema: {type: string}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+
+  /openapi.yaml:
+    get:
+      operationId: contract
+      summary: The contract
+      security: []
+      responses:
+        '200':
+          description: This file.
+          content:
+            application/yaml:
+              schema: {type: string}
+
+  /:
+    get:
+      operationId: index
+      summary: An index of the routes
+      security: []
+      responses:
+        '200':
+          description: It is for people; a later version may send a web page here.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Index'}
+
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: Needed only when the server was started with keys.
+
+  responses:
+    InvalidJson:
+      description: The body is not JSON, or repeats a key.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unauthorized:
+      description: The key is missing or wrong.
+      headers:
+        WWW-Authenticate:
+          required: true
+          schema: {type: string}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    BodyTooLarge:
+      description: The body has more than 4 MiB.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unprocessable:
+      description: A field is wrong or past a limit; `pointer` names it.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Busy:
+      description: A queue is full. Nothing of the body was run.
+      headers:
+        Retry-After:
+          required: true
+          description: Seconds to wait.
+          schema: {type: integer, minimum: 1}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    ClientClosed:
+      description: The client closed its side of the connection, so the work was dropped.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Failed:
+      description: The server ran out of memory, or the forward pass failed.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unavailable:
+      description: The server is loading or shutting down.
+      headers:
+        Retry-After:
+          required: true
+          description: Seconds to wait.
+          schema: {type: integer, minimum: 1}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    DeadlineExceeded:
+      description: There was no answer within the server's request timeout.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+
+  schemas:
+    Id:
+      description: Echoed in the reply. A string has at most 256 bytes.
+      type: [string, number, 'null']
+      maxLength: 256
+    Ignored:
+      description: Ignored, so that a row of a data set can be sent as it is.
+    Count: {type: integer, minimum: 0}
+    Probability: {type: number, minimum: 0, maximum: 1}
+    Weights:
+      description: Attention weights.
+      type: array
+      items: {$ref: '#/components/schemas/Probability'}
+    Timing:
+      type: object
+      required: [queue, compute, total]
+      properties:
+        queue: {type: number, minimum: 0, description: The wait for a worker.}
+        compute: {type: number, minimum: 0, description: 'Its batch''s forward pass, and any search.'}
+        total: {type: number, minimum: 0, description: From the end of the body to this reply.}
+
+    Problem:
+      type: object
+      required: [status, title, code, detail, pointer]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        status: {type: integer, minimum: 400, maximum: 599}
+        title: {type: string, minLength: 1}
+        code:
+          description: Stable, for programs.
+          type: string
+          enum: [invalid_json, unauthorized, not_found, method_not_allowed, body_too_large,
+                 wrong_type, missing_field, unknown_field, invalid_value, too_long, unknown_model,
+                 unknown_graph, no_embeddings, reply_too_large, queue_full, client_closed,
+                 out_of_memory, device_fault, internal, loading, draining, deadline_exceeded]
+        detail: {type: string, minLength: 1, description: The value seen and the value wanted.}
+        pointer:
+          description: A JSON Pointer into the body; empty when no one field is at fault.
+          type: string
+          pattern: '^(/.*)?$'
+    Failure:
+      type: object
+      required: [error]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        error: {$ref: '#/components/schemas/Problem'}
+
+    ChoiceRequest:
+      description: The context, the question and any one option have at most 512 tokens together.
+      type: object
+      additionalProperties: false
+      required: [question, options]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        context: {type: [string, 'null'], description: The passage.}
+        question: {type: string, minLength: 1}
+        options:
+          type: array
+          minItems: 2
+          maxItems: 16
+          items: {type: string, minLength: 1}
+        explain:
+          description: Which options get an explanation.
+          type: [string, 'null']
+          enum: [none, answer, all, null]
+          default: answer
+        target:
+          description: The option that `explain` `answer` explains, in place of the model's pick.
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 15
+        model: {type: [string, 'null'], description: The first one loaded is the default.}
+        truncate:
+          description: Cut the end of a context that is too long, where it would be refused.
+          type: [boolean, 'null']
+          default: false
+        label: {$ref: '#/components/schemas/Ignored'}
+        kind: {$ref: '#/components/schemas/Ignored'}
+    ChoiceReply:
+      type: object
+      required: [answer, options, model, usage, timing_ms]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        answer:
+          type: object
+          required: [index, text, probability]
+          properties:
+            index: {$ref: '#/components/schemas/Count'}
+            text: {type: string}
+            probability: {$ref: '#/components/schemas/Probability'}
+        options:
+          type: array
+          minItems: 2
+          items: {$ref: '#/components/schemas/Option'}
+        model: {type: string}
+        usage:
+          type: object
+          required: [tokens, truncated]
+          properties:
+            tokens:
+              description: Of the context and the question once, and of every option.
+              type: integer
+              minimum: 1
+            truncated: {type: boolean}
+        timing_ms: {$ref: '#/components/schemas/Timing'}
+    Option:
+      type: object
+      required: [index, probability, logit]
+      properties:
+        index: {$ref: '#/components/schemas/Count'}
+        probability: {$ref: '#/components/schemas/Probability'}
+        logit: {type: number}
+        explanation: {$ref: '#/components/schemas/Explanation'}
+    Explanation:
+      description: The graphs over the context followed by one option.
+      type: object
+      required: [logical, syntax, gate, question_attention]
+      properties:
+        logical:
+          type: object
+          required: [units, edges, expression, attention]
+          properties:
+            units: {type: array, items: {$ref: '#/components/schemas/LogicalUnit'}}
+            edges: {type: array, items: {$ref: '#/components/schemas/LogicalEdge'}}
+            expression: {$ref: '#/components/schemas/Expression'}
+            attention: {$ref: '#/components/schemas/AttentionMap'}
+        syntax:
+          type: object
+          required: [units, edges, attention]
+          properties:
+            units: {type: array, items: {$ref: '#/components/schemas/SyntaxUnit'}}
+            edges: {type: array, items: {$ref: '#/components/schemas/SyntaxEdge'}}
+            attention: {$ref: '#/components/schemas/AttentionMap'}
+        gate:
+          description: The mean of the gate between the two graphs.
+          $ref: '#/components/schemas/Probability'
+        question_attention:
+          description: The question's weight on each logical unit. They sum to 1.
+          $ref: '#/components/schemas/Weights'
+    AttentionMap:
+      description: The last graph layer, averaged over heads. A row for each unit; rows sum to 1.
+      type: array
+      items: {$ref: '#/components/schemas/Weights'}
+    Expression:
+      description: The passage as a formula, in which a name stands for a unit less its negation.
+      type: string
+      examples: [(U1 → U2) ∧ ¬U3]
+    Source:
+      description: The field that a unit's offsets count in. The `text` to analyse is `context`.
+      type: string
+      enum: [context, option]
+    LogicalUnit:
+      type: object
+      required: [name, text, source, start, end, role, negated]
+      properties:
+        name: {type: string, pattern: '^U[1-9][0-9]*$'}
+        text: {type: string, minLength: 1}
+        source: {$ref: '#/components/schemas/Source'}
+        start: {$ref: '#/components/schemas/Count'}
+        end: {$ref: '#/components/schemas/Count'}
+        role: {type: string, enum: [condition, result]}
+        negated: {type: boolean}
+    LogicalEdge:
+      description: From the connective's clause to the main clause, as indices of units.
+      type: object
+      required: [from, to, connective, kind, implies]
+      properties:
+        from: {$ref: '#/components/schemas/Count'}
+        to: {$ref: '#/components/schemas/Count'}
+        connective: {type: string}
+        kind: {type: string, enum: [sufficient, necessary, unless, cause, equivalent]}
+        implies:
+          description: The edge as sound logic, over units less their negations.
+          type: object
+          required: [if, then, if_negated, then_negated]
+          properties:
+            if: {$ref: '#/components/schemas/Count'}
+            then: {$ref: '#/components/schemas/Count'}
+            if_negated: {type: boolean}
+            then_negated: {type: boolean}
+    SyntaxUnit:
+      type: object
+      required: [name, text, source, start, end]
+      properties:
+        name: {type: string, pattern: '^S[1-9][0-9]*$'}
+        text: {type: string, minLength: 1}
+        source: {$ref: '#/components/schemas/Source'}
+        start: {$ref: '#/components/schemas/Count'}
+        end: {$ref: '#/components/schemas/Count'}
+    SyntaxEdge:
+      description: Two units that share words. It has no direction.
+      type: object
+      required: [from, to, overlap]
+      properties:
+        from: {$ref: '#/components/schemas/Count'}
+        to: {$ref: '#/components/schemas/Count'}
+        overlap: {$ref: '#/components/schemas/Probability'}
+
+    AnalyzeRequest:
+      type: object
+      additionalProperties: false
+      required: [text]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        text: {type: string, minLength: 1, maxLength: 16384, description: 'At most 16,384 bytes.'}
+        label: {$ref: '#/components/schemas/Ignored'}
+        kind: {$ref: '#/components/schemas/Ignored'}
+    AnalyzeReply:
+      type: object
+      required: [logical, syntax]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        logical:
+          type: object
+          required: [units, edges, expression]
+          properties:
+            units: {type: array, minItems: 1, items: {$ref: '#/components/schemas/LogicalUnit'}}
+            edges: {type: array, items: {$ref: '#/components/schemas/LogicalEdge'}}
+            expression: {$ref: '#/components/schemas/Expression'}
+        syntax:
+          type: object
+          required: [units, edges]
+          properties:
+            units: {type: array, minItems: 1, items: {$ref: '#/components/schemas/SyntaxUnit'}}
+            edges: {type: array, items: {$ref: '#/components/schemas/SyntaxEdge'}}
+
+    AskRequest:
+      type: object
+      additionalProperties: false
+      required: [question]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        question: {type: string, minLength: 1, description: At most 128 tokens.}
+        graph:
+          description: A loaded graph. It may be left out when there is one, or with `triples`.
+          type: [string, 'null']
+        triples:
+          description: A graph for this request alone, as rows of subject, relation and object.
+          type: [array, 'null']
+          minItems: 1
+          maxItems: 50000
+          items:
+            type: array
+            minItems: 3
+            maxItems: 3
+            items: {type: [string, number, boolean]}
+        pins:
+          description: Each says that a name in the question means the node with this id.
+          type: [array, 'null']
+          maxItems: 16
+          items:
+            type: object
+            additionalProperties: false
+            required: [text, id]
+            properties:
+              text: {type: string}
+              id: {type: string}
+        max_answers: {type: [integer, 'null'], minimum: 1, maximum: 10000, default: 100}
+        offset: {type: [integer, 'null'], minimum: 0, maximum: 2147483647, default: 0}
+        infer:
+          description: Add likely edges. It needs embeddings, so `true` is refused for now.
+          type: [boolean, 'null']
+          default: false
+        explain:
+          description: '`none` leaves out `steps`, `attention` and `alternatives`.'
+          type: [string, 'null']
+          enum: [none, answer, all, null]
+          default: answer
+        label: {$ref: '#/components/schemas/Ignored'}
+        kind: {$ref: '#/components/schemas/Ignored'}
+    AskReply:
+      type: object
+      required: [status, confidence, total_answers, answers, entities, graph, usage, timing_ms]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        status:
+          description: Only `answered` has answers; the others have `detail`.
+          type: string
+          enum: [answered, empty, ambiguous, unanswerable, too_costly]
+        detail: {type: string, minLength: 1}
+        confidence:
+          description: The search's probability for this answer set. It is not calibrated.
+          $ref: '#/components/schemas/Probability'
+        total_answers: {$ref: '#/components/schemas/Count'}
+        answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
+        entities: {type: array, items: {$ref: '#/components/schemas/Entity'}}
+        steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        attention:
+          type: object
+          required: [tokens, steps]
+          properties:
+            tokens: {type: array, items: {type: string}}
+            steps:
+              description: A row for each step, over `tokens`.
+              type: array
+              items: {$ref: '#/components/schemas/Weights'}
+        alternatives: {type: array, items: {$ref: '#/components/schemas/Reading'}}
+        graph:
+          type: object
+          required: [name, version]
+          properties:
+            name: {type: string, description: '`inline` for a request''s own triples.'}
+            version: {$ref: '#/components/schemas/GraphVersion'}
+        usage:
+          type: object
+          required: [edges_touched]
+          properties:
+            edges_touched: {$ref: '#/components/schemas/Count'}
+        timing_ms: {$ref: '#/components/schemas/Timing'}
+      if:
+        required: [status]
+        properties: {status: {const: answered}}
+      else:
+        required: [detail]
+        properties: {answers: {maxItems: 0}}
+    Value:
+      description: A literal's value. A date is ISO 8601, at its own precision.
+      type: [string, number, boolean]
+    Datatype: {type: string, enum: [number, date, string, boolean]}
+    Term:
+      description: A node or a relation, which has `id`, or a literal, which has `value`.
+      type: object
+      required: [label]
+      dependentRequired: {value: [datatype], datatype: [value]}
+      properties:
+        id: {type: string, description: 'The full IRI, or the name in a file of triples.'}
+        label: {type: string}
+        value: {$ref: '#/components/schemas/Value'}
+        datatype: {$ref: '#/components/schemas/Datatype'}
+    Answer:
+      description: A `Term`, with how it was found.
+      type: object
+      required: [label, score, inferred, values]
+      dependentRequired: {value: [datatype], datatype: [value]}
+      properties:
+        id: {type: string}
+        label: {type: string}
+        value: {$ref: '#/components/schemas/Value'}
+        datatype: {$ref: '#/components/schemas/Datatype'}
+        score:
+          description: 1 when the graph proves it.
+          $ref: '#/components/schemas/Probability'
+        inferred: {type: boolean}
+        values:
+          description: What it was ranked by, under the relation's label.
+          type: object
+          additionalProperties: {$ref: '#/components/schemas/Value'}
+    Entity:
+      description: Words of the question, with the `Term` that they were linked to.
+      type: object
+      required: [text, start, end, label, candidates]
+      properties:
+        text: {type: string, minLength: 1}
+        start: {$ref: '#/components/schemas/Count'}
+        end: {$ref: '#/components/schemas/Count'}
+        id: {type: string}
+        label: {type: string}
+        value: {$ref: '#/components/schemas/Value'}
+        datatype: {$ref: '#/components/schemas/Datatype'}
+        candidates: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Term'}}
+    Step:
+      description: One sub-question. Steps are listed in the order in which they were answered.
+      type: object
+      required: [order, question, operation, relation, inverse, inputs, arguments, answers,
+                 total_answers, evidence, chosen_by, probability, entropy, risk]
+      properties:
+        order: {type: integer, minimum: 1}
+        question: {type: string, minLength: 1}
+        operation: {type: string, enum: [follow, intersect, filter, best, count, all]}
+        relation:
+          oneOf:
+            - {$ref: '#/components/schemas/Term'}
+            - {type: 'null'}
+        inverse: {type: boolean, description: The relation was followed from object to subject.}
+        inputs:
+          description: The `order` of each earlier step that it builds on.
+          type: array
+          items: {type: integer, minimum: 1}
+        arguments: {$ref: '#/components/schemas/Arguments'}
+        answers: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Answer'}}
+        total_answers: {$ref: '#/components/schemas/Count'}
+        evidence: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Evidence'}}
+        chosen_by: {type: string, minLength: 1, description: What put this step next.}
+        probability: {$ref: '#/components/schemas/Probability'}
+        entropy: {type: number, minimum: 0, description: 'Over the step''s answers, in nats.'}
+        risk:
+          description: One minus the probability of the steps that follow.
+          $ref: '#/components/schemas/Probability'
+    Arguments:
+      type: object
+      properties:
+        entity: {$ref: '#/components/schemas/Term'}
+        class: {$ref: '#/components/schemas/Term'}
+        comparator: {type: string}
+        threshold: {$ref: '#/components/schemas/Bound'}
+        upper: {$ref: '#/components/schemas/Bound'}
+        direction: {type: string}
+        limit: {type: integer, minimum: 1}
+        exclude_start: {type: boolean}
+    Bound:
+      oneOf:
+        - {type: number}
+        - {$ref: '#/components/schemas/Term'}
+    Evidence:
+      description: A triple, in the direction in which the graph holds it.
+      type: object
+      required: [subject, relation, object, inferred]
+      properties:
+        subject: {$ref: '#/components/schemas/Term'}
+        relation: {$ref: '#/components/schemas/Term'}
+        object: {$ref: '#/components/schemas/Term'}
+        inferred: {type: boolean}
+    Reading:
+      description: Another way to read the question.
+      type: object
+      required: [confidence, total_answers, answers, steps]
+      properties:
+        confidence: {$ref: '#/components/schemas/Probability'}
+        total_answers: {$ref: '#/components/schemas/Count'}
+        answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
+        steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+
+    GraphVersion: {type: string, pattern: '^[0-9a-f]+$', description: A hash of the content.}
+    Graphs:
+      type: object
+      required: [graphs]
+      properties:
+        graphs:
+          type: array
+          items:
+            type: object
+            required: [name, version, sizes]
+            properties:
+              name: {type: string}
+              version: {$ref: '#/components/schemas/GraphVersion'}
+              sizes:
+                type: object
+                required: [nodes, triples, relations, classes]
+                properties:
+                  nodes: {$ref: '#/components/schemas/Count'}
+                  triples: {$ref: '#/components/schemas/Count'}
+                  relations: {$ref: '#/components/schemas/Count'}
+                  classes: {$ref: '#/components/schemas/Count'}
+    Info:
+      type: object
+      required: [version, models, device, precision, kernels, threads, workers, limits]
+      properties:
+        version: {type: string}
+        models: {type: array, items: {$ref: '#/components/schemas/Model'}}
+        device: {type: string}
+        precision: {type: string}
+        kernels: {type: string}
+        threads: {$ref: '#/components/schemas/Count'}
+        workers: {$ref: '#/components/schemas/Count'}
+        limits: {$ref: '#/components/schemas/Limits'}
+    Model:
+      type: object
+      required: [name, kind, encoder, licence, width, layers, max_tokens]
+      properties:
+        name: {type: string}
+        kind: {type: string, enum: [choice, policy]}
+        encoder: {type: string}
+        licence: {type: string}
+        width: {$ref: '#/components/schemas/Count'}
+        layers: {$ref: '#/components/schemas/Count'}
+        max_tokens: {$ref: '#/components/schemas/Count'}
+        shared_layers: {$ref: '#/components/schemas/Count'}
+        graph: {type: string, description: Set for a policy that serves one graph.}
+    Limits:
+      type: object
+      required: [max_body_bytes, max_reply_bytes, max_array_items, max_id_bytes, min_options,
+                 max_options, max_choice_tokens, max_question_tokens, max_inline_triples, max_pins,
+                 max_answers, max_step_items, max_analyze_bytes, max_analyze_edges, max_queue,
+                 max_batch_tokens, request_timeout_seconds]
+      properties:
+        max_body_bytes: {$ref: '#/components/schemas/Count'}
+        max_reply_bytes: {$ref: '#/components/schemas/Count'}
+        max_array_items: {$ref: '#/components/schemas/Count'}
+        max_id_bytes: {$ref: '#/components/schemas/Count'}
+        min_options: {$ref: '#/components/schemas/Count'}
+        max_options: {$ref: '#/components/schemas/Count'}
+        max_choice_tokens: {$ref: '#/components/schemas/Count'}
+        max_question_tokens: {$ref: '#/components/schemas/Count'}
+        max_inline_triples: {$ref: '#/components/schemas/Count'}
+        max_pins: {$ref: '#/components/schemas/Count'}
+        max_answers: {$ref: '#/components/schemas/Count'}
+        max_step_items: {$ref: '#/components/schemas/Count'}
+        max_analyze_bytes: {$ref: '#/components/schemas/Count'}
+        max_analyze_edges: {$ref: '#/components/schemas/Count'}
+        max_queue: {$ref: '#/components/schemas/Count'}
+        max_batch_tokens: {$ref: '#/components/schemas/Count'}
+        request_timeout_seconds: {type: number, exclusiveMinimum: 0}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, enum: [live, ready]}
+    Index:
+      type: object
+      required: [name, version, routes]
+      properties:
+        name: {const: ergo}
+        version: {type: string}
+        routes:
+          type: array
+          items:
+            type: object
+            required: [method, path, summary]
+            properties:
+              method: {type: string}
+              path: {type: string}
+              summary: {type: string}

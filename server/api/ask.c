@@ -1,0 +1,189 @@
+/* POST /v1/complex-question */
+#include "server/api/endpoint.h"
+#include "server/api/json.h"
+#include "server/api/reading.h"
+#include "server/service/clock.h"
+
+typedef struct {
+    const ergo_entry *served; /* NULL when the request brings its own triples. */
+    json_t *triples;
+    ergo_graph *own_graph;
+    const ergo_policy *policy;
+    ergo_pin pins[ERGO_MAX_PINS];
+    ergo_ask_request question;
+    size_t explain;
+    ergo_ask_job job;
+} ask_state;
+
+static bool read_pins(const ergo_fields *fields, ask_state *state)
+{
+    static const char *const known[] = {"text", "id", NULL};
+    json_t *pins = NULL;
+    if (!ergo_field_array(fields, "pins", ERGO_OPTIONAL, 0, ERGO_MAX_PINS, &pins))
+        return false;
+    state->question.pins = state->pins;
+    state->question.n_pins = json_array_size(pins);
+    for (size_t i = 0; i < state->question.n_pins; i++) {
+        const ergo_fields pin = {json_array_get(pins, i),
+                                 ergo_arena_format(fields->arena, "/pins/%zu", i), fields->arena,
+                                 fields->problem};
+        if (!ergo_fields_check(&pin, known, NULL) ||
+            !ergo_field_text(&pin, "text", ERGO_REQUIRED, &state->pins[i].text) ||
+            !ergo_field_text(&pin, "id", ERGO_REQUIRED, &state->pins[i].id))
+            return false;
+    }
+    return true;
+}
+
+static bool check_triple(const ergo_fields *fields, const json_t *triple, size_t row)
+{
+    if (!json_is_array(triple))
+        return ergo_refuse_type(fields->problem,
+                                ergo_arena_format(fields->arena, "/triples/%zu", row), triple,
+                                "an array of subject, relation and object");
+    if (json_array_size(triple) != 3)
+        return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE,
+                           ergo_arena_format(fields->arena, "/triples/%zu", row),
+                           "triples/%zu has %zu items; send 3: subject, relation and object", row,
+                           json_array_size(triple));
+    for (size_t column = 0; column < 3; column++) {
+        const json_t *cell = json_array_get(triple, column);
+        if (!json_is_string(cell) && !json_is_number(cell) && !json_is_boolean(cell))
+            return ergo_refuse_type(
+                fields->problem, ergo_arena_format(fields->arena, "/triples/%zu/%zu", row, column),
+                cell, "a string, a number or a boolean");
+    }
+    return true;
+}
+
+static bool read_graph(const ergo_fields *fields, const ergo_entries *graphs, ask_state *state)
+{
+    if (!ergo_field_array(fields, "triples", ERGO_OPTIONAL, 1, ERGO_MAX_INLINE_TRIPLES,
+                          &state->triples))
+        return false;
+    if (state->triples && ergo_field(fields, "graph"))
+        return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/graph",
+                           "graph and triples are both given; send one of them");
+    for (size_t row = 0; row < json_array_size(state->triples); row++)
+        if (!check_triple(fields, json_array_get(state->triples, row), row))
+            return false;
+    if (state->triples)
+        return true;
+
+    state->served = graphs->count == 1 ? &graphs->items[0] : NULL;
+    if (!ergo_read_entry(fields, "graph", graphs, ERGO_PROBLEM_UNKNOWN_GRAPH, &state->served))
+        return false;
+    if (!state->served)
+        return ergo_refuse(
+            fields->problem, ERGO_PROBLEM_MISSING_FIELD, "/graph",
+            "graph is missing, and %zu are loaded; %s", graphs->count,
+            ergo_suggest(fields->arena, "", ergo_entry_names(fields->arena, graphs)));
+    return true;
+}
+
+static bool read_ask(ergo_request *request, const ergo_fields *fields)
+{
+    static const char *const known[] = {"question", "graph", "triples", "pins", "max_answers",
+                                        "offset",   "infer", "explain", "id",   NULL};
+    const ergo_catalog *catalog = &request->service->catalog;
+    ask_state *state = request->state;
+    ergo_ask_request *question = &state->question;
+    bool infer = false;
+    question->max_answers = ERGO_USUAL_ANSWERS;
+    if (!ergo_fields_check(fields, known, ergo_row_fields) ||
+        !ergo_field_text(fields, "question", ERGO_REQUIRED, &question->question) ||
+        !read_graph(fields, &catalog->graphs, state) || !read_pins(fields, state) ||
+        !ergo_field_size(fields, "max_answers", 1, ERGO_MAX_ANSWERS, &question->max_answers) ||
+        !ergo_field_size(fields, "offset", 0, INT32_MAX, &question->offset) ||
+        !ergo_field_flag(fields, "infer", &infer) || !ergo_read_explain(fields, &state->explain))
+        return false;
+    if (infer)
+        return ergo_refuse(fields->problem, ERGO_PROBLEM_NO_EMBEDDINGS, "/infer",
+                           "infer is true, but inferring needs embeddings of the graph, and this "
+                           "version of ergo cannot load any; leave infer out");
+    const ergo_entry *policy =
+        ergo_catalog_policy(catalog, state->served ? state->served->name : "");
+    state->policy = policy->policy;
+    request->queue = &request->service->policy_queues[policy - catalog->policies.items];
+    return true;
+}
+
+/* A cell as it would be written in a file of triples. */
+static const char *cell_text(ergo_arena *arena, const json_t *cell)
+{
+    if (json_is_integer(cell))
+        return ergo_arena_format(arena, "%" JSON_INTEGER_FORMAT, json_integer_value(cell));
+    if (json_is_real(cell))
+        return ergo_arena_format(arena, "%.15g", json_real_value(cell));
+    if (json_is_boolean(cell))
+        return json_is_true(cell) ? "true" : "false";
+    return json_string_value(cell);
+}
+
+static ergo_status build_own_graph(ergo_arena *arena, ask_state *state, ergo_error *err)
+{
+    const size_t count = json_array_size(state->triples);
+    const char **cells = ERGO_NEW(arena, const char *, count * 3);
+    for (size_t i = 0; cells && i < count * 3; i++)
+        cells[i] = cell_text(arena, json_array_get(json_array_get(state->triples, i / 3), i % 3));
+    ERGO_TRY(ergo_arena_check(arena, err));
+    return ergo_graph_from_triples(cells, count, &state->own_graph, err);
+}
+
+static const ergo_graph *graph_of(const ask_state *state)
+{
+    return state->served ? state->served->graph : state->own_graph;
+}
+
+static bool prepare_ask(ergo_request *request)
+{
+    ask_state *state = request->state;
+    ergo_error *err = &request->problem.error;
+    ergo_status status = state->triples ? build_own_graph(&request->arena, state, err) : ERGO_OK;
+    if (status == ERGO_OK)
+        status = ergo_ask_prepare(state->policy, graph_of(state), &request->arena, &state->question,
+                                  &state->job, err);
+    request->work.job = &state->job.reading;
+    request->work.cost = state->job.reading.n_tokens;
+    return ergo_succeeded(status, &request->problem);
+}
+
+static json_t *answer_ask(ergo_request *request)
+{
+    const ask_state *state = request->state;
+    const double start = ergo_now();
+    ergo_ask_result result;
+    if (!ergo_succeeded(ergo_ask_search(state->policy, &request->arena, &state->job, &result,
+                                        &request->problem.error),
+                        &request->problem))
+        return NULL;
+    const double search_seconds = ergo_now() - start;
+    ergo_metrics_record(
+        request->service->metrics, ERGO_METRIC_OUTCOMES,
+        ergo_arena_format(&request->arena, "status=\"%s\"", ergo_outcome_name(result.outcome)), 1);
+
+    const ergo_graph_info graph = ergo_graph_describe(graph_of(state));
+    json_t *json = ergo_ask_result_json(state->question.question, &result,
+                                        state->explain != ERGO_EXPLAIN_NONE);
+    ergo_json_put(&json, "graph",
+                  json_pack("{ss ss}", "name", state->served ? state->served->name : "inline",
+                            "version", graph.version));
+    ergo_json_put(&json, "usage",
+                  json_pack("{so}", "edges_touched", ergo_json_size(result.edges_touched)));
+    ergo_json_put(&json, "timing_ms", ergo_timing_json(request, search_seconds));
+    return json;
+}
+
+static void release_ask(ergo_request *request)
+{
+    const ask_state *state = request->state;
+    ergo_graph_free(state->own_graph);
+}
+
+const ergo_endpoint ergo_ask_endpoint = {
+    .state_size = sizeof(ask_state),
+    .read = read_ask,
+    .prepare = prepare_ask,
+    .answer = answer_ask,
+    .release = release_ask,
+};

@@ -1,0 +1,129 @@
+/* POST /v1/multiple-choice */
+#include "server/api/endpoint.h"
+#include "server/api/json.h"
+#include "server/api/units.h"
+
+#define NO_TARGET SIZE_MAX
+
+typedef struct {
+    const ergo_entry *model;
+    ergo_choice_request question;
+    size_t explain, target;
+    ergo_choice_job job;
+} choice_state;
+
+static bool read_options(const ergo_fields *fields, ergo_choice_request *out)
+{
+    json_t *options;
+    if (!ergo_field_array(fields, "options", ERGO_REQUIRED, ERGO_MIN_OPTIONS, ERGO_MAX_OPTIONS,
+                          &options))
+        return false;
+    out->n_options = json_array_size(options);
+    for (size_t i = 0; i < out->n_options; i++) {
+        const json_t *option = json_array_get(options, i);
+        out->options[i] = json_string_value(option);
+        if (!out->options[i])
+            return ergo_refuse_type(fields->problem,
+                                    ergo_arena_format(fields->arena, "/options/%zu", i), option,
+                                    "a string");
+    }
+    return true;
+}
+
+static bool read_choice(ergo_request *request, const ergo_fields *fields)
+{
+    static const char *const known[] = {"context", "question", "options", "explain", "target",
+                                        "model",   "truncate", "id",      NULL};
+    const ergo_entries *models = &request->service->catalog.models;
+    choice_state *state = request->state;
+    ergo_choice_request *question = &state->question;
+    state->model = &models->items[0];
+    state->target = NO_TARGET;
+    question->context = "";
+    if (!ergo_fields_check(fields, known, ergo_row_fields) ||
+        !ergo_field_text(fields, "context", ERGO_OPTIONAL, &question->context) ||
+        !ergo_field_text(fields, "question", ERGO_REQUIRED, &question->question) ||
+        !read_options(fields, question) ||
+        !ergo_field_flag(fields, "truncate", &question->truncate) ||
+        !ergo_read_explain(fields, &state->explain) ||
+        !ergo_field_size(fields, "target", 0, question->n_options - 1, &state->target) ||
+        !ergo_read_entry(fields, "model", models, ERGO_PROBLEM_UNKNOWN_MODEL, &state->model))
+        return false;
+    request->queue = &request->service->model_queues[state->model - models->items];
+    return true;
+}
+
+static bool prepare_choice(ergo_request *request)
+{
+    choice_state *state = request->state;
+    const ergo_status status =
+        ergo_choice_prepare(state->model->model, &request->arena, &state->question, &state->job,
+                            &request->problem.error);
+    request->work.job = &state->job;
+    request->work.cost = state->job.cost;
+    return ergo_succeeded(status, &request->problem);
+}
+
+static json_t *square_json(const float *values, size_t side)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < side; i++)
+        ergo_json_append(&rows, ergo_json_floats(values + i * side, side));
+    return rows;
+}
+
+static json_t *explanation_json(ergo_arena *arena, const ergo_choice_job *job, size_t option)
+{
+    const ergo_analysis *analysis = &job->layout.options[option].analysis;
+    const ergo_option_result *result = &job->options[option];
+    json_t *graphs[ERGO_BRANCHES] = {
+        [ERGO_LOGICAL] = ergo_logical_json(arena, &analysis->logical),
+        [ERGO_SYNTAX] = ergo_syntax_json(&analysis->syntax),
+    };
+    for (int branch = 0; branch < ERGO_BRANCHES; branch++)
+        ergo_json_put(&graphs[branch], "attention",
+                      square_json(result->attention[branch],
+                                  ergo_branch_graph(analysis, branch)->units.count));
+    return json_pack("{so so so so}", "logical", graphs[ERGO_LOGICAL], "syntax",
+                     graphs[ERGO_SYNTAX], "gate", ergo_json_float(result->gate),
+                     "question_attention",
+                     ergo_json_floats(result->question_attention, analysis->logical.units.count));
+}
+
+static json_t *options_json(ergo_arena *arena, const choice_state *state)
+{
+    const size_t target = state->target == NO_TARGET ? state->job.answer : state->target;
+    json_t *options = json_array();
+    for (size_t i = 0; i < state->question.n_options; i++) {
+        const ergo_option_result *result = &state->job.options[i];
+        json_t *option = json_pack("{si so so}", "index", (int)i, "probability",
+                                   ergo_json_float(result->probability), "logit",
+                                   ergo_json_float(result->logit));
+        if (state->explain == ERGO_EXPLAIN_ALL ||
+            (state->explain == ERGO_EXPLAIN_ANSWER && i == target))
+            ergo_json_put(&option, "explanation", explanation_json(arena, &state->job, i));
+        ergo_json_append(&options, option);
+    }
+    return options;
+}
+
+static json_t *answer_choice(ergo_request *request)
+{
+    const choice_state *state = request->state;
+    const ergo_choice_job *job = &state->job;
+    json_t *answer = json_pack("{si ss so}", "index", (int)job->answer, "text",
+                               state->question.options[job->answer], "probability",
+                               ergo_json_float(job->options[job->answer].probability));
+    json_t *options = options_json(&request->arena, state);
+    json_t *usage = json_pack("{so sb}", "tokens", ergo_json_size(job->layout.ids.count),
+                              "truncated", job->layout.truncated);
+    return json_pack("{so so ss so so}", "answer", answer, "options", options, "model",
+                     state->model->name, "usage", usage, "timing_ms", ergo_timing_json(request, 0));
+}
+
+const ergo_endpoint ergo_choice_endpoint = {
+    .state_size = sizeof(choice_state),
+    .read = read_choice,
+    .prepare = prepare_choice,
+    .answer = answer_choice,
+};

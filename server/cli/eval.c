@@ -1,0 +1,189 @@
+/* ergo eval */
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "server/api/json.h"
+#include "server/cli/commands.h"
+#include "server/cli/local.h"
+#include "server/cli/print.h"
+#include "server/cli/report.h"
+#include "server/cli/rows.h"
+#include "server/log.h"
+#include "server/service/clock.h"
+
+typedef struct {
+    const ergo_config *config;
+    ergo_rows file;
+    ergo_service service;
+    ergo_marks marks[ERGO_ROW_TYPES];
+    json_t *misses;
+
+    bool on_terminal;
+    size_t n_right;
+    double started, shown_at;
+} evaluation;
+
+static ergo_row_type type_of(const json_t *row)
+{
+    return json_object_get(row, "options") ? ERGO_CHOICE_ROW : ERGO_GRAPH_ROW;
+}
+
+/* What is wrong with the row, or NULL. */
+static const char *choice_row_fault(const json_t *row)
+{
+    const json_t *options = json_object_get(row, "options"), *label = json_object_get(row, "label");
+    const json_t *context = json_object_get(row, "context");
+    bool all_strings = json_is_array(options);
+    for (size_t i = 0; i < json_array_size(options); i++)
+        all_strings &= json_is_string(json_array_get(options, i));
+    if (!all_strings)
+        return "\"options\" must be an array of strings";
+    if (context && !json_is_null(context) && !json_is_string(context))
+        return "\"context\" must be a string";
+    if (!json_is_integer(label) || (size_t)json_integer_value(label) >= json_array_size(options))
+        return "\"label\" must be the right option's index, from 0";
+    return NULL;
+}
+
+static const char *row_fault(const json_t *row)
+{
+    if (!json_is_string(json_object_get(row, "question")))
+        return "a row must be an object with the string \"question\"";
+    if (type_of(row) == ERGO_CHOICE_ROW)
+        return choice_row_fault(row);
+    const json_t *answers = json_object_get(row, "answers");
+    if (!json_is_array(answers))
+        return "a row needs \"options\" and \"label\", or the array \"answers\"";
+    for (size_t i = 0; i < json_array_size(answers); i++) {
+        const json_t *answer = json_array_get(answers, i);
+        if (!json_is_string(answer) && !json_is_number(answer) && !json_is_boolean(answer))
+            return "each of \"answers\" must be a string, a number or a boolean";
+    }
+    return NULL;
+}
+
+/* Check every row before anything is loaded, and find what they need. */
+static ergo_status check_rows(const ergo_rows *file, unsigned *needs, ergo_error *err)
+{
+    *needs = 0;
+    for (size_t i = 0; i < file->rows.count; i++) {
+        const ergo_row *row = &file->rows.items[i];
+        const char *fault = row_fault(row->json);
+        if (fault)
+            return ergo_fail(err, ERGO_INVALID, "%s, line %zu: %s", file->name, row->line, fault);
+        *needs |= type_of(row->json) == ERGO_CHOICE_ROW ? ERGO_NEEDS_CHOICE
+                                                        : ERGO_NEEDS_POLICY | ERGO_NEEDS_GRAPHS;
+    }
+    return ERGO_OK;
+}
+
+/* Only the question is copied, so that nothing else of a row can reach a model. */
+static json_t *make_request(const ergo_config *config, const json_t *row)
+{
+    json_t *question = json_object_get(row, "question");
+    if (type_of(row) == ERGO_GRAPH_ROW)
+        return json_pack("{sO si ss}", "question", question, "max_answers", ERGO_MAX_ANSWERS,
+                         "explain", config->errors ? "answer" : "none");
+    return json_pack("{ss sO sO sb ss}", "context", ergo_json_string_at(row, "context"), "question",
+                     question, "options", json_object_get(row, "options"), "truncate",
+                     config->truncate, "explain", "none");
+}
+
+static void clear_progress(const evaluation *self)
+{
+    if (self->on_terminal)
+        fputs("\r\033[K", stderr);
+}
+
+static void show_progress(evaluation *self, size_t done)
+{
+    const double now = ergo_now();
+    if (!self->on_terminal || now - self->shown_at < 0.2)
+        return;
+    self->shown_at = now;
+    const size_t total = self->file.rows.count;
+    const long left = (long)((now - self->started) / (double)done * (double)(total - done));
+    fprintf(stderr, "\r%zu of %zu rows, %.1f%% right, %ld:%02ld left\033[K", done, total,
+            100 * (double)self->n_right / (double)done, left / 60, left % 60);
+}
+
+static void mark_reply(evaluation *self, const ergo_row *row, const json_t *reply, double seconds)
+{
+    const ergo_row_type type = type_of(row->json);
+    ergo_mark mark = {ergo_json_string_at(row->json, "kind"), "answered", .seconds = seconds};
+    if (ergo_problem_in(reply)) {
+        mark.status = "refused";
+        clear_progress(self);
+        ergo_log("%s, line %zu counts as wrong: %s", self->file.name, row->line,
+                 ergo_json_string_at(reply, "detail"));
+    } else if (type == ERGO_CHOICE_ROW) {
+        mark.score = ergo_score_choice(json_object_get(row->json, "label"), reply);
+    } else {
+        const char *status = ergo_json_string_at(reply, "status");
+        mark.status = ergo_arena_text(&self->file.arena, status, strlen(status));
+        mark.score = ergo_score_answers(json_object_get(row->json, "answers"), reply);
+    }
+    self->n_right += mark.score.first;
+    ERGO_PUSH(&self->file.arena, &self->marks[type], mark);
+    if (self->config->errors && !mark.score.whole)
+        ergo_json_append(&self->misses, ergo_miss_json(type, row->line, row->json, reply, &mark));
+}
+
+static ergo_status run_row(evaluation *self, const ergo_row *row, ergo_error *err)
+{
+    const ergo_endpoint *endpoint =
+        type_of(row->json) == ERGO_CHOICE_ROW ? &ergo_choice_endpoint : &ergo_ask_endpoint;
+    json_t *request = make_request(self->config, row->json), *reply;
+    const double start = ergo_now();
+    const ergo_status status = ergo_local_ask(&self->service, endpoint, request, &reply, err);
+    if (status == ERGO_OK)
+        mark_reply(self, row, reply, ergo_now() - start);
+    json_decref(request);
+    json_decref(reply);
+    return status;
+}
+
+static ergo_status print_report(evaluation *self, ergo_error *err)
+{
+    ERGO_TRY(ergo_arena_check(&self->file.arena, err));
+    json_t *report = ergo_report_json(self->marks);
+    if (self->config->errors)
+        ergo_json_put(&report, "errors", json_incref(self->misses));
+    if (!report)
+        return ergo_fail_memory(err);
+    ergo_status status = ERGO_OK;
+    if (self->config->json)
+        status = ergo_print_json(report, err);
+    else
+        ergo_report_print(report);
+    json_decref(report);
+    return status;
+}
+
+static ergo_status evaluate(evaluation *self, ergo_error *err)
+{
+    unsigned needs;
+    ERGO_TRY(ergo_rows_read(self->config->operand, false, &self->file, err));
+    ERGO_TRY(check_rows(&self->file, &needs, err));
+    ERGO_TRY(ergo_local_start(&self->service, self->config, needs, err));
+    self->started = ergo_now();
+    ergo_status status = ERGO_OK;
+    for (size_t i = 0; status == ERGO_OK && i < self->file.rows.count; i++) {
+        status = run_row(self, &self->file.rows.items[i], err);
+        show_progress(self, i + 1);
+    }
+    clear_progress(self);
+    return status == ERGO_OK ? print_report(self, err) : status;
+}
+
+ergo_status ergo_command_eval(const ergo_config *config, ergo_error *err)
+{
+    evaluation self = {
+        .config = config, .misses = json_array(), .on_terminal = isatty(STDERR_FILENO)};
+    const ergo_status status = evaluate(&self, err);
+    json_decref(self.misses);
+    ergo_service_close(&self.service);
+    ergo_rows_free(&self.file);
+    return status;
+}

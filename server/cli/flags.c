@@ -1,0 +1,242 @@
+#include "server/cli/flags.h"
+
+#include <argp.h>
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum { SWITCH, TEXT, TEXTS, WHOLE, SECONDS } flag_type;
+
+typedef struct {
+    const char *name, *value, *help;
+    unsigned commands;
+    flag_type type;
+    size_t offset;      /* In ergo_config. */
+    double least, most; /* For a number. */
+} flag;
+
+enum {
+    FIRST_KEY = 0x100, /* Past every character, so that no flag has a short form. */
+    RUNNING = ERGO_SERVE | ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL,
+    DAY = 86400,
+};
+
+#define AT(member) .offset = offsetof(ergo_config, member)
+
+static const flag flags[] = {
+    {"host", "HOST", "Address to listen on (127.0.0.1)", ERGO_SERVE, TEXT, AT(host)},
+    {"port", "PORT", "Port to listen on (8080); 0 picks a free one", ERGO_SERVE, WHOLE, AT(port), 0,
+     65535},
+    {"graph", "[NAME=]PATH[,PATH...]", "Graph to load (the example graph, as `films')",
+     ERGO_SERVE | ERGO_ASK | ERGO_EVAL, TEXTS, AT(graphs)},
+    {"model", "[NAME=]DIR", "Multiple-choice model (the shipped one); the first is the default",
+     ERGO_SERVE | ERGO_CHOOSE | ERGO_EVAL | ERGO_PULL, TEXTS, AT(models)},
+    {"policy", "[GRAPH=]DIR", "Policy for one graph, or for all others (the shipped one)",
+     ERGO_SERVE | ERGO_ASK | ERGO_EVAL | ERGO_PULL, TEXTS, AT(policies)},
+    {"offline", NULL, "Take encoders from the cache only", RUNNING | ERGO_PULL, SWITCH,
+     AT(offline)},
+    {"device", "DEVICE", "auto, cpu or cuda[:N,...] (auto)", RUNNING, TEXT, AT(device)},
+    {"precision", "TYPE", "Number format of the forward pass (auto)", RUNNING, TEXT, AT(precision)},
+    {"kernels", "SET", "auto, avx512, avx2, portable or ref (auto)", RUNNING, TEXT, AT(kernels)},
+    {"threads", "N", "Threads for the forward pass (the cores that this process may use)", RUNNING,
+     WHOLE, AT(threads), 1, 1024},
+    {"max-batch-tokens", "N", "Tokens in a batch (512 on a CPU); a larger question runs alone",
+     ERGO_SERVE, WHOLE, AT(max_batch_tokens), 1, 1 << 18},
+    {"max-queue", "QUESTIONS", "Questions in hand for each model before 429 (128)", ERGO_SERVE,
+     WHOLE, AT(max_queue), 1, 1 << 16},
+    {"request-timeout", "SECONDS", "Time for an answer before 504 (120)", ERGO_SERVE, SECONDS,
+     AT(request_timeout), 0.001, DAY},
+    {"shutdown-delay", "SECONDS", "Time to go on taking requests after SIGTERM (0)", ERGO_SERVE,
+     SECONDS, AT(shutdown_delay), 0, DAY},
+    {"drain-timeout", "SECONDS", "Time to finish requests after that (25)", ERGO_SERVE, SECONDS,
+     AT(drain_timeout), 0, DAY},
+    {"api-key-file", "FILE", "Require one of these bearer keys, written one on each line",
+     ERGO_SERVE, TEXT, AT(api_key_file)},
+    {"cors-origin", "ORIGIN", "Let pages from this origin call the API; * is any", ERGO_SERVE,
+     TEXTS, AT(cors_origins)},
+    {"json", NULL, "Print JSON, for programs", ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL, SWITCH,
+     AT(json)},
+    {"errors", NULL, "List each miss, with its status and steps", ERGO_EVAL, SWITCH, AT(errors)},
+    {"truncate", NULL, "Cut the end of a passage that is too long", ERGO_CHOOSE | ERGO_EVAL, SWITCH,
+     AT(truncate)},
+    {"pin", "TEXT=ID", "Say which node a name in the question means", ERGO_ASK, TEXTS, AT(pins)},
+    {"max-answers", "N", "Answers to list (100)", ERGO_ASK, WHOLE, AT(max_answers), 1,
+     ERGO_MAX_ANSWERS},
+};
+
+static const ergo_config defaults = {
+    .host = "127.0.0.1",
+    .port = 8080,
+    .max_queue = 128,
+    .request_timeout = 120,
+    .drain_timeout = 25,
+    .max_answers = ERGO_USUAL_ANSWERS,
+};
+
+typedef struct {
+    ergo_arena *arena;
+    const ergo_command *command;
+    ergo_config *config;
+    ergo_error *err;
+    bool given[ERGO_COUNT(flags)];
+} parser;
+
+/* `source` is the flag or the variable, for the message. */
+static ergo_status read_number(const flag *it, const char *source, const char *text, double *out,
+                               ergo_error *err)
+{
+    char *end;
+    *out = strtod(text, &end);
+    const bool well_formed =
+        end != text && !*end && (it->type != WHOLE || !text[strspn(text, "0123456789")]);
+    if (well_formed && *out >= it->least && *out <= it->most)
+        return ERGO_OK;
+    return ergo_fail(err, ERGO_INVALID, "%s is \"%s\"; it must be %s from %g to %g", source, text,
+                     it->type == WHOLE ? "a whole number" : "a number of seconds", it->least,
+                     it->most);
+}
+
+static ergo_status read_switch(const char *source, const char *text, bool *out, ergo_error *err)
+{
+    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < ERGO_COUNT(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *out = i % 2;
+            return ERGO_OK;
+        }
+    }
+    return ergo_fail(err, ERGO_INVALID, "%s is \"%s\"; it must be 1 or 0", source, text);
+}
+
+static ergo_status set_flag(parser *self, const flag *it, const char *source, const char *text)
+{
+    void *member = (char *)self->config + it->offset;
+    double number;
+    switch (it->type) {
+    case SWITCH:
+        return read_switch(source, text, member, self->err);
+    case TEXT:
+        *(const char **)member = text;
+        break;
+    case TEXTS:
+        ERGO_PUSH(self->arena, (ergo_texts *)member, text);
+        break;
+    case WHOLE:
+        ERGO_TRY(read_number(it, source, text, &number, self->err));
+        *(size_t *)member = (size_t)number;
+        break;
+    case SECONDS:
+        return read_number(it, source, text, member, self->err);
+    }
+    return ERGO_OK;
+}
+
+static ergo_status set_operand(parser *self, const char *text)
+{
+    const ergo_command *command = self->command;
+    if (!command->operand)
+        return ergo_fail(self->err, ERGO_INVALID,
+                         "%s takes only flags, not \"%s\"; see `ergo %s --help`", command->name,
+                         text, command->name);
+    if (self->config->operand)
+        return ergo_fail(self->err, ERGO_INVALID,
+                         "%s takes one %s, and \"%s\" is a second; put quotes around spaces",
+                         command->name, command->operand, text);
+    self->config->operand = text;
+    return ERGO_OK;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): argp's type.
+static error_t on_argument(int key, char *text, struct argp_state *state)
+{
+    parser *self = state->input;
+    if (key == ARGP_KEY_ARG)
+        return set_operand(self, text) == ERGO_OK ? 0 : EINVAL;
+    if (key < FIRST_KEY || key >= FIRST_KEY + (int)ERGO_COUNT(flags))
+        return ARGP_ERR_UNKNOWN;
+    const flag *it = &flags[key - FIRST_KEY];
+    self->given[key - FIRST_KEY] = true;
+    const char *source = ergo_arena_format(self->arena, "--%s", it->name);
+    return set_flag(self, it, source, text ? text : "1") == ERGO_OK ? 0 : EINVAL;
+}
+
+/* The variable's value, or NULL when it is unset or empty. */
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name); // NOLINT(concurrency-mt-unsafe): no thread has started.
+    return value && *value ? value : NULL;
+}
+
+static void add_repeats(ergo_arena *arena, const char *value, ergo_texts *out)
+{
+    while (value && *value) {
+        const size_t size = strcspn(value, ";");
+        if (size)
+            ERGO_PUSH(arena, out, ergo_arena_text(arena, value, size));
+        value += size + (value[size] == ';');
+    }
+}
+
+static ergo_status read_variable(parser *self, const flag *it)
+{
+    char name[64] = "ERGO_";
+    for (size_t i = 0, at = strlen(name); it->name[i]; i++)
+        name[at + i] = it->name[i] == '-' ? '_' : (char)toupper((unsigned char)it->name[i]);
+    const char *value = variable(name);
+    /* Kubernetes sets ERGO_PORT=tcp://... for a Service named ergo. */
+    if (!value || (strcmp(name, "ERGO_PORT") == 0 && strstr(value, "://")))
+        return ERGO_OK;
+    if (it->type != TEXTS)
+        return set_flag(self, it, name, value);
+    add_repeats(self->arena, value, (ergo_texts *)((char *)self->config + it->offset));
+    return ERGO_OK;
+}
+
+static ergo_status read_arguments(parser *self, int argc, char **argv)
+{
+    const ergo_command *command = self->command;
+    struct argp_option options[ERGO_COUNT(flags) + 1] = {0};
+    for (size_t i = 0, n = 0; i < ERGO_COUNT(flags); i++)
+        if (flags[i].commands & command->bit)
+            options[n++] = (struct argp_option){.name = flags[i].name,
+                                                .key = FIRST_KEY + (int)i,
+                                                .arg = flags[i].value,
+                                                .doc = flags[i].help};
+    const struct argp argp = {
+        .options = options,
+        .parser = on_argument,
+        .args_doc = command->operand,
+        .doc = ergo_arena_format(self->arena,
+                                 "%s.\vDefaults are in brackets. Each flag has a variable, such as "
+                                 "ERGO_OFFLINE=1 for --offline; the flag wins.\n\nExamples:\n%s",
+                                 command->summary, command->examples)};
+    argp_err_exit_status = ERGO_EXIT_USAGE;
+    self->err->status = ERGO_OK;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread has started.
+    if (argp_parse(&argp, argc, argv, 0, NULL, self) != 0)
+        return self->err->status ? self->err->status : ergo_fail_memory(self->err);
+    if (command->operand && !self->config->operand)
+        return ergo_fail(self->err, ERGO_INVALID, "%s needs a %s; see `ergo %s --help`",
+                         command->name, command->operand, command->name);
+    return ERGO_OK;
+}
+
+ergo_status ergo_flags_read(ergo_arena *arena, const ergo_command *command, int argc, char **argv,
+                            ergo_config *out, ergo_error *err)
+{
+    parser self = {.arena = arena, .command = command, .config = out, .err = err};
+    *out = defaults;
+    ERGO_TRY(read_arguments(&self, argc, argv));
+    for (size_t i = 0; i < ERGO_COUNT(flags); i++)
+        if (flags[i].commands & command->bit && !self.given[i])
+            ERGO_TRY(read_variable(&self, &flags[i]));
+
+    /* It has no flag, which would show the key to every user of the machine. */
+    const char *keys = variable("ERGO_API_KEY");
+    add_repeats(arena, keys, &out->api_keys);
+    if (keys && !out->api_keys.count)
+        ERGO_PUSH(arena, &out->api_keys, ""); /* To be refused, not taken for an open server. */
+    return ergo_arena_check(arena, err);
+}

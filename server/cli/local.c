@@ -1,0 +1,38 @@
+#include "server/cli/local.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/api/call.h"
+
+ergo_status ergo_local_start(ergo_service *service, const ergo_config *config, unsigned needs,
+                             ergo_error *err)
+{
+    ERGO_TRY(ergo_service_open(service, config, needs, err));
+    if (service->catalog.graphs.count > 1)
+        return ergo_fail(err, ERGO_INVALID,
+                         "%zu graphs are given; give one --graph, with commas between its files",
+                         service->catalog.graphs.count);
+    return ergo_service_load(service, err);
+}
+
+ergo_status ergo_local_ask(const ergo_service *service, const ergo_endpoint *endpoint,
+                           const json_t *request, json_t **reply, ergo_error *err)
+{
+    *reply = NULL;
+    char *body = request ? json_dumps(request, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+    if (!body)
+        return ergo_fail_memory(err);
+    ergo_call call = {
+        .service = service, .endpoint = endpoint, .body = body, .body_size = strlen(body)};
+    ergo_call_run(&call);
+    *reply = call.reply ? json_loads(call.reply, 0, NULL) : NULL;
+    free(call.reply);
+    free(body);
+    return *reply ? ergo_scheduler_check(service->scheduler, err) : ergo_fail_memory(err);
+}
+
+const json_t *ergo_problem_in(const json_t *reply)
+{
+    return json_object_get(reply, "code") ? reply : json_object_get(reply, "error");
+}

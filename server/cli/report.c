@@ -1,0 +1,198 @@
+#include "server/cli/report.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/api/json.h"
+#include "server/cli/print.h"
+
+enum { ANSWERS_IN_A_MISS = 12 };
+
+static const char *const sections[ERGO_ROW_TYPES] = {"multiple_choice", "complex_question"};
+
+static int by_seconds(const void *a, const void *b)
+{
+    const double x = ((const ergo_mark *)a)->seconds, y = ((const ergo_mark *)b)->seconds;
+    return (x > y) - (x < y);
+}
+
+static int by_kind(const void *a, const void *b)
+{
+    return strcmp(((const ergo_mark *)a)->kind, ((const ergo_mark *)b)->kind);
+}
+
+static json_t *figures_json(ergo_row_type type, const ergo_mark *marks, size_t count)
+{
+    double first = 0, whole = 0;
+    for (size_t i = 0; i < count; i++) {
+        first += marks[i].score.first;
+        whole += marks[i].score.whole;
+    }
+    if (type == ERGO_CHOICE_ROW)
+        return json_pack("{so sf}", "rows", ergo_json_size(count), "accuracy",
+                         first / (double)count);
+    return json_pack("{so sf sf}", "rows", ergo_json_size(count), "hits_at_1",
+                     first / (double)count, "set_accuracy", whole / (double)count);
+}
+
+static json_t *kinds_json(ergo_row_type type, ergo_marks *marks)
+{
+    qsort(marks->items, marks->count, sizeof *marks->items, by_kind);
+    json_t *kinds = json_object();
+    for (size_t first = 0, end = 0; first < marks->count; first = end) {
+        const ergo_mark *group = &marks->items[first];
+        while (end < marks->count && by_kind(group, &marks->items[end]) == 0)
+            end++;
+        if (*group->kind)
+            ergo_json_put(&kinds, group->kind, figures_json(type, group, end - first));
+    }
+    return kinds;
+}
+
+static json_t *statuses_json(const ergo_marks *marks)
+{
+    json_t *counts = json_object();
+    for (size_t i = 0; i < marks->count; i++) {
+        const char *status = marks->items[i].status;
+        ergo_json_put(&counts, status, ergo_json_number(ergo_json_number_at(counts, status) + 1));
+    }
+    return counts;
+}
+
+/* By nearest rank, of marks sorted by time. */
+static json_t *percentile_json(const ergo_marks *marks, double share)
+{
+    const size_t rank = (size_t)ceil(share * (double)marks->count);
+    return ergo_json_milliseconds(marks->items[rank - 1].seconds);
+}
+
+static json_t *latency_json(ergo_marks *marks)
+{
+    qsort(marks->items, marks->count, sizeof *marks->items, by_seconds);
+    double sum = 0;
+    for (size_t i = 0; i < marks->count; i++)
+        sum += marks->items[i].seconds;
+    return json_pack("{so so so so}", "mean", ergo_json_milliseconds(sum / (double)marks->count),
+                     "p50", percentile_json(marks, 0.5), "p95", percentile_json(marks, 0.95), "max",
+                     percentile_json(marks, 1));
+}
+
+json_t *ergo_report_json(ergo_marks marks[ERGO_ROW_TYPES])
+{
+    json_t *report = json_object();
+    for (ergo_row_type type = 0; type < ERGO_ROW_TYPES; type++) {
+        if (!marks[type].count)
+            continue;
+        json_t *section = figures_json(type, marks[type].items, marks[type].count);
+        ergo_json_put(&section, "by_kind", kinds_json(type, &marks[type]));
+        ergo_json_put(&section, "statuses", statuses_json(&marks[type]));
+        ergo_json_put(&section, "latency_ms", latency_json(&marks[type]));
+        ergo_json_put(&report, sections[type], section);
+    }
+    return report;
+}
+
+static void copy_member(json_t **to, const char *name, const json_t *from, const char *member)
+{
+    json_t *value = json_object_get(from, member);
+    if (value)
+        ergo_json_put(to, name, json_incref(value));
+}
+
+json_t *ergo_miss_json(ergo_row_type type, size_t line, const json_t *row, const json_t *reply,
+                       const ergo_mark *mark)
+{
+    json_t *miss = json_pack("{so ss}", "line", ergo_json_size(line), "status", mark->status);
+    copy_member(&miss, "id", row, "id");
+    copy_member(&miss, "kind", row, "kind");
+    copy_member(&miss, "question", row, "question");
+    copy_member(&miss, "expected", row, type == ERGO_CHOICE_ROW ? "label" : "answers");
+    static const char *const of_reply[] = {"detail", "answer", "answers", "total_answers", "steps"};
+    for (size_t i = 0; i < ERGO_COUNT(of_reply); i++)
+        copy_member(&miss, of_reply[i], reply, of_reply[i]);
+    return miss;
+}
+
+static void print_miss(const json_t *miss)
+{
+    const json_t *expected = json_object_get(miss, "expected");
+    const json_t *answer = json_object_get(miss, "answer");
+    const json_t *answers = json_object_get(miss, "answers");
+    const char *kind = ergo_json_string_at(miss, "kind");
+    const char *detail = ergo_json_string_at(miss, "detail");
+    ergo_print("line %.0f%s%s: %s", ergo_json_number_at(miss, "line"), *kind ? ", " : "", kind,
+               ergo_json_string_at(miss, "question"));
+    fputs("\n  expected  ", stdout);
+    if (json_is_array(expected))
+        ergo_print_list(expected, ANSWERS_IN_A_MISS, json_array_size(expected));
+    else
+        printf("option %.0f\n", json_number_value(expected));
+    if (answer)
+        printf("  got       option %.0f, with probability %.2f\n",
+               ergo_json_number_at(answer, "index"), ergo_json_number_at(answer, "probability"));
+    if (answers) {
+        fputs("  got       ", stdout);
+        ergo_print_list(answers, ANSWERS_IN_A_MISS,
+                        (size_t)ergo_json_number_at(miss, "total_answers"));
+    }
+    ergo_print("  status    %s%s%s", ergo_json_string_at(miss, "status"), *detail ? ": " : "",
+               detail);
+    putchar('\n');
+    ergo_print_steps(json_object_get(miss, "steps"), "  ");
+    putchar('\n');
+}
+
+static void print_figures(ergo_row_type type, const char *name, int width, const json_t *figures)
+{
+    ergo_print("%-*s %7.0f", width, name, ergo_json_number_at(figures, "rows"));
+    if (type == ERGO_CHOICE_ROW)
+        printf(" %10.3f\n", ergo_json_number_at(figures, "accuracy"));
+    else
+        printf(" %10.3f %10.3f\n", ergo_json_number_at(figures, "hits_at_1"),
+               ergo_json_number_at(figures, "set_accuracy"));
+}
+
+static void print_section(ergo_row_type type, const json_t *section)
+{
+    json_t *kinds = json_object_get(section, "by_kind");
+    json_t *statuses = json_object_get(section, "statuses");
+    const json_t *latency = json_object_get(section, "latency_ms");
+    const char *title = type == ERGO_CHOICE_ROW ? "Multiple choice" : "Complex questions";
+    int width = (int)strlen(title);
+    for (void *at = json_object_iter(kinds); at; at = json_object_iter_next(kinds, at))
+        width = ERGO_MAX(width, (int)strnlen(json_object_iter_key(at), 60));
+
+    printf("%-*s %7s %s\n", width, title, "rows",
+           type == ERGO_CHOICE_ROW ? "  accuracy" : "    Hits@1  whole set");
+    for (void *at = json_object_iter(kinds); at; at = json_object_iter_next(kinds, at))
+        print_figures(type, json_object_iter_key(at), width, json_object_iter_value(at));
+    print_figures(type, "all", width, section);
+
+    const char *before = "\nStatus: ";
+    for (void *at = json_object_iter(statuses); at; at = json_object_iter_next(statuses, at)) {
+        printf("%s%.0f %s", before, json_number_value(json_object_iter_value(at)),
+               json_object_iter_key(at));
+        before = ", ";
+    }
+    printf("\nLatency, one question at a time: mean %.1f ms, median %.1f, p95 %.1f, max %.1f\n",
+           ergo_json_number_at(latency, "mean"), ergo_json_number_at(latency, "p50"),
+           ergo_json_number_at(latency, "p95"), ergo_json_number_at(latency, "max"));
+}
+
+void ergo_report_print(const json_t *report)
+{
+    const json_t *misses = json_object_get(report, "errors");
+    for (size_t i = 0; i < json_array_size(misses); i++)
+        print_miss(json_array_get(misses, i));
+    const char *gap = "";
+    for (ergo_row_type type = 0; type < ERGO_ROW_TYPES; type++) {
+        const json_t *section = json_object_get(report, sections[type]);
+        if (section) {
+            fputs(gap, stdout);
+            print_section(type, section);
+            gap = "\n";
+        }
+    }
+}

@@ -1,0 +1,58 @@
+#include "server/cli/rows.h"
+
+#include <string.h>
+
+#include "core/base/file.h"
+#include "server/api/json.h"
+
+enum { MAX_FILE_BYTES = 1 << 30 };
+
+static ergo_status add_row(ergo_rows *out, const char *text, size_t size, size_t line,
+                           ergo_error *err)
+{
+    if (!ERGO_RESERVE(&out->arena, &out->rows, 1))
+        return ergo_fail_memory(err);
+    json_error_t why;
+    json_t *json = ergo_json_parse(text, size, &why);
+    if (!json)
+        return ergo_fail(err, ERGO_INVALID, "%s, line %zu: not JSON: %s", out->name,
+                         line + (size_t)ERGO_MAX(why.line, 1) - 1, why.text);
+    out->rows.items[out->rows.count++] = (ergo_row){json, line};
+    return ERGO_OK;
+}
+
+static ergo_status add_rows(ergo_rows *out, const ergo_chars *text, bool or_document,
+                            ergo_error *err)
+{
+    const char *at = ergo_chars_text(text), *end = at + text->count;
+    for (size_t line = 1; at < end; line++) {
+        const char *newline = memchr(at, '\n', (size_t)(end - at));
+        const size_t size = (size_t)((newline ? newline : end) - at);
+        if (strspn(at, " \t\r") < size && add_row(out, at, size, line, err) != ERGO_OK)
+            return or_document && !out->rows.count ? add_row(out, at, (size_t)(end - at), line, err)
+                                                   : err->status;
+        at = newline ? newline + 1 : end;
+    }
+    return out->rows.count ? ERGO_OK
+                           : ergo_fail(err, ERGO_INVALID, "%s holds no questions", out->name);
+}
+
+ergo_status ergo_rows_read(const char *path, bool or_document, ergo_rows *out, ergo_error *err)
+{
+    *out = (ergo_rows){.name = strcmp(path, "-") == 0 ? "standard input" : path};
+    ergo_arena scratch = {0};
+    ergo_chars text;
+    ergo_status status = ergo_file_read(&scratch, path, MAX_FILE_BYTES, &text, err);
+    if (status == ERGO_OK)
+        status = add_rows(out, &text, or_document, err);
+    ergo_arena_free(&scratch);
+    return status;
+}
+
+void ergo_rows_free(ergo_rows *rows)
+{
+    for (size_t i = 0; i < rows->rows.count; i++)
+        json_decref(rows->rows.items[i].json);
+    ergo_arena_free(&rows->arena);
+    *rows = (ergo_rows){0};
+}

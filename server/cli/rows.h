@@ -1,0 +1,28 @@
+/* Files of questions: JSON Lines, or one JSON document. They may be gzipped; "-" is stdin. */
+#ifndef ERGO_SERVER_CLI_ROWS_H
+#define ERGO_SERVER_CLI_ROWS_H
+
+#include <jansson.h>
+
+#include "core/base/arena.h"
+
+typedef struct {
+    json_t *json;
+    size_t line; /* From 1. */
+} ergo_row;
+
+typedef struct {
+    ergo_arena arena;
+    const char *name; /* Of the file, for messages. */
+    ERGO_VEC(ergo_row) rows;
+} ergo_rows;
+
+/* Read one value from each line that is not blank. With `or_document`, a file whose first line is
+ * not a whole value is read as one value.
+ *
+ * Errors     ERGO_IO. ERGO_INVALID: no row, or one that is not JSON; the message names its line.
+ * Ownership  Release `out` with ergo_rows_free(), after a failure too. */
+ergo_status ergo_rows_read(const char *path, bool or_document, ergo_rows *out, ergo_error *err);
+void ergo_rows_free(ergo_rows *rows);
+
+#endif

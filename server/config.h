@@ -1,0 +1,43 @@
+/* The program's settings, and the limits that no setting changes. */
+#ifndef ERGO_SERVER_CONFIG_H
+#define ERGO_SERVER_CONFIG_H
+
+#include "core/base/arena.h"
+
+#define ERGO_VERSION "0.1.0"
+
+enum {
+    ERGO_MAX_BODY_BYTES = 4 << 20,
+    ERGO_MAX_REPLY_BYTES = 64 << 20,
+    ERGO_MAX_ARRAY_ITEMS = 64,
+    ERGO_MAX_ID_BYTES = 256,
+    ERGO_USUAL_ANSWERS = 100, /* On one page. */
+    ERGO_MAX_ANSWERS = 10000,
+    ERGO_MAX_ANALYZE_EDGES = 20000,
+};
+
+typedef ERGO_VEC(const char *) ergo_texts;
+
+typedef struct {
+    /* What to load. Each is "[NAME=]PATH"; an empty list means what ergo ships. */
+    ergo_texts graphs, models, policies;
+    bool offline;
+
+    const char *device, *precision, *kernels;
+    size_t threads, max_batch_tokens; /* 0 leaves it to the device. */
+    size_t max_queue;
+
+    const char *host;
+    size_t port;
+    double request_timeout, shutdown_delay, drain_timeout; /* Seconds. */
+    const char *api_key_file;
+    ergo_texts api_keys, cors_origins;
+
+    /* For the commands other than `serve`. */
+    const char *operand;
+    ergo_texts pins;
+    size_t max_answers;
+    bool json, errors, truncate;
+} ergo_config;
+
+#endif

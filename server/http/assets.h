@@ -1,0 +1,7 @@
+/* Files that are built into the program. Each ends with a terminator. */
+#ifndef ERGO_SERVER_HTTP_ASSETS_H
+#define ERGO_SERVER_HTTP_ASSETS_H
+
+extern const char ergo_openapi_yaml[];
+
+#endif

@@ -1,0 +1,53 @@
+#include "server/http/greeting.h"
+
+#include <stdio.h>
+
+#include "server/log.h"
+
+static const char choice_example[] =
+    "{\"context\": \"Last spring a town put brighter lamps along its harbour path. Since then, "
+    "bicycle thefts on the path have fallen by a third. The council concludes that brighter lamps "
+    "deter thieves.\", \"question\": \"Which of the following, if true, most weakens the "
+    "argument?\", \"options\": [\"The new lamps use more electricity than the old ones.\", "
+    "\"A guarded bicycle shelter opened on the path in the week the lamps went up.\", "
+    "\"Other streets in the town still have old lamps.\"]}";
+
+static const char films_example[] =
+    "{\"question\": \"What is the first film that the 38th Governor of California and Linda "
+    "Hamilton co-starred in?\"}";
+
+static void show_request(const char *url, bool needs_key, const char *route, const char *body)
+{
+    fprintf(stderr, "  curl -s %s%s%s -d '%s'\n\n", url, route,
+            needs_key ? " -H \"Authorization: Bearer $ERGO_API_KEY\"" : "", body);
+}
+
+void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool needs_key)
+{
+    const ergo_catalog *catalog = &service->catalog;
+    for (size_t i = 0; i < catalog->graphs.count; i++) {
+        const ergo_entry *it = &catalog->graphs.items[i];
+        const ergo_graph_info info = ergo_graph_describe(it->graph);
+        ergo_log("graph %s: %zu triples, %zu nodes, from %s", it->name, info.triples, info.nodes,
+                 it->path);
+    }
+    for (size_t i = 0; i < catalog->models.count; i++)
+        ergo_log("model %s: from %s", catalog->models.items[i].name, catalog->models.items[i].path);
+    for (size_t i = 0; i < catalog->policies.count; i++) {
+        const ergo_entry *it = &catalog->policies.items[i];
+        ergo_log("policy%s%s: from %s", *it->name ? " for " : "", it->name, it->path);
+    }
+    for (size_t i = 0; i < service->n_devices; i++) {
+        const ergo_device_info it = ergo_device_describe(service->devices[i]);
+        ergo_log("device %s: %s, %s kernels, threads: %zu", it.name, it.precision, it.kernels,
+                 it.threads);
+    }
+    if (!listener->loopback && !needs_key)
+        ergo_log("warning: open to the network with no key; set one with --api-key-file");
+    ergo_log("ready at %s", listener->url);
+    if (service->config->graphs.count)
+        return;
+    fputs("\nTry:\n\n", stderr);
+    show_request(listener->local_url, needs_key, "/v1/multiple-choice", choice_example);
+    show_request(listener->local_url, needs_key, "/v1/complex-question", films_example);
+}

@@ -1,0 +1,11 @@
+#ifndef ERGO_SERVER_HTTP_RESPONSE_H
+#define ERGO_SERVER_HTTP_RESPONSE_H
+
+#include "server/http/routes.h"
+
+/* Give `reply` its headers, count it, and queue it. Takes its body over. `route` may be NULL.
+ * `seconds` is the time since the request's headers arrived. */
+enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *connection,
+                             const ergo_route *route, ergo_reply reply, double seconds);
+
+#endif

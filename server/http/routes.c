@@ -1,0 +1,126 @@
+#include "server/http/routes.h"
+
+#include <string.h>
+
+#include "server/api/info.h"
+#include "server/api/json.h"
+#include "server/http/assets.h"
+
+ergo_reply ergo_reply_line(unsigned status, char *line)
+{
+    return (ergo_reply){
+        status, status == MHD_HTTP_OK ? "application/json" : "application/problem+json", line};
+}
+
+ergo_reply ergo_reply_problem(const ergo_problem *problem)
+{
+    return ergo_reply_line(ergo_problem_status(problem->code),
+                           ergo_json_line(ergo_problem_json(problem, "")));
+}
+
+static ergo_reply reply_json(json_t *json)
+{
+    return ergo_reply_line(MHD_HTTP_OK, ergo_json_line(json));
+}
+
+static bool refuse_unready(const ergo_server *server, ergo_problem *problem)
+{
+    if (server->phase == ERGO_LOADING)
+        return ergo_refuse(problem, ERGO_PROBLEM_LOADING, "",
+                           "the graphs and models are still loading; try again shortly");
+    return ergo_refuse(problem, ERGO_PROBLEM_DRAINING, "",
+                       "the server is shutting down; send the request to another");
+}
+
+bool ergo_server_takes_requests(const ergo_server *server, ergo_problem *problem)
+{
+    return server->phase == ERGO_READY || server->phase == ERGO_LEAVING ||
+           refuse_unready(server, problem);
+}
+
+static ergo_reply get_live(const ergo_server *server)
+{
+    (void)server;
+    return reply_json(json_pack("{ss}", "status", "live"));
+}
+
+static ergo_reply get_ready(const ergo_server *server)
+{
+    ergo_problem problem;
+    if (server->phase == ERGO_READY || refuse_unready(server, &problem))
+        return reply_json(json_pack("{ss}", "status", "ready"));
+    return ergo_reply_problem(&problem);
+}
+
+static ergo_reply get_info(const ergo_server *server)
+{
+    return reply_json(ergo_info_json(&server->service));
+}
+
+static ergo_reply get_graphs(const ergo_server *server)
+{
+    return reply_json(ergo_graphs_json(&server->service));
+}
+
+static ergo_reply get_metrics(const ergo_server *server)
+{
+    ergo_metrics *metrics = server->service.metrics;
+    ergo_metrics_record(metrics, ERGO_METRIC_READY, "", server->phase == ERGO_READY);
+    ergo_metrics_record(metrics, ERGO_METRIC_CONNECTIONS, "", (double)server->connections);
+    ergo_arena arena = {0};
+    const ergo_chars text = ergo_metrics_text(metrics, &arena);
+    char *body = arena.failed ? NULL : strdup(ergo_chars_text(&text));
+    ergo_arena_free(&arena);
+    return (ergo_reply){MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", body};
+}
+
+static ergo_reply get_contract(const ergo_server *server)
+{
+    (void)server;
+    return (ergo_reply){MHD_HTTP_OK, "application/yaml", strdup(ergo_openapi_yaml)};
+}
+
+static ergo_reply get_index(const ergo_server *server);
+
+static const ergo_route routes[] = {
+    {"/v1/multiple-choice", "Answer a multiple-choice question", &ergo_choice_endpoint, NULL, true,
+     true},
+    {"/v1/complex-question", "Answer a question over a graph", &ergo_ask_endpoint, NULL, true,
+     true},
+    {"/v1/analyze", "Split a text into units and link them", &ergo_analyze_endpoint, NULL, true,
+     true},
+    {"/v1/graphs", "The graphs and their sizes", .get = get_graphs, true, true},
+    {"/v1/info", "Version, models, device and limits", .get = get_info, true, true},
+    {"/health/live", "Whether the process answers", .get = get_live},
+    {"/health/ready", "Whether it is ready for requests", .get = get_ready},
+    {"/health", "The same as /health/ready", .get = get_ready},
+    {"/metrics", "Prometheus metrics", .get = get_metrics, .needs_key = true},
+    {"/openapi.yaml", "The contract", .get = get_contract},
+    {"/", "This index", .get = get_index},
+};
+
+static ergo_reply get_index(const ergo_server *server)
+{
+    (void)server;
+    json_t *list = json_array();
+    for (size_t i = 0; i < ERGO_COUNT(routes); i++)
+        ergo_json_append(&list, json_pack("{ss ss ss}", "method", routes[i].get ? "GET" : "POST",
+                                          "path", routes[i].path, "summary", routes[i].summary));
+    return reply_json(
+        json_pack("{ss ss so}", "name", "ergo", "version", ERGO_VERSION, "routes", list));
+}
+
+const ergo_route *ergo_route_find(const char *path, ergo_problem *problem)
+{
+    const char *paths[ERGO_COUNT(routes) + 1] = {0};
+    for (size_t i = 0; i < ERGO_COUNT(routes); i++) {
+        if (strcmp(routes[i].path, path) == 0)
+            return &routes[i];
+        paths[i] = routes[i].path;
+    }
+    ergo_arena arena = {0};
+    ergo_problem_set(problem, ERGO_PROBLEM_NOT_FOUND, "", "there is no route %.80s; %s", path,
+                     ergo_suggest(&arena, path, paths));
+    ergo_arena_free(&arena);
+    return NULL;
+}

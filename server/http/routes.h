@@ -1,0 +1,33 @@
+/* The routes, and the replies to those that are answered on the loop. */
+#ifndef ERGO_SERVER_HTTP_ROUTES_H
+#define ERGO_SERVER_HTTP_ROUTES_H
+
+#include "server/api/endpoint.h"
+#include "server/http/server.h"
+
+typedef struct {
+    unsigned status;
+    const char *content_type;
+    char *body; /* From malloc(). NULL when memory ran out. */
+} ergo_reply;
+
+/* A route is a POST to `endpoint`, or a GET that `get` answers. */
+typedef struct {
+    const char *path, *summary;
+    const ergo_endpoint *endpoint;
+    ergo_reply (*get)(const ergo_server *server);
+    bool needs_key;
+    bool needs_service; /* It is refused while loading and draining. */
+} ergo_route;
+
+/* NULL, with the problem filled in, when there is none. */
+const ergo_route *ergo_route_find(const char *path, ergo_problem *problem);
+
+/* Whether the server takes requests. If not, the problem says why. */
+bool ergo_server_takes_requests(const ergo_server *server, ergo_problem *problem);
+
+/* Takes `line` over; it is a problem unless the status is 200. */
+ergo_reply ergo_reply_line(unsigned status, char *line);
+ergo_reply ergo_reply_problem(const ergo_problem *problem);
+
+#endif

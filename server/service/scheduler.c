@@ -1,0 +1,306 @@
+#include "server/service/scheduler.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "server/service/clock.h"
+
+typedef struct {
+    ergo_scheduler *scheduler;
+    size_t index;
+    pthread_t thread;
+} worker;
+
+struct ergo_scheduler {
+    ergo_scheduler_options options;
+    pthread_mutex_t lock; /* Guards the queues, `stopping` and `fault`. */
+    pthread_cond_t wake;
+    bool stopping;
+    ergo_error fault;
+    worker workers[ERGO_MAX_DEVICES];
+    size_t n_started;
+};
+
+/* What a worker takes from the queues in one go. */
+typedef struct {
+    ergo_queue *queue; /* NULL when there is nothing to run. */
+    ergo_work *batch, *dropped;
+} turn;
+
+static void drop_cancelled(ergo_queue *queue, ergo_work **dropped)
+{
+    for (ergo_work **link = &queue->first; *link;) {
+        ergo_work *work = *link;
+        if (atomic_load(work->cancelled)) {
+            *link = work->next;
+            work->next = *dropped;
+            *dropped = work;
+        } else {
+            queue->last = work;
+            link = &work->next;
+        }
+    }
+}
+
+static ergo_work *cut_batch(ergo_queue *queue, size_t max_tokens)
+{
+    ergo_work *batch = queue->first, *last = batch;
+    size_t tokens = last->cost;
+    for (size_t n = 1; n < ERGO_MAX_BATCH_JOBS && last->next; n++) {
+        tokens += last->next->cost;
+        if (tokens > max_tokens)
+            break;
+        last = last->next;
+    }
+    queue->first = last->next;
+    last->next = NULL;
+    return batch;
+}
+
+/* With the lock held. */
+static turn take_turn(const ergo_scheduler_options *options, bool short_only)
+{
+    turn it = {0};
+    for (size_t i = 0; i < options->n_queues; i++) {
+        ergo_queue *queue = &options->queues[i];
+        drop_cancelled(queue, &it.dropped);
+        if (queue->first && (queue->is_short || !short_only) &&
+            (!it.queue || queue->first->queued_at < it.queue->first->queued_at))
+            it.queue = queue;
+    }
+    if (it.queue)
+        it.batch = cut_batch(it.queue, options->max_batch_tokens);
+    return it;
+}
+
+static void hand_back(ergo_work *list)
+{
+    while (list) {
+        ergo_work *next = list->next;
+        list->done(list->context);
+        list = next;
+    }
+}
+
+static ergo_status run_probe(const ergo_queue *queue, size_t index, ergo_error *err)
+{
+    return queue->run(queue->runners[index], &queue->probes[index], 1, NULL, err);
+}
+
+/* A pass failed. If the device still works, find the questions at fault, so that they fail alone.
+ */
+static void isolate_failure(worker *self, const ergo_queue *queue, ergo_work *batch,
+                            const ergo_error *failure)
+{
+    ergo_error fault;
+    const bool broken = run_probe(queue, self->index, &fault) != ERGO_OK;
+    if (broken) {
+        pthread_mutex_lock(&self->scheduler->lock);
+        self->scheduler->fault = fault;
+        pthread_mutex_unlock(&self->scheduler->lock);
+    }
+    for (ergo_work *work = batch; work; work = work->next) {
+        if (broken || !batch->next)
+            work->error = *failure;
+        else
+            work->error.status =
+                queue->run(queue->runners[self->index], &work->job, 1, NULL, &work->error);
+    }
+}
+
+static void run_batch(worker *self, const ergo_queue *queue, ergo_work *batch,
+                      const ergo_pause *pause)
+{
+    ergo_metrics *metrics = self->scheduler->options.metrics;
+    void *jobs[ERGO_MAX_BATCH_JOBS];
+    size_t n_jobs = 0, tokens = 0;
+    const double start = ergo_now();
+    for (ergo_work *work = batch; work; work = work->next) {
+        jobs[n_jobs++] = work->job;
+        tokens += work->cost;
+        work->queue_seconds = start - work->queued_at;
+        ergo_metrics_record(metrics, ERGO_METRIC_QUEUE_SECONDS, queue->labels, work->queue_seconds);
+    }
+    ergo_error failure;
+    if (queue->run(queue->runners[self->index], jobs, n_jobs, pause, &failure) != ERGO_OK)
+        isolate_failure(self, queue, batch, &failure);
+
+    const double seconds = ergo_now() - start;
+    for (ergo_work *work = batch; work; work = work->next)
+        work->compute_seconds = seconds;
+    ergo_metrics_record(metrics, ERGO_METRIC_COMPUTE_SECONDS, queue->labels, seconds);
+    ergo_metrics_record(metrics, ERGO_METRIC_BATCH_SIZE, queue->labels, (double)n_jobs);
+    ergo_metrics_record(metrics, ERGO_METRIC_BATCH_TOKENS, queue->labels, (double)tokens);
+}
+
+static void play_turn(worker *self, turn it, const ergo_pause *pause)
+{
+    hand_back(it.dropped);
+    if (it.queue)
+        run_batch(self, it.queue, it.batch, it.queue->is_short ? NULL : pause);
+    hand_back(it.batch);
+}
+
+/* One batch for each pause, so that a stream of short work cannot starve the long pass. */
+static void fit_short_batch_in(void *context)
+{
+    worker *self = context;
+    pthread_mutex_lock(&self->scheduler->lock);
+    const turn it = take_turn(&self->scheduler->options, true);
+    pthread_mutex_unlock(&self->scheduler->lock);
+    play_turn(self, it, NULL);
+}
+
+static void *work_until_stopped(void *context)
+{
+    worker *self = context;
+    ergo_scheduler *scheduler = self->scheduler;
+    const ergo_pause pause = {fit_short_batch_in, self};
+    pthread_setname_np(pthread_self(), "ergo-worker");
+    pthread_mutex_lock(&scheduler->lock);
+    for (;;) {
+        const turn it = take_turn(&scheduler->options, false);
+        if (it.queue || it.dropped) {
+            pthread_mutex_unlock(&scheduler->lock);
+            play_turn(self, it, &pause);
+            pthread_mutex_lock(&scheduler->lock);
+        } else if (scheduler->stopping) {
+            break;
+        } else {
+            pthread_cond_wait(&scheduler->wake, &scheduler->lock);
+        }
+    }
+    pthread_mutex_unlock(&scheduler->lock);
+    return NULL;
+}
+
+static ergo_status open_queue(const ergo_scheduler_options *options, ergo_queue *queue,
+                              ergo_error *err)
+{
+    snprintf(queue->labels, sizeof queue->labels, "queue=\"%s\"", queue->name);
+    ergo_metrics_record(options->metrics, ERGO_METRIC_QUEUE_DEPTH, queue->labels, 0);
+    ergo_metrics_record(options->metrics, ERGO_METRIC_DROPPED, queue->labels, 0);
+    ergo_metrics_record(options->metrics, ERGO_METRIC_QUEUE_LIMIT, queue->labels,
+                        (double)options->max_queue);
+    for (size_t i = 0; queue->run && i < options->n_workers; i++) {
+        if (run_probe(queue, i, err) != ERGO_OK) {
+            char context[128];
+            snprintf(context, sizeof context, "%s fails on a trial question", queue->name);
+            ergo_error_prefix(err, context);
+            return err->status;
+        }
+    }
+    return ERGO_OK;
+}
+
+ergo_status ergo_scheduler_start(const ergo_scheduler_options *options, ergo_scheduler **out,
+                                 ergo_error *err)
+{
+    *out = NULL;
+    for (size_t i = 0; i < options->n_queues; i++)
+        ERGO_TRY(open_queue(options, &options->queues[i], err));
+    ergo_scheduler *scheduler = calloc(1, sizeof *scheduler);
+    if (!scheduler)
+        return ergo_fail_memory(err);
+    scheduler->options = *options;
+    pthread_mutex_init(&scheduler->lock, NULL);
+    pthread_cond_init(&scheduler->wake, NULL);
+    for (; scheduler->n_started < options->n_workers; scheduler->n_started++) {
+        worker *it = &scheduler->workers[scheduler->n_started];
+        *it = (worker){.scheduler = scheduler, .index = scheduler->n_started};
+        if (pthread_create(&it->thread, NULL, work_until_stopped, it) != 0) {
+            ergo_scheduler_stop(scheduler);
+            ergo_scheduler_free(scheduler);
+            return ergo_fail(err, ERGO_NO_MEMORY, "cannot start a worker thread");
+        }
+    }
+    *out = scheduler;
+    return ERGO_OK;
+}
+
+void ergo_scheduler_stop(ergo_scheduler *scheduler)
+{
+    if (!scheduler)
+        return;
+    pthread_mutex_lock(&scheduler->lock);
+    scheduler->stopping = true;
+    pthread_cond_broadcast(&scheduler->wake);
+    pthread_mutex_unlock(&scheduler->lock);
+    while (scheduler->n_started)
+        pthread_join(scheduler->workers[--scheduler->n_started].thread, NULL);
+}
+
+void ergo_scheduler_free(ergo_scheduler *scheduler)
+{
+    if (!scheduler)
+        return;
+    pthread_cond_destroy(&scheduler->wake);
+    pthread_mutex_destroy(&scheduler->lock);
+    free(scheduler);
+}
+
+static void record_depth(const ergo_scheduler *scheduler, const ergo_queue *queue)
+{
+    ergo_metrics_record(scheduler->options.metrics, ERGO_METRIC_QUEUE_DEPTH, queue->labels,
+                        (double)queue->admitted);
+}
+
+const ergo_queue *ergo_scheduler_admit(ergo_scheduler *scheduler, ergo_queue *const *queues,
+                                       size_t count)
+{
+    const ergo_queue *full = NULL;
+    pthread_mutex_lock(&scheduler->lock);
+    for (size_t i = 0; i < count; i++)
+        if (++queues[i]->admitted > scheduler->options.max_queue)
+            full = queues[i];
+    for (size_t i = 0; i < count; i++) {
+        if (full)
+            queues[i]->admitted--;
+        else
+            record_depth(scheduler, queues[i]);
+    }
+    pthread_mutex_unlock(&scheduler->lock);
+    return full;
+}
+
+void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    queue->admitted--;
+    record_depth(scheduler, queue);
+    pthread_mutex_unlock(&scheduler->lock);
+}
+
+void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_work *work)
+{
+    work->error.status = ERGO_OK;
+    work->next = NULL;
+    pthread_mutex_lock(&scheduler->lock);
+    const bool stopping = scheduler->stopping;
+    if (!stopping) {
+        work->queued_at = ergo_now();
+        if (queue->first)
+            queue->last->next = work;
+        else
+            queue->first = work;
+        queue->last = work;
+        pthread_cond_signal(&scheduler->wake);
+    }
+    pthread_mutex_unlock(&scheduler->lock);
+    if (stopping) {
+        ergo_error_set(&work->error, ERGO_DEVICE, "", "the workers have stopped");
+        hand_back(work);
+    }
+}
+
+ergo_status ergo_scheduler_check(ergo_scheduler *scheduler, ergo_error *err)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    const bool broken = scheduler->fault.status != ERGO_OK;
+    if (broken)
+        ergo_error_set(err, ERGO_DEVICE, "", "the device has failed and ergo must be restarted: %s",
+                       scheduler->fault.message);
+    pthread_mutex_unlock(&scheduler->lock);
+    return broken ? ERGO_DEVICE : ERGO_OK;
+}

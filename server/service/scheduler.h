@@ -1,0 +1,75 @@
+/* A bounded queue per model, and a worker per device that takes batches from them.
+ *
+ * A free worker takes the queue whose first question has waited longest, and as many of its
+ * questions as fit the token budget; it never waits for more. A question past the budget runs
+ * alone. Between the layers of a long pass, the worker fits in one batch from a short queue. */
+#ifndef ERGO_SERVER_SERVICE_SCHEDULER_H
+#define ERGO_SERVER_SERVICE_SCHEDULER_H
+
+#include <stdatomic.h>
+
+#include "core/model/device.h"
+#include "server/service/metrics.h"
+
+enum { ERGO_MAX_DEVICES = 16, ERGO_MAX_BATCH_JOBS = 1024 };
+
+typedef struct ergo_scheduler ergo_scheduler;
+
+/* One question's forward pass. */
+typedef struct ergo_work {
+    void *job;
+    size_t cost;                  /* Tokens. */
+    const atomic_bool *cancelled; /* Once true, the work is dropped unless it has begun. */
+    void (*done)(void *context);  /* Called once, on a worker, whether it ran or was dropped. */
+    void *context;
+
+    ergo_error error; /* Out: its status is ERGO_OK unless the pass failed. */
+    double queue_seconds, compute_seconds;
+
+    double queued_at;
+    struct ergo_work *next;
+} ergo_work;
+
+typedef struct {
+    const char *name;
+    bool is_short;
+    /* NULL for a queue that only bounds work done on the host. */
+    ergo_status (*run)(void *runner, void *const *jobs, size_t n_jobs, const ergo_pause *pause,
+                       ergo_error *err);
+    void *runners[ERGO_MAX_DEVICES]; /* One for each worker. */
+    void *probes[ERGO_MAX_DEVICES];  /* A job that fails only on a broken device. */
+
+    /* The scheduler's own. */
+    char labels[96];
+    size_t admitted;
+    ergo_work *first, *last;
+} ergo_queue;
+
+typedef struct {
+    ergo_queue *queues; /* Borrowed. */
+    size_t n_queues, n_workers;
+    size_t max_queue, max_batch_tokens;
+    ergo_metrics *metrics;
+} ergo_scheduler_options;
+
+/* Run every probe, which warms the runners up, then start the workers.
+ * Ownership  Call ergo_scheduler_stop(), then ergo_scheduler_free(). Both accept NULL. */
+ergo_status ergo_scheduler_start(const ergo_scheduler_options *options, ergo_scheduler **out,
+                                 ergo_error *err);
+
+/* Finish the queued work and end the workers. Work submitted afterwards fails at once. */
+void ergo_scheduler_stop(ergo_scheduler *scheduler);
+void ergo_scheduler_free(ergo_scheduler *scheduler);
+
+/* The one admission point. Take a place in each of `queues`, which may repeat, or take none.
+ * Returns NULL, or the queue that is full. Give each place back with ergo_scheduler_leave(). */
+const ergo_queue *ergo_scheduler_admit(ergo_scheduler *scheduler, ergo_queue *const *queues,
+                                       size_t count);
+void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue);
+
+void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_work *work);
+
+/* ERGO_DEVICE, for good, once a pass and then its probe have both failed. */
+ergo_status ergo_scheduler_check(ergo_scheduler *scheduler, ergo_error *err);
+
+#endif

@@ -1,0 +1,38 @@
+/* Everything that answers questions: the catalog, the devices, the queues and the host pool.
+ * It knows nothing of sockets, so the HTTP server and the terminal commands share it. */
+#ifndef ERGO_SERVER_SERVICE_SERVICE_H
+#define ERGO_SERVER_SERVICE_SERVICE_H
+
+#include "server/service/catalog.h"
+#include "server/service/pool.h"
+#include "server/service/scheduler.h"
+
+/* All zeros is a closed service. */
+typedef struct {
+    const ergo_config *config;
+    ergo_catalog catalog;
+    ergo_metrics *metrics;
+    ergo_device *devices[ERGO_MAX_DEVICES];
+    size_t n_devices;
+    size_t max_batch_tokens, max_array_items;
+
+    ergo_arena arena;
+    /* One array: a queue for each of the catalog's models, for each policy, and for analysis. */
+    ergo_queue *model_queues, *policy_queues, *analysis_queue;
+    ergo_scheduler *scheduler;
+    ergo_pool *pool;
+} ergo_service;
+
+/* The quick part of a start: check the settings and open the devices. `needs` is ERGO_NEEDS_*.
+ * Ownership  `config` is borrowed. Call ergo_service_close(), after a failure too. */
+ergo_status ergo_service_open(ergo_service *service, const ergo_config *config, unsigned needs,
+                              ergo_error *err);
+
+/* The slow part: load, upload, and start the threads.
+ * Threads  Meanwhile other threads may use `config` and `metrics`, and nothing else. */
+ergo_status ergo_service_load(ergo_service *service, ergo_error *err);
+
+/* Wait for the calls under way, then release everything. */
+void ergo_service_close(ergo_service *service);
+
+#endif
