@@ -8,7 +8,7 @@
 #include "server/api/json.h"
 
 /* Relative. It forgives the last digits of arithmetic, and still tells long numbers apart. */
-static const double tolerance = 1e-12;
+static const double tolerance = 1e-14;
 
 ergo_score ergo_score_choice(const json_t *label, const json_t *reply)
 {

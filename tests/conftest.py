@@ -1,0 +1,25 @@
+"""Fixtures for tests/api and tests/full. harness.py describes what they return."""
+
+import contextlib
+
+import pytest
+
+pytest.register_assert_rewrite("contract", "harness")
+
+from harness import Server  # noqa: E402 - it must be registered before it is imported
+
+
+@pytest.fixture
+def start_server():
+    """start_server(*flags, env=...) gives a ready server, which must exit cleanly afterwards."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(
+            Server(*args, **options)
+        ).wait_until_ready()
+
+
+@pytest.fixture(scope="session")
+def shipped_server():
+    """`ergo serve` with no flags: the shipped models, the real encoders and the example graph."""
+    with Server() as server:
+        yield server.wait_until_ready()
