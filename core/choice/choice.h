@@ -38,7 +38,8 @@ ergo_status ergo_choice_prepare(const ergo_choice_model *model, ergo_arena *aren
                                 ergo_error *err);
 
 /* Upload the weights, and reserve room for `max_batch_tokens` or the largest legal question.
- * Ownership  Release *out with ergo_choice_runner_free(), which accepts NULL. */
+ * Ownership  Release *out with ergo_choice_runner_free(), which accepts NULL.
+ *            The model and the device must outlive it. */
 ergo_status ergo_choice_runner_create(const ergo_choice_model *model, ergo_device *device,
                                       size_t max_batch_tokens, ergo_choice_runner **out,
                                       ergo_error *err);

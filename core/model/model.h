@@ -30,7 +30,11 @@ void ergo_model_close(ergo_model *model);
 const ergo_model_info *ergo_model_describe(const ergo_model *model);
 const ergo_tokenizer *ergo_model_tokenizer(const ergo_model *model);
 
-/* A whole number from config.json, which must lie in [least, most]. */
+/* A number from config.json, which must lie in [least, most]. "a.b" is b in the object a. */
+ergo_status ergo_model_number(const ergo_model *model, const char *key, double least, double most,
+                              double *out, ergo_error *err);
+
+/* The same, for a whole number. */
 ergo_status ergo_model_size(const ergo_model *model, const char *key, size_t least, size_t most,
                             size_t *out, ergo_error *err);
 

@@ -17,7 +17,8 @@ typedef struct {
 } ergo_reading_job;
 
 /* Upload the weights, and reserve room for `max_batch_tokens` or the longest text if that is more.
- * Ownership  Release *out with ergo_reader_free(), which accepts NULL. */
+ * Ownership  Release *out with ergo_reader_free(), which accepts NULL.
+ *            The model and the device must outlive it. */
 ergo_status ergo_reader_create(const ergo_model *model, ergo_device *device,
                                size_t max_batch_tokens, ergo_reader **out, ergo_error *err);
 void ergo_reader_free(ergo_reader *reader);

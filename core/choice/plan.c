@@ -1,0 +1,197 @@
+/* The lists that tell the device about a group of options, and the way back from its maps. */
+#include <string.h>
+
+#include "core/choice/head.h"
+
+/* Without the closing separator. */
+static uint32_t token_count(const ergo_head_option *option)
+{
+    return option->question->context.count + option->layout->tokens.count - 1;
+}
+
+static uint32_t unit_count(const ergo_head_option *option, int branch)
+{
+    return (uint32_t)ergo_branch_graph(&option->layout->analysis, branch)->units.count;
+}
+
+/* The largest option fits alone, and a full batch of four-option questions is one group. */
+ergo_head_load ergo_head_limits(size_t max_batch_tokens)
+{
+    const size_t most = ERGO_MAX_CHOICE_TOKENS, rows = ERGO_MAX(4 * max_batch_tokens, most);
+    const size_t cells = ERGO_MAX(32 * rows, most * most);
+    return (ergo_head_load){rows / 8, rows, rows, cells, {rows, rows}, {cells, cells}};
+}
+
+size_t ergo_head_plan_bytes(const ergo_head_load *load)
+{
+    size_t bytes =
+        load->options * (sizeof(uint32_t) + 4 * sizeof(ergo_span) + sizeof(ergo_segment)) +
+        (load->tokens + load->question_tokens) * sizeof(uint32_t) +
+        load->question_cells * sizeof(float);
+    for (int b = 0; b < ERGO_BRANCHES; b++)
+        bytes += load->units[b] * (sizeof(ergo_span) + sizeof(uint32_t)) +
+                 load->tokens * sizeof(uint32_t) + load->options * sizeof(ergo_segment) +
+                 2 * load->cells[b] * sizeof(float);
+    return bytes;
+}
+
+static void add_load(ergo_head_load *load, const ergo_head_option *option)
+{
+    const size_t tokens = token_count(option), asked = option->question->question.count;
+    load->options++;
+    load->tokens += tokens;
+    load->question_tokens += asked;
+    load->question_cells += asked * tokens;
+    for (int b = 0; b < ERGO_BRANCHES; b++) {
+        const size_t units = unit_count(option, b);
+        load->units[b] += units;
+        load->cells[b] += units * units;
+    }
+}
+
+bool ergo_head_admit(ergo_head_load *load, const ergo_head_option *option,
+                     const ergo_head_load *limits)
+{
+    ergo_head_load next = *load;
+    add_load(&next, option);
+    bool fits = next.options <= limits->options && next.tokens <= limits->tokens &&
+                next.question_tokens <= limits->question_tokens &&
+                next.question_cells <= limits->question_cells;
+    for (int b = 0; b < ERGO_BRANCHES; b++)
+        fits = fits && next.units[b] <= limits->units[b] && next.cells[b] <= limits->cells[b];
+    if (fits)
+        *load = next;
+    return fits;
+}
+
+static ergo_head_plan take_lists(ergo_plan *mirror, const ergo_head_load *load)
+{
+    ergo_head_plan plan;
+    mirror->used = 0;
+    plan.token_rows = ERGO_PLAN(mirror, uint32_t, load->tokens);
+    plan.question_rows = ERGO_PLAN(mirror, uint32_t, load->question_tokens);
+    plan.summaries = ERGO_PLAN(mirror, uint32_t, load->options);
+    plan.words = ERGO_PLAN(mirror, ergo_span, load->options);
+    plan.passages = ERGO_PLAN(mirror, ergo_span, load->options);
+    plan.option_words = ERGO_PLAN(mirror, ergo_span, load->options);
+    plan.questions = ERGO_PLAN(mirror, ergo_span, load->options);
+    plan.question_segments = ERGO_PLAN(mirror, ergo_segment, load->options);
+    for (int b = 0; b < ERGO_BRANCHES; b++) {
+        struct ergo_branch_plan *branch = &plan.branches[b];
+        branch->members = ERGO_PLAN(mirror, ergo_span, load->units[b]);
+        branch->positions = ERGO_PLAN(mirror, uint32_t, load->units[b]);
+        branch->token_units = ERGO_PLAN(mirror, uint32_t, load->tokens);
+        branch->segments = ERGO_PLAN(mirror, ergo_segment, load->options);
+        branch->bias = ERGO_PLAN(mirror, float, load->cells[b]);
+        memset(branch->bias, 0, load->cells[b] * sizeof(float));
+    }
+    plan.input_bytes = mirror->used;
+    plan.question_maps = ERGO_PLAN(mirror, float, load->question_cells);
+    for (int b = 0; b < ERGO_BRANCHES; b++)
+        plan.branches[b].maps = ERGO_PLAN(mirror, float, load->cells[b]);
+    return plan;
+}
+
+static void count_from(uint32_t *list, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = first + i;
+}
+
+/* `before` is the load of the options before this one, and so says where its parts start. */
+static void plan_tokens(ergo_head_plan *plan, const ergo_head_option *option,
+                        const ergo_head_load *before)
+{
+    const ergo_range passage = option->question->context, asked = option->question->question;
+    const uint32_t first = (uint32_t)before->tokens, count = token_count(option);
+    const size_t i = before->options;
+    plan->summaries[i] = first;
+    plan->words[i] = (ergo_span){first + 1, count - 1};
+    plan->passages[i] = (ergo_span){first + 1, passage.count};
+    plan->option_words[i] = (ergo_span){first + 1 + passage.count, count - 1 - passage.count};
+    plan->questions[i] = (ergo_span){(uint32_t)before->question_tokens, asked.count};
+    plan->question_segments[i] = (ergo_segment){.queries = plan->questions[i],
+                                                .keys = {first, count},
+                                                .cells = (uint32_t)before->question_cells};
+    plan->token_rows[first] = option->option_row;
+    count_from(plan->token_rows + first + 1, option->prefix_row + passage.first, passage.count);
+    count_from(plan->token_rows + plan->option_words[i].first, option->option_row + 1,
+               plan->option_words[i].count);
+    count_from(plan->question_rows + before->question_tokens, option->prefix_row + asked.first,
+               asked.count);
+}
+
+static void plan_branch(struct ergo_branch_plan *plan, const ergo_head_option *option, int branch,
+                        const ergo_head_load *before, size_t unit_positions)
+{
+    const ergo_span units = {(uint32_t)before->units[branch], unit_count(option, branch)};
+    plan->segments[before->options] =
+        (ergo_segment){.queries = units, .keys = units, .cells = (uint32_t)before->cells[branch]};
+    ergo_unit_graph_bias(ergo_branch_graph(&option->layout->analysis, branch),
+                         plan->bias + before->cells[branch]);
+    for (size_t t = 0; t < token_count(option); t++)
+        plan->token_units[before->tokens + t] = ERGO_ZERO_ROW;
+    for (uint32_t u = 0; u < units.count; u++) {
+        const ergo_range own = option->layout->unit_tokens[branch][u];
+        const ergo_span members = {(uint32_t)before->tokens + own.first, own.count};
+        plan->members[units.first + u] = members;
+        plan->positions[units.first + u] = ERGO_MIN(u, (uint32_t)unit_positions - 1);
+        for (uint32_t t = 0; t < members.count; t++)
+            plan->token_units[members.first + t] = units.first + u;
+    }
+}
+
+ergo_head_plan ergo_head_make_plan(ergo_plan *mirror, const ergo_head_option *options,
+                                   const ergo_head_load *load, size_t unit_positions)
+{
+    ergo_head_plan plan = take_lists(mirror, load);
+    ergo_head_load before = {0};
+    for (size_t i = 0; i < load->options; i++) {
+        plan_tokens(&plan, &options[i], &before);
+        for (int b = 0; b < ERGO_BRANCHES; b++)
+            plan_branch(&plan.branches[b], &options[i], b, &before, unit_positions);
+        add_load(&before, &options[i]);
+    }
+    return plan;
+}
+
+/* Eq. 14's weights, summed over the question's tokens and each logical unit's, as shares. If no
+ * unit has a token, they share equally. */
+static void share_question_attention(const ergo_head_option *option, const ergo_segment *segment,
+                                     const float *map)
+{
+    float *shares = option->result->question_attention;
+    const uint32_t units = unit_count(option, ERGO_LOGICAL);
+    double total = 0;
+    for (uint32_t u = 0; u < units; u++) {
+        const ergo_range members = option->layout->unit_tokens[ERGO_LOGICAL][u];
+        double sum = 0;
+        for (size_t q = 0; q < segment->queries.count; q++)
+            for (size_t t = 0; t < members.count; t++)
+                sum += (double)map[q * segment->keys.count + members.first + t];
+        shares[u] = (float)sum;
+        total += sum;
+    }
+    for (uint32_t u = 0; u < units; u++)
+        shares[u] = (float)(total == 0 ? 1.0 / units : (double)shares[u] / total);
+}
+
+bool ergo_head_read_maps(const ergo_head_plan *plan, const ergo_head_option *options, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++) {
+        const ergo_option_result *result = options[i].result;
+        for (int b = 0; b < ERGO_BRANCHES; b++) {
+            const struct ergo_branch_plan *branch = &plan->branches[b];
+            const size_t units = unit_count(&options[i], b);
+            memcpy(result->attention[b], branch->maps + branch->segments[i].cells,
+                   units * units * sizeof(float));
+            finite = finite && ergo_all_finite(result->attention[b], units * units);
+        }
+        const ergo_segment *segment = &plan->question_segments[i];
+        share_question_attention(&options[i], segment, plan->question_maps + segment->cells);
+        finite = finite &&
+                 ergo_all_finite(result->question_attention, unit_count(&options[i], ERGO_LOGICAL));
+    }
+    return finite;
+}

@@ -1,0 +1,44 @@
+/* What a device is made of. Private to the networks in core/. */
+#ifndef ERGO_MODEL_BACKEND_H
+#define ERGO_MODEL_BACKEND_H
+
+#include "core/model/device.h"
+#include "kernels/ops.h"
+
+struct ergo_device {
+    const ergo_ops *ops;
+    ergo_backend *backend;
+    ergo_device_info info;
+};
+
+/* Queue an operation of kernels/ops.h. */
+#define ERGO_DO(device, operation, ...) (device)->ops->operation((device)->backend, __VA_ARGS__)
+
+#define ERGO_NO_TENSOR ((ergo_tensor){0})
+
+/* The start of a buffer, as a dense matrix. */
+static inline ergo_tensor ergo_shape(ergo_buffer *buffer, size_t rows, size_t columns)
+{
+    return (ergo_tensor){buffer, 0, rows, columns, columns};
+}
+
+/* Wait for the device. A fault is ERGO_NO_MEMORY or ERGO_DEVICE. */
+ergo_status ergo_device_finish(const ergo_device *device, ergo_error *err);
+
+static inline void ergo_pause_now(const ergo_pause *pause)
+{
+    if (pause && pause->call)
+        pause->call(pause->context);
+}
+
+/* A mirror that a pass fills from its start with the lists that describe a batch. */
+typedef struct {
+    char *bytes;
+    size_t used, size;
+} ergo_plan;
+
+/* Room for `count` items, each a multiple of four bytes. The plan's owner has made sure of it. */
+void *ergo_plan_take(ergo_plan *plan, size_t count, size_t size);
+#define ERGO_PLAN(plan, type, count) ((type *)ergo_plan_take(plan, count, sizeof(type)))
+
+#endif

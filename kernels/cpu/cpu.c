@@ -1,0 +1,86 @@
+#include "kernels/cpu/cpu.h"
+
+#include <stdlib.h>
+
+bool ergo_scratch_grow(ergo_scratch *scratch, size_t count)
+{
+    if (count <= scratch->count)
+        return true;
+    float *values = ergo_host_allocate(count * sizeof *values);
+    if (!values)
+        return false;
+    free(scratch->values);
+    *scratch = (ergo_scratch){values, count};
+    return true;
+}
+
+ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_backend_options *options,
+                            const char **why)
+{
+    ergo_cpu *cpu = malloc(sizeof *cpu);
+    ergo_team *team = ergo_team_create(options->threads);
+    if (!cpu || !team) {
+        *why = "the system would not start so many threads; lower --threads";
+        ergo_team_free(team);
+        free(cpu);
+        return NULL;
+    }
+    *cpu = (ergo_cpu){.simd = simd, .team = team, .threads = options->threads};
+    return (ergo_backend *)cpu;
+}
+
+void ergo_cpu_close(ergo_backend *backend)
+{
+    ergo_cpu *cpu = (ergo_cpu *)backend;
+    ergo_team_free(cpu->team);
+    free(cpu->strips.values);
+    free(cpu->attention.values);
+    free(cpu);
+}
+
+static ergo_backend *open_portable(const ergo_backend_options *options, const char **why)
+{
+    return ergo_cpu_open(&ergo_simd_portable, options, why);
+}
+
+const ergo_ops ergo_ops_portable = {
+    .name = "portable", .available = ergo_host_always, .open = open_portable, ERGO_CPU_OPS};
+
+#if defined(__x86_64__)
+
+static bool has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx512(void)
+{
+    return __builtin_cpu_supports("avx512f");
+}
+
+static ergo_backend *open_avx2(const ergo_backend_options *options, const char **why)
+{
+    return ergo_cpu_open(&ergo_simd_avx2, options, why);
+}
+
+static ergo_backend *open_avx512(const ergo_backend_options *options, const char **why)
+{
+    return ergo_cpu_open(&ergo_simd_avx512, options, why);
+}
+
+const ergo_ops ergo_ops_avx2 = {
+    .name = "avx2", .available = has_avx2, .open = open_avx2, ERGO_CPU_OPS};
+const ergo_ops ergo_ops_avx512 = {
+    .name = "avx512", .available = has_avx512, .open = open_avx512, ERGO_CPU_OPS};
+
+#else
+
+static bool never(void)
+{
+    return false;
+}
+
+const ergo_ops ergo_ops_avx2 = {.name = "avx2", .available = never};
+const ergo_ops ergo_ops_avx512 = {.name = "avx512", .available = never};
+
+#endif

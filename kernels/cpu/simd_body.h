@@ -1,0 +1,253 @@
+/* The inner loops of simd.h, written once over a vector type. The including file defines:
+ *
+ *     SIMD_NAME, LANES, TILE_ROWS (a multiple of 3), vec
+ *     vec_load, vec_store, vec_splat   with no need of alignment
+ *     vec_fma(a, b, c)                 a·b + c
+ *     vec_max(a, b)                    b if either is NaN
+ *     vec_shift_23(a)                  each lane's bits, moved 23 places up
+ *
+ * The operators + - * / work on any vector type. A tile is two vectors wide. */
+#include <math.h>
+#include <string.h>
+
+#include "kernels/cpu/simd.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+static const size_t lanes = LANES, tile_rows = TILE_ROWS, step = ERGO_STEP;
+enum { TILE_COLUMNS = 2 * LANES };
+_Static_assert(2 * LANES <= ERGO_MAX_TILE_COLUMNS && TILE_ROWS % 3 == 0, "the tile's shape");
+
+INLINE float vec_total(vec v)
+{
+    float parts[LANES];
+    vec_store(parts, v);
+    UNROLLED
+    for (size_t half = lanes / 2; half; half /= 2)
+        for (size_t i = 0; i < half; i++)
+            parts[i] += parts[i + half];
+    return parts[0];
+}
+
+INLINE float vec_largest(vec v)
+{
+    float parts[LANES], most = -INFINITY;
+    vec_store(parts, v);
+    for (size_t i = 0; i < lanes; i++)
+        most = parts[i] > most ? parts[i] : most;
+    return most;
+}
+
+/* eˣ for x ≤ 0, as 2ⁿ·eʳ with |r| ≤ ln 2 / 2 and Taylor's series for eʳ: off by 3e-7 of its value.
+ * It stops at e⁻⁶⁰, so that no product with it is subnormal, which is slow. */
+INLINE vec vec_exp(vec x)
+{
+    const vec rounder = vec_splat(0x1.8p23f + 127); /* Leaves n + 127 in the lowest bits. */
+    x = vec_max(vec_splat(-60), x);
+    const vec biased = vec_fma(x, vec_splat(1.44269504f), rounder), n = biased - rounder;
+    const vec r = vec_fma(n, vec_splat(2.12194440e-4f), vec_fma(n, vec_splat(-0.693359375f), x));
+    vec p = vec_fma(vec_splat(1.0f / 720), r, vec_splat(1.0f / 120));
+    p = vec_fma(p, r, vec_splat(1.0f / 24));
+    p = vec_fma(p, r, vec_splat(1.0f / 6));
+    p = vec_fma(p, r, vec_splat(0.5f));
+    p = vec_fma(p, r, vec_splat(1));
+    return vec_fma(p, r, vec_splat(1)) * vec_shift_23(biased);
+}
+
+/* max(x, 0) − |x|·erfc(|x| / √2) / 2, with erfc by Abramowitz and Stegun's formula 7.1.26. */
+INLINE vec vec_gelu(vec x)
+{
+    const vec zero = vec_splat(0), one = vec_splat(1), size = vec_max(zero - x, x);
+    const vec t = one / vec_fma(size, vec_splat(0.3275911f * 0.70710678f), one);
+    vec p = vec_fma(vec_splat(-1.061405429f / 2), t, vec_splat(1.453152027f / 2));
+    p = vec_fma(p, t, vec_splat(-1.421413741f / 2));
+    p = vec_fma(p, t, vec_splat(0.284496736f / 2));
+    p = vec_fma(p, t, vec_splat(-0.254829592f / 2));
+    return vec_fma(p * t * size, vec_exp(x * x * vec_splat(-0.5f)), vec_max(zero, x));
+}
+
+/* sums [rows, TILE_COLUMNS] = strip·panel. `rows` is a constant, so the sums stay in registers. */
+INLINE void multiply(const ergo_tile *t, float *sums, size_t rows)
+{
+    vec left[TILE_ROWS], right[TILE_ROWS];
+    UNROLLED
+    for (size_t r = 0; r < rows; r++)
+        left[r] = right[r] = vec_splat(0);
+    const float *strip = t->strip, *panel = t->panel;
+    const char *ahead = t->ahead;
+    const size_t ahead_step = t->ahead_step;
+    for (size_t steps = t->depth / step; steps; steps--) {
+        __builtin_prefetch(ahead, 0, 2);
+        ahead += ahead_step;
+        _Pragma("GCC unroll 2") for (size_t k = 0; k < step; k++, panel += TILE_COLUMNS)
+        {
+            const vec low = vec_load(panel), high = vec_load(panel + lanes);
+            UNROLLED
+            for (size_t r = 0; r < rows; r++) {
+                const vec x = vec_splat(strip[r * step + k]);
+                left[r] = vec_fma(x, low, left[r]);
+                right[r] = vec_fma(x, high, right[r]);
+            }
+        }
+        strip += tile_rows * step;
+    }
+    UNROLLED
+    for (size_t r = 0; r < rows; r++) {
+        vec_store(sums + r * TILE_COLUMNS, left[r]);
+        vec_store(sums + r * TILE_COLUMNS + lanes, right[r]);
+    }
+}
+
+/* Finish one row of a tile, all TILE_COLUMNS of it. */
+INLINE void finish_row(float *out, const float *sums, const float *bias, const float *addend,
+                       bool gelu)
+{
+    UNROLLED
+    for (size_t c = 0; c < TILE_COLUMNS; c += lanes) {
+        vec y = vec_load(sums + c);
+        if (bias)
+            y = y + vec_load(bias + c);
+        if (addend)
+            y = y + vec_load(addend + c);
+        vec_store(out + c, gelu ? vec_gelu(y) : y);
+    }
+}
+
+static void finish_narrow(const ergo_tile *t, const float *sums)
+{
+    for (size_t r = 0; r < t->rows; r++) {
+        float row[TILE_COLUMNS] = {0};
+        if (t->addend)
+            memcpy(row, t->addend + r * t->addend_stride, t->columns * sizeof *row);
+        finish_row(row, sums + r * TILE_COLUMNS, t->bias, row, t->gelu);
+        memcpy(t->out + r * t->out_stride, row, t->columns * sizeof *row);
+    }
+}
+
+static void tile(const ergo_tile *tile_in)
+{
+    const ergo_tile t = *tile_in;
+    _Alignas(64) float sums[TILE_ROWS * TILE_COLUMNS];
+    for (size_t r = 0; r < t.rows; r++) {
+        __builtin_prefetch(t.out + r * t.out_stride, 1);
+        if (t.addend)
+            __builtin_prefetch(t.addend + r * t.addend_stride);
+    }
+    if (t.rows > 2 * tile_rows / 3)
+        multiply(&t, sums, tile_rows);
+    else if (t.rows > tile_rows / 3)
+        multiply(&t, sums, 2 * tile_rows / 3);
+    else
+        multiply(&t, sums, tile_rows / 3);
+    if (t.columns < TILE_COLUMNS) {
+        finish_narrow(tile_in, sums);
+        return;
+    }
+    for (size_t r = 0; r < t.rows; r++)
+        finish_row(t.out + r * t.out_stride, sums + r * TILE_COLUMNS, t.bias,
+                   t.addend ? t.addend + r * t.addend_stride : NULL, t.gelu);
+}
+
+static void pack_strip(float *strip, const float *in, size_t stride, size_t rows, size_t depth)
+{
+    const size_t whole = depth / step * step;
+    if (rows < tile_rows)
+        memset(strip, 0, whole * tile_rows * sizeof *strip);
+    for (size_t k = 0; k < whole; k += step, strip += tile_rows * step)
+        for (size_t r = 0; r < rows; r++)
+            memcpy(strip + r * step, in + r * stride + k, step * sizeof *in);
+    if (whole == depth)
+        return;
+    memset(strip, 0, tile_rows * step * sizeof *strip);
+    for (size_t r = 0; r < rows; r++)
+        memcpy(strip + r * step, in + r * stride + whole, (depth - whole) * sizeof *in);
+}
+
+/* Four columns of a panel, four values deep. */
+INLINE void transpose_4x4(float *panel, const float *const *sources, size_t k)
+{
+    typedef float quad __attribute__((vector_size(16)));
+    quad in[4];
+    UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        memcpy(&in[i], sources[i] + k, sizeof in[i]);
+    const quad a = __builtin_shufflevector(in[0], in[1], 0, 4, 1, 5);
+    const quad b = __builtin_shufflevector(in[2], in[3], 0, 4, 1, 5);
+    const quad c = __builtin_shufflevector(in[0], in[1], 2, 6, 3, 7);
+    const quad d = __builtin_shufflevector(in[2], in[3], 2, 6, 3, 7);
+    const quad out[4] = {
+        __builtin_shufflevector(a, b, 0, 1, 4, 5), __builtin_shufflevector(a, b, 2, 3, 6, 7),
+        __builtin_shufflevector(c, d, 0, 1, 4, 5), __builtin_shufflevector(c, d, 2, 3, 6, 7)};
+    UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        memcpy(panel + (k + i) * TILE_COLUMNS, &out[i], sizeof out[i]);
+}
+
+static void pack_panel(float *panel, const float *const *sources, size_t count, size_t depth)
+{
+    const size_t padded = (depth + step - 1) / step * step;
+    const size_t whole_count = count / 4 * 4, whole_depth = depth / 4 * 4;
+    if (count < TILE_COLUMNS || depth < padded)
+        memset(panel, 0, padded * TILE_COLUMNS * sizeof *panel);
+    for (size_t k = 0; k < whole_depth; k += 4)
+        for (size_t c = 0; c < whole_count; c += 4)
+            transpose_4x4(panel + c, sources + c, k);
+    for (size_t c = 0; c < count; c++)
+        for (size_t k = c < whole_count ? whole_depth : 0; k < depth; k++)
+            panel[k * TILE_COLUMNS + c] = sources[c][k];
+}
+
+static void softmax(float *row, size_t count, float scale, const float *bias)
+{
+    if (bias) {
+        for (size_t i = 0; i < count; i++)
+            row[i] = row[i] * scale + bias[i];
+        scale = 1;
+    }
+    for (size_t i = count; i % lanes; i++)
+        row[i] = -INFINITY;
+    vec most = vec_splat(-INFINITY), total = vec_splat(0);
+    for (size_t i = 0; i < count; i += lanes)
+        most = vec_max(most, vec_load(row + i));
+    most = vec_splat(vec_largest(most));
+    for (size_t i = 0; i < count; i += lanes) {
+        const vec weight = vec_exp((vec_load(row + i) - most) * vec_splat(scale));
+        vec_store(row + i, weight);
+        total = total + weight;
+    }
+    const vec share = vec_splat(1 / vec_total(total));
+    for (size_t i = 0; i < count; i += lanes)
+        vec_store(row + i, vec_load(row + i) * share);
+}
+
+static void norm(float *out, const float *in, size_t count, const float *gain, const float *shift,
+                 float epsilon)
+{
+    const size_t whole = count / lanes * lanes;
+    vec sums = vec_splat(0), squares = vec_splat(0);
+    for (size_t i = 0; i < whole; i += lanes)
+        sums = sums + vec_load(in + i);
+    float mean = vec_total(sums);
+    for (size_t i = whole; i < count; i++)
+        mean += in[i];
+    mean /= (float)count;
+
+    for (size_t i = 0; i < whole; i += lanes) {
+        const vec centred = vec_load(in + i) - vec_splat(mean);
+        squares = vec_fma(centred, centred, squares);
+    }
+    float spread = vec_total(squares);
+    for (size_t i = whole; i < count; i++)
+        spread += (in[i] - mean) * (in[i] - mean);
+    const float scale = 1 / sqrtf(spread / (float)count + epsilon);
+
+    for (size_t i = 0; i < whole; i += lanes) {
+        const vec y = (vec_load(in + i) - vec_splat(mean)) * vec_splat(scale);
+        vec_store(out + i, vec_fma(y, vec_load(gain + i), vec_load(shift + i)));
+    }
+    for (size_t i = whole; i < count; i++)
+        out[i] = (in[i] - mean) * scale * gain[i] + shift[i];
+}
+
+const ergo_simd SIMD_NAME = {TILE_ROWS, TILE_COLUMNS, tile, pack_strip, pack_panel, softmax, norm};
