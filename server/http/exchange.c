@@ -30,6 +30,7 @@ struct ergo_exchange {
     bool preflight;
     ergo_problem refusal;
     ergo_reply reply; /* Its status is 0 until there is one. */
+    bool responded;
 
     ergo_call call;
     bool waiting; /* Suspended. */
@@ -92,7 +93,8 @@ static void on_deadline(uv_timer_t *handle)
     give_up(exchange);
 }
 
-/* A client that has closed only its sending side looks the same, and can still read this. */
+/* A client that has closed only its sending side looks the same. It gets this reply, unless
+ * libmicrohttpd reads the end of the stream first and closes the connection. */
 static void on_disconnect(uv_poll_t *handle, int status, int events)
 {
     (void)status, (void)events;
@@ -189,6 +191,7 @@ static enum MHD_Result send_reply(ergo_exchange *exchange)
 {
     const ergo_reply reply = exchange->reply;
     exchange->reply.body = NULL;
+    exchange->responded = true;
     return ergo_respond(exchange->server, exchange->connection, exchange->route, reply,
                         ergo_now() - exchange->started);
 }
@@ -315,6 +318,10 @@ void ergo_exchange_complete(void *context, struct MHD_Connection *connection, vo
     ergo_exchange *exchange = *state;
     if (!exchange)
         return;
+    if (!exchange->responded)
+        ergo_count_request(exchange->server, exchange->route,
+                           ergo_problem_status(ERGO_PROBLEM_CLIENT_CLOSED),
+                           ergo_now() - exchange->started);
     *state = NULL;
     exchange->connection = NULL;
     *exchange->link = exchange->next;

@@ -49,8 +49,10 @@ static void add_status_headers(const ergo_route *route, unsigned status,
 }
 
 /* A label is one of our routes or "other", never a path that a client made up. */
-static void count(ergo_metrics *metrics, const ergo_route *route, unsigned status, double seconds)
+void ergo_count_request(const ergo_server *server, const ergo_route *route, unsigned status,
+                        double seconds)
 {
+    ergo_metrics *metrics = server->service.metrics;
     char labels[96];
     snprintf(labels, sizeof labels, "route=\"%s\",status=\"%u\"", route ? route->path : "other",
              status);
@@ -65,7 +67,7 @@ enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *c
                              const ergo_route *route, ergo_reply reply, double seconds)
 {
     struct MHD_Response *response = make_response(&reply);
-    count(server->service.metrics, route, reply.status, seconds);
+    ergo_count_request(server, route, reply.status, seconds);
     if (!response)
         return MHD_NO;
     if (reply.content_type)

@@ -8,4 +8,8 @@
 enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *connection,
                              const ergo_route *route, ergo_reply reply, double seconds);
 
+/* For the metrics. ergo_respond() calls it; call it for a request that ends with no response. */
+void ergo_count_request(const ergo_server *server, const ergo_route *route, unsigned status,
+                        double seconds);
+
 #endif

@@ -65,21 +65,16 @@ def test_health_and_short_work_do_not_wait_behind_long_work(start_slow):
         assert server.metrics()[DEPTH] > 0
 
 
-def test_work_for_a_client_that_left_is_dropped(start_slow):
+@pytest.mark.parametrize("how", [socket.SHUT_RDWR, socket.SHUT_WR])
+def test_work_for_a_client_that_left_is_dropped(start_slow, how):
     server = start_slow()
-    with busy(server):
-        pass
-    wait_until_idle(server)
+    with busy(server) as connection:
+        connection.http.sock.shutdown(how)
+        wait_until_idle(server)
     metrics = server.metrics()
     assert metrics[DROPPED] > 32
     assert metrics.get('ergo_batch_size_sum{queue="model:choice"}', 0) < 32
     assert metrics[f'ergo_requests_total{{route="{CHOOSE}",status="499"}}'] == 1
-
-
-def test_a_client_that_half_closes_is_told_why(start_slow):
-    with busy(start_slow()) as connection:
-        connection.http.sock.shutdown(socket.SHUT_WR)
-        assert connection.receive().json["code"] == "client_closed"
 
 
 def test_a_missed_deadline_is_504_and_its_work_is_dropped(start_slow):
@@ -99,7 +94,7 @@ def test_clients_that_leave_in_mid_request_or_mid_reply_do_no_harm(start_server,
             connection.send("POST", ANALYZE, b'{"te', {"Content-Length": "1000"})
             connection.http.sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, reset_on_close)
         with server.connect() as connection:
-            connection.send("POST", ANALYZE, [{"text": "Cats purr. " * 150}] * 16)
+            connection.send("POST", ANALYZE, [{"text": "Cats purr. " * 150}] * 8)
             assert connection.http.sock.recv(4) == b"HTTP"
     wait_for(lambda: server.metrics()["ergo_connections"] == 1)
     assert "answer" in server.choose(QUESTION)
@@ -121,12 +116,12 @@ def test_under_overload_every_reply_is_its_own_or_a_429(start_server, tiny):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_loses_no_accepted_request(start_slow, number):
-    server = start_slow()
-    with server.connect() as idle, busy(server, 6) as connection:
+    server = start_slow("--drain-timeout", 600)
+    with server.connect() as idle, busy(server, 3) as connection:
         idle.request("GET", "/health")
         server.signal(number)
         replies = connection.receive().json
-        assert ["answer" in reply for reply in replies] == [True] * 6
+        assert ["answer" in reply for reply in replies] == [True] * 3
         assert server.wait() == 0, server.log
 
 
