@@ -8,6 +8,11 @@ void ergo_bind_release(char *reply)
     free(reply);
 }
 
+const char *ergo_bind_text(const json_t *value)
+{
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
 json_t *ergo_bind_u32s(const uint32_t *values, size_t count)
 {
     json_t *array = json_array();
@@ -28,7 +33,7 @@ char *ergo_bind_reply(ergo_arena *arena, json_t *value, const ergo_error *err)
 {
     if (!value)
         value = json_pack("{ss}", "error", err->message);
-    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
     json_decref(value);
     ergo_arena_free(arena);
     return text;

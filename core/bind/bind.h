@@ -19,6 +19,7 @@ char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, 
                               float delta);
 
 /* Shared by the bindings. ergo_bind_reply() takes over `value` and frees `arena`. */
+const char *ergo_bind_text(const json_t *value); /* "" if it is not a string. */
 json_t *ergo_bind_u32s(const uint32_t *values, size_t count);
 json_t *ergo_bind_floats(const float *values, size_t count);
 char *ergo_bind_reply(ergo_arena *arena, json_t *value, const ergo_error *err);

@@ -38,11 +38,6 @@ static json_t *layout_json(ergo_arena *arena, const ergo_choice_layout *layout)
                      range_json(layout->question), "options", options);
 }
 
-static const char *text_of(const json_t *value)
-{
-    return json_is_string(value) ? json_string_value(value) : "";
-}
-
 char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, size_t max_tokens,
                               float delta)
 {
@@ -50,12 +45,12 @@ char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, 
     ergo_error err = {0};
     json_t *root = json_loads(row, 0, NULL);
     const json_t *options = json_object_get(root, "options");
-    ergo_choice_request request = {.context = text_of(json_object_get(root, "context")),
-                                   .question = text_of(json_object_get(root, "question")),
+    ergo_choice_request request = {.context = ergo_bind_text(json_object_get(root, "context")),
+                                   .question = ergo_bind_text(json_object_get(root, "question")),
                                    .n_options = json_array_size(options),
                                    .truncate = true};
     for (size_t i = 0; i < ERGO_MIN(request.n_options, ERGO_MAX_OPTIONS); i++)
-        request.options[i] = text_of(json_array_get(options, i));
+        request.options[i] = ergo_bind_text(json_array_get(options, i));
     ergo_choice_layout layout;
     json_t *reply = NULL;
     if (ergo_choice_lay_out(&arena, tokenizer, &request, max_tokens, delta, &layout, &err) ==

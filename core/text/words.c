@@ -84,6 +84,44 @@ bool ergo_is_stop_word(const char *folded)
     return ergo_word_in(folded, stop_words);
 }
 
+ergo_words ergo_content_words(ergo_arena *arena, const char *text)
+{
+    ergo_words words = ergo_words_split(arena, text, strlen(text));
+    size_t kept = 0;
+    for (size_t i = 0; i < words.count; i++)
+        if (!ergo_is_stop_word(words.items[i].folded))
+            words.items[kept++] = words.items[i];
+    words.count = kept;
+    return words;
+}
+
+size_t ergo_word_singular(const char *folded, char singular[ERGO_SINGULAR_BYTES])
+{
+    size_t n = strnlen(folded, ERGO_SINGULAR_BYTES - 1);
+    memcpy(singular, folded, n);
+    if (n > 2 && memcmp(singular + n - 2, "'s", 2) == 0)
+        n -= 2;
+    if (n > 3 && singular[n - 1] == 's' && singular[n - 2] != 's')
+        n--;
+    if (n > 3 && singular[n - 1] == 'e' && strchr("ihxs", singular[n - 2])) {
+        n--;
+        if (singular[n - 1] == 'i') /* comedies and comedy; movies and movie */
+            singular[n - 1] = 'y';
+    }
+    singular[n] = '\0';
+    return n;
+}
+
+uint64_t ergo_phrase_key(const ergo_word *words, size_t count)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < count; i++) {
+        char singular[ERGO_SINGULAR_BYTES];
+        key = ergo_hash(key, singular, ergo_word_singular(words[i].folded, singular) + 1);
+    }
+    return key;
+}
+
 uint32_t *ergo_words_stems(ergo_arena *arena, const ergo_words *words)
 {
     uint32_t *stems = ERGO_NEW(arena, uint32_t, words->count);

@@ -22,6 +22,16 @@ bool ergo_word_in(const char *word, const char *list);
 /* Articles, pronouns, auxiliaries, prepositions and the like. */
 bool ergo_is_stop_word(const char *folded);
 
+/* The words of `text` that are not stop words. */
+ergo_words ergo_content_words(ergo_arena *arena, const char *text);
+
+/* A form that a noun shares with its plural and possessive. It need not be a real word. */
+enum { ERGO_SINGULAR_BYTES = 48 };
+size_t ergo_word_singular(const char *folded, char singular[ERGO_SINGULAR_BYTES]);
+
+/* A hash of the singulars of `count` words. */
+uint64_t ergo_phrase_key(const ergo_word *words, size_t count);
+
 /* A hash of each word's Snowball stem, without any possessive. NULL when memory runs out. */
 uint32_t *ergo_words_stems(ergo_arena *arena, const ergo_words *words);
 

@@ -59,10 +59,26 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_policy(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--data", type=Path, required=True, metavar="DIR", help="the folder of graph data sets")
+    add("--steps", type=POSITIVE, default=2000, help="(default: %(default)s)")
+    _add_shared(parser)
+    parser.set_defaults(
+        encoder="sentence-transformers/all-MiniLM-L6-v2",
+        batch=18,
+        rate=8e-4,
+        head_rate=1.5e-3,
+        lora_rank=16,
+        lora_from=0,
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ergo-train", description="Train ergo's models.")
     commands = parser.add_subparsers(dest="command", required=True)
     _add_choice(commands.add_parser("choice", help="Logiformer, for multiple-choice questions"))
+    _add_policy(commands.add_parser("policy", help="the policy, for complex questions"))
     return parser
 
 

@@ -58,6 +58,12 @@ class Lora:
     first_layer: int = 0
 
 
+def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
+    """[batch, rows, width] to [batch, width]. No rows give zeros."""
+    weights = mask.to(x.dtype)
+    return ((weights / weights.sum(1, keepdim=True).clamp(min=1))[:, None] @ x)[:, 0]
+
+
 class Linear(nn.Module):
     def __init__(self, inputs: int, outputs: int, lora: Lora) -> None:
         super().__init__()

@@ -50,6 +50,10 @@ def call(name: str, *arguments: object) -> Any:
     return reply
 
 
+def release(kind: str, pointer: c_void_p) -> None:
+    getattr(_library(), f"ergo_{kind}_free")(pointer)
+
+
 class Handle:
     """An object that libergo loads from a file with ergo_<kind>_load and frees with _free."""
 

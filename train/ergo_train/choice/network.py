@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ergo_train import folder
-from ergo_train.encoder import Base, Encoder, Lora
+from ergo_train.encoder import Base, Encoder, Lora, masked_mean
 
 Layout = dict[str, Any]  # From libergo: see core/choice/layout.h.
 
@@ -37,12 +37,6 @@ class Result:
     syntax_attention: Tensor
     gate: Tensor
     question_attention: Tensor  # Over the logical units; rows sum to 1.
-
-
-def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
-    """[batch, rows, width] to [batch, width]. No rows give zeros."""
-    weights = mask.to(x.dtype)
-    return ((weights / weights.sum(1, keepdim=True).clamp(min=1))[:, None] @ x)[:, 0]
 
 
 class GraphLayer(nn.Module):

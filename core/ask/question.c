@@ -1,0 +1,151 @@
+#include "core/ask/question.h"
+
+#include <string.h>
+
+#include "core/base/utf8.h"
+
+enum {
+    MAX_QUESTION_BYTES = 16 << 10,
+    MAX_LABEL_TOKENS = 7,
+    MAX_LABEL_BYTES = 256,
+    RARE_PIECES = 3
+};
+
+const char *ergo_place_text(ergo_arena *arena, const ergo_question *q, ergo_place place)
+{
+    const uint32_t start = q->words.items[place.first].start;
+    return ergo_arena_text(arena, q->request.question + start,
+                           q->words.items[place.end - 1].end - start);
+}
+
+static ergo_status split(ergo_arena *arena, const ergo_tokenizer *tokenizer, ergo_question *q,
+                         ergo_error *err)
+{
+    const char *text = q->request.question;
+    const size_t size = ergo_utf8_clip(text, MAX_QUESTION_BYTES);
+    ERGO_TRY(ergo_tokenize(tokenizer, arena, text, size, false, &q->tokens, err));
+    q->words = ergo_words_split(arena, text, size);
+    ERGO_TRY(ergo_arena_check(arena, err));
+    const size_t count = ERGO_MAX(q->tokens.count, q->words.count);
+    if (text[size])
+        return ergo_fail_at(
+            err, ERGO_TOO_LONG, "/question",
+            "question has more than %zu tokens, in %zu bytes; the limit is %d tokens", count,
+            strlen(text), ERGO_MAX_QUESTION_TOKENS);
+    if (count > ERGO_MAX_QUESTION_TOKENS)
+        return ergo_fail_at(err, ERGO_TOO_LONG, "/question",
+                            "question has %zu tokens; the limit is %d", count,
+                            ERGO_MAX_QUESTION_TOKENS);
+    if (!q->words.count || !q->tokens.count)
+        return ergo_fail_at(err, ERGO_INVALID, "/question", "question has no words; it needs some");
+    return ERGO_OK;
+}
+
+/* Find the place's tokens in the encoder's input. It always gets at least one. */
+static void locate(const ergo_question *q, ergo_place *place)
+{
+    const uint32_t start = q->words.items[place->first].start,
+                   end = q->words.items[place->end - 1].end;
+    uint32_t at = 0;
+    while (at + 1 < q->tokens.count && q->tokens.items[at].end <= start)
+        at++;
+    place->first_token = ++at;
+    while (at < q->tokens.count && q->tokens.items[at].start < end)
+        at++;
+    place->end_token = at + 1;
+}
+
+static void add_token(ergo_arena *arena, ergo_question *q, uint32_t id, uint32_t type,
+                      uint32_t mark)
+{
+    ERGO_PUSH(arena, &q->ids, id);
+    ERGO_PUSH(arena, &q->types, type);
+    ERGO_PUSH(arena, &q->marks, mark);
+}
+
+static void mark(ergo_question *q, ergo_place *place, uint32_t with)
+{
+    locate(q, place);
+    for (uint32_t i = place->first_token; i < place->end_token && i < q->marks.count; i++)
+        q->marks.items[i] = ERGO_MAX(q->marks.items[i], with);
+}
+
+static ergo_status add_label(ergo_arena *arena, const ergo_tokenizer *tokenizer, ergo_question *q,
+                             ergo_label *label, uint32_t kind, ergo_error *err)
+{
+    const char *text = label->caption.label;
+    ergo_tokens tokens = {0};
+    ERGO_TRY(ergo_tokenize(tokenizer, arena, text, ergo_utf8_clip(text, MAX_LABEL_BYTES), true,
+                           &tokens, err));
+    tokens.count = ERGO_MIN(tokens.count, MAX_LABEL_TOKENS);
+    ERGO_TRY(ergo_tokenize(tokenizer, arena, ";", 1, false, &tokens, err));
+    label->first_token = (uint32_t)q->ids.count;
+    for (size_t i = 0; i < tokens.count; i++)
+        add_token(arena, q, tokens.items[i].id, ergo_tokenizer_framing(tokenizer)->second_type,
+                  kind + (label->matches != 0));
+    label->end_token = (uint32_t)q->ids.count - (tokens.count > 1); /* Without the separator. */
+    return ERGO_OK;
+}
+
+/* Names, numbers and unsupported words must all be accounted for; a label's own word need not. */
+static void mark_words(ergo_question *q)
+{
+    ergo_word_set in_labels = 0, in_aliases = 0;
+    for (size_t i = 0; i < q->relations.count + q->classes.count; i++) {
+        const ergo_label *label = i < q->relations.count
+                                      ? &q->relations.items[i]
+                                      : &q->classes.items[i - q->relations.count];
+        in_labels |= label->matches;
+        in_aliases |= label->alias_matches;
+    }
+    for (uint32_t i = 0; i < q->words.count; i++) {
+        ergo_place place = {.first = i, .end = i + 1};
+        const char *word = q->words.items[i].folded;
+        mark(q, &place, ergo_word_set_has(in_labels, i) ? ERGO_MARK_MATCH : ERGO_MARK_NONE);
+        if ((ergo_word_set_has(q->names, i) && !ergo_is_stop_word(word)) || ergo_is_digit(*word))
+            q->required |= ergo_place_words(place);
+        if (place.end_token - place.first_token >= RARE_PIECES + (strchr(word, '\'') ? 2u : 0u))
+            q->rare |= ergo_place_words(place);
+    }
+    for (size_t i = 0; i < q->numbers.count; i++) {
+        mark(q, &q->numbers.items[i].place, ERGO_MARK_NUMBER);
+        if (q->numbers.items[i].hint_words)
+            q->required |= ergo_place_words(q->numbers.items[i].place);
+    }
+    q->required = (q->required | q->unsupported) & ~in_labels;
+    q->rare &= ~(in_labels | in_aliases | q->cues.greatest | q->cues.least);
+    for (size_t i = 0; i < q->mentions.count; i++) {
+        ergo_mention *mention = &q->mentions.items[i];
+        const ergo_word_set words = ergo_place_words(mention->place);
+        mark(q, &mention->place, words & q->names ? ERGO_MARK_NAME : ERGO_MARK_MENTION);
+        if (mention->pinned)
+            q->required |= words;
+    }
+}
+
+ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
+                               const ergo_graph *graph, const ergo_ask_request *request,
+                               const ergo_showing *showing, ergo_question *q, ergo_error *err)
+{
+    static const ergo_showing usual = {.relations = ERGO_SHOWN_RELATIONS,
+                                       .classes = ERGO_SHOWN_CLASSES};
+    *q = (ergo_question){.graph = graph, .request = *request};
+    ERGO_TRY(split(arena, tokenizer, q, err));
+    ERGO_TRY(ergo_link_mentions(arena, q, err));
+    ergo_find_numbers(arena, q);
+    ergo_find_cues(q);
+    ergo_choose_labels(arena, q, showing ? showing : &usual);
+
+    const ergo_framing *framing = ergo_tokenizer_framing(tokenizer);
+    add_token(arena, q, framing->cls, 0, ERGO_MARK_NONE);
+    for (size_t i = 0; i < q->tokens.count; i++)
+        add_token(arena, q, q->tokens.items[i].id, 0, ERGO_MARK_NONE);
+    add_token(arena, q, framing->sep, 0, ERGO_MARK_NONE);
+    for (size_t i = 0; i < q->relations.count; i++)
+        ERGO_TRY(add_label(arena, tokenizer, q, &q->relations.items[i], ERGO_MARK_RELATION, err));
+    for (size_t i = 0; i < q->classes.count; i++)
+        ERGO_TRY(add_label(arena, tokenizer, q, &q->classes.items[i], ERGO_MARK_CLASS, err));
+    add_token(arena, q, framing->sep, framing->second_type, ERGO_MARK_NONE);
+    mark_words(q);
+    return ergo_arena_check(arena, err);
+}

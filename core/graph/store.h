@@ -1,0 +1,112 @@
+/* The store behind ergo_graph, for core/graph and core/ask.
+ *
+ * Nodes and literals are numbered together as terms. A role is a relation with a direction:
+ * 2 * relation goes from subject to object, and 2 * relation + 1 comes back. Each term has its
+ * edges in both directions, sorted by role and then by the term at the other end. */
+#ifndef ERGO_GRAPH_STORE_H
+#define ERGO_GRAPH_STORE_H
+
+#include "core/base/names.h"
+#include "core/graph/graph.h"
+#include "core/text/words.h"
+
+enum { ERGO_MAX_RELATIONS = 8192 };
+
+typedef struct {
+    uint32_t role, term;
+} ergo_edge;
+
+typedef struct {
+    const ergo_edge *items;
+    size_t count;
+} ergo_edges;
+
+/* What a relation or a class is called. */
+typedef struct {
+    const char *id, *label;
+    ergo_words words, alias_words; /* Content words. */
+} ergo_caption;
+
+typedef struct {
+    ergo_caption caption;
+    size_t triples;
+    size_t holders[2]; /* Terms that have each role. */
+    bool offered[2];   /* False for schema, and where another role walks the same edges. */
+    uint32_t twin;     /* The relation that this one reverses exactly (perhaps itself), or none. */
+    bool literal;      /* Most objects are literals. */
+    bool ordered;      /* Most objects are numbers or dates, from `least` to `most`. */
+    bool temporal;     /* They are dates, or look like years. */
+    double least, most;
+} ergo_relation;
+
+typedef struct {
+    ergo_caption caption;
+    ergo_u32s members; /* A set, with those of its subclasses. */
+} ergo_class;
+
+/* One way to call a node or a string. */
+typedef struct {
+    uint32_t term, text; /* `text` is in `texts`. */
+    bool alias;
+} ergo_name;
+
+typedef struct {
+    uint64_t key;
+    uint32_t name;
+} ergo_posting;
+
+typedef ERGO_VEC(ergo_posting) ergo_postings;
+
+struct ergo_graph {
+    ergo_arena arena;
+    ergo_graph_info info;
+
+    ergo_names terms; /* A kind's digit, then the id or the value's text. */
+    ergo_names texts;
+    uint32_t *labels; /* [terms] In `texts`; ERGO_NONE when the term's own text serves. */
+    double *values;   /* [terms] Of numbers, dates and booleans. */
+
+    size_t *first_edges; /* [terms + 1] */
+    ergo_edge *edges;
+
+    ERGO_VEC(ergo_relation) relations;
+    ERGO_VEC(ergo_class) classes; /* A graph with none has one, "thing", of every node. */
+    uint8_t *schema;              /* [roles, roles] bits: some term has both. */
+
+    ERGO_VEC(ergo_name) names;
+    ergo_postings by_phrase, by_word; /* Sorted by ergo_phrase_key(). */
+    ergo_names vocabulary;            /* The singular of every word in a name. */
+};
+
+static inline ergo_term_kind ergo_graph_kind(const ergo_graph *graph, uint32_t term)
+{
+    return (ergo_term_kind)(*ergo_names_text(&graph->terms, term) - '0');
+}
+
+static inline bool ergo_graph_is_ordered(const ergo_graph *graph, uint32_t term)
+{
+    const ergo_term_kind kind = ergo_graph_kind(graph, term);
+    return kind == ERGO_NUMBER || kind == ERGO_DATE;
+}
+
+ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term);
+ergo_term ergo_caption_term(const ergo_caption *caption);
+
+/* The term of a kind with this id or text, or ERGO_NONE. */
+uint32_t ergo_graph_find(const ergo_graph *graph, ergo_arena *arena, ergo_term_kind kind,
+                         const char *text);
+
+ergo_edges ergo_graph_all_edges(const ergo_graph *graph, uint32_t term);
+ergo_edges ergo_graph_edges(const ergo_graph *graph, uint32_t term, uint32_t role);
+bool ergo_edges_reach(ergo_edges edges, uint32_t term);
+
+/* The number of edges at the start of `edges` that share a role. */
+size_t ergo_edges_run(ergo_edges edges);
+
+/* Whether some term has both roles. */
+bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role);
+
+/* Give a caption its label, and the label's content words. */
+void ergo_caption_set(ergo_arena *arena, ergo_caption *caption, const char *label);
+
+#endif

@@ -1,0 +1,133 @@
+"""Where training questions come from: public sets with known paths, and the generator."""
+
+import random
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from ergo_train.errors import UserError
+from ergo_train.policy.generate import generate
+from ergo_train.policy.graph import Graph, Json
+from ergo_train.policy.phrasebook import read_phrasebook
+from ergo_train.policy.trees import Example, Link, Tree
+from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_world
+from ergo_train.rows import read_rows
+
+WORLDS_PER_FIELD = 6
+WIKIDATA_SHARE, INVENTED_SHARE = 26, 46
+
+# Questions, their graph, and their share of the training mix.
+PUBLIC_SETS = (
+    ("wc2014/c-train.jsonl", "wc2014/graph.tsv", 4),
+    ("wc2014/p1-train.jsonl", "wc2014/graph.tsv", 1),
+    ("wc2014/p2-train.jsonl", "wc2014/graph.tsv", 1),
+    ("pathquestion/2h-train.jsonl", "pathquestion/2h-graph.tsv", 3),
+    ("pathquestion/3h-train.jsonl", "pathquestion/3h-graph.tsv", 3),
+    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 4),
+    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 9),
+    ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 3),
+)
+
+# MetaQA gives a row's path as a `kind`, such as "actor_to_movie_to_year".
+METAQA_RELATIONS = {
+    "actor": "starred_actors",
+    "director": "directed_by",
+    "genre": "has_genre",
+    "imdbrating": "has_imdb_rating",
+    "imdbvotes": "has_imdb_votes",
+    "language": "in_language",
+    "tag": "has_tags",
+    "tags": "has_tags",
+    "writer": "written_by",
+    "year": "release_year",
+}
+
+
+@dataclass
+class Source:
+    share: float
+    draw: Callable[[random.Random], Example]
+
+
+def _tree_of_paths(graph: Graph, paths: list[list[str]]) -> Tree:
+    root = Tree()
+    for entity, *relations in paths:
+        tree = Tree(entity=graph.term_index[entity])
+        for relation in relations:
+            tree = Tree(links=[Link(2 * graph.relation_index[relation], tree)])
+        root.links += tree.links
+    return root
+
+
+def _tree_of_kind(graph: Graph, row: Json) -> Tree:
+    kinds = row["kind"].split("_to_")
+    tree = Tree(entity=graph.term_index[row["entities"][0]])
+    for hop, (start, end) in enumerate(pairwise(kinds)):
+        relation = graph.relation_index[METAQA_RELATIONS[end if start == "movie" else start]]
+        others = hop == 1 and end == kinds[0]
+        tree = Tree(links=[Link(2 * relation + (start != "movie"), tree, others)])
+    return tree
+
+
+def read_examples(path: Path, graph: Graph) -> list[Example]:
+    examples = []
+    for place, row in read_rows(path):
+        try:
+            tree = (
+                _tree_of_paths(graph, row["paths"]) if "paths" in row else _tree_of_kind(graph, row)
+            )
+            examples.append(Example(graph, row["question"], tree))
+        except KeyError as error:
+            raise UserError(
+                f"{place}: {error} is missing from the row or from its graph"
+            ) from error
+    if not examples:
+        raise UserError(f"{path} holds no questions")
+    return examples
+
+
+def _draw_example(examples: list[Example], rng: random.Random) -> Example:
+    return rng.choice(examples)
+
+
+def _draw_generated(worlds: list[World], renamed: float, rng: random.Random) -> Example:
+    return generate(rng.choice(worlds), rng, renamed)
+
+
+def _generated_sources(wikidata: Path, rng: random.Random) -> list[Source]:
+    book = read_phrasebook()
+    world = wikidata_world(wikidata, book)
+    names = real_names(world)
+    if not {"person", "country", "city"} <= names.keys():
+        raise UserError(f"{wikidata} must hold Wikidata's people, countries and cities")
+    fields = sorted({field for phrases in book for field in phrases.fields})
+    with tempfile.TemporaryDirectory() as folder:
+        invented = [
+            invent_world(
+                Path(folder, "graph.tsv"), [p for p in book if field in p.fields], names, rng
+            )
+            for field in fields * WORLDS_PER_FIELD
+        ]
+    return [
+        Source(WIKIDATA_SHARE, partial(_draw_generated, [world], 0.6)),
+        Source(INVENTED_SHARE, partial(_draw_generated, invented, 1.0)),
+    ]
+
+
+def read_sources(data: Path, rng: random.Random) -> dict[str, Source]:
+    """Every known set that `data` holds."""
+    sources: dict[str, Source] = {}
+    graphs: dict[str, Graph] = {}
+    for questions, graph, share in PUBLIC_SETS:
+        if (data / questions).exists():
+            graphs[graph] = graphs.get(graph) or Graph(data / graph)
+            examples = read_examples(data / questions, graphs[graph])
+            sources[questions] = Source(share, partial(_draw_example, examples))
+    if (wikidata := data / "wikidata/graph.ttl.gz").exists():
+        sources["wikidata"], sources["invented graphs"] = _generated_sources(wikidata, rng)
+    if not sources:
+        raise UserError(f"{data} has none of the folders wc2014, pathquestion, metaqa, wikidata")
+    return sources
