@@ -697,7 +697,7 @@ components:
         answers: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Answer'}}
         total_answers: {$ref: '#/components/schemas/Count'}
         evidence: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Evidence'}}
-        chosen_by: {type: string, minLength: 1, description: What put this step next.}
+        chosen_by: {type: string, enum: [network], description: What put this step next.}
         probability: {$ref: '#/components/schemas/Probability'}
         entropy: {type: number, minimum: 0, description: 'Over the step''s answers, in nats.'}
         risk:
@@ -708,16 +708,15 @@ components:
       properties:
         entity: {$ref: '#/components/schemas/Term'}
         class: {$ref: '#/components/schemas/Term'}
-        comparator: {type: string}
+        comparator: {type: string, enum: ['=', '<', '<=', '>', '>=', between]}
         threshold: {$ref: '#/components/schemas/Bound'}
         upper: {$ref: '#/components/schemas/Bound'}
-        direction: {type: string}
+        direction: {type: string, enum: [min, max]}
         limit: {type: integer, minimum: 1}
         exclude_start: {type: boolean}
     Bound:
-      oneOf:
-        - {type: number}
-        - {$ref: '#/components/schemas/Term'}
+      description: A number, or an ISO 8601 date. `upper` goes with `between`.
+      type: [number, string]
     Evidence:
       description: A triple, in the direction in which the graph holds it.
       type: object
