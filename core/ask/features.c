@@ -166,6 +166,28 @@ static float *add_graph_features(const ergo_question *q, const ergo_state *state
     return out + COUNT;
 }
 
+/* The first word that resembles any label tends to say what is asked for: "which films...". */
+static ergo_word_set asked_word(const ergo_question *q)
+{
+    ergo_word_set words = label_words(q, 0);
+    for (size_t c = 0; c < q->classes.count; c++)
+        words |= q->classes.items[c].matches;
+    words &= ~q->names;
+    return words & ~(words - 1);
+}
+
+/* From -1 to 1: whether the members are of the class that the word names, or the objects of the
+ * relation that it names. `shares` has `stride` values for each label. 0 if it names none. */
+static float kind_agreement(ergo_word_set word, const ergo_label *labels, size_t count,
+                            const float *shares, size_t stride)
+{
+    float best = -1;
+    for (size_t i = 0; i < count; i++)
+        if (labels[i].matches & word)
+            best = fmaxf(best, shares[i * stride]);
+    return best < 0 ? 0 : 2 * best - 1;
+}
+
 static void add_state_features(const ergo_question *q, const ergo_state *state,
                                const ergo_action *action, float *out)
 {
@@ -180,6 +202,8 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
     }
     for (size_t i = 0; i < q->numbers.count; i++)
         number_left |= !(state->used & ergo_place_words(q->numbers.items[i].place));
+    const ergo_subgraph *source = action->source;
+    const ergo_word_set asked = source ? asked_word(q) : 0;
     const float features[] = {
         (q->required & ~state->used) != 0,
         long_mention_left,
@@ -194,8 +218,13 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
         state->n_steps == 0,
         state->n_branches > 1,
         focus && focus->mention && ergo_place_words(focus->place) & q->names,
-        action->source && action->source->members.count == 1,
+        source && source->members.count == 1,
         action->number != NULL,
+        asked ? kind_agreement(asked, q->classes.items, q->classes.count, source->class_shares, 1)
+              : 0,
+        asked ? kind_agreement(asked, q->relations.items, q->relations.count,
+                               source->role_shares + 1, 2)
+              : 0,
     };
     _Static_assert(8 + 13 + ERGO_COUNT(features) == ERGO_ACTION_FEATURES,
                    "the count is in the format");

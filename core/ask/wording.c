@@ -113,12 +113,13 @@ static const char *subject_predicate(ergo_arena *arena, phrase p, const char *ob
 }
 
 /* What the relation's object is to `subject`: "is the director of X". */
-static const char *object_predicate(ergo_arena *arena, phrase p, const char *subject, bool many)
+static const char *object_predicate(ergo_arena *arena, phrase p, const char *subject, bool many,
+                                    bool many_subjects)
 {
     if (p.shape == VERB)
         return FORMAT("is it that %s %s", subject, p.text);
     if (p.shape == PASSIVE)
-        return FORMAT("is %s %s", subject, p.text);
+        return FORMAT("%s %s %s", many_subjects ? "are" : "is", subject, p.text);
     const char *be = many ? "are" : "is";
     if (p.shape == PARTICIPLE)
         return FORMAT("%s the %s %s by %s", be, many ? plural_of(arena, p.head) : p.head, p.last,
@@ -132,16 +133,17 @@ static const char *word_follow(ergo_arena *arena, const ergo_question *q, const 
     const ergo_action *action = &step->made_by;
     const ergo_subgraph *source = action->source;
     const bool many = step->members.count > 1, people = holds_people(q, step);
+    const bool is_set = !source->mention && source->members.count != 1;
     const char *besides =
         action->variant && source->origin.count
             ? FORMAT(", besides %s", ergo_graph_term(q->graph, source->origin.items[0]).label)
             : "";
     if (action->label % 2 == 0)
-        return FORMAT("%s %s%s?", people ? "Who" : "What",
-                      object_predicate(arena, p, name_input(arena, q, step, source, " and "), many),
-                      besides);
+        return FORMAT(
+            "%s %s%s?", people ? "Who" : "What",
+            object_predicate(arena, p, name_input(arena, q, step, source, " and "), many, is_set),
+            besides);
     const char *class = people || p.shape == VERB ? NULL : class_of(q, step);
-    const bool is_set = !source->mention && source->members.count != 1;
     const char *names = name_input(arena, q, step, source, " or ");
     if (source->members.count > NAMED_ANSWERS + 1 && is_set)
         names = FORMAT("one of %s", names);
@@ -160,7 +162,7 @@ static const char *word_intersect(ergo_arena *arena, const ergo_question *q,
     const char *names = name_input(arena, q, step, other, " or ");
     if (other->members.count > NAMED_ANSWERS + 1 && is_set)
         names = FORMAT("one of %s", names);
-    return step->made_by.label % 2 ? object_predicate(arena, p, names, true)
+    return step->made_by.label % 2 ? object_predicate(arena, p, names, true, is_set)
                                    : subject_predicate(arena, p, names, true, is_set);
 }
 

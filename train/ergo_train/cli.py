@@ -62,7 +62,7 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
 def _add_policy(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--data", type=Path, required=True, metavar="DIR", help="the folder of graph data sets")
-    add("--steps", type=POSITIVE, default=2000, help="(default: %(default)s)")
+    add("--steps", type=POSITIVE, default=3000, help="(default: %(default)s)")
     _add_shared(parser)
     parser.set_defaults(
         encoder="sentence-transformers/all-MiniLM-L6-v2",

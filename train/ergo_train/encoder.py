@@ -81,7 +81,7 @@ class Linear(nn.Module):
         if self.scale:
             low = functional.linear(rows, self.lora_a)
             y = y.addmm_(low, self.lora_b.T.to(y.dtype), alpha=self.scale)
-        return y.unflatten(0, x.shape[:-1])
+        return y.view(*x.shape[:-1], -1)
 
 
 class Output(nn.Module):

@@ -75,7 +75,7 @@ def link_clause(way: Way, other: Phrase) -> Clause:
         clause.before = [f"{bare}-winning"]
         clause.heads += [(f"{bare} {noun}", None) for noun in phrases.holders]
     if other.is_name and phrases.sv[:1] == ("be born in",):
-        clause.before = [f"{x}-born"]
+        clause.before = [f"{x}-born", x]
     return clause
 
 

@@ -2,21 +2,20 @@
 
 import re
 
-_PAST = dict(
-    pair.split(":")
-    for pair in (
-        "become:became bring:brought build:built buy:bought come:came cost:cost deal:dealt do:did "
-        "get:got give:gave go:went hang:hung have:had hit:hit hold:held know:knew lie:lay make:made "
-        "put:put run:ran sell:sold set:set shoot:shot sing:sang speak:spoke stand:stood take:took "
-        "teach:taught wed:wed win:won write:wrote"
-    ).split()
+
+def _forms(text: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in text.split())
+
+
+_PAST = _forms(
+    "become:became bring:brought build:built buy:bought come:came cost:cost deal:dealt do:did "
+    "get:got give:gave go:went hang:hung have:had hit:hit hold:held know:knew lie:lay make:made "
+    "put:put run:ran sell:sold set:set shoot:shot sing:sang speak:spoke stand:stood take:took "
+    "teach:taught wed:wed win:won write:wrote"
 )
-_PERFECT = dict(
-    pair.split(":")
-    for pair in (
-        "be:been become:become come:come do:done give:given go:gone know:known run:run sing:sung "
-        "speak:spoken take:taken write:written"
-    ).split()
+_PERFECT = _forms(
+    "be:been become:become come:come do:done give:given go:gone know:known run:run sing:sung "
+    "speak:spoken take:taken write:written"
 )
 _DOUBLED = ("star", "pen", "win", "run", "get", "put", "set", "hit", "wed", "control", "refer")
 _PLURALS = {"person": "people", "child": "children", "wife": "wives", "series": "series"}
@@ -73,7 +72,8 @@ def finite(phrase: str, many: bool, tense: str) -> str:
 def participle(phrase: str) -> str:
     """ "directed by", "starring" """
     prefix, verb, rest = _split(phrase)
-    return rest.strip() if verb == "be" else prefix + _stem(verb) + "ing" + rest
+    stem = re.sub(r"^([dl])i$", r"\1y", _stem(verb))
+    return rest.strip() if verb == "be" else f"{prefix}{stem}ing{rest}"
 
 
 def degrees(adjective: str) -> tuple[str, str]:

@@ -68,6 +68,8 @@ class Writer:
             name = name.split()[-1]
         elif term in self.world.graph.aliases and self.chance(0.06):
             name = self.pick(self.world.graph.aliases[term])
+        if kind.sort == "title" and self.chance(0.25):  # "Best Actor", "the 12th Mayor"
+            name = name.rpartition(" for ")[2].partition(" of ")[0]
         if kind.sort == "title" and self.chance(0.7):
             name = f"{self.pick(('the', 'the', 'a')) if kind.name == 'award' else 'the'} {name}"
         elif kind.sort == "work" and self.chance(0.06):
@@ -75,9 +77,10 @@ class Writer:
         return Tree(entity=term), Phrase(name, is_name=True)
 
     def argument(self, term: int, kind: Kind, hops: int) -> tuple[Tree, Phrase]:
-        if not hops:
+        if not hops and (kind.sort in ("category", "title") or not self.chance(0.1)):
             return self.entity(term, kind)
-        draft = self.grow(term, kind, hops, self.pick((0,) * 6 + (1,)), self.pick("       fbb"))
+        extra = bool(hops) and self.chance(0.15)
+        draft = self.grow(term, kind, hops, extra, self.pick("       fbb" if hops else "fbb"))
         return draft.tree, self.noun_phrase(draft)
 
     def ways_to(self, term: int, kind: Kind) -> list[Way]:
@@ -97,6 +100,9 @@ class Writer:
             both = " and ".join(self.rng.sample([phrase.text, words.text], 2))
             clause = clauses.link_clause(way, Phrase(self.pick(("", "", "both ")) + both, True))
             clause.gaps = [(x, verb + self.pick(("", " together"))) for x, verb in clause.gaps]
+            if way.phrases.peers and way.start.sort == "person":
+                joint = [v for v in way.phrases.ov if not v.startswith(("be ", "have ", "co-"))]
+                clause.gaps += [(Phrase(both, True), f"co-{verb}") for verb in joint[:1] * 4]
             clause.gaps.append((Phrase(both, True), self.pick(("share", "have in common"))))
             clause.owner = ""
         else:
@@ -162,13 +168,14 @@ class Writer:
             if hops == 2 and not paired and way.end is not way.start and self.chance(0.2):
                 self.add_peers(draft, term, way)
             else:
-                self.add_link(draft, term, way, hops - 1, paired)
+                self.add_link(draft, term, way, hops - 1 or (paired and self.chance(0.2)), paired)
             if not way.backward and not extra and "b" not in tests:
                 draft.many = self.chance(0.5 if way.phrases.many > 1 or hops > 1 else 0.1)
             for _ in range(extra - paired):
                 ways = [other for other in ways if other is not way]
                 self.add_link(draft, term, way := self.pick_way(ways), self.chance(0.15), False)
-        if kind.sort == "person" and self.chance(0.25 if hops else 0.5) and not draft.other:
+        named = any(clause.nouns for clause in draft.clauses)  # A link already gives the role.
+        if kind.sort == "person" and self.chance(0.15 if named else 0.6) and not draft.other:
             self.add_role(draft, term)
         if not draft.tree.links:
             draft.tree.class_index = self.world.classes.get(kind)
@@ -210,7 +217,9 @@ class Writer:
 
     def nominal(self, draft: Draft, conditions: list[Clause], can_own: bool) -> tuple[str, str]:
         """A possessor, which may be "", and the noun with its modifiers."""
-        owner, head, before, after = "", draft.head and (draft.head, None), [], []
+        head: tuple[str, Phrase | None] | None = (draft.head, None) if draft.head else None
+        before: list[str] = []
+        owner, after = "", []
         for clause in conditions:
             only_head = not (clause.verbs or clause.gaps or clause.after or clause.before)
             if clause.heads and not head and (only_head or self.chance(0.7)):
@@ -250,6 +259,8 @@ class Writer:
         """ "Which ... did ...?": one or two clauses are the predicate, and the rest modify."""
         rest = list(draft.clauses)
         main = self.pick([clause for clause in rest if clause.verbs or clause.gaps])
+        if draft.tree.tests and rest[-1].verbs and self.chance(0.4):
+            main = rest[-1]
         rest.remove(main)
         words = self.predicate(main, draft.many, True)
         for clause in list(rest):
@@ -266,7 +277,8 @@ class Writer:
                 continue
             rest.remove(clause)
         if draft.tree.counted:
-            return f"How many {self.pick(('', '', '', 'different '))}{self.subject(draft, rest)} {words}"
+            different = "different" if self.chance(0.15) else ""
+            return f"How many {different} {self.subject(draft, rest)} {words}"
         if (
             not rest
             and not draft.head
@@ -275,8 +287,11 @@ class Writer:
             if draft.kind.sort == "place" and re.search(r" (in|at|from)$", words):
                 return f"Where {words.removesuffix(' in').removesuffix(' at')}"
             if draft.tree.links or draft.kind.sort == "person":
-                return f"{'Who' if draft.kind.sort == 'person' else 'What'}{' else' * draft.other} {words}"
+                wh = "Who" if draft.kind.sort == "person" else "What"
+                return f"{wh}{' else' * draft.other} {words}"
         wh, subject = self.pick(("Which", "Which", "What")), self.subject(draft, rest)
+        if subject.startswith("of ") and self.chance(0.4):
+            return f"O{subject[1:]}, {'who' if draft.kind.sort == 'person' else 'which'} {words}"
         if (end := re.search(r" (in|at|for|to|on)$", words)) and self.chance(0.25):
             return f"{end[1].title()} {wh.lower()} {subject} {words[: end.start()]}"
         return f"{wh} {subject} {words}"
@@ -336,8 +351,10 @@ class Writer:
         if self.chance(0.13):
             return self.value_question(self.pick((0, 0, 1, 1, 2)))
         way = self.pick_way([way for way in self.world.ways if way.end and way.start])
+        if way.end and way.end.sort not in ("person", "work"):  # People ask less about the rest.
+            way = self.pick_way([way for way in self.world.ways if way.end and way.start])
         assert way.end
-        tests = self.pick(("",) * 9 + ("f", "f", "f", "b", "b", "b", "b", "fb"))
+        tests = self.pick(("",) * 9 + ("f", "f", "f", "b", "b", "b", "b", "b", "fb", "ff"))
         counted = "b" not in tests and self.chance(0.2)
         hops = self.pick(
             (0, 0, 1, 1, 1, 1, 2) if tests else (0,) * counted + (1, 1, 1, 1, 2, 2, 2, 3)

@@ -18,7 +18,7 @@ from ergo_train.policy.trees import FIRST_STEP_ID, Demonstration, Step
 
 # As in core/ask/question.h and environment.h.
 MARKS, VARIANTS, RELATIONS, CLASSES, NODES = 9, 5, 32, 12, 4
-SUBGRAPH_FEATURES, ACTION_FEATURES = 14, 36
+SUBGRAPH_FEATURES, ACTION_FEATURES = 14, 38
 ITEMS = 2 * RELATIONS + CLASSES  # Roles, then classes.
 REACH = 10  # Distances from an action's anchor are told apart up to this many tokens.
 DIRECT = 4.0  # Scales the weights that act straight on a logit, so that they learn quickly.
@@ -202,7 +202,7 @@ class Policy(nn.Module):
     def _actions(
         self, s: StateBatch, r: Reading, left: Tensor, subgraphs: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Each action's vector, its attention over the question, and the direct part of its logit."""
+        """Each action's vector, its attention over the question, and its direct logit."""
         sources, others = self.operands(subgraphs).chunk(2, -1)
         ops = functional.one_hot(s.op, len(Op)).float()
         what = functional.embedding(s.op * VARIANTS + s.variant, self.operations) + _take(

@@ -17,17 +17,17 @@ from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_w
 from ergo_train.rows import read_rows
 
 WORLDS_PER_FIELD = 6
-WIKIDATA_SHARE, INVENTED_SHARE = 26, 46
+WIKIDATA_SHARE, INVENTED_SHARE = 28, 50
 
 # Questions, their graph, and their share of the training mix.
 PUBLIC_SETS = (
-    ("wc2014/c-train.jsonl", "wc2014/graph.tsv", 4),
+    ("wc2014/c-train.jsonl", "wc2014/graph.tsv", 2),
     ("wc2014/p1-train.jsonl", "wc2014/graph.tsv", 1),
     ("wc2014/p2-train.jsonl", "wc2014/graph.tsv", 1),
     ("pathquestion/2h-train.jsonl", "pathquestion/2h-graph.tsv", 3),
     ("pathquestion/3h-train.jsonl", "pathquestion/3h-graph.tsv", 3),
-    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 4),
-    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 9),
+    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 3),
+    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 6),
     ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 3),
 )
 

@@ -13,8 +13,8 @@ WIKIDATA_ITEM = "http://www.wikidata.org/entity/"
 WIKIDATA_PROPERTY = "http://www.wikidata.org/prop/direct/"
 
 _CATEGORIES = {
-    "genre": "comedy,drama,horror,thriller,western,romance,fantasy,science fiction,crime,war,satire,"
-    "action,adventure,mystery,jazz,folk,rock,puzzle,racing,historical drama,animation,farce",
+    "genre": "comedy,drama,horror,thriller,western,romance,fantasy,science fiction,crime,war,"
+    "satire,action,adventure,mystery,jazz,folk,rock,puzzle,racing,historical drama,animation,farce",
     "language": "English,French,German,Spanish,Italian,Polish,Hindi,Arabic,Swedish,Korean",
     "instrument": "piano,guitar,violin,trumpet,cello,flute,saxophone,harp",
     "occupation": "lawyer,farmer,engineer,nurse,soldier,journalist,banker,chemist",
