@@ -1,0 +1,313 @@
+/* Every operation of every back end against the reference, on ragged shapes.
+ *
+ * A case runs on strided views inside one seeded buffer, and the whole buffer is compared, so a
+ * write outside the output shows too. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "core/base/error.h"
+#include "kernels/cpu/cpu.h"
+
+/* The AVX-512 source, with SIMDe's plain C standing in for the instructions. */
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#define SIMDE_NO_NATIVE
+#define SIMDE_FLOAT32_TYPE float /* Else its pasted literals trip clang-tidy. */
+#include <simde/x86/avx512/cast.h>
+#include <simde/x86/avx512/fmadd.h>
+#include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/max.h>
+#include <simde/x86/avx512/set1.h>
+#include <simde/x86/avx512/slli.h>
+#include <simde/x86/avx512/storeu.h>
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wpsabi" /* No emulated vector leaves this file. */
+#endif
+#define SIMD_NAME emulated_avx512
+extern const ergo_simd emulated_avx512;
+#include "kernels/cpu/simd_avx512.c" /* NOLINT(bugprone-suspicious-include): it is under test. */
+
+static ergo_backend *open_emulated(const ergo_backend_options *options, const char **why)
+{
+    return ergo_cpu_open(&emulated_avx512, options, why);
+}
+
+static const ergo_ops emulated = {
+    .name = "avx512 by SIMDe", .available = ergo_host_always, .open = open_emulated, ERGO_CPU_OPS};
+
+enum { ROOM = 1 << 18, MAPS = 1 << 16, MIRROR_BYTES = 1 << 20 };
+
+typedef struct {
+    const ergo_ops *ops;
+    ergo_backend *backend;
+    ergo_buffer *buffer;
+    char *mirror;
+    size_t used, mirrored;
+    uint32_t seed;
+    float *values; /* [ROOM + MAPS] The buffer and then the maps, once the case has run. */
+} rig;
+
+typedef struct {
+    size_t rows, width, other;
+    int variant;
+} shape;
+
+#define DO(r, operation, ...) (r)->ops->operation((r)->backend, __VA_ARGS__)
+
+static float *seeded(rig *r, float *values, size_t count, float scale)
+{
+    assert_non_null(values);
+    for (size_t i = 0; i < count; i++) {
+        r->seed = r->seed * 1664525 + 1013904223;
+        values[i] = scale * ((float)(r->seed >> 8) * 0x1p-23f - 1);
+    }
+    return values;
+}
+
+static ergo_tensor view(rig *r, size_t rows, size_t columns)
+{
+    const ergo_tensor t = {r->buffer, r->used + 1, rows, columns, columns + 3};
+    r->used = t.offset + rows * t.stride;
+    assert_true(r->used <= ROOM);
+    return t;
+}
+
+static void *mirror(rig *r, const void *from, size_t bytes)
+{
+    void *to = memcpy(r->mirror + r->mirrored, from, bytes);
+    r->mirrored += bytes;
+    DO(r, mirror_send, to, bytes);
+    return to;
+}
+
+static void settle(rig *r)
+{
+    const char *why;
+    assert_int_equal(DO(r, finish, &why), ERGO_FAULT_NONE);
+}
+
+static float *outcome(const ergo_ops *ops, size_t threads, void (*run)(rig *, shape), shape s)
+{
+    const char *why;
+    const ergo_backend_options options = {.threads = threads, .precision = "f32"};
+    rig r = {ops, ops->open(&options, &why), .values = calloc(ROOM + MAPS, sizeof(float))};
+    r.buffer = DO(&r, buffer_create, ROOM);
+    r.mirror = DO(&r, mirror_create, MIRROR_BYTES);
+    const ergo_tensor whole = {r.buffer, 0, 1, ROOM, ROOM};
+    DO(&r, upload, whole, seeded(&r, r.values, ROOM, 2));
+    run(&r, s);
+    DO(&r, download, r.values, whole);
+    settle(&r);
+    DO(&r, release, r.mirror);
+    DO(&r, release, r.buffer);
+    ops->close(r.backend);
+    return r.values;
+}
+
+static void compare(const ergo_ops *ops, void (*run)(rig *, shape), const shape *cases,
+                    size_t count)
+{
+    if (!ops->available()) {
+        print_message("this processor cannot run %s\n", ops->name);
+        skip();
+    }
+    for (size_t c = 0; c < count; c++) {
+        float *wanted = outcome(&ergo_ops_ref, 1, run, cases[c]);
+        float *got = outcome(ops, 1, run, cases[c]), *threaded = outcome(ops, 3, run, cases[c]);
+        for (size_t i = 0; i < ROOM + MAPS; i++)
+            if (!(fabsf(got[i] - wanted[i]) <= 2e-5f * (1 + fabsf(wanted[i]))) ||
+                got[i] != threaded[i])
+                fail_msg("%s, case %zu, element %zu: %g, or %g on three threads, for %g", ops->name,
+                         c, i, (double)got[i], (double)threaded[i], (double)wanted[i]);
+        free(wanted);
+        free(got);
+        free(threaded);
+    }
+}
+
+enum { PLAIN, GELU, RESIDUAL, IN_PLACE };
+
+static void run_linear(rig *r, shape s)
+{
+    const size_t count = s.width * (s.other + 1);
+    float *weight = seeded(r, calloc(count, sizeof(float)), count, 4 / sqrtf((float)s.other));
+    ergo_linear *map = DO(r, linear_create, weight + s.width, weight, s.width, s.other);
+    free(weight);
+    const ergo_tensor in = view(r, s.rows, s.other), out = view(r, s.rows, s.width);
+    const ergo_tensor residuals[] = {[RESIDUAL] = view(r, s.rows, s.width), [IN_PLACE] = out};
+    DO(r, linear, out, in, map, residuals[s.variant],
+       s.variant == GELU ? ERGO_GELU : ERGO_IDENTITY);
+    settle(r);
+    DO(r, release, map);
+}
+
+static void linear_matches(void **state)
+{
+    static const shape cases[] = {
+        {0, 5, 5, PLAIN},       {1, 1, 1, PLAIN},     {2, 7, 9, GELU},
+        {3, 16, 8, RESIDUAL},   {5, 17, 7, IN_PLACE}, {6, 32, 64, GELU},
+        {7, 33, 23, RESIDUAL},  {13, 65, 769, GELU},  {10, 47, 1601, IN_PLACE},
+        {9, 40, 800, RESIDUAL}, {200, 1, 130, PLAIN}, {577, 35, 40, IN_PLACE},
+        {1153, 9, 17, GELU},    {50, 400, 96, GELU},
+    };
+    compare(*state, run_linear, cases, ERGO_COUNT(cases));
+}
+
+enum { BIAS = 1, WITH_MAPS = 2, NO_PREFIX = 4 };
+
+/* A prefix of `rows`, three segments that may share it, and one with queries apart from its keys.
+ */
+static void run_attention(rig *r, shape s)
+{
+    const uint32_t n = (uint32_t)s.rows;
+    const ergo_span all = {0, n}, shared = {0, s.variant & NO_PREFIX ? 0 : n};
+    ergo_segment segments[] = {{all, {0}, all, 0},
+                               {{n, 1}, shared, {n, 1}, 0},
+                               {{n + 1, 13}, shared, {n + 1, 13}, 0},
+                               {{n + 14, 0}, shared, {n, 2}, 0},
+                               {{n + 15, 5}, {0}, {1, n + 16}, 0}};
+    uint32_t cells = 0;
+    for (ergo_segment *g = segments; g < segments + ERGO_COUNT(segments); g++) {
+        g->cells = cells;
+        cells += g->queries.count * (g->prefix.count + g->keys.count);
+    }
+    assert_true(cells <= MAPS && DO(r, reserve, n + 16, s.width));
+    ergo_attention a = {.heads = s.other, .n_segments = ERGO_COUNT(segments)};
+    ergo_tensor *tensors[] = {&a.q, &a.k, &a.v, &a.out};
+    for (size_t i = 0; i < ERGO_COUNT(tensors); i++)
+        *tensors[i] = view(r, n + 20, s.width * s.other);
+    a.segments = mirror(r, segments, sizeof segments);
+    float *maps = seeded(r, r->values + ROOM, cells, 30);
+    a.bias = s.variant & BIAS ? mirror(r, maps, cells * sizeof *maps) : NULL;
+    a.maps = s.variant & WITH_MAPS ? mirror(r, maps, cells * sizeof *maps) : NULL;
+    DO(r, attend, &a);
+    if (a.maps) {
+        DO(r, mirror_fetch, a.maps, cells * sizeof *maps);
+        settle(r);
+        memcpy(maps, a.maps, cells * sizeof *maps);
+    }
+}
+
+static void attention_matches(void **state)
+{
+    static const shape cases[] = {
+        {1, 1, 1, 0},
+        {7, 3, 5, BIAS | WITH_MAPS},
+        {16, 32, 2, NO_PREFIX},
+        {33, 64, 3, 0},
+        {31, 204, 2, BIAS | WITH_MAPS | NO_PREFIX},
+        {130, 12, 2, WITH_MAPS},
+        {65, 17, 1, BIAS},
+    };
+    compare(*state, run_attention, cases, ERGO_COUNT(cases));
+}
+
+static void run_embed(rig *r, ergo_tensor out)
+{
+    static const uint16_t halves[] = {0x3c00, 0xc000, 0x3555, 0x0001, 0x8000, 0x4248, 0xb800};
+    const size_t count = 4 * out.columns;
+    float *floats = seeded(r, calloc(count, sizeof(float)), count, 1);
+    char *bytes = calloc(2 * count + 1, 1);
+    assert_non_null(bytes);
+    for (size_t i = 0; i < count; i++) /* At odd addresses. */
+        memcpy(bytes + 1 + 2 * i, &halves[i % ERGO_COUNT(halves)], 2);
+    uint32_t ids[64];
+    ergo_table *tables[3];
+    ergo_lookup lookups[3];
+    for (uint32_t t = 0; t < 3; t++) {
+        for (uint32_t i = 0; i < ERGO_COUNT(ids); i++)
+            ids[i] = (i / (t + 1) + t) % 4;
+        const ergo_stored stored = {t ? bytes + 1 : (char *)floats, (ergo_dtype)t, 4, out.columns};
+        tables[t] = DO(r, table_create, &stored);
+        lookups[t] = (ergo_lookup){tables[t], mirror(r, ids, sizeof ids)};
+    }
+    DO(r, embed, out, lookups, 3);
+    settle(r);
+    for (size_t t = 0; t < 3; t++)
+        DO(r, release, tables[t]);
+    free(floats);
+    free(bytes);
+}
+
+static void run_rows(rig *r, shape s)
+{
+    const ergo_tensor in = view(r, s.rows, s.width), other = view(r, s.rows, s.width);
+    uint32_t to[64], from[64];
+    ergo_span spans[64];
+    for (uint32_t i = 0, n = (uint32_t)s.rows; i < n; i++) {
+        to[i] = n - 1 - i;
+        from[i] = i % 3 == 1 ? ERGO_ZERO_ROW : i / 2;
+        spans[i] = (ergo_span){i / 2, i % 4 == 2 ? 0 : (n + 1) / 2};
+    }
+    DO(r, copy, view(r, s.rows, s.width), mirror(r, to, sizeof to), in,
+       mirror(r, from, sizeof from), s.rows);
+    DO(r, pool, view(r, s.rows, s.width), in, mirror(r, spans, sizeof spans));
+    DO(r, add, view(r, s.rows, s.width), in);
+    const ergo_tensor gate = view(r, s.rows, 1);
+    DO(r, blend, view(r, s.rows, s.width), gate, in, other);
+    run_embed(r, view(r, s.rows, s.width));
+
+    float *gain = seeded(r, calloc(2 * s.width, sizeof(float)), 2 * s.width, 1);
+    ergo_norm *scaling = DO(r, norm_create, gain, gain + s.width, s.width, 1e-2f);
+    free(gain);
+    DO(r, norm, view(r, s.rows, s.width), in, scaling);
+    DO(r, norm, other, other, scaling);
+    settle(r);
+    DO(r, release, scaling);
+}
+
+static void row_operations_match(void **state)
+{
+    static const shape cases[] = {{0, 4, 0, 0},  {1, 1, 0, 0},  {2, 7, 0, 0},   {3, 9, 0, 0},
+                                  {5, 16, 0, 0}, {9, 33, 0, 0}, {40, 771, 0, 0}};
+    compare(*state, run_rows, cases, ERGO_COUNT(cases));
+}
+
+/* GELU through a 1 × 1 identity map, at values from tables of the normal distribution. */
+static void run_gelu(rig *r, shape s)
+{
+    (void)s;
+    static const float in[] = {-1e30f, -3, -1, 0, 0.5f, 2, 1e30f, NAN}, one = 1, zero = 0;
+    ergo_linear *map = DO(r, linear_create, &one, &zero, 1, 1);
+    const ergo_tensor x = {r->buffer, 8, 8, 1, 1};
+    DO(r, upload, x, in);
+    DO(r, linear, (ergo_tensor){r->buffer, 0, 8, 1, 1}, x, map, (ergo_tensor){0}, ERGO_GELU);
+    settle(r);
+    DO(r, release, map);
+}
+
+static void gelu_is_the_erf_form_and_keeps_nan(void **state)
+{
+    static const float wanted[] = {0, -0.0040497f, -0.1586553f, 0, 0.3457312f, 1.9544997f, 1e30f};
+    const ergo_ops *ops = *state;
+    compare(ops, run_gelu, NULL, 0);
+    float *got = outcome(ops, 1, run_gelu, (shape){0});
+    for (size_t i = 0; i < ERGO_COUNT(wanted); i++)
+        if (!(fabsf(got[i] - wanted[i]) <= 1e-6f))
+            fail_msg("%s: %g for %g", ops->name, (double)got[i], (double)wanted[i]);
+    assert_true(isnan(got[7]));
+    free(got);
+}
+
+int main(void)
+{
+    const ergo_ops *const tuned[] = {&ergo_ops_portable, &ergo_ops_avx2, &ergo_ops_avx512,
+                                     &emulated};
+    int failed = 0;
+    for (size_t i = 0; i < ERGO_COUNT(tuned); i++) {
+        ergo_ops ops = *tuned[i];
+        const struct CMUnitTest tests[] = {
+            cmocka_unit_test_prestate(linear_matches, &ops),
+            cmocka_unit_test_prestate(attention_matches, &ops),
+            cmocka_unit_test_prestate(row_operations_match, &ops),
+            cmocka_unit_test_prestate(gelu_is_the_erf_form_and_keeps_nan, &ops),
+        };
+        print_message("Kernels: %s\n", ops.name);
+        failed += cmocka_run_group_tests_name(ops.name, tests, NULL, NULL);
+    }
+    return failed;
+}
