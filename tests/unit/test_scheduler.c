@@ -127,12 +127,16 @@ static void play(scenario it)
                  broken, self.n_done);
 }
 
+#define JOB(mark, from, tokens)                           \
+    {                                                     \
+        .name = (mark), .queue = (from), .cost = (tokens) \
+    }
+#define HOLD JOB('*', LONG, 1)
+
 static void batches_are_as_planned(void **state)
 {
     (void)state;
-// clang-format off
-    #define JOB(mark, from, tokens) {.name = (mark), .queue = (from), .cost = (tokens)}
-    #define HOLD JOB('*', LONG, 1)
+    // clang-format off
     static const scenario scenarios[] = {
         {"batches fill the budget, in order",
          {HOLD, JOB('a', LONG, 4), JOB('b', LONG, 6), JOB('c', LONG, 7), JOB('d', LONG, 4),
