@@ -121,7 +121,7 @@ ergo_fit ergo_settle_mention(const ergo_graph *graph, const ergo_mention *mentio
                              ergo_arena *arena, ergo_u32s *out);
 
 void ergo_subgraph_features(const ergo_question *question, const ergo_state *state,
-                            const ergo_subgraph *subgraph, float out[ERGO_SUBGRAPH_FEATURES]);
+                            const ergo_subgraph *g, float out[ERGO_SUBGRAPH_FEATURES]);
 void ergo_action_features(const ergo_question *question, const ergo_state *state,
                           const ergo_action *action, float out[ERGO_ACTION_FEATURES]);
 

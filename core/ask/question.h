@@ -137,7 +137,7 @@ struct ergo_question {
 /* Errors are those of ergo_ask_prepare(). `showing` may be NULL. */
 ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
                                const ergo_graph *graph, const ergo_ask_request *request,
-                               const ergo_showing *showing, ergo_question *out, ergo_error *err);
+                               const ergo_showing *showing, ergo_question *q, ergo_error *err);
 
 /* Its stages, in order. */
 ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *question, ergo_error *err);

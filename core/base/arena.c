@@ -46,7 +46,7 @@ void *ergo_arena_array(ergo_arena *arena, size_t count, size_t size)
         return refuse(arena);
     ergo_arena_block *block = arena->blocks;
     if (!block || block->size - block->used < bytes) {
-        const bool alone = bytes >= BLOCK_BYTES / 4;
+        const bool alone = !BLOCK_BYTES || bytes > BLOCK_BYTES / 4;
         const size_t room = alone ? bytes : BLOCK_BYTES;
         block = within_budget(arena, room) ? calloc(1, sizeof *block + room) : NULL;
         if (!block)

@@ -1,5 +1,4 @@
 #include "core/bind/bind.h"
-#include "core/choice/layout.h"
 
 static json_t *range_json(ergo_range range)
 {
@@ -38,19 +37,25 @@ static json_t *layout_json(ergo_arena *arena, const ergo_choice_layout *layout)
                      range_json(layout->question), "options", options);
 }
 
+ergo_choice_request ergo_bind_choice_request(const json_t *row)
+{
+    const json_t *options = json_object_get(row, "options");
+    ergo_choice_request request = {.context = ergo_bind_text(json_object_get(row, "context")),
+                                   .question = ergo_bind_text(json_object_get(row, "question")),
+                                   .n_options = json_array_size(options),
+                                   .truncate = true};
+    for (size_t i = 0; i < ERGO_MIN(request.n_options, ERGO_MAX_OPTIONS); i++)
+        request.options[i] = ergo_bind_text(json_array_get(options, i));
+    return request;
+}
+
 char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, size_t max_tokens,
                               float delta)
 {
     ergo_arena arena = {0};
     ergo_error err = {0};
     json_t *root = json_loads(row, 0, NULL);
-    const json_t *options = json_object_get(root, "options");
-    ergo_choice_request request = {.context = ergo_bind_text(json_object_get(root, "context")),
-                                   .question = ergo_bind_text(json_object_get(root, "question")),
-                                   .n_options = json_array_size(options),
-                                   .truncate = true};
-    for (size_t i = 0; i < ERGO_MIN(request.n_options, ERGO_MAX_OPTIONS); i++)
-        request.options[i] = ergo_bind_text(json_array_get(options, i));
+    const ergo_choice_request request = ergo_bind_choice_request(root);
     ergo_choice_layout layout;
     json_t *reply = NULL;
     if (ergo_choice_lay_out(&arena, tokenizer, &request, max_tokens, delta, &layout, &err) ==

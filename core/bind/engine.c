@@ -19,20 +19,6 @@ static json_t *results_json(const ergo_choice_job *job)
     return options;
 }
 
-static ergo_choice_request read_request(const json_t *row)
-{
-    ergo_choice_request request = {ergo_bind_text(json_object_get(row, "context")),
-                                   ergo_bind_text(json_object_get(row, "question")),
-                                   .truncate = true};
-    const json_t *option;
-    json_array_foreach(json_object_get(row, "options"), request.n_options, option)
-    {
-        if (request.n_options < ERGO_MAX_OPTIONS)
-            request.options[request.n_options] = ergo_bind_text(option);
-    }
-    return request;
-}
-
 static ergo_status choose(ergo_arena *arena, const ergo_choice_model *model,
                           ergo_choice_runner *runner, const json_t *rows, json_t **reply,
                           ergo_error *err)
@@ -43,7 +29,7 @@ static ergo_status choose(ergo_arena *arena, const ergo_choice_model *model,
     if (!jobs || !batch)
         return ergo_fail_memory(err);
     for (size_t i = 0; i < count; i++) {
-        const ergo_choice_request request = read_request(json_array_get(rows, i));
+        const ergo_choice_request request = ergo_bind_choice_request(json_array_get(rows, i));
         batch[i] = &jobs[i];
         ERGO_TRY(ergo_choice_prepare(model, arena, &request, batch[i], err));
     }

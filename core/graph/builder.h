@@ -26,6 +26,8 @@ typedef struct {
     ergo_graph *graph;
     ergo_arena scratch;
     ergo_names relations;
+    ergo_names spellings; /* The relations of triple files, in lower case. */
+    ergo_u32s spelled;    /* [spellings] The relation that each stands for. */
     ERGO_VEC(ergo_triple) triples;
     ergo_chars key;
     ergo_meaning *meanings; /* [relations] */

@@ -78,7 +78,7 @@ size_t ergo_edges_run(ergo_edges edges)
 
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role)
 {
-    const size_t bit = role * 2 * graph->relations.count + other_role;
+    const size_t bit = (size_t)role * 2 * graph->relations.count + other_role;
     return graph->schema[bit / 8] >> bit % 8 & 1;
 }
 

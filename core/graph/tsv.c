@@ -3,17 +3,36 @@
  * Cells have no types, so each relation is judged as a whole. Its objects are literals when most
  * read as numbers or dates and few of those are subjects too. So the film "1941" stays a node
  * while the year 1941 is a number, and numeric ids stay nodes. */
+#include <ctype.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
 #include "core/graph/builder.h"
 #include "core/graph/literal.h"
 
+/* "Salary" and "salary" are one relation, named as it was first written. */
+static const char *first_spelling(ergo_builder *builder, const char *relation)
+{
+    ergo_arena *arena = &builder->scratch;
+    ergo_chars *key = &builder->key;
+    key->count = 0;
+    ergo_chars_put(arena, key, relation);
+    for (size_t i = 0; i < key->count; i++)
+        key->items[i] = (char)tolower((unsigned char)key->items[i]);
+    const uint32_t found =
+        ergo_names_add(arena, &builder->spellings, ergo_chars_text(key), key->count);
+    if (found < builder->spelled.count && !arena->failed)
+        return ergo_names_text(&builder->relations, builder->spelled.items[found]);
+    ERGO_PUSH(arena, &builder->spelled,
+              ergo_names_add(arena, &builder->relations, relation, strlen(relation)));
+    return relation;
+}
+
 void ergo_builder_add_cells(ergo_builder *builder, const char *const cells[3])
 {
     const uint32_t subject = ergo_builder_term(builder, ERGO_NODE, cells[0]);
     const uint32_t object = ergo_builder_term(builder, ERGO_NODE, cells[2]);
-    ergo_builder_add(builder, cells[1],
+    ergo_builder_add(builder, first_spelling(builder, cells[1]),
                      (ergo_triple){.subject = subject, .object = object, .untyped = true});
 }
 

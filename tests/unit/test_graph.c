@@ -74,7 +74,7 @@ static void cells_take_their_type_from_their_relation(void **state)
     ergo_graph *graph;
     ergo_error err;
     assert_int_equal(load(".tsv",
-                          "1941\tyear\t1979\nx\tyear\t1941\ny\tyear\t2.0e3\nx\tzip\t01234\n"
+                          "1941\tyear\t1979\nx\tyear\t1941\ny\tYEAR\t2.0e3\nx\tzip\t01234\n"
                           "x\tborn\t1990-05-17\nx\tsequel_of\t1941\nx\tyear\t1941\n",
                           &graph, &err),
                      ERGO_OK);
