@@ -9,6 +9,9 @@ enum { BEAM_WIDTH = 5, MAX_EXPANSIONS = 3 * BEAM_WIDTH };
 /* A path is dropped below these shares: of all, of its round's best, of the best full reading. */
 static const float least_probability = 1e-5f, least_of_round = 1e-3f, least_of_best = 0.02f;
 
+/* What is left of a reading's probability when its answers are not the kind of thing asked for. */
+static const float wrong_kind_weight = 0.01f;
+
 typedef struct {
     const ergo_path *from;
     ergo_action action;
@@ -23,6 +26,7 @@ typedef struct {
     ergo_environment *env;
     const ergo_encoding *encoding;
     ergo_paths ended;
+    float discounted; /* The probability taken from readings of the wrong kind. */
     float best; /* The probability of the best ended path that explains every required word. */
 } search;
 
@@ -81,6 +85,10 @@ static void extend(search *s, const extension *x, ergo_paths *beam)
     env.edge_budget -= (env.edge_budget - ERGO_MIN(env.edges_touched, env.edge_budget)) / 2;
     path->too_costly = !ergo_state_step(&env, &x->from->state, &x->action, &path->state);
     s->env->edges_touched = ERGO_MIN(env.edges_touched, env.edge_budget);
+    if (path->state.finished && ergo_is_wrong_kind(q, x->action.source)) {
+        s->discounted += (1 - wrong_kind_weight) * path->probability;
+        path->probability *= wrong_kind_weight;
+    }
     if (path->too_costly || path->state.finished) {
         path = merge(arena, &s->ended, path);
         if (!path->too_costly && !ergo_state_unexplained(q, &path->state))
@@ -132,6 +140,8 @@ ergo_paths ergo_beam_search(const ergo_policy *policy, ergo_environment *env, co
     ERGO_PUSH(env->arena, &beam, &start);
     while (beam.count && !env->arena->failed)
         beam = next_beam(&s, &beam);
+    for (size_t i = 0; i < s.ended.count; i++)
+        s.ended.items[i]->probability /= fmaxf(1 - s.discounted, wrong_kind_weight);
     if (s.ended.count)
         qsort(s.ended.items, s.ended.count, sizeof(ergo_path *), compare_paths);
     return s.ended;

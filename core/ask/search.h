@@ -18,6 +18,9 @@ typedef ERGO_VEC(ergo_path *) ergo_paths;
 /* Every path that ended, most probable first. A lack of memory sets the arena's `failed`. */
 ergo_paths ergo_beam_search(const ergo_policy *policy, ergo_environment *env, const float *states);
 
+/* Whether the question names the kind of thing that it asks for, and the members are not that. */
+bool ergo_is_wrong_kind(const ergo_question *q, const ergo_subgraph *g);
+
 /* The steps of a path and, if `with_answers`, the requested page of its answers. */
 ergo_reading ergo_report_path(ergo_arena *arena, const ergo_question *question,
                               const ergo_path *path, bool with_answers);

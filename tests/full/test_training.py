@@ -46,7 +46,7 @@ def choice_command(tmp_path, out, *flags):
 def test_choice_learns_and_is_served(tmp_path):
     main(choice_command(tmp_path, "model"))
     result = run_ergo("eval", "--json", "--model", tmp_path / "model", tmp_path / "rows.jsonl")
-    assert json.loads(result.stdout)["accuracy"] == 1
+    assert json.loads(result.stdout)["multiple_choice"]["accuracy"] == 1
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
@@ -102,7 +102,7 @@ def test_the_policy_learns_and_is_served(tmp_path):
     result = run_ergo(
         "eval", "--json", "--graph", graph, "--policy", tmp_path / "policy", questions
     )
-    assert json.loads(result.stdout)["hits_at_1"] == 1
+    assert json.loads(result.stdout)["complex_question"]["hits_at_1"] == 1
 
 
 def test_generated_trees_can_be_built_from_their_questions(tmp_path):

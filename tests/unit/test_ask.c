@@ -236,10 +236,33 @@ static void a_tree_means_the_same_in_either_order(void **state)
     assert_true(ergo_state_unexplained(&q, &c.state) == ergo_word_span(1, 2));
 }
 
+static void answers_are_held_to_the_kind_asked_for(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *question;
+        bool wrong; /* For ships as its answers. */
+    } cases[] = {
+        {"Which ships has Brandt had?", false},
+        {"How many captains has Brandt sailed with?", true},
+        {"What is the oldest person that Brandt met?", true},
+        {"What is the captain's ship, for Brandt?", false},
+        {"What has the captain Brandt sailed?", false},
+    };
+    for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
+        read_question(cases[i].question);
+        ergo_path path;
+        assert_int_equal(walk((const char *[]){"follow captain< 0 Brandt", NULL}, 10, &path), 1);
+        if (ergo_is_wrong_kind(&q, path.state.steps[0]) != cases[i].wrong)
+            fail_msg("%s", cases[i].question);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_linked),
+        cmocka_unit_test(answers_are_held_to_the_kind_asked_for),
         cmocka_unit_test(numbers_are_read_as_people_write_them),
         cmocka_unit_test(operations_give_their_answers),
         cmocka_unit_test(evidence_runs_the_way_the_graph_does),

@@ -103,6 +103,21 @@ def peer_clause(way: Way, name: Phrase, rng: random.Random) -> Clause:
     return clause
 
 
+def shortcut_clause(way: Way, inner: Way, name: Phrase) -> Clause:
+    """Two hops through a work, from `name` along `inner` and then along `way`."""
+    assert inner.start and way.end
+    x, plain = name.text, [verb for verb in inner.phrases.ov if not verb.startswith("be")]
+    if inner.start.sort in ("person", "group") and way.end.sort in ("person", "group"):
+        passives = [verb for verb in inner.phrases.sv if verb.endswith(" by")]
+        return Clause(
+            verbs=[f"{verb} {x}" for verb in ("work with", "collaborate with", *passives[:1])],
+            gaps=[(name, "work with"), (name, "work with")],
+        )
+    if inner.start.sort in ("person", "group"):
+        return Clause(gaps=[(name, verb) for verb in ("work in", *plain[:2])])
+    return Clause(verbs=[f"{verb} {x}" for verb in way.phrases.ov[:2]])
+
+
 def _spell(value: int, rng: random.Random) -> str:
     if value >= 1_000_000 and value % 100_000 == 0 and rng.random() < 0.6:
         return f"{value / 1e6:g} million"

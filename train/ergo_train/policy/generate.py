@@ -124,6 +124,18 @@ class Writer:
         draft.tree.links.append(Link(way.role, Tree(links=[Link(back.role, tree)]), others=True))
         draft.clauses.append(clauses.peer_clause(way, name, self.rng))
 
+    def add_shortcut(self, draft: Draft, term: int, way: Way) -> None:
+        """ "artists released by X": the work between them goes unsaid."""
+        assert way.start
+        middle = self.pick(way.sources[term])
+        ways = [w for w in self.ways_to(middle, way.start) if w.phrases is not way.phrases]
+        inner = self.pick_way(ways)
+        assert inner.start
+        tree, name = self.entity(self.pick(inner.sources[middle]), inner.start)
+        draft.tree.links.append(Link(way.role, Tree(links=[Link(inner.role, tree)])))
+        draft.head = self.pick(way.phrases.nouns if not way.backward else ())
+        draft.clauses.append(clauses.shortcut_clause(way, inner, name))
+
     def add_role(self, draft: Draft, term: int) -> None:
         """ "the oldest director": being a director is a link to the whole class of films."""
         ways = [
@@ -167,15 +179,19 @@ class Writer:
             paired = bool(extra) and len(way.sources[term]) > 1 and self.chance(0.6)
             if hops == 2 and not paired and way.end is not way.start and self.chance(0.2):
                 self.add_peers(draft, term, way)
+            elif hops == 2 and way.start and way.start.sort == "work" and self.chance(0.2):
+                self.add_shortcut(draft, term, way)
+                paired = False
             else:
-                self.add_link(draft, term, way, hops - 1 or (paired and self.chance(0.2)), paired)
+                self.add_link(draft, term, way, hops - 1 or (paired and self.chance(0.35)), paired)
             if not way.backward and not extra and "b" not in tests:
                 draft.many = self.chance(0.5 if way.phrases.many > 1 or hops > 1 else 0.1)
             for _ in range(extra - paired):
                 ways = [other for other in ways if other is not way]
-                self.add_link(draft, term, way := self.pick_way(ways), self.chance(0.15), False)
+                self.add_link(draft, term, way := self.pick_way(ways), self.chance(0.25), False)
         named = any(clause.nouns for clause in draft.clauses)  # A link already gives the role.
-        if kind.sort == "person" and self.chance(0.15 if named else 0.6) and not draft.other:
+        free = kind.sort == "person" and not draft.other and not draft.head
+        if free and self.chance(0.15 if named else 0.6):
             self.add_role(draft, term)
         if not draft.tree.links:
             draft.tree.class_index = self.world.classes.get(kind)
@@ -347,9 +363,22 @@ class Writer:
             forms.append(f"{wh} {auxiliary} {x.text} {rest}")
         return self.pick(forms), Tree(links=[Link(way.role, tree)])
 
+    def joint_question(self) -> tuple[str, Tree]:
+        """What two people did together, where one of them may be described and not named."""
+        way = self.pick_way([w for w in self.world.ways if w.backward and w.phrases.peers])
+        term = self.pick([term for term, starts in way.sources.items() if len(starts) > 1])
+        draft = Draft(Tree(), way.phrases.of, many=self.chance(0.5))
+        self.add_link(draft, term, way, self.chance(0.5), paired=True)
+        if letter := self.pick("   fbb").strip():
+            self.add_test(draft, term, Op.BEST if letter == "b" else Op.FILTER)
+        draft.tree.counted = letter != "b" and self.chance(0.15)
+        return self.question(draft), draft.tree
+
     def write(self) -> tuple[str, Tree]:
         if self.chance(0.13):
             return self.value_question(self.pick((0, 0, 1, 1, 2)))
+        if self.chance(0.13):
+            return self.joint_question()
         way = self.pick_way([way for way in self.world.ways if way.end and way.start])
         if way.end and way.end.sort not in ("person", "work"):  # People ask less about the rest.
             way = self.pick_way([way for way in self.world.ways if way.end and way.start])
@@ -373,7 +402,7 @@ def generate(world: World, rng: random.Random, renamed: float) -> Example:
             text, tree = writer.write()
         except DeadEndError:
             continue
-        if len(words := text.split()) <= rng.randint(10, 22):
+        if len(words := text.split()) <= rng.randint(10, 18) + 4 * (len(tree.links) > 1):
             break
     text = " ".join(words) + rng.choice(("?", "?", "") if words[0] not in REQUESTS else (".", ""))
     renames = {key: rng.choice(names) for key, names in world.labels.items()}
