@@ -62,7 +62,7 @@ static ergo_word_set linkable_words(const ergo_question *q)
 
 static const char *explain_refusal(ergo_arena *arena, const ergo_question *q, ergo_word_set left)
 {
-    const ergo_word_set unknown = left & ~linkable_words(q);
+    const ergo_word_set unknown = left & ~linkable_words(q) & ~q->cues.superlatives;
     if (left & q->unsupported)
         return ergo_arena_format(
             arena,

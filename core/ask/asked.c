@@ -17,14 +17,11 @@ static bool word_in(const ergo_question *q, size_t i, const char *list)
 static uint32_t head_word(const ergo_question *q)
 {
     const ergo_cues *cues = &q->cues;
-    ergo_word_set modifiers = cues->greatest | cues->least | cues->about_time | q->names,
-                  labelled = 0;
+    ergo_word_set modifiers = cues->greatest | cues->least | cues->about_time | q->names;
     for (size_t i = 0; i < q->numbers.count; i++)
         modifiers |= ergo_place_words(q->numbers.items[i].place);
-    for (size_t i = 0; i < q->relations.count; i++)
-        labelled |= q->relations.items[i].matches;
-    for (size_t i = 0; i < q->classes.count; i++)
-        labelled |= q->classes.items[i].matches;
+    const ergo_word_set labelled = ergo_matched_words(q->relations.items, q->relations.count) |
+                                   ergo_matched_words(q->classes.items, q->classes.count);
     uint32_t at = word_in(q, 0, "in for from on at to how");
     if (!word_in(q, at, "which what what's many number list name show give find count"))
         return ERGO_NONE;

@@ -1,7 +1,9 @@
-/* General English that points to an operation: superlatives, counting, and what ergo lacks. */
+/* General English that points to an operation: superlatives, counting, and what ergo lacks;
+ * and from those, the words that a reading may not pass over. */
 #include <string.h>
 
 #include "core/ask/question.h"
+#include "core/base/utf8.h"
 
 static ergo_word_set words_in(const ergo_question *q, const char *list)
 {
@@ -69,4 +71,50 @@ void ergo_find_cues(ergo_question *q)
         .where = words_in(q, "where where's") & ~taken,
     };
     q->unsupported = unsupported_words(q) & ~taken;
+}
+
+/* Lower-case words that may be names, or that nothing shows to be about this graph at all. */
+static ergo_word_set doubtful_words(const ergo_question *q, ergo_word_set in_labels)
+{
+    const ergo_cues *cues = &q->cues;
+    const size_t last = q->words.count - 1;
+    const char *word = q->words.items[last].folded;
+    if (!in_labels && !cues->count && !(cues->greatest | cues->least | cues->about_time) &&
+        !q->numbers.count && !words_in(q, "what which who list show name give find all every"))
+        return ergo_word_span(0, q->words.count);
+    const bool ordinary =
+        ergo_is_stop_word(word) || word[strlen(word) - 1] == 's' ||
+        ergo_word_in(word, "total common general order length size time age name");
+    return ordinary ? 0 : words_in(q, "from by in at with") << 1 & ergo_word_span(last, last + 1);
+}
+
+void ergo_find_required(ergo_question *q, ergo_word_set split_up)
+{
+    ergo_word_set amounts = 0, things = ergo_matched_words(q->classes.items, q->classes.count),
+                  in_aliases = 0;
+    for (size_t i = 0; i < q->relations.count; i++) {
+        const ergo_label *label = &q->relations.items[i];
+        *(q->graph->relations.items[label->index].ordered ? &amounts : &things) |= label->matches;
+        in_aliases |= label->alias_matches;
+    }
+    const ergo_word_set in_labels = amounts | things, ranking = q->cues.greatest | q->cues.least |
+                                                                q->cues.oldest | q->cues.youngest;
+    /* "The most films" needs a count for each member. */
+    q->unsupported |= words_in(q, "most fewest least") & ranking & (things & ~amounts) >> 1;
+    q->required = q->unsupported;
+    for (size_t i = 0; i < q->words.count; i++) {
+        const char *word = q->words.items[i].folded;
+        if ((ergo_word_set_has(q->names, i) && !ergo_is_stop_word(word)) || ergo_is_digit(*word))
+            q->required |= ergo_word_span(i, i + 1);
+        if (strlen(word) > 5 && strcmp(word + strlen(word) - 3, "est") == 0)
+            q->cues.superlatives |= ergo_word_span(i, i + 1) & ranking & ~in_labels;
+    }
+    for (size_t i = 0; i < q->numbers.count; i++)
+        if (q->numbers.items[i].hint_words)
+            q->required |= ergo_place_words(q->numbers.items[i].place);
+    q->required &= ~in_labels; /* "IMDb rating", "average speed" */
+    for (size_t i = 0; i < q->mentions.count; i++)
+        if (q->mentions.items[i].pinned)
+            q->required |= ergo_place_words(q->mentions.items[i].place);
+    q->rare = (split_up | doubtful_words(q, in_labels)) & ~(in_labels | in_aliases | ranking);
 }

@@ -293,5 +293,6 @@ ergo_word_set ergo_state_unexplained(const ergo_question *q, const ergo_state *s
     bool names_something = false;
     for (size_t i = 0; i < state->n_steps; i++)
         names_something |= state->steps[i]->named.count > 0;
-    return (q->required | (names_something ? 0 : q->rare)) & ~state->used;
+    return ((q->required | (names_something ? 0 : q->rare)) & ~state->used) |
+           (q->cues.superlatives & ~state->read);
 }

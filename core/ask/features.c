@@ -169,10 +169,8 @@ static float *add_graph_features(const ergo_question *q, const ergo_state *state
 /* The first word that resembles any label tends to say what is asked for: "which films...". */
 static ergo_word_set asked_word(const ergo_question *q)
 {
-    ergo_word_set words = label_words(q, 0);
-    for (size_t c = 0; c < q->classes.count; c++)
-        words |= q->classes.items[c].matches;
-    words &= ~q->names;
+    const ergo_word_set words =
+        (label_words(q, 0) | ergo_matched_words(q->classes.items, q->classes.count)) & ~q->names;
     return words & ~(words - 1);
 }
 

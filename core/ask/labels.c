@@ -75,6 +75,14 @@ static ergo_label make_label(const ergo_question *q, ergo_word_set among, uint32
     return label;
 }
 
+ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count)
+{
+    ergo_word_set words = 0;
+    for (size_t i = 0; i < count; i++)
+        words |= labels[i].matches;
+    return words;
+}
+
 static float base_score(const ergo_label *label, size_t size, const ergo_showing *showing)
 {
     for (size_t i = 0; i < showing->n_keep; i++)

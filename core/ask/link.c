@@ -50,6 +50,8 @@ static ergo_word_set capitalised_words(const ergo_question *q, ergo_word_set in_
     }
     const bool shouted =
         raised > plain || (!plain && capitals & ~in_exact_names && q->words.count > 3);
+    if (q->words.count > 2 && !strpbrk(q->request.question, "abcdefghijklmnopqrstuvwxyz"))
+        return 0;
     return shouted ? capitals & in_exact_names : capitals;
 }
 

@@ -87,40 +87,26 @@ static ergo_status add_label(ergo_arena *arena, const ergo_tokenizer *tokenizer,
     return ERGO_OK;
 }
 
-/* Names, numbers and unsupported words must all be accounted for; a label's own word need not. */
-static void mark_words(ergo_question *q)
+/* Returns the words that the encoder knows only as several pieces. */
+static ergo_word_set mark_words(ergo_question *q)
 {
-    ergo_word_set in_labels = 0, in_aliases = 0;
-    for (size_t i = 0; i < q->relations.count + q->classes.count; i++) {
-        const ergo_label *label = i < q->relations.count
-                                      ? &q->relations.items[i]
-                                      : &q->classes.items[i - q->relations.count];
-        in_labels |= label->matches;
-        in_aliases |= label->alias_matches;
-    }
+    const ergo_word_set in_labels = ergo_matched_words(q->relations.items, q->relations.count) |
+                                    ergo_matched_words(q->classes.items, q->classes.count);
+    ergo_word_set split_up = 0;
     for (uint32_t i = 0; i < q->words.count; i++) {
         ergo_place place = {.first = i, .end = i + 1};
-        const char *word = q->words.items[i].folded;
         mark(q, &place, ergo_word_set_has(in_labels, i) ? ERGO_MARK_MATCH : ERGO_MARK_NONE);
-        if ((ergo_word_set_has(q->names, i) && !ergo_is_stop_word(word)) || ergo_is_digit(*word))
-            q->required |= ergo_place_words(place);
-        if (place.end_token - place.first_token >= RARE_PIECES + (strchr(word, '\'') ? 2u : 0u))
-            q->rare |= ergo_place_words(place);
+        const uint32_t possessive = strchr(q->words.items[i].folded, '\'') ? 2 : 0;
+        if (place.end_token - place.first_token >= RARE_PIECES + possessive)
+            split_up |= ergo_place_words(place);
     }
-    for (size_t i = 0; i < q->numbers.count; i++) {
+    for (size_t i = 0; i < q->numbers.count; i++)
         mark(q, &q->numbers.items[i].place, ERGO_MARK_NUMBER);
-        if (q->numbers.items[i].hint_words)
-            q->required |= ergo_place_words(q->numbers.items[i].place);
-    }
-    q->required = (q->required | q->unsupported) & ~in_labels;
-    q->rare &= ~(in_labels | in_aliases | q->cues.greatest | q->cues.least);
     for (size_t i = 0; i < q->mentions.count; i++) {
-        ergo_mention *mention = &q->mentions.items[i];
-        const ergo_word_set words = ergo_place_words(mention->place);
-        mark(q, &mention->place, words & q->names ? ERGO_MARK_NAME : ERGO_MARK_MENTION);
-        if (mention->pinned)
-            q->required |= words;
+        ergo_place *place = &q->mentions.items[i].place;
+        mark(q, place, ergo_place_words(*place) & q->names ? ERGO_MARK_NAME : ERGO_MARK_MENTION);
     }
+    return split_up;
 }
 
 ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
@@ -146,6 +132,6 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     for (size_t i = 0; i < q->classes.count; i++)
         ERGO_TRY(add_label(arena, tokenizer, q, &q->classes.items[i], ERGO_MARK_CLASS, err));
     add_token(arena, q, framing->sep, framing->second_type, ERGO_MARK_NONE);
-    mark_words(q);
+    ergo_find_required(q, mark_words(q));
     return ergo_arena_check(arena, err);
 }

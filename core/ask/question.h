@@ -83,6 +83,7 @@ typedef struct {
     ergo_word_set greatest, least;  /* "longest", "first" */
     ergo_word_set oldest, youngest; /* These turn round between an age and a date. */
     ergo_word_set about_time;
+    ergo_word_set superlatives; /* Those in -est, which a reading may not pass over. */
     bool count, others, who, when, where;
 } ergo_cues;
 
@@ -128,7 +129,7 @@ struct ergo_question {
     ergo_word_set names;       /* Words written as names, or pinned. */
     ergo_word_set unsupported; /* Words that ask for an operation that ergo lacks. */
     ergo_word_set required;    /* Words that a reading must account for. */
-    ergo_word_set rare;        /* Words that may be a name in lower case. */
+    ergo_word_set rare; /* Also required of a reading that uses no name: they may be names. */
 
     ERGO_VEC(ergo_label) relations, classes;
     ergo_u32s ids, types, marks;
@@ -144,6 +145,10 @@ ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *question, ergo_
 void ergo_find_numbers(ergo_arena *arena, ergo_question *question);
 void ergo_find_cues(ergo_question *question);
 void ergo_choose_labels(ergo_arena *arena, ergo_question *question, const ergo_showing *showing);
+void ergo_find_required(ergo_question *q, ergo_word_set split_up);
+
+/* The question's words that resemble any of these labels. */
+ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count);
 
 /* A word, or "" outside the question. An index that went below 0 is outside too. */
 static inline const char *ergo_question_word(const ergo_question *question, size_t i)

@@ -258,10 +258,37 @@ static void answers_are_held_to_the_kind_asked_for(void **state)
     }
 }
 
+static void no_condition_may_be_passed_over(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"Which ships are there?", ""},
+        {"WHICH SHIPS ARE THERE", ""},
+        {"Which ships are from Oslo?", "oslo"},
+        {"Which ships are not afloat?", "not"},
+        {"Which ships are over 12?", "12"},
+        {"Which ship is the oldest?", "oldest"},
+        {"Which ship has the most captains?", "most"},
+        {"Is a ship afloat?", "is"},
+    };
+    for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
+        read_question(cases[i][0]);
+        q.rare = 0; /* The tiny vocabulary splits every word up. */
+        ergo_path path;
+        assert_int_equal(walk((const char *[]){"all Ship 0 -", NULL}, 10, &path), 1);
+        const char *left = "";
+        for (size_t w = 0; w < q.words.count; w++)
+            if (ergo_word_set_has(ergo_state_unexplained(&q, &path.state), w))
+                left = join(left, q.words.items[w].folded);
+        assert_string_equal(left, cases[i][1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_linked),
+        cmocka_unit_test(no_condition_may_be_passed_over),
         cmocka_unit_test(answers_are_held_to_the_kind_asked_for),
         cmocka_unit_test(numbers_are_read_as_people_write_them),
         cmocka_unit_test(operations_give_their_answers),
