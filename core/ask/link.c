@@ -8,7 +8,12 @@
 
 #include "core/ask/question.h"
 
-enum { MAX_NAME_WORDS = 24, MAX_PARTIAL_NAMES = 400, MAX_LOWER_CASE_PARTIALS = 4 };
+enum {
+    MAX_NAME_WORDS = 24,
+    MAX_PARTIAL_NAMES = 400,
+    MAX_LOWER_CASE_PARTIALS = 4,
+    MAX_RUNS = 128, /* Whole names found, past which the rest of the question is not searched. */
+};
 
 typedef struct {
     const ergo_posting *items;
@@ -123,7 +128,7 @@ static bool has_content(const ergo_question *q, ergo_place place)
 static void link_whole_names(ergo_arena *arena, ergo_question *q, const ergo_word *words,
                              ergo_word_set corrected)
 {
-    for (uint32_t first = 0; first < q->words.count; first++)
+    for (uint32_t first = 0; first < q->words.count && q->mentions.count < MAX_RUNS; first++)
         for (uint32_t end = first + 1; end <= ERGO_MIN(q->words.count, first + MAX_NAME_WORDS);
              end++) {
             ergo_mention mention = {.place = {.first = first, .end = end}};

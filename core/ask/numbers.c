@@ -60,10 +60,12 @@ static uint32_t read_date(const ergo_question *q, size_t i, ergo_number *out)
 {
     const char *a = ergo_question_word(q, i), *b = ergo_question_word(q, i + 1),
                *c = ergo_question_word(q, i + 2);
-    const char *text = q->request.question + q->words.items[i].start;
+    const char *text = q->request.question;
+    const ergo_word *words = q->words.items + i;
     long year = whole_number(c, 1000, 2999), month = month_of(a), day = whole_number(b, 1, 31);
     uint32_t count = 3;
-    if (strlen(a) == 4 && text[4] == '-' && strlen(b) == 2 && text[7] == '-') {
+    if (strlen(a) == 4 && strlen(b) == 2 && text[words[0].end] == '-' &&
+        text[words[1].end] == '-') {
         year = whole_number(a, 1, 9999);
         month = whole_number(b, 1, 12);
         day = whole_number(c, 1, 31);

@@ -129,6 +129,10 @@ ergo_status ergo_builder_finish(ergo_builder *builder, ergo_error *err)
     for (size_t i = 0;; i++) {
         ERGO_TRY(ergo_arena_check(&builder->scratch, err));
         ERGO_TRY(ergo_arena_check(&builder->graph->arena, err));
+        if (ergo_classes_too_deep(builder))
+            return ergo_fail(
+                err, ERGO_TOO_LONG,
+                "subclasses nest too deeply: with them, a thing has over 64 classes on average");
         if (i == ERGO_COUNT(stages))
             return ERGO_OK;
         stages[i](builder);

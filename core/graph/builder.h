@@ -30,6 +30,7 @@ typedef struct {
     ergo_u32s spelled;    /* [spellings] The relation that each stands for. */
     ERGO_VEC(ergo_triple) triples;
     ergo_chars key;
+    size_t class_work;      /* Classes and members visited while subclasses are followed. */
     ergo_meaning *meanings; /* [relations] */
 } ergo_builder;
 
@@ -53,6 +54,12 @@ void ergo_assign_labels(ergo_builder *builder);
 void ergo_describe_relations(ergo_builder *builder);
 void ergo_collect_classes(ergo_builder *builder);
 void ergo_index_names(ergo_builder *builder);
+
+/* Whether subclasses nest so deeply that listing each class's members was given up. */
+static inline bool ergo_classes_too_deep(const ergo_builder *builder)
+{
+    return builder->class_work > 64 * builder->triples.count + 1000000;
+}
 
 /* Caption a relation or class from the names of `term`, which may be ERGO_NONE, or from its id. */
 void ergo_caption_build(ergo_builder *builder, ergo_caption *caption, const char *id,

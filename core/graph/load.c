@@ -1,4 +1,5 @@
 /* Finding a graph's files, and choosing a reader for each. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,5 +127,8 @@ ergo_status ergo_graph_from_triples(const char *const *cells, size_t count, ergo
     ergo_builder builder = {.graph = calloc(1, sizeof *builder.graph)};
     const ergo_status status =
         builder.graph ? read_cells(&builder, cells, count, err) : ergo_fail_memory(err);
-    return conclude(&builder, status, out, err);
+    const ergo_status concluded = conclude(&builder, status, out, err);
+    if (concluded == ERGO_TOO_LONG)
+        snprintf(err->pointer, sizeof err->pointer, "/triples");
+    return concluded;
 }

@@ -145,9 +145,11 @@ static void add_class(ergo_builder *builder, uint32_t term, uint32_t *visited_by
         if (visited_by[next] == term + 1)
             continue;
         visited_by[next] = term + 1;
+        builder->class_work++;
         add_sources(builder, &graph->arena, next, ERGO_TYPE, &class.members);
         add_sources(builder, &builder->scratch, next, ERGO_SUBCLASS, pending);
     }
+    builder->class_work += class.members.count;
     if (!class.members.count)
         return;
     ergo_u32s_make_set(&class.members);
@@ -161,7 +163,7 @@ void ergo_collect_classes(ergo_builder *builder)
     const uint32_t terms = ergo_names_count(&graph->terms);
     uint32_t *visited_by = ERGO_NEW(&builder->scratch, uint32_t, terms);
     ergo_u32s pending = {0};
-    for (uint32_t term = 0; visited_by && term < terms; term++)
+    for (uint32_t term = 0; visited_by && term < terms && !ergo_classes_too_deep(builder); term++)
         if (!ergo_is_schema_iri(ergo_names_text(&graph->terms, term) + 1))
             add_class(builder, term, visited_by, &pending);
     graph->info.classes = graph->classes.count;

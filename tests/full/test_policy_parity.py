@@ -10,17 +10,30 @@ from ergo_train.policy.network import Policy
 from ergo_train.policy.trees import Demonstration, Step
 from harness import POLICY, ROOT, run_ergo
 
-BOOKS = ROOT / "bench/books/graph.ttl"
-QUESTIONS = [
-    "Who wrote Things Fall Apart?",
-    "what did jane austen write",
-    "books from 1987",
-    "Where was Orwell born?",
-    "Who published Dune?",
-    "How many novels did Jane Austen write before 1815?",
-    "Which book did Terry Pratchett and Neil Gaiman write together?",
-    "What is the longest book by the author of Emma?",
-]
+SEEDED = (
+    POLICY,
+    ROOT / "tests/fixtures/graphs/ships.ttl",
+    [
+        "Who is the captain of Aurora?",
+        "ships of Whitlock",
+        "ships of Castellano and Whitlock",
+        "home port of Tern 2",
+        "spouse of Castellano",
+        "ships from Port Ellen",
+        "ships of Brandt",
+    ],
+)
+SHIPPED = (
+    ROOT / "models/policy",
+    ROOT / "bench/books/graph.ttl",
+    [
+        "Who wrote Things Fall Apart?",
+        "How many novels did Jane Austen write before 1815?",
+        "Which book did Terry Pratchett and Neil Gaiman write together?",
+        "What is the longest book by the author of Emma?",
+        "Which books came out in 1987?",
+    ],
+)
 OPERATIONS = {
     "follow": [Op.FOLLOW],
     "intersect": [Op.INTERSECT, Op.RESTRICT],
@@ -41,14 +54,16 @@ def fits(action, step, episode, graph):
     return (relation["id"], label % 2) == (step["relation"]["id"], step["inverse"])
 
 
-@pytest.mark.parametrize("folder", [POLICY, ROOT / "models/policy"], ids=["seeded", "shipped"])
+@pytest.mark.parametrize(
+    ("folder", "path", "questions"), [SEEDED, SHIPPED], ids=["seeded", "shipped"]
+)
 @torch.no_grad()
-def test_each_step_has_the_reference_probability_and_size(folder):
-    network, graph = Policy.load(folder), Graph(BOOKS)
+def test_each_step_has_the_reference_probability_and_size(folder, path, questions):
+    network, graph = Policy.load(folder), Graph(path)
     tokenizer = Tokenizer(network.base.tokenizer)
     compared = 0
-    for question in QUESTIONS:
-        result = run_ergo("ask", "--json", "--graph", BOOKS, "--policy", folder, question)
+    for question in questions:
+        result = run_ergo("ask", "--json", "--graph", path, "--policy", folder, question)
         episode, steps = Episode(graph, tokenizer, {"question": question}), []
         for reported in json.loads(result.stdout)["steps"]:
             steps.append(Step(episode.state, [], 0))

@@ -135,11 +135,28 @@ static void bad_files_are_refused_with_their_line(void **state)
     }
 }
 
+static void endless_subclasses_are_refused(void **state)
+{
+    (void)state;
+    ergo_arena arena = {0};
+    ergo_chars text = {0};
+    for (int i = 0; i < 2000; i++)
+        ergo_chars_put(
+            &arena, &text,
+            ergo_arena_format(&arena, "c%d\tsubclass of\tc%d\nx%d\ttype\tc0\n", i, i + 1, i));
+    ergo_graph *graph;
+    ergo_error err;
+    assert_int_equal(load(".tsv", ergo_chars_text(&text), &graph, &err), ERGO_TOO_LONG);
+    assert_non_null(strstr(err.message, "subclasses nest too deeply"));
+    ergo_arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_triple_files_read_like_the_clean_one),
         cmocka_unit_test(cells_take_their_type_from_their_relation),
+        cmocka_unit_test(endless_subclasses_are_refused),
         cmocka_unit_test(turtle_gives_labels_values_and_classes),
         cmocka_unit_test(bad_files_are_refused_with_their_line),
     };
