@@ -23,7 +23,7 @@ static ergo_word_set pairs_in(const ergo_question *q, const char *first, const c
 static ergo_word_set unsupported_words(const ergo_question *q)
 {
     const ergo_cues *cues = &q->cues;
-    const ergo_word_set superlatives = cues->greatest | cues->least | cues->oldest | cues->youngest;
+    const ergo_word_set superlatives = ergo_ranking_words(cues);
     ergo_word_set found =
         words_in(q, "not no never without except excluding neither nor or average "
                     "sum median combined per percentage than");
@@ -97,8 +97,7 @@ void ergo_find_required(ergo_question *q, ergo_word_set split_up)
         *(q->graph->relations.items[label->index].ordered ? &amounts : &things) |= label->matches;
         in_aliases |= label->alias_matches;
     }
-    const ergo_word_set in_labels = amounts | things, ranking = q->cues.greatest | q->cues.least |
-                                                                q->cues.oldest | q->cues.youngest;
+    const ergo_word_set in_labels = amounts | things, ranking = ergo_ranking_words(&q->cues);
     /* "The most films" needs a count for each member. */
     q->unsupported |= words_in(q, "most fewest least") & ranking & (things & ~amounts) >> 1;
     q->required = q->unsupported;

@@ -222,8 +222,7 @@ static ergo_word_set words_read(const ergo_question *q, const ergo_state *state,
                                         ERGO_MIN(g->cursor + 3, ERGO_MAX_WORDS));
     }
     const ergo_cues *cues = &q->cues;
-    const uint32_t cue = ergo_nearest_word(
-        (cues->greatest | cues->least | cues->oldest | cues->youngest) & ~state->read, g->cursor);
+    const uint32_t cue = ergo_nearest_word(ergo_ranking_words(cues) & ~state->read, g->cursor);
     if (g->made_by.op == ERGO_OP_BEST && cue != ERGO_NONE)
         read |= ergo_word_span(cue, cue + 1);
     return read;

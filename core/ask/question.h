@@ -87,6 +87,12 @@ typedef struct {
     bool count, others, who, when, where;
 } ergo_cues;
 
+/* The words that ask for `best`, in either direction. */
+static inline ergo_word_set ergo_ranking_words(const ergo_cues *cues)
+{
+    return cues->greatest | cues->least | cues->oldest | cues->youngest;
+}
+
 typedef struct {
     uint32_t index; /* Of the relation or class in the graph. */
     ergo_caption caption;
