@@ -18,7 +18,7 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(CI),-Werror) -pthread -fPIC -fno-semantic-interposition \
 	$(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS)
-CORE_LIBS = $(shell pkg-config --libs $(CORE_PACKAGES)) -lstemmer -lm
+CORE_LIBS = $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv -lstemmer -lm
 SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES))
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
@@ -70,7 +70,7 @@ clean: ## Remove the build folder
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 
 # Set-up. Each step does nothing when it has been done.
 
@@ -130,5 +130,7 @@ $(BUILD)/tests/unit/test_score: $(call objects,server/cli/score.c server/api/jso
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(CORE_OBJECTS)
 	@echo LINK $@
 	@$(LINK) $^ $(CORE_LIBS) -lcmocka -o $@
+
+include $(wildcard scripts/*.mk)
 
 -include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(SERVER_OBJECTS) $(UNIT_SUPPORT) $(UNIT_TESTS:=.o))
