@@ -29,6 +29,8 @@ static const ergo_command commands[] = {
      ergo_command_eval},
     {"pull", ERGO_PULL, NULL, "Download the models' encoders into the cache",
      "  ergo pull && ergo serve --offline", ergo_command_pull},
+    {"check", ERGO_CHECK, NULL, "Exit with 0 if a running server is ready, else with 1",
+     "  ergo check --port 9000", ergo_command_check},
 };
 
 static void print_usage(FILE *to)

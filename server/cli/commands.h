@@ -5,7 +5,14 @@
 #include "server/config.h"
 
 /* One bit each, so that a flag can list the commands that take it. */
-enum { ERGO_SERVE = 1, ERGO_CHOOSE = 2, ERGO_ASK = 4, ERGO_EVAL = 8, ERGO_PULL = 16 };
+enum {
+    ERGO_SERVE = 1,
+    ERGO_CHOOSE = 2,
+    ERGO_ASK = 4,
+    ERGO_EVAL = 8,
+    ERGO_PULL = 16,
+    ERGO_CHECK = 32,
+};
 
 typedef struct {
     const char *name;
@@ -19,5 +26,6 @@ ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_ask(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_eval(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_pull(const ergo_config *config, ergo_error *err);
+ergo_status ergo_command_check(const ergo_config *config, ergo_error *err);
 
 #endif

@@ -26,12 +26,13 @@ enum {
 #define AT(member) .offset = offsetof(ergo_config, member)
 
 static const flag flags[] = {
-    {"host", "HOST", "Address to listen on (127.0.0.1)", ERGO_SERVE, TEXT, AT(host)},
-    {"port", "PORT", "Port to listen on (8080); 0 picks a free one", ERGO_SERVE, WHOLE, AT(port), 0,
-     65535},
+    {"host", "HOST", "The server's address (127.0.0.1)", ERGO_SERVE | ERGO_CHECK, TEXT, AT(host)},
+    {"port", "PORT", "The server's port (8080); with 0, `serve' picks a free one",
+     ERGO_SERVE | ERGO_CHECK, WHOLE, AT(port), 0, 65535},
     {"graph", "[NAME=]PATH[,PATH...]", "Graph to load (the example graph, as `films')",
      ERGO_SERVE | ERGO_ASK | ERGO_EVAL, TEXTS, AT(graphs)},
-    {"model", "[NAME=]DIR", "Multiple-choice model (the shipped one); the first is the default",
+    {"model", "[NAME=]DIR",
+     "Multiple-choice model: a folder, or a shipped one's name (choice); the first is the default",
      ERGO_SERVE | ERGO_CHOOSE | ERGO_EVAL | ERGO_PULL, TEXTS, AT(models)},
     {"policy", "[GRAPH=]DIR", "Policy for one graph, or for all others (the shipped one)",
      ERGO_SERVE | ERGO_ASK | ERGO_EVAL | ERGO_PULL, TEXTS, AT(policies)},

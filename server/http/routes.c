@@ -124,3 +124,9 @@ const ergo_route *ergo_route_find(const char *path, ergo_problem *problem)
     ergo_arena_free(&arena);
     return NULL;
 }
+
+ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path)
+{
+    (void)path;
+    return route->get(server);
+}

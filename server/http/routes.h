@@ -23,6 +23,9 @@ typedef struct {
 /* NULL, with the problem filled in, when there is none. */
 const ergo_route *ergo_route_find(const char *path, ergo_problem *problem);
 
+/* Answer a GET of `path`, for which ergo_route_find() gave `route`. */
+ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path);
+
 /* Whether the server takes requests. If not, the problem says why. */
 bool ergo_server_takes_requests(const ergo_server *server, ergo_problem *problem);
 
