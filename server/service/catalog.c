@@ -1,13 +1,25 @@
 #include "server/service/catalog.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/base/file.h"
+#include "server/service/shipped.h"
 
-enum { MAX_NAME_BYTES = 64, MAX_FOLDERS_UP = 4 };
+enum { MAX_NAME_BYTES = 64 };
+
+/* One of the flags that name something to load. */
+typedef struct {
+    const char *flag;
+    const char *shelf, *usual; /* Where ergo ships such things, and the default one. */
+    const char *model_kind;    /* NULL for a graph. */
+    bool needs_name;
+} source_kind;
+
+static const source_kind GRAPH = {"--graph", "examples", "films", NULL, true};
+static const source_kind MODEL = {"--model", "models", "choice", "choice", true};
+static const source_kind POLICY = {"--policy", "models", "policy", "policy", false};
 
 /* A name goes into URLs and metric labels as it is. */
 static bool is_name_character(char c)
@@ -76,42 +88,48 @@ static ergo_status split_source(ergo_arena *arena, const char *flag, const char 
     return ERGO_OK;
 }
 
-static ergo_status add_sources(ergo_arena *arena, const char *flag, const ergo_texts *sources,
-                               bool needs_name, ergo_entries *out, ergo_error *err)
+/* A path that is there always wins over a shipped thing of the same name. */
+static bool is_bare_name(const char *path)
+{
+    return !strchr(path, '/') && access(path, F_OK) != 0;
+}
+
+static ergo_status add_sources(ergo_arena *arena, const source_kind *kind,
+                               const ergo_texts *sources, ergo_entries *out, ergo_error *err)
 {
     for (size_t i = 0; i < sources->count; i++) {
         ergo_entry entry;
-        ERGO_TRY(split_source(arena, flag, sources->items[i], &entry, err));
-        if (needs_name && !*entry.name)
+        ERGO_TRY(split_source(arena, kind->flag, sources->items[i], &entry, err));
+        if (kind->needs_name && !*entry.name)
             entry.name = name_from_path(arena, entry.path);
         if (ergo_entries_find(out, entry.name))
             return ergo_fail(err, ERGO_INVALID,
-                             "%s is given twice for the name \"%s\"; give each its own NAME=", flag,
-                             entry.name);
+                             "%s is given twice for the name \"%s\"; give each its own NAME=",
+                             kind->flag, entry.name);
+        if (is_bare_name(entry.path)) {
+            const char *shipped = ergo_shipped_find(arena, kind->shelf, entry.path);
+            entry.path = shipped ? shipped : entry.path;
+        }
         ERGO_PUSH(arena, out, entry);
     }
     return ERGO_OK;
 }
 
-/* What ergo ships lies in a folder above the program, wherever that is run from. */
-static ergo_status add_shipped(ergo_arena *arena, const char *flag, const char *name,
-                               const char *relative, ergo_entries *out, ergo_error *err)
+/* An installation may leave the usual model out, for its licence; another then stands in. */
+static ergo_status add_default(ergo_arena *arena, const source_kind *kind, ergo_entries *out,
+                               ergo_error *err)
 {
-    char folder[PATH_MAX];
-    if (!realpath("/proc/self/exe", folder))
-        folder[0] = '\0';
-    const char *program = ergo_arena_text(arena, folder, strlen(folder));
-    char *slash;
-    for (int up = 0; up < MAX_FOLDERS_UP && (slash = strrchr(folder, '/')); up++) {
-        *slash = '\0';
-        const char *path = ergo_arena_format(arena, "%s/%s", folder, relative);
-        if (ergo_is_folder(path)) {
-            ERGO_PUSH(arena, out, (ergo_entry){.name = name, .path = path});
-            return ERGO_OK;
-        }
+    const char *name = kind->usual;
+    if (kind->model_kind && !ergo_shipped_find(arena, kind->shelf, name)) {
+        const ergo_shipped_names others = ergo_shipped_models(arena, kind->model_kind);
+        name = others.count ? others.items[0] : name;
     }
-    return ergo_fail(err, ERGO_IO, "cannot find %s in a folder above %s; name one with %s",
-                     relative, program, flag);
+    const char *path = ergo_shipped_find(arena, kind->shelf, name);
+    if (!path)
+        return ergo_fail(err, ERGO_IO, "cannot find %s/%s in %s; name one with %s", kind->shelf,
+                         name, ergo_shipped_place(arena), kind->flag);
+    ERGO_PUSH(arena, out, (ergo_entry){.name = kind->needs_name ? name : "", .path = path});
+    return ERGO_OK;
 }
 
 static ergo_status check_policy_names(const ergo_catalog *catalog, ergo_error *err)
@@ -127,49 +145,56 @@ static ergo_status check_policy_names(const ergo_catalog *catalog, ergo_error *e
     return ERGO_OK;
 }
 
+/* So that a mistyped second folder is not found only after the first one's download. */
+static ergo_status check_folders(ergo_arena *arena, const source_kind *kind,
+                                 const ergo_entries *entries, ergo_error *err)
+{
+    for (size_t i = 0; i < entries->count; i++) {
+        if (ergo_is_folder(entries->items[i].path))
+            continue;
+        const ergo_shipped_names names = ergo_shipped_models(arena, kind->model_kind);
+        ergo_chars list = {0};
+        for (size_t n = 0; n < names.count; n++) {
+            ergo_chars_put(arena, &list, n ? ", " : ", or a shipped one's name: ");
+            ergo_chars_put(arena, &list, names.items[n]);
+        }
+        return ergo_fail(err, ERGO_IO,
+                         "%s is not a folder; %s takes one that holds config.json and "
+                         "model.safetensors%s",
+                         entries->items[i].path, kind->flag, ergo_chars_text(&list));
+    }
+    return ERGO_OK;
+}
+
 ergo_status ergo_catalog_plan(const ergo_config *config, unsigned needs, ergo_catalog *catalog,
                               ergo_error *err)
 {
     ergo_arena *arena = &catalog->arena;
     if (needs & ERGO_NEEDS_GRAPHS) {
-        ERGO_TRY(add_sources(arena, "--graph", &config->graphs, true, &catalog->graphs, err));
+        ERGO_TRY(add_sources(arena, &GRAPH, &config->graphs, &catalog->graphs, err));
         if (!catalog->graphs.count)
-            ERGO_TRY(
-                add_shipped(arena, "--graph", "films", "examples/films", &catalog->graphs, err));
+            ERGO_TRY(add_default(arena, &GRAPH, &catalog->graphs, err));
     }
     if (needs & ERGO_NEEDS_CHOICE) {
-        ERGO_TRY(add_sources(arena, "--model", &config->models, true, &catalog->models, err));
+        ERGO_TRY(add_sources(arena, &MODEL, &config->models, &catalog->models, err));
         if (!catalog->models.count)
-            ERGO_TRY(
-                add_shipped(arena, "--model", "choice", "models/choice", &catalog->models, err));
+            ERGO_TRY(add_default(arena, &MODEL, &catalog->models, err));
     }
     if (needs & ERGO_NEEDS_POLICY) {
-        ERGO_TRY(add_sources(arena, "--policy", &config->policies, false, &catalog->policies, err));
+        ERGO_TRY(add_sources(arena, &POLICY, &config->policies, &catalog->policies, err));
         if (needs & ERGO_NEEDS_GRAPHS)
             ERGO_TRY(check_policy_names(catalog, err));
         if (!ergo_entries_find(&catalog->policies, ""))
-            ERGO_TRY(add_shipped(arena, "--policy", "", "models/policy", &catalog->policies, err));
+            ERGO_TRY(add_default(arena, &POLICY, &catalog->policies, err));
     }
+    ERGO_TRY(check_folders(arena, &MODEL, &catalog->models, err));
+    ERGO_TRY(check_folders(arena, &POLICY, &catalog->policies, err));
     return ergo_arena_check(arena, err);
-}
-
-/* So that a mistyped second folder is not found only after the first one's download. */
-static ergo_status check_folders(const ergo_entries *entries, const char *flag, ergo_error *err)
-{
-    for (size_t i = 0; i < entries->count; i++)
-        if (!ergo_is_folder(entries->items[i].path))
-            return ergo_fail(err, ERGO_IO,
-                             "%s is not a folder; %s takes one that holds config.json and "
-                             "model.safetensors",
-                             entries->items[i].path, flag);
-    return ERGO_OK;
 }
 
 ergo_status ergo_catalog_load(ergo_catalog *catalog, bool offline, ergo_error *err)
 {
     const ergo_hub_options hub = {.offline = offline, .progress = true};
-    ERGO_TRY(check_folders(&catalog->models, "--model", err));
-    ERGO_TRY(check_folders(&catalog->policies, "--policy", err));
     for (size_t i = 0; i < catalog->graphs.count; i++) {
         ergo_entry *entry = &catalog->graphs.items[i];
         ERGO_TRY(ergo_graph_load(entry->path, &entry->graph, err));

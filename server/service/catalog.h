@@ -28,7 +28,8 @@ typedef struct {
     ergo_entries policies; /* Each has its graph's name; the one for all others is named "". */
 } ergo_catalog;
 
-/* Settle each name and path, with what ergo ships where `config` names nothing. Reads no file.
+/* Settle each name and path, with what ergo ships where `config` names nothing, or gives a bare
+ * name that is no path. Checks that each model's folder is there, and loads nothing.
  * Ownership  Release `catalog` with ergo_catalog_free(), after a failure too. */
 ergo_status ergo_catalog_plan(const ergo_config *config, unsigned needs, ergo_catalog *catalog,
                               ergo_error *err);
