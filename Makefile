@@ -30,10 +30,11 @@ UNIT_SUPPORT := $(call objects,$(filter-out $(UNIT_SOURCES),$(wildcard tests/uni
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap)
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so $(VENV)/bin/pytest
 
 .PHONY: all run test test-full lint format bench clean help check check-unit check-api tidy \
-	build-packages test-packages lint-packages test-tools train-tools $(TIDY_TARGETS)
+	$(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/ergo $(BUILD)/libergo.so ## Build build/ergo and build/libergo.so; install nothing
@@ -45,17 +46,18 @@ run: build-packages ## Set up, build, download the encoders and serve; ARGS go t
 test: test-tools ## Set up, then run the unit and API tests
 	@$(MAKE) $(SUBMAKE_FLAGS) check
 
-test-full: train-tools ## Those tests under sanitizers, then the ones on PyTorch and the real encoders
+test-full: train-tools deploy-tools ## Those tests under sanitizers, then the ones that need more
 	@$(MAKE) $(SUBMAKE_FLAGS) SANITIZE=address,undefined BUILD=$(BUILD)/address-undefined check
 	@$(MAKE) $(SUBMAKE_FLAGS) all
 	$(PYTEST) tests/full
 
-lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy, ruff and mypy
+lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy, ruff, mypy and shellcheck
 	clang-format --dry-run --Werror $(C_FILES)
 	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going tidy
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --config-file train/pyproject.toml train/ergo_train
+	shellcheck $(shell grep -l '^#!/bin/sh' -r .ci docker scripts)
 
 format: lint-packages test-tools ## Format all code
 	clang-format -i $(C_FILES)
@@ -70,11 +72,11 @@ clean: ## Remove the build folder
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 
 # Set-up. Each step does nothing when it has been done.
 
-build-packages test-packages lint-packages:
+$(PACKAGE_GROUPS):
 	@scripts/install-packages $(@:-packages=)
 
 test-tools: test-packages

@@ -1,10 +1,10 @@
-"""Fixtures for tests/api and tests/full. harness.py describes what they return."""
+"""Fixtures for all the tests in Python. harness.py describes what they return."""
 
 import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("contract", "harness")
+pytest.register_assert_rewrite("contract", "deployed", "harness")
 
 from harness import Server  # noqa: E402 - it must be registered before it is imported
 

@@ -43,6 +43,15 @@ def run_ergo(*args, env=None, program=ERGO, **options):
     return result
 
 
+def run(*command, **options):
+    """The output of any other program, which must succeed. `options` go to subprocess.run."""
+    result = subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", **options
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 def wait_for(condition, seconds=60):
     """Poll until `condition` returns something true, and return that."""
     deadline = time.monotonic() + seconds
@@ -70,8 +79,8 @@ class Reply:
 class Connection:
     """One keep-alive connection. Every reply that it reads is held against the contract."""
 
-    def __init__(self, port):
-        self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
+    def __init__(self, port, host="127.0.0.1"):
+        self.http = http.client.HTTPConnection(host, port, timeout=PATIENCE_SECONDS)
 
     def __enter__(self):
         return self
@@ -101,7 +110,7 @@ class Server:
     """`ergo serve` on a free loopback port. Leaving its `with` block checks for a clean exit."""
 
     def __init__(self, *args, env=None, port=0, program=ERGO, cwd=None):
-        self.port = port
+        self.host, self.port = "127.0.0.1", port
         self.exit_checked = False
         self.folder = tempfile.TemporaryDirectory()
         self.log_path = Path(self.folder.name) / "log"
@@ -133,9 +142,10 @@ class Server:
     def wait_until_ready(self):
         def ready_line():
             assert self.process.poll() is None, self.log
-            return re.search(r"ready at http://127\.0\.0\.1:(\d+)\n", self.log)
+            return re.search(r"ready at http://(127\.0\.0\.\d+):(\d+)\n", self.log)
 
-        self.port = int(wait_for(ready_line, PATIENCE_SECONDS)[1])
+        self.host, port = wait_for(ready_line, PATIENCE_SECONDS).groups()
+        self.port = int(port)
         return self
 
     def signal(self, number=signal.SIGTERM):
@@ -147,7 +157,7 @@ class Server:
         return self.process.wait(PATIENCE_SECONDS)
 
     def connect(self):
-        return Connection(self.port)
+        return Connection(self.port, self.host)
 
     def request(self, *args, **options):
         with self.connect() as connection:

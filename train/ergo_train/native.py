@@ -4,6 +4,7 @@ import ctypes
 import functools
 import json
 import os
+import shutil
 from ctypes import c_char_p, c_float, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
@@ -19,15 +20,39 @@ class _Error(ctypes.Structure):
     )
 
 
+_CURE = (
+    "install ergo (`make install` in its source, or its Debian package) with `ergo` on PATH, "
+    "or set ERGO_LIBRARY to a libergo.so"
+)
+
+
+def _library_path() -> Path:
+    """ERGO_LIBRARY, else this checkout's build, else the one beside the `ergo` that is on PATH."""
+    if named := os.environ.get("ERGO_LIBRARY"):
+        return Path(named)
+    folders = [Path(__file__).parents[2] / "build"]
+    if program := shutil.which("ergo"):
+        folders.append(Path(program).resolve().parent)
+    for folder in folders:
+        if (path := folder / "libergo.so").is_file():
+            return path
+    raise UserError(f"cannot find libergo; {_CURE}")
+
+
 @functools.cache
 def _library() -> ctypes.CDLL:
-    path = os.environ.get("ERGO_LIBRARY") or Path(__file__).parents[2] / "build" / "libergo.so"
     try:
-        return ctypes.CDLL(str(path))
+        return ctypes.CDLL(str(_library_path()))
     except OSError as error:
-        raise UserError(
-            f"cannot load libergo ({error}); run `make`, or set ERGO_LIBRARY to libergo.so"
-        ) from error
+        raise UserError(f"cannot load libergo ({error}); {_CURE}") from error
+
+
+def _function(name: str) -> Any:
+    library = _library()
+    try:
+        return getattr(library, f"ergo_{name}")
+    except AttributeError as error:
+        raise UserError(f"{error}; install ergo and ergo-train from one version") from error
 
 
 def call(name: str, *arguments: object) -> Any:
@@ -38,7 +63,7 @@ def call(name: str, *arguments: object) -> Any:
             value = json.dumps(value)
         return c_char_p(value.encode()) if isinstance(value, str) else value
 
-    function = getattr(_library(), f"ergo_bind_{name}")
+    function = _function(f"bind_{name}")
     function.restype = c_void_p
     address = function(*map(convert, arguments))
     if not address:
@@ -51,7 +76,7 @@ def call(name: str, *arguments: object) -> Any:
 
 
 def release(kind: str, pointer: c_void_p) -> None:
-    getattr(_library(), f"ergo_{kind}_free")(pointer)
+    _function(f"{kind}_free")(pointer)
 
 
 class Handle:
@@ -60,8 +85,8 @@ class Handle:
     def __init__(self, kind: str, path: Path) -> None:
         self.pointer = c_void_p()
         error = _Error()
-        load = getattr(_library(), f"ergo_{kind}_load")
-        self._free = getattr(_library(), f"ergo_{kind}_free")
+        load = _function(f"{kind}_load")
+        self._free = _function(f"{kind}_free")
         if load(os.fsencode(path), ctypes.byref(self.pointer), ctypes.byref(error)):
             raise UserError(error.message.decode())
 
