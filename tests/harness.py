@@ -43,10 +43,10 @@ def run_ergo(*args, env=None, program=ERGO, **options):
     return result
 
 
-def run(*command, **options):
+def run(*command, timeout=PATIENCE_SECONDS, **options):
     """The output of any other program, which must succeed. `options` go to subprocess.run."""
     result = subprocess.run(
-        list(map(str, command)), capture_output=True, encoding="utf-8", **options
+        list(map(str, command)), capture_output=True, encoding="utf-8", timeout=timeout, **options
     )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout

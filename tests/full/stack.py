@@ -30,7 +30,10 @@ class Names(socketserver.BaseRequestHandler):
     def handle(self):
         query, channel = self.request
         question = query[12 : query.index(0, 12) + 5]
-        addresses = list(self.server.addresses) if question == b"\4ergo\0\0\1\0\1" else []
+        addresses = []
+        if question == b"\4ergo\0\0\1\0\1":
+            addresses = list(self.server.addresses)
+            self.server.answers += 1
         header = query[:2] + struct.pack("!5H", 0x8180, 1, len(addresses), 0, 0)
         record = struct.pack("!3HIH", 0xC00C, 1, 1, 600, 4)
         records = b"".join(record + socket.inet_aton(address) for address in addresses)
@@ -50,8 +53,8 @@ class Stack(contextlib.ExitStack):
         self.replicas = {}
 
     def start(self):
-        names = self.enter_context(socketserver.UDPServer((DOCKER_DNS, 53), Names))
-        names.addresses = self.addresses
+        self.names = names = self.enter_context(socketserver.UDPServer((DOCKER_DNS, 53), Names))
+        names.addresses, names.answers = self.addresses, 0
         threading.Thread(target=names.serve_forever, args=(0.05,), daemon=True).start()
         self.callback(names.shutdown)
         self.start_nginx()
@@ -108,11 +111,17 @@ class Stack(contextlib.ExitStack):
         self.replicas[address] = self.enter_context(Server(*flags, port=8080))
         return self.replicas[address]
 
+    def drop_address(self, address):
+        """Return once nginx has been told. Prometheus gets at most one of two answers in a row."""
+        self.addresses.remove(address)
+        wanted = self.names.answers + 2
+        wait_for(lambda: self.names.answers >= wanted)
+
     def connect(self):
         return Connection(NGINX_PORT)
 
     def wait_until_routed(self):
-        """Until nginx sends to the replicas that have the name, and to no other."""
+        """Until an idle nginx sends to each replica that has the name."""
 
         def tried():
             start = len(self.log("nginx"))

@@ -54,7 +54,12 @@ def from_clone(tmp_path_factory):
         pytest.skip("this is not a git checkout, so there is nothing to clone")
     folder = tmp_path_factory.mktemp("from-clone")
     clone = folder / "clone"
-    run("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), clone)
+    run("git", "clone", "--quiet", ROOT.as_uri(), clone)
+    if (clone / ".git/shallow").exists():  # git 2.39 never ends pip's partial clone of such a one.
+        shutil.rmtree(clone / ".git")
+        git = ["git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+        for step in "init", "add --all", "commit --message=Snapshot":
+            run(*git, *step.split())
     run("make", "-C", clone, "install", f"PREFIX={folder}/my prefix", "CFLAGS=-O0", env=MAKE_ENV)
     url = f"git+{clone.as_uri()}#subdirectory=train"
     pip(make_venv(folder / "by-url"), "install", "--ignore-installed", url)

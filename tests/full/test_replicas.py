@@ -144,8 +144,8 @@ def test_no_client_sees_a_restart_or_a_crash(stack):
         killed.signal(signal.SIGSTOP)
         try:
             go_on()
-            stack.addresses.remove(second)
-            stack.wait_until_routed()
+            stack.drop_address(second)
+            go_on()
         finally:
             killed.signal(signal.SIGKILL)
             assert killed.wait() == -signal.SIGKILL

@@ -47,7 +47,8 @@ def _library() -> ctypes.CDLL:
         raise UserError(f"cannot load libergo ({error}); {_CURE}") from error
 
 
-def _function(name: str) -> Any:
+def function(name: str) -> Any:
+    """libergo's ergo_<name>."""
     library = _library()
     try:
         return getattr(library, f"ergo_{name}")
@@ -63,9 +64,9 @@ def call(name: str, *arguments: object) -> Any:
             value = json.dumps(value)
         return c_char_p(value.encode()) if isinstance(value, str) else value
 
-    function = _function(f"bind_{name}")
-    function.restype = c_void_p
-    address = function(*map(convert, arguments))
+    bound = function(f"bind_{name}")
+    bound.restype = c_void_p
+    address = bound(*map(convert, arguments))
     if not address:
         raise MemoryError(name)
     reply = json.loads(ctypes.string_at(address))
@@ -76,7 +77,7 @@ def call(name: str, *arguments: object) -> Any:
 
 
 def release(kind: str, pointer: c_void_p) -> None:
-    _function(f"{kind}_free")(pointer)
+    function(f"{kind}_free")(pointer)
 
 
 class Handle:
@@ -85,8 +86,8 @@ class Handle:
     def __init__(self, kind: str, path: Path) -> None:
         self.pointer = c_void_p()
         error = _Error()
-        load = _function(f"{kind}_load")
-        self._free = _function(f"{kind}_free")
+        load = function(f"{kind}_load")
+        self._free = function(f"{kind}_free")
         if load(os.fsencode(path), ctypes.byref(self.pointer), ctypes.byref(error)):
             raise UserError(error.message.decode())
 
