@@ -150,7 +150,7 @@ paths:
   /v1/graphs:
     get:
       operationId: listGraphs
-      summary: The graphs and their sizes
+      summary: The graphs, with their sizes and sample questions
       responses:
         '200':
           description: The graphs, in the order in which they were named.
@@ -158,6 +158,26 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Graphs'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/graphs/{name}:
+    get:
+      operationId: getGraph
+      summary: One graph's classes and relations, and how its files were read
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: What `ergo graph info --json` prints, with the graph's name.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Graph'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '404':
+          description: No graph has this name. The code is `not_found`.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/info:
@@ -387,6 +407,12 @@ components:
           minimum: 0
           maximum: 15
         model: {type: [string, 'null'], description: The first one loaded is the default.}
+        influence:
+          description: >-
+            Give each logical unit of the passage an `influence`. It costs one more forward pass for
+            each unit; at most 64 units, and not with `explain` none.
+          type: [boolean, 'null']
+          default: false
         truncate:
           description: Cut the end of a context that is too long, where it would be refused.
           type: [boolean, 'null']
@@ -477,6 +503,14 @@ components:
         end: {$ref: '#/components/schemas/Count'}
         role: {type: string, enum: [condition, result]}
         negated: {type: boolean}
+        influence:
+          description: >-
+            The explained option's probability, less its probability when this unit's text (start to
+            end) is deleted from `context` and the question is asked again. Negative when the unit
+            counts against the option.
+          type: number
+          minimum: -1
+          maximum: 1
     LogicalEdge:
       description: From the connective's clause to the main clause, as indices of units.
       type: object
@@ -741,22 +775,109 @@ components:
       type: object
       required: [graphs]
       properties:
-        graphs:
+        graphs: {type: array, items: {$ref: '#/components/schemas/Graph'}}
+    Graph:
+      description: In the list of graphs, `files`, `tables`, `notes` and `warnings` are left out.
+      type: object
+      required: [name, version, sizes, classes, relations, sample_questions]
+      properties:
+        name: {type: string}
+        version: {$ref: '#/components/schemas/GraphVersion'}
+        sizes:
+          type: object
+          required: [nodes, triples, relations, classes]
+          properties:
+            nodes: {$ref: '#/components/schemas/Count'}
+            triples: {$ref: '#/components/schemas/Count'}
+            relations: {$ref: '#/components/schemas/Count'}
+            classes: {$ref: '#/components/schemas/Count'}
+        classes:
+          description: The first 1,000; in the list of graphs, the first 50.
           type: array
           items:
             type: object
-            required: [name, version, sizes]
+            required: [id, label, members]
+            properties:
+              id: {type: string}
+              label: {type: string}
+              members: {$ref: '#/components/schemas/Count'}
+        relations:
+          description: As many as for `classes`. Those that give labels and classes are left out.
+          type: array
+          items:
+            type: object
+            required: [id, label, triples, objects]
+            properties:
+              id: {type: string}
+              label: {type: string}
+              triples: {$ref: '#/components/schemas/Count'}
+              objects:
+                description: What most of its objects are.
+                type: string
+                enum: [node, number, date, string, boolean]
+              table: {type: string, description: The table that it came from.}
+              column: {type: string, description: The column that it came from.}
+        sample_questions: {type: array, items: {type: string}}
+        files:
+          type: array
+          items:
+            type: object
+            required: [name, format, encoding, delimiter, rows]
+            properties:
+              name: {type: string, description: Without its folder.}
+              format: {type: string, enum: [turtle, triples, table]}
+              encoding: {type: string}
+              delimiter: {type: [string, 'null']}
+              rows: {$ref: '#/components/schemas/Count'}
+        tables: {type: array, items: {$ref: '#/components/schemas/Table'}}
+        notes: {description: The other guesses., type: array, items: {type: string}}
+        warnings:
+          description: Lines that were left out, and cells that could not be read as their column's.
+          type: array
+          items: {type: string}
+    Table:
+      type: object
+      required: [name, file, rows, class, key, label, hop, columns]
+      properties:
+        name: {type: string}
+        file: {type: string}
+        rows: {$ref: '#/components/schemas/Count'}
+        class:
+          description: The id of its rows' class. Null when it has no rows, or is nothing but a hop.
+          type: [string, 'null']
+        key:
+          description: A row's id is `name/` and this column's cell; with null, its number from 1.
+          type: [string, 'null']
+        label: {description: The columns that name a row., type: array, items: {type: string}}
+        hop:
+          description: For a table that only joins two others, the relation between their rows.
+          type: [object, 'null']
+          required: [relation, from, to]
+          properties:
+            relation: {type: string}
+            from: {type: string, description: The column that points at the subject.}
+            to: {type: string}
+        columns:
+          type: array
+          items:
+            type: object
+            required: [name, datatype, hidden, relation, link]
             properties:
               name: {type: string}
-              version: {$ref: '#/components/schemas/GraphVersion'}
-              sizes:
-                type: object
-                required: [nodes, triples, relations, classes]
+              datatype: {type: string, enum: [number, date, string, boolean]}
+              hidden: {type: boolean}
+              relation:
+                description: From a row to its cell's value. Null when the graph has no such cell.
+                type: [string, 'null']
+              link:
+                type: [object, 'null']
+                required: [table, column, relation]
                 properties:
-                  nodes: {$ref: '#/components/schemas/Count'}
-                  triples: {$ref: '#/components/schemas/Count'}
-                  relations: {$ref: '#/components/schemas/Count'}
-                  classes: {$ref: '#/components/schemas/Count'}
+                  table: {type: string}
+                  column: {type: string}
+                  relation:
+                    description: From a row to the row that its cell points at.
+                    type: [string, 'null']
     Info:
       type: object
       required: [version, models, device, precision, kernels, threads, workers, limits]
@@ -803,6 +924,7 @@ components:
         max_step_items: {$ref: '#/components/schemas/Count'}
         max_analyze_bytes: {$ref: '#/components/schemas/Count'}
         max_analyze_edges: {$ref: '#/components/schemas/Count'}
+        max_influence_units: {$ref: '#/components/schemas/Count'}
         max_queue: {$ref: '#/components/schemas/Count'}
         max_batch_tokens: {$ref: '#/components/schemas/Count'}
         request_timeout_seconds: {type: number, exclusiveMinimum: 0}

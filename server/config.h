@@ -34,7 +34,7 @@ typedef struct {
     ergo_texts api_keys, cors_origins;
 
     /* For the commands other than `serve`. */
-    const char *operand;
+    const char *operand, *output;
     ergo_texts pins;
     size_t max_answers;
     bool json, errors, truncate;

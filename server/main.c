@@ -27,6 +27,15 @@ static const ergo_command commands[] = {
      "  ergo eval examples/choice/questions.jsonl\n"
      "  ergo eval bench/books/questions.jsonl --graph bench/books --errors",
      ergo_command_eval},
+    {"graph info", ERGO_GRAPH_INFO, "PATH", "Show what a graph holds, and how its files were read",
+     "  ergo graph info examples/shop\n"
+     "  ergo graph info --json people.ttl,salaries.tsv",
+     ergo_command_graph_info},
+    {"graph build", ERGO_GRAPH_BUILD, "PATH", "Write a graph as one file that opens at once",
+     "  ergo graph build examples/shop --output shop.ergo && ergo serve --graph shop.ergo",
+     ergo_command_graph_build},
+    {"graph export", ERGO_GRAPH_EXPORT, "PATH", "Print a graph as N-Triples",
+     "  ergo graph export examples/shop > shop.nt", ergo_command_graph_export},
     {"pull", ERGO_PULL, NULL, "Download the models' encoders into the cache",
      "  ergo pull && ergo serve --offline", ergo_command_pull},
     {"check", ERGO_CHECK, NULL, "Exit with 0 if a running server is ready, else with 1",
@@ -39,7 +48,7 @@ static void print_usage(FILE *to)
           "Answers multiple-choice logic questions and complex questions over a graph.\n\n",
           to);
     for (size_t i = 0; i < ERGO_COUNT(commands); i++)
-        fprintf(to, "  %-8s %s\n", commands[i].name, commands[i].summary);
+        fprintf(to, "  %-13s %s\n", commands[i].name, commands[i].summary);
     fputs("\n`ergo COMMAND --help` lists a command's flags; `ergo --version` prints the version.\n",
           to);
 }
@@ -61,7 +70,11 @@ static const ergo_command *find_command(ergo_arena *arena, const char *name, erg
 static int run_command(ergo_arena *arena, int argc, char **argv, ergo_error *err)
 {
     static char title[32]; /* argp takes the name in its messages from argv[0]. */
-    const ergo_command *command = find_command(arena, argv[0], err);
+    const bool has_two_words = argc > 1 && strcmp(argv[0], "graph") == 0;
+    const ergo_command *command = find_command(
+        arena, has_two_words ? ergo_arena_format(arena, "graph %s", argv[1]) : argv[0], err);
+    argc -= has_two_words;
+    argv += has_two_words;
     if (!command)
         return ERGO_EXIT_USAGE;
     snprintf(title, sizeof title, "ergo %s", command->name);
@@ -79,6 +92,11 @@ static int run_command(ergo_arena *arena, int argc, char **argv, ergo_error *err
     return EXIT_SUCCESS;
 }
 
+static bool asks_for_help(const char *argument)
+{
+    return !strcmp(argument, "--help") || !strcmp(argument, "-h") || !strcmp(argument, "help");
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -89,8 +107,8 @@ int main(int argc, char **argv)
         puts("ergo " ERGO_VERSION);
         return EXIT_SUCCESS;
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
-        strcmp(argv[1], "help") == 0) {
+    if (asks_for_help(argv[1]) ||
+        (argc > 2 && !strcmp(argv[1], "graph") && asks_for_help(argv[2]))) {
         print_usage(stdout);
         return EXIT_SUCCESS;
     }

@@ -1,6 +1,7 @@
 """Holds HTTP replies against api/openapi.yaml."""
 
 import functools
+import re
 from pathlib import Path
 
 import yaml
@@ -38,6 +39,7 @@ def check_value(value, schema):
 
 
 def promised(method, path, status):
+    path = re.sub(r"^/v1/graphs/[^/]+$", "/v1/graphs/{name}", path)
     operation = DOCUMENT["paths"].get(path, {}).get(method.lower())
     if operation is None:
         assert status == (405 if path in DOCUMENT["paths"] else 404)

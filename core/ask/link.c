@@ -15,26 +15,9 @@ enum {
     MAX_RUNS = 128, /* Whole names found, past which the rest of the question is not searched. */
 };
 
-typedef struct {
-    const ergo_posting *items;
-    size_t count;
-} postings;
-
-static postings look_up(const ergo_postings *index, const ergo_word *words, size_t count)
+static ergo_postings look_up(const ergo_postings *index, const ergo_word *words, size_t count)
 {
-    const uint64_t key = ergo_phrase_key(words, count);
-    size_t first = 0;
-    for (size_t end = index->count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (index->items[middle].key < key)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    size_t end = first;
-    while (end < index->count && index->items[end].key == key && end - first <= MAX_PARTIAL_NAMES)
-        end++;
-    return (postings){end > first ? index->items + first : NULL, end - first};
+    return ergo_postings_find(index, words, count, MAX_PARTIAL_NAMES + 1);
 }
 
 /* Capitals mark names, unless the writer used them for most small words too. */
@@ -137,7 +120,7 @@ static void link_whole_names(ergo_arena *arena, ergo_question *q, const ergo_wor
             if (corrected && (!(span & corrected) || (end == first + 1 && !(span & q->names) &&
                                                       strlen(words[first].folded) < 8)))
                 continue;
-            const postings found = look_up(&q->graph->by_phrase, words + first, end - first);
+            const ergo_postings found = look_up(&q->graph->by_phrase, words + first, end - first);
             if (!found.count || !has_content(q, mention.place))
                 continue;
             for (size_t i = 0; i < found.count; i++) {
@@ -163,25 +146,14 @@ static ergo_word_set linked_words(const ergo_question *q, ergo_fit worst, size_t
 }
 
 /* The nearest word of any name, for a word that is in none; else NULL. */
-static const char *correction(const ergo_names *vocabulary, const char *word)
+static const char *correction(const ergo_graph *graph, const char *word)
 {
     char singular[ERGO_SINGULAR_BYTES];
     const size_t size = ergo_word_singular(word, singular);
     if (size < 5 || strpbrk(word, "0123456789") || ergo_is_stop_word(word) ||
-        ergo_names_find(vocabulary, singular, size) != ERGO_NONE)
+        ergo_names_find(&graph->vocabulary, singular, size) != ERGO_NONE)
         return NULL;
-    const char *nearest = NULL;
-    size_t limit = size >= 9 ? 2 : 1;
-    for (uint32_t i = 0; i < ergo_names_count(vocabulary) && limit; i++) {
-        const char *known = ergo_names_text(vocabulary, i);
-        const size_t distance =
-            *known == *word ? ergo_edit_distance(singular, known, limit) : SIZE_MAX;
-        if (distance <= limit) {
-            nearest = known;
-            limit = distance - 1;
-        }
-    }
-    return nearest;
+    return ergo_graph_nearest_word(graph, singular, size >= 9 ? 2 : 1);
 }
 
 static bool name_contains(ergo_arena *arena, const ergo_graph *graph, const ergo_name *name,
@@ -199,9 +171,9 @@ static bool name_contains(ergo_arena *arena, const ergo_graph *graph, const ergo
 static bool link_part(ergo_arena *arena, ergo_question *q, const ergo_word *words, ergo_place place,
                       ergo_fit fit)
 {
-    postings rarest = {NULL, SIZE_MAX};
+    ergo_postings rarest = {.count = SIZE_MAX};
     for (size_t i = place.first; i < place.end; i++) {
-        const postings found = look_up(&q->graph->by_word, words + i, 1);
+        const ergo_postings found = look_up(&q->graph->by_word, words + i, 1);
         if (!ergo_is_stop_word(words[i].folded) && found.count < rarest.count)
             rarest = found;
     }
@@ -325,7 +297,7 @@ ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *q, ergo_error *
     ergo_word_set corrected = 0;
     for (size_t i = 0; i < q->words.count; i++) {
         words[i] = q->words.items[i];
-        const char *nearest = correction(&q->graph->vocabulary, words[i].folded);
+        const char *nearest = correction(q->graph, words[i].folded);
         if (nearest) {
             words[i].folded = nearest;
             corrected |= ergo_word_span(i, i + 1);

@@ -1,7 +1,10 @@
 #include "core/base/file.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -17,18 +20,21 @@ ergo_status ergo_fail_errno(ergo_error *err, const char *action, const char *pat
                      strerror_r(errno, buffer, sizeof buffer));
 }
 
-static ergo_status read_all(ergo_arena *arena, gzFile file, const char *path, size_t limit,
-                            ergo_chars *out, ergo_error *err)
+ergo_status ergo_file_open(const char *path, gzFile *out, ergo_error *err)
 {
-    for (int got = 1; got > 0;) {
-        if (!ERGO_RESERVE(arena, out, CHUNK_BYTES + 1))
-            return ergo_fail_memory(err);
-        got = gzread(file, out->items + out->count, CHUNK_BYTES);
-        out->count += (size_t)ERGO_MAX(got, 0);
-        if (out->count > limit)
-            return ergo_fail(err, ERGO_TOO_LONG, "%s holds more than the limit of %zu bytes", path,
-                             limit);
-    }
+    *out = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
+    return *out ? ERGO_OK : ergo_fail_errno(err, "open", path);
+}
+
+ergo_status ergo_file_read_block(ergo_arena *arena, gzFile file, const char *path, size_t size,
+                                 ergo_chars *out, size_t *got, ergo_error *err)
+{
+    *got = 0;
+    if (!ERGO_RESERVE(arena, out, size + 1) || !out->items)
+        return ergo_fail_memory(err);
+    *got = gzfread(out->items + out->count, 1, size, file);
+    out->count += *got;
+    out->items[out->count] = '\0';
     int code;
     gzerror(file, &code);
     if (code == Z_ERRNO)
@@ -36,6 +42,18 @@ static ergo_status read_all(ergo_arena *arena, gzFile file, const char *path, si
     if (code != Z_OK)
         return ergo_fail(err, ERGO_INVALID, "%s is a damaged or cut gzip file; copy it again",
                          path);
+    return ERGO_OK;
+}
+
+static ergo_status read_all(ergo_arena *arena, gzFile file, const char *path, size_t limit,
+                            ergo_chars *out, ergo_error *err)
+{
+    for (size_t got = 1; got;) {
+        ERGO_TRY(ergo_file_read_block(arena, file, path, CHUNK_BYTES, out, &got, err));
+        if (out->count > limit)
+            return ergo_fail(err, ERGO_TOO_LONG, "%s holds more than the limit of %zu bytes", path,
+                             limit);
+    }
     const size_t bom = ergo_utf8_bom(out->items, out->count);
     out->count -= bom;
     memmove(out->items, out->items + bom, out->count);
@@ -47,11 +65,33 @@ ergo_status ergo_file_read(ergo_arena *arena, const char *path, size_t limit, er
                            ergo_error *err)
 {
     *out = (ergo_chars){0};
-    gzFile file = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
-    if (!file)
-        return ergo_fail_errno(err, "open", path);
+    gzFile file;
+    ERGO_TRY(ergo_file_open(path, &file, err));
     const ergo_status status = read_all(arena, file, path, limit, out, err);
     gzclose(file);
+    return status;
+}
+
+ergo_status ergo_file_replace(const char *path, void (*fill)(FILE *file, const void *context),
+                              const void *context, ergo_error *err)
+{
+    char draft[PATH_MAX + 32];
+    uint64_t noise = 0;
+    FILE *file = NULL;
+    if (getrandom(&noise, sizeof noise, 0) > 0) {
+        snprintf(draft, sizeof draft, "%s.%016" PRIx64 ".part", path, noise);
+        file = fopen(draft, "wbxe");
+    }
+    if (!file)
+        return ergo_fail_errno(err, "write", path);
+    fill(file, context);
+    const bool written = fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
+    ergo_status status = written ? ERGO_OK : ergo_fail_errno(err, "write", path);
+    const bool closed = fclose(file) == 0;
+    if (written && (!closed || rename(draft, path) != 0))
+        status = ergo_fail_errno(err, "write", path);
+    if (status != ERGO_OK)
+        unlink(draft);
     return status;
 }
 

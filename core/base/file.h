@@ -1,8 +1,10 @@
-/* Reading files. Every error names the path. */
+/* Reading and writing files. Every error names the path. */
 #ifndef ERGO_BASE_FILE_H
 #define ERGO_BASE_FILE_H
 
 #include <jansson.h>
+#include <stdio.h>
+#include <zlib.h>
 
 #include "core/base/arena.h"
 
@@ -13,6 +15,18 @@ ergo_status ergo_fail_errno(ergo_error *err, const char *action, const char *pat
  * dropped. More than `limit` bytes is ERGO_TOO_LONG. */
 ergo_status ergo_file_read(ergo_arena *arena, const char *path, size_t limit, ergo_chars *out,
                            ergo_error *err);
+
+/* The parts of ergo_file_read(). Release *out with gzclose(). */
+ergo_status ergo_file_open(const char *path, gzFile *out, ergo_error *err);
+
+/* Append up to `size` bytes to `out`, and a terminator. *got is less only at the end. */
+ergo_status ergo_file_read_block(ergo_arena *arena, gzFile file, const char *path, size_t size,
+                                 ergo_chars *out, size_t *got, ergo_error *err);
+
+/* Write a file whole or not at all: `fill` writes a new one beside `path`, which takes its place
+ * once it is on the disk. `fill` need not check its writes. */
+ergo_status ergo_file_replace(const char *path, void (*fill)(FILE *file, const void *context),
+                              const void *context, ergo_error *err);
 
 /* Read a file that holds one JSON object. Release *out with json_decref(). */
 ergo_status ergo_file_read_json(const char *path, json_t **out, ergo_error *err);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/utf8.h"
+
 uint64_t ergo_hash(uint64_t seed, const void *bytes, size_t size)
 {
     uint64_t hash = seed ^ 0xCBF29CE484222325u;
@@ -29,21 +31,50 @@ static uint32_t *probe(const ergo_names *names, const char *text, size_t size)
     }
 }
 
-static bool rehash(ergo_arena *arena, ergo_names *names)
+bool ergo_names_index(ergo_arena *arena, ergo_names *names)
 {
-    const size_t extra = ERGO_MAX(names->slots.count, 16);
-    if (!ERGO_RESERVE(arena, &names->slots, extra))
+    size_t count = 16;
+    while (count <= 2 * names->starts.count)
+        count *= 2;
+    names->slots.count = 0;
+    if (!ERGO_RESERVE(arena, &names->slots, count))
         return false;
-    names->slots.count += extra;
-    memset(names->slots.items, 0, names->slots.count * sizeof *names->slots.items);
+    names->slots.count = count;
+    memset(names->slots.items, 0, count * sizeof *names->slots.items);
     for (uint32_t id = 0; id < ergo_names_count(names); id++)
         *probe(names, ergo_names_text(names, id), size_of(names, id)) = id + 1;
     return true;
 }
 
+bool ergo_names_valid(const ergo_names *names)
+{
+    const size_t size = names->bytes.count;
+    size_t at = 0;
+    for (size_t id = 0; id < names->starts.count; id++) {
+        if (names->starts.items[id] != at || at >= size)
+            return false;
+        at += ergo_utf8_valid_prefix(names->bytes.items + at, size - at);
+        if (at == size || names->bytes.items[at++])
+            return false;
+    }
+    return at == size && size < UINT32_MAX;
+}
+
+bool ergo_names_slots_valid(const ergo_names *names)
+{
+    const size_t slots = names->slots.count;
+    size_t taken = 0;
+    for (size_t i = 0; i < slots; i++) {
+        if (names->slots.items[i] > names->starts.count)
+            return false;
+        taken += names->slots.items[i] != 0;
+    }
+    return !(slots & (slots - 1)) && 2 * taken <= slots;
+}
+
 uint32_t ergo_names_add(ergo_arena *arena, ergo_names *names, const char *text, size_t size)
 {
-    if (names->starts.count * 2 >= names->slots.count && !rehash(arena, names))
+    if (names->starts.count * 2 >= names->slots.count && !ergo_names_index(arena, names))
         return ERGO_NONE;
     uint32_t *slot = probe(names, text, size);
     if (*slot)

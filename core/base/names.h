@@ -17,6 +17,14 @@ typedef struct {
 /* The string's number, adding it if new. ERGO_NONE when memory runs out. */
 uint32_t ergo_names_add(ergo_arena *arena, ergo_names *names, const char *text, size_t size);
 
+/* Make `slots` for a table that has only its `bytes` and `starts`. False when memory runs out. */
+bool ergo_names_index(ergo_arena *arena, ergo_names *names);
+
+/* Whether arrays that came from a file are safe to use. First, that every string is UTF-8 and lies
+ * in its place; then, that `slots` holds only their numbers and has room to spare. */
+bool ergo_names_valid(const ergo_names *names);
+bool ergo_names_slots_valid(const ergo_names *names);
+
 /* The string's number, or ERGO_NONE. */
 uint32_t ergo_names_find(const ergo_names *names, const char *text, size_t size);
 

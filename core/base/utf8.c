@@ -18,10 +18,22 @@ int32_t ergo_utf8_next(const char *text, size_t size, size_t *at)
     return used ? c : 0xFFFD;
 }
 
+/* Whether eight bytes are all ASCII, and none is NUL. */
+static bool is_plain(const char *text)
+{
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return !((bytes | (bytes - 0x0101010101010101u)) & 0x8080808080808080u);
+}
+
 size_t ergo_utf8_valid_prefix(const char *text, size_t size)
 {
     size_t at = 0;
     while (at < size && text[at]) {
+        if (size - at >= 8 && is_plain(text + at)) {
+            at += 8;
+            continue;
+        }
         int32_t c;
         const size_t used = (unsigned char)text[at] < 0x80 ? 1 : decode(text + at, size - at, &c);
         if (!used)

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define ERGO_REPLACEMENT "\xEF\xBF\xBD" /* U+FFFD */
+
 /* The character at text[*at], moving *at past it. A broken byte reads as U+FFFD. */
 int32_t ergo_utf8_next(const char *text, size_t size, size_t *at);
 

@@ -1,11 +1,48 @@
 #include "core/graph/builder.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/utf8.h"
+#include "core/graph/index.h"
 #include "core/graph/literal.h"
+
+/* Short of the 4 GiB that a table of names holds, by more than any one line can add. */
+static const size_t max_name_bytes = (size_t)3500 << 20;
+
+ergo_status ergo_builder_start(ergo_builder *builder, ergo_error *err)
+{
+    *builder = (ergo_builder){.graph = calloc(1, sizeof *builder->graph)};
+    if (builder->graph)
+        builder->graph->about =
+            json_pack("{s[] s[] s[] s[]}", "files", "tables", "notes", "warnings");
+    return builder->graph && builder->graph->about ? ERGO_OK : ergo_fail_memory(err);
+}
+
+ergo_status ergo_builder_check(const ergo_builder *builder, ergo_error *err)
+{
+    const ergo_graph *graph = builder->graph;
+    if (builder->triples.count + builder->cell_count > ERGO_MAX_TRIPLES)
+        return ergo_fail(err, ERGO_TOO_LONG,
+                         "the graph has more than the limit of %d triples, counting a table's "
+                         "cell as one; split it into several graphs",
+                         ERGO_MAX_TRIPLES);
+    if (graph->terms.bytes.count + builder->cells.bytes.count > max_name_bytes)
+        return ergo_fail(err, ERGO_TOO_LONG,
+                         "the graph's distinct names and values pass the limit of %zu MiB; split "
+                         "it into several graphs",
+                         max_name_bytes >> 20);
+    if (graph->relations.count > ERGO_MAX_RELATIONS)
+        return ergo_fail(err, ERGO_TOO_LONG,
+                         "there are %zu distinct relations or more; the limit is %d. The columns "
+                         "of triples must be subject, relation, object",
+                         graph->relations.count, ERGO_MAX_RELATIONS);
+    const bool failed = builder->scratch.failed || builder->table_arena.failed;
+    return failed || graph->arena.failed ? ergo_fail_memory(err) : ERGO_OK;
+}
 
 uint32_t ergo_builder_term(ergo_builder *builder, ergo_term_kind kind, const char *text)
 {
@@ -24,27 +61,48 @@ uint32_t ergo_builder_number(ergo_builder *builder, double value)
     return ergo_builder_term(builder, ERGO_NUMBER, text);
 }
 
-void ergo_builder_add(ergo_builder *builder, const char *relation, ergo_triple triple)
+uint32_t ergo_builder_relation(ergo_builder *builder, const char *id)
 {
-    triple.relation =
-        ergo_names_add(&builder->scratch, &builder->relations, relation, strlen(relation));
+    ergo_graph *graph = builder->graph;
+    const uint32_t found = ergo_names_add(&builder->scratch, &builder->relations, id, strlen(id));
+    if (found == graph->relations.count) {
+        ERGO_PUSH(&graph->arena, &graph->relations,
+                  (ergo_relation){.caption.id = ergo_arena_text(&graph->arena, id, strlen(id))});
+        ERGO_PUSH(&builder->scratch, &builder->surveys, (ergo_survey){0});
+    }
+    return found < ERGO_MIN(graph->relations.count, builder->surveys.count) ? found : ERGO_NONE;
+}
+
+void ergo_builder_add(ergo_builder *builder, uint32_t relation, ergo_triple triple)
+{
+    triple.relation = (uint16_t)relation;
     ERGO_PUSH(&builder->scratch, &builder->triples, triple);
 }
 
-static void read_values(ergo_builder *builder)
+void ergo_builder_name(ergo_builder *builder, ergo_name name, const char *text)
 {
     ergo_graph *graph = builder->graph;
-    graph->values = ERGO_NEW(&graph->arena, double, ergo_names_count(&graph->terms));
-    for (uint32_t term = 0; graph->values && term < ergo_names_count(&graph->terms); term++) {
-        const char *text = ergo_names_text(&graph->terms, term) + 1;
-        const ergo_term_kind kind = ergo_graph_kind(graph, term);
-        if (kind == ERGO_NUMBER)
-            ergo_parse_number(text, &graph->values[term]);
-        else if (kind == ERGO_DATE)
-            ergo_parse_date(text, &graph->values[term]);
-        else if (kind == ERGO_BOOLEAN)
-            graph->values[term] = strcmp(text, "yes") == 0;
-    }
+    if (ergo_is_blank(text))
+        return;
+    name.text = ergo_names_add(&graph->arena, &graph->texts, text, strlen(text));
+    ERGO_PUSH(&graph->arena, &graph->names, name);
+}
+
+void ergo_builder_record(ergo_builder *builder, const char *list, json_t *item)
+{
+    if (json_array_append_new(json_object_get(builder->graph->about, list), item) != 0)
+        builder->scratch.failed = true;
+}
+
+void ergo_builder_remark(ergo_builder *builder, const char *list, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ergo_utf8_scrub(text);
+    ergo_builder_record(builder, list, json_string(text));
 }
 
 static int compare_edges(const void *a, const void *b)
@@ -55,24 +113,21 @@ static int compare_edges(const void *a, const void *b)
 }
 
 /* Sort each term's edges, which end at ends[term], and close the gaps that repeats leave. */
-static void sort_edges(ergo_graph *graph, const size_t *ends)
+static void sort_edges(ergo_graph *graph, const uint32_t *ends)
 {
-    size_t kept = 0, first = 0;
+    uint32_t kept = 0, first = 0;
     for (uint32_t term = 0; term < ergo_names_count(&graph->terms); first = ends[term++]) {
         qsort(graph->edges + first, ends[term] - first, sizeof *graph->edges, compare_edges);
-        graph->first_edges[term] = kept;
-        for (size_t i = first; i < ends[term]; i++)
+        for (uint32_t i = first; i < ends[term]; i++)
             if (i == first || compare_edges(&graph->edges[i], &graph->edges[kept - 1]))
                 graph->edges[kept++] = graph->edges[i];
-        graph->info.nodes += ends[term] > first && ergo_graph_kind(graph, term) == ERGO_NODE;
         graph->first_edges[term + 1] = kept;
     }
-    graph->info.triples = kept / 2;
 }
 
-static bool is_edge(const ergo_builder *builder, const ergo_triple *triple)
+static bool is_edge(const ergo_graph *graph, const ergo_triple *triple)
 {
-    const ergo_meaning meaning = builder->meanings[triple->relation];
+    const ergo_meaning meaning = graph->relations.items[triple->relation].meaning;
     return meaning != ERGO_LABEL && meaning != ERGO_ALIAS;
 }
 
@@ -80,13 +135,13 @@ static void link_edges(ergo_builder *builder)
 {
     ergo_graph *graph = builder->graph;
     const size_t terms = ergo_names_count(&graph->terms);
-    size_t *next = ERGO_NEW(&builder->scratch, size_t, terms + 1);
-    graph->first_edges = ERGO_NEW(&graph->arena, size_t, terms + 1);
+    uint32_t *next = ERGO_NEW(&builder->scratch, uint32_t, terms + 1);
+    graph->first_edges = ERGO_NEW(&graph->arena, uint32_t, terms + 1);
     if (!next || !graph->first_edges)
         return;
     const ergo_triple *triples = builder->triples.items;
     for (size_t i = 0; i < builder->triples.count; i++)
-        if (is_edge(builder, &triples[i])) {
+        if (is_edge(graph, &triples[i])) {
             next[triples[i].subject + 1]++;
             next[triples[i].object + 1]++;
         }
@@ -97,44 +152,56 @@ static void link_edges(ergo_builder *builder)
         return;
     for (size_t i = 0; i < builder->triples.count; i++) {
         const ergo_triple *t = &triples[i];
-        if (is_edge(builder, t)) {
-            graph->edges[next[t->subject]++] = (ergo_edge){2 * t->relation, t->object};
-            graph->edges[next[t->object]++] = (ergo_edge){2 * t->relation + 1, t->subject};
+        if (is_edge(graph, t)) {
+            graph->edges[next[t->subject]++] = (ergo_edge){2u * t->relation, t->object};
+            graph->edges[next[t->object]++] = (ergo_edge){2u * t->relation + 1, t->subject};
         }
     }
     sort_edges(graph, next);
 }
 
+/* Of the triples, and of the names that tables and manifests have given. */
 static void stamp_version(ergo_builder *builder)
 {
     ergo_graph *graph = builder->graph;
     uint64_t hash = ergo_hash(0, graph->terms.bytes.items, graph->terms.bytes.count);
     hash = ergo_hash(hash, builder->relations.bytes.items, builder->relations.bytes.count);
-    for (size_t i = 0; i < builder->triples.count; i++)
-        hash = ergo_hash(hash, &builder->triples.items[i], offsetof(ergo_triple, untyped));
+    for (size_t i = 0; i < builder->triples.count; i++) {
+        const ergo_triple *t = &builder->triples.items[i];
+        const uint32_t parts[] = {t->subject, t->relation, t->object};
+        hash = ergo_hash(hash, parts, sizeof parts);
+    }
+    if (graph->names.count) {
+        hash = ergo_hash(hash, graph->texts.bytes.items, graph->texts.bytes.count);
+        hash = ergo_hash(hash, graph->names.items, graph->names.count * sizeof(ergo_name));
+    }
     snprintf(graph->info.version, sizeof graph->info.version, "%016" PRIx64, hash);
 }
 
-ergo_status ergo_builder_finish(ergo_builder *builder, ergo_error *err)
+static ergo_status finish(ergo_builder *builder, ergo_error *err)
 {
-    static void (*const stages[])(ergo_builder *) = {
-        ergo_type_cells,         read_values,          ergo_assign_labels, link_edges,
-        ergo_describe_relations, ergo_collect_classes, ergo_index_names,   stamp_version,
-    };
-    if (ergo_names_count(&builder->relations) > ERGO_MAX_RELATIONS)
-        return ergo_fail(err, ERGO_TOO_LONG,
-                         "there are %u distinct relations; the limit is %d. The columns must be "
-                         "subject, relation, object",
-                         ergo_names_count(&builder->relations), ERGO_MAX_RELATIONS);
-    for (size_t i = 0;; i++) {
-        ERGO_TRY(ergo_arena_check(&builder->scratch, err));
-        ERGO_TRY(ergo_arena_check(&builder->graph->arena, err));
-        if (ergo_classes_too_deep(builder))
-            return ergo_fail(
-                err, ERGO_TOO_LONG,
-                "subclasses nest too deeply: with them, a thing has over 64 classes on average");
-        if (i == ERGO_COUNT(stages))
-            return ERGO_OK;
+    static void (*const stages[])(ergo_builder *) = {ergo_type_objects, stamp_version,
+                                                     ergo_settle_meanings, link_edges};
+    ERGO_TRY(ergo_builder_check(builder, err));
+    ERGO_TRY(ergo_add_tables(builder, err));
+    ergo_arena_free(&builder->table_arena);
+    for (size_t i = 0; i < ERGO_COUNT(stages); i++) {
         stages[i](builder);
+        ERGO_TRY(ergo_builder_check(builder, err));
     }
+    ergo_arena_free(&builder->scratch);
+    return ergo_graph_index(builder->graph, err);
+}
+
+ergo_status ergo_builder_conclude(ergo_builder *builder, ergo_status status, ergo_graph **out,
+                                  ergo_error *err)
+{
+    if (status == ERGO_OK)
+        status = finish(builder, err);
+    ergo_arena_free(&builder->table_arena);
+    ergo_arena_free(&builder->scratch);
+    *out = status == ERGO_OK ? builder->graph : NULL;
+    if (status != ERGO_OK)
+        ergo_graph_free(builder->graph);
+    return status;
 }

@@ -3,19 +3,18 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/graph/builder.h"
+#include "core/graph/index.h"
 
 typedef struct {
     size_t literals, ordered, temporal;
-    uint32_t subject, object; /* Of one of its triples. */
 } tally;
 
 static void count_objects(const ergo_graph *graph, ergo_relation *relation, tally *t, uint32_t term,
                           ergo_edges edges)
 {
     relation->triples += edges.count;
-    t->subject = term;
-    t->object = edges.items[0].term;
+    if (!(relation->holders[0] & (relation->holders[0] - 1))) /* One from the later half. */
+        relation->example = term;
     for (size_t i = 0; i < edges.count; i++) {
         const uint32_t object = edges.items[i].term;
         const double value = graph->values[object];
@@ -30,9 +29,9 @@ static void count_objects(const ergo_graph *graph, ergo_relation *relation, tall
     }
 }
 
-static void survey_term(ergo_builder *builder, tally *tallies, ergo_u32s *roles, uint32_t term)
+static void survey_term(ergo_indexer *indexer, tally *tallies, ergo_u32s *roles, uint32_t term)
 {
-    ergo_graph *graph = builder->graph;
+    ergo_graph *graph = indexer->graph;
     roles->count = 0;
     for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
         const ergo_edges run = {rest.items, ergo_edges_run(rest)};
@@ -41,7 +40,7 @@ static void survey_term(ergo_builder *builder, tally *tallies, ergo_u32s *roles,
         relation->holders[role % 2]++;
         if (role % 2 == 0)
             count_objects(graph, relation, &tallies[role / 2], term, run);
-        ERGO_PUSH(&builder->scratch, roles, role);
+        ERGO_PUSH(&indexer->scratch, roles, role);
         rest = (ergo_edges){rest.items + run.count, rest.count - run.count};
     }
     /* That a year and a page count can both be 1984 says nothing about the schema. */
@@ -56,11 +55,13 @@ static void survey_term(ergo_builder *builder, tally *tallies, ergo_u32s *roles,
 }
 
 /* Whether `other` holds exactly the reverse of each triple of `relation`. */
-static bool reverses(const ergo_graph *graph, uint32_t relation, uint32_t other, const tally *t)
+static bool reverses(const ergo_graph *graph, uint32_t relation, uint32_t other)
 {
     const ergo_relation *a = &graph->relations.items[relation], *b = &graph->relations.items[other];
-    if (a->triples != b->triples || !a->triples ||
-        !ergo_edges_reach(ergo_graph_edges(graph, t->object, 2 * other), t->subject))
+    if (a->triples != b->triples || !a->triples)
+        return false;
+    const uint32_t object = ergo_graph_edges(graph, a->example, 2 * relation).items[0].term;
+    if (!ergo_edges_reach(ergo_graph_edges(graph, object, 2 * other), a->example))
         return false;
     for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++) {
         const ergo_edges out = ergo_graph_edges(graph, term, 2 * relation);
@@ -76,7 +77,7 @@ static bool reverses(const ergo_graph *graph, uint32_t relation, uint32_t other,
 
 /* A symmetric relation needs one direction. So does "plays for inverse" beside "plays for"; but
  * twins with names of their own, "parent" and "child", both stay, as questions use either. */
-static void hide_twins(ergo_graph *graph, uint32_t r, const tally *t)
+static void hide_twins(ergo_graph *graph, uint32_t r)
 {
     ergo_relation *relation = &graph->relations.items[r];
     for (uint32_t other = 0; other < graph->relations.count; other++) {
@@ -84,7 +85,7 @@ static void hide_twins(ergo_graph *graph, uint32_t r, const tally *t)
         const bool derived = strlen(label) < strlen(relation->caption.label) &&
                              strstr(relation->caption.label, label) &&
                              graph->relations.items[other].twin == ERGO_NONE;
-        if ((other == r || derived) && reverses(graph, r, other, t)) {
+        if ((other == r || derived) && reverses(graph, r, other)) {
             relation->twin = other;
             relation->offered[0] &= other == r;
             relation->offered[1] = false;
@@ -93,20 +94,22 @@ static void hide_twins(ergo_graph *graph, uint32_t r, const tally *t)
     }
 }
 
-void ergo_describe_relations(ergo_builder *builder)
+void ergo_describe_relations(ergo_indexer *indexer)
 {
-    ergo_graph *graph = builder->graph;
+    ergo_graph *graph = indexer->graph;
     const size_t count = graph->relations.count;
-    tally *tallies = ERGO_NEW(&builder->scratch, tally, count);
-    graph->schema = ERGO_NEW(&graph->arena, uint8_t, 4 * count * count / 8 + 1);
+    tally *tallies = ERGO_NEW(&indexer->scratch, tally, count);
+    graph->schema = ERGO_NEW(&graph->arena, uint8_t, ergo_schema_bytes(graph));
     if (!tallies || !graph->schema)
         return;
+    for (size_t r = 0; r < count; r++)
+        graph->relations.items[r].twin = graph->relations.items[r].example = ERGO_NONE;
     ergo_u32s roles = {0};
     for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++)
-        survey_term(builder, tallies, &roles, term);
+        survey_term(indexer, tallies, &roles, term);
     for (uint32_t r = 0; r < count; r++) {
         ergo_relation *relation = &graph->relations.items[r];
-        const ergo_meaning meaning = builder->meanings[r];
+        const ergo_meaning meaning = relation->meaning;
         relation->literal = 2 * tallies[r].literals > relation->triples;
         relation->ordered = 2 * tallies[r].ordered > relation->triples;
         relation->temporal =
@@ -115,64 +118,61 @@ void ergo_describe_relations(ergo_builder *builder)
         relation->offered[0] = meaning == ERGO_FACT ||
                                (meaning == ERGO_TYPE && !ergo_is_schema_iri(relation->caption.id));
         relation->offered[1] = meaning == ERGO_FACT;
-        graph->info.relations += meaning == ERGO_FACT;
     }
     for (uint32_t r = 0; r < count; r++)
-        hide_twins(graph, r, &tallies[r]);
+        hide_twins(graph, r);
 }
 
 /* Add the terms that point at `term` by a relation of this meaning. */
-static void add_sources(ergo_builder *builder, ergo_arena *arena, uint32_t term,
+static void add_sources(const ergo_graph *graph, ergo_arena *arena, uint32_t term,
                         ergo_meaning meaning, ergo_u32s *out)
 {
-    for (ergo_edges rest = ergo_graph_all_edges(builder->graph, term); rest.count;) {
+    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
         const size_t run = ergo_edges_run(rest);
         const uint32_t role = rest.items[0].role;
-        for (size_t i = 0; role % 2 && builder->meanings[role / 2] == meaning && i < run; i++)
+        for (size_t i = 0;
+             role % 2 && graph->relations.items[role / 2].meaning == meaning && i < run; i++)
             ERGO_PUSH(arena, out, rest.items[i].term);
         rest = (ergo_edges){rest.items + run, rest.count - run};
     }
 }
 
-static void add_class(ergo_builder *builder, uint32_t term, uint32_t *visited_by,
+static void add_class(ergo_indexer *indexer, uint32_t term, uint32_t *visited_by,
                       ergo_u32s *pending)
 {
-    ergo_graph *graph = builder->graph;
-    ergo_class class = {0};
-    ERGO_PUSH(&builder->scratch, pending, term);
+    ergo_graph *graph = indexer->graph;
+    ergo_class class = {.term = term};
+    ERGO_PUSH(&indexer->scratch, pending, term);
     while (pending->count) {
         const uint32_t next = pending->items[--pending->count];
         if (visited_by[next] == term + 1)
             continue;
         visited_by[next] = term + 1;
-        builder->class_work++;
-        add_sources(builder, &graph->arena, next, ERGO_TYPE, &class.members);
-        add_sources(builder, &builder->scratch, next, ERGO_SUBCLASS, pending);
+        indexer->class_work++;
+        add_sources(graph, &graph->arena, next, ERGO_TYPE, &class.members);
+        add_sources(graph, &indexer->scratch, next, ERGO_SUBCLASS, pending);
     }
-    builder->class_work += class.members.count;
+    indexer->class_work += class.members.count;
     if (!class.members.count)
         return;
     ergo_u32s_make_set(&class.members);
-    ergo_caption_build(builder, &class.caption, ergo_names_text(&graph->terms, term) + 1, term);
     ERGO_PUSH(&graph->arena, &graph->classes, class);
 }
 
-void ergo_collect_classes(ergo_builder *builder)
+void ergo_collect_classes(ergo_indexer *indexer)
 {
-    ergo_graph *graph = builder->graph;
+    ergo_graph *graph = indexer->graph;
     const uint32_t terms = ergo_names_count(&graph->terms);
-    uint32_t *visited_by = ERGO_NEW(&builder->scratch, uint32_t, terms);
+    uint32_t *visited_by = ERGO_NEW(&indexer->scratch, uint32_t, terms);
     ergo_u32s pending = {0};
-    for (uint32_t term = 0; visited_by && term < terms && !ergo_classes_too_deep(builder); term++)
+    for (uint32_t term = 0; visited_by && term < terms && !ergo_classes_too_deep(indexer); term++)
         if (!ergo_is_schema_iri(ergo_names_text(&graph->terms, term) + 1))
-            add_class(builder, term, visited_by, &pending);
-    graph->info.classes = graph->classes.count;
+            add_class(indexer, term, visited_by, &pending);
     if (graph->classes.count)
         return;
-    ergo_class things = {0};
+    ergo_class things = {.term = ERGO_NONE};
     for (uint32_t term = 0; term < terms; term++)
         if (ergo_graph_kind(graph, term) == ERGO_NODE && ergo_graph_all_edges(graph, term).count)
             ERGO_PUSH(&graph->arena, &things.members, term);
-    ergo_caption_build(builder, &things.caption, "thing", ERGO_NONE);
     ERGO_PUSH(&graph->arena, &graph->classes, things);
 }

@@ -2,17 +2,33 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void ergo_graph_free(ergo_graph *graph)
 {
-    if (graph)
-        ergo_arena_free(&graph->arena);
+    if (!graph)
+        return;
+    if (graph->mapping)
+        munmap(graph->mapping, graph->mapped_bytes);
+    json_decref(graph->about);
+    ergo_arena_free(&graph->arena);
     free(graph);
 }
 
 ergo_graph_info ergo_graph_describe(const ergo_graph *graph)
 {
     return graph->info;
+}
+
+const char *ergo_datatype_name(ergo_term_kind kind)
+{
+    static const char *const names[] = {"node", "number", "date", "string", "boolean"};
+    return names[kind];
+}
+
+const char *ergo_graph_warning(const ergo_graph *graph, size_t index)
+{
+    return json_string_value(json_array_get(json_object_get(graph->about, "warnings"), index));
 }
 
 ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term)
@@ -80,6 +96,28 @@ bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_ro
 {
     const size_t bit = (size_t)role * 2 * graph->relations.count + other_role;
     return graph->schema[bit / 8] >> bit % 8 & 1;
+}
+
+static bool is_row_of(const ergo_graph *graph, uint32_t term, const char *table)
+{
+    const char *id = ergo_graph_term(graph, term).id;
+    return id && table && strncmp(id, table, strlen(table)) == 0 && id[strlen(table)] == '/';
+}
+
+bool ergo_graph_one_thing(const ergo_graph *graph, const ergo_u32s *terms)
+{
+    const json_t *tables = json_object_get(graph->about, "tables");
+    for (size_t t = 0; terms->count > 1 && t < json_array_size(tables); t++) {
+        const json_t *table = json_array_get(tables, t);
+        const char *name = json_string_value(json_object_get(table, "name"));
+        bool same = json_is_null(json_object_get(table, "key"));
+        for (size_t i = 0; same && i < terms->count; i++)
+            same = is_row_of(graph, terms->items[i], name) &&
+                   graph->labels[terms->items[i]] == graph->labels[terms->items[0]];
+        if (same)
+            return true;
+    }
+    return terms->count == 1;
 }
 
 void ergo_caption_set(ergo_arena *arena, ergo_caption *caption, const char *label)

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/graph/builder.h"
+#include "core/base/utf8.h"
 #include "core/graph/literal.h"
+#include "core/graph/readers.h"
 
 #define XSD "http://www.w3.org/2001/XMLSchema#"
 
@@ -14,9 +15,9 @@ enum { MAX_STACK_BYTES = 256 << 10 };
 typedef struct {
     ergo_builder *builder;
     SerdEnv *env;
-    const char *path, *at;
-    size_t line;
-    uintptr_t stack; /* An address in the frame that started the read. */
+    ergo_stream *stream;
+    ergo_chars texts[2]; /* Room for an IRI, and for a literal. */
+    uintptr_t stack;     /* An address in the frame that started the read. */
     ergo_error *err;
     bool failed;
 } turtle;
@@ -26,21 +27,32 @@ static const char *text_of(const SerdNode *node)
     return node->buf ? (const char *)node->buf : "";
 }
 
-/* One byte at a time, so that `line` is the parser's own. */
-static size_t next_byte(void *buffer, size_t size, size_t count, void *stream)
+/* The line that the parser is on. */
+static size_t line_of(const turtle *t)
+{
+    const ergo_stream *s = t->stream;
+    return s->line +
+           !(s->ended && s->at == s->text.count && s->at && s->text.items[s->at - 1] == '\n');
+}
+
+/* One byte at a time, so that the stream's line is the parser's own. */
+static size_t next_byte(void *buffer, size_t size, size_t count, void *handle)
 {
     (void)size, (void)count;
-    turtle *t = stream;
+    turtle *t = handle;
+    ergo_stream *s = t->stream;
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (!t->failed && ERGO_MAX(here, t->stack) - ERGO_MIN(here, t->stack) > MAX_STACK_BYTES) {
-        ergo_error_set(t->err, ERGO_INVALID, "", "%s:%zu: brackets nest too deeply", t->path,
-                       t->line);
+    if (ERGO_MAX(here, t->stack) - ERGO_MIN(here, t->stack) > MAX_STACK_BYTES && !t->failed) {
+        ergo_error_set(t->err, ERGO_INVALID, "", "%s:%zu: brackets nest too deeply", s->path,
+                       line_of(t));
         t->failed = true;
     }
-    if (!*t->at || t->failed)
+    while (s->at == s->text.count && !s->ended && !t->failed)
+        t->failed = ergo_stream_fill(s, t->err) != ERGO_OK;
+    if (s->at == s->text.count || t->failed)
         return 0;
-    t->line += *t->at == '\n' && t->at[1];
-    *(char *)buffer = *t->at++;
+    const char byte = *(char *)buffer = s->text.items[s->at++];
+    s->line += byte == '\n';
     return 1;
 }
 
@@ -60,8 +72,8 @@ static SerdStatus on_error(void *handle, const SerdError *error)
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* The format is one of serd's own. */
     vsnprintf(cause, sizeof cause, error->fmt, *error->args);
 #pragma GCC diagnostic pop
-    ergo_error_set(t->err, ERGO_INVALID, "", "%s:%u: not valid Turtle: %.*s", t->path, error->line,
-                   (int)strcspn(cause, "\n"), cause);
+    ergo_error_set(t->err, ERGO_INVALID, "", "%s:%u: not valid Turtle: %.*s", t->stream->path,
+                   error->line, (int)strcspn(cause, "\n"), cause);
     t->failed = true;
     return SERD_SUCCESS;
 }
@@ -76,16 +88,35 @@ static SerdStatus on_prefix(void *handle, const SerdNode *name, const SerdNode *
     return serd_env_set_prefix(((turtle *)handle)->env, name, uri);
 }
 
-/* The full IRI; release it with serd_node_free(). */
-static SerdNode expand(turtle *t, const SerdNode *node)
+/* A copy of the node's text, with U+FFFD for a NUL or lone surrogate that an escape has made. */
+static const char *clean_text(turtle *t, const SerdNode *node, ergo_chars *copy)
 {
-    const SerdNode full = serd_env_expand_node(t->env, node);
+    const char *text = text_of(node);
+    copy->count = 0;
+    for (size_t at = 0; at < node->n_bytes; at++) {
+        const size_t valid = ergo_utf8_valid_prefix(text + at, node->n_bytes - at);
+        ergo_chars_add(&t->builder->scratch, copy, text + at, valid);
+        at += valid;
+        if (at < node->n_bytes)
+            ergo_chars_put(&t->builder->scratch, copy, ERGO_REPLACEMENT);
+    }
+    return ergo_chars_text(copy);
+}
+
+/* The full IRI. It lasts until the next call. */
+static const char *expand(turtle *t, const SerdNode *node)
+{
+    if (node->type == SERD_URI && serd_uri_string_has_scheme(node->buf))
+        return clean_text(t, node, &t->texts[0]);
+    SerdNode full = serd_env_expand_node(t->env, node);
     if (!full.buf && !t->failed) {
         ergo_error_set(t->err, ERGO_INVALID, "", "%s:%zu: no @prefix line declares that of %.80s",
-                       t->path, t->line, text_of(node));
+                       t->stream->path, line_of(t), text_of(node));
         t->failed = true;
     }
-    return full;
+    const char *iri = clean_text(t, &full, &t->texts[0]);
+    serd_node_free(&full);
+    return iri;
 }
 
 static uint32_t add_literal(ergo_builder *builder, const char *text, const char *datatype)
@@ -95,6 +126,8 @@ static uint32_t add_literal(ergo_builder *builder, const char *text, const char 
         "nonPositiveInteger negativeInteger unsignedLong unsignedInt unsignedShort unsignedByte";
     const char *type = strncmp(datatype, XSD, strlen(XSD)) == 0 ? datatype + strlen(XSD) : "";
     double value;
+    if (!*type)
+        return ergo_builder_term(builder, ERGO_STRING, text);
     if (ergo_word_in(type, numbers) && ergo_parse_number(text, &value))
         return ergo_builder_number(builder, value);
     if (ergo_word_in(type, "date dateTime gYear gYearMonth") && ergo_parse_date(text, &value))
@@ -109,13 +142,10 @@ static uint32_t add_term(turtle *t, const SerdNode *node, const SerdNode *dataty
 {
     if (node->type == SERD_BLANK)
         return ergo_builder_term(t->builder, ERGO_NODE, text_of(node));
-    const SerdNode *iri = node->type == SERD_LITERAL ? datatype : node;
-    SerdNode full = iri && iri->buf ? expand(t, iri) : SERD_NODE_NULL;
-    const uint32_t term = node->type == SERD_LITERAL
-                              ? add_literal(t->builder, text_of(node), text_of(&full))
-                              : ergo_builder_term(t->builder, ERGO_NODE, text_of(&full));
-    serd_node_free(&full);
-    return term;
+    if (node->type != SERD_LITERAL)
+        return ergo_builder_term(t->builder, ERGO_NODE, expand(t, node));
+    return add_literal(t->builder, clean_text(t, node, &t->texts[1]),
+                       datatype && datatype->buf ? expand(t, datatype) : "");
 }
 
 static SerdStatus on_statement(void *handle, SerdStatementFlags flags, const SerdNode *graph,
@@ -129,20 +159,26 @@ static SerdStatus on_statement(void *handle, SerdStatementFlags flags, const Ser
     ergo_triple triple = {.subject = add_term(t, subject, NULL)};
     triple.object = add_term(t, object, datatype);
     triple.foreign = *tag && strcasecmp(tag, "en") != 0 && strncasecmp(tag, "en-", 3) != 0;
-    SerdNode relation = expand(t, predicate);
-    ergo_builder_add(t->builder, text_of(&relation), triple);
-    serd_node_free(&relation);
+    ergo_builder_add(t->builder, ergo_builder_relation(t->builder, expand(t, predicate)), triple);
+    if (!t->failed && ergo_builder_check(t->builder, t->err) != ERGO_OK) {
+        ergo_locate_error(t->stream->path, line_of(t), t->err);
+        t->failed = true;
+    }
     return t->failed ? SERD_ERR_BAD_CURIE : SERD_SUCCESS;
 }
 
-ergo_status ergo_read_turtle(ergo_builder *builder, const char *path, const char *text,
+ergo_status ergo_read_turtle(ergo_builder *builder, const ergo_source *source, ergo_stream *stream,
                              ergo_error *err)
 {
-    /* Relative IRIs resolve against this, so that ids reveal no folder of the server. */
-    const SerdNode base = serd_node_from_string(SERD_URI, (const uint8_t *)"file:///");
-    turtle t = {
-        builder, serd_env_new(&base), path, text, 1, (uintptr_t)__builtin_frame_address(0), err,
-        false};
+    /* By default relative IRIs resolve against this, so that ids reveal no folder of the server. */
+    const char *base_iri = source->base ? source->base : "file:///", *path = stream->path;
+    const SerdNode base = serd_node_from_string(SERD_URI, (const uint8_t *)base_iri);
+    turtle t = {.builder = builder,
+                .env = serd_env_new(&base),
+                .stream = stream,
+                .stack = (uintptr_t)__builtin_frame_address(0),
+                .err = err};
+    const size_t before = builder->triples.count;
     SerdReader *reader =
         serd_reader_new(SERD_TURTLE, &t, NULL, on_base, on_prefix, on_statement, NULL);
     char blank_prefix[32]; /* Blank nodes of different files are different nodes. */
@@ -158,9 +194,12 @@ ergo_status ergo_read_turtle(ergo_builder *builder, const char *path, const char
     serd_reader_free(reader);
     serd_env_free(t.env);
     if (t.failed)
-        return ERGO_INVALID;
+        return err->status;
     if (status > SERD_FAILURE)
-        return ergo_fail(err, ERGO_INVALID, "%s:%zu: not valid Turtle: %s", path, t.line,
+        return ergo_fail(err, ERGO_INVALID, "%s:%zu: not valid Turtle: %s", path, line_of(&t),
                          (const char *)serd_strerror(status));
+    if (builder->triples.count == before)
+        ergo_warn(builder, "%s holds no triples", source->name);
+    ergo_record_file(builder, source, stream, "turtle", '\0', builder->triples.count - before);
     return ERGO_OK;
 }

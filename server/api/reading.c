@@ -14,15 +14,11 @@ static json_t *value_json(const ergo_term *term)
 
 static json_t *term_json(const ergo_term *term)
 {
-    static const char *const datatypes[] = {[ERGO_NUMBER] = "number",
-                                            [ERGO_DATE] = "date",
-                                            [ERGO_STRING] = "string",
-                                            [ERGO_BOOLEAN] = "boolean"};
     if (term->kind == ERGO_NODE)
         return json_pack("{so so}", "id", ergo_json_text(term->id), "label",
                          ergo_json_text(term->label));
     return json_pack("{so so ss}", "label", ergo_json_text(term->label), "value", value_json(term),
-                     "datatype", datatypes[term->kind]);
+                     "datatype", ergo_datatype_name(term->kind));
 }
 
 /* Every answer is proven from the graph's own triples, so its score is 1. */

@@ -12,10 +12,13 @@ enum {
     ERGO_EVAL = 8,
     ERGO_PULL = 16,
     ERGO_CHECK = 32,
+    ERGO_GRAPH_INFO = 64,
+    ERGO_GRAPH_BUILD = 128,
+    ERGO_GRAPH_EXPORT = 256,
 };
 
 typedef struct {
-    const char *name;
+    const char *name; /* One word, or two. */
     unsigned bit;
     const char *operand; /* Such as "FILE"; NULL when it takes none. */
     const char *summary, *examples;
@@ -25,6 +28,9 @@ typedef struct {
 ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_ask(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_eval(const ergo_config *config, ergo_error *err);
+ergo_status ergo_command_graph_info(const ergo_config *config, ergo_error *err);
+ergo_status ergo_command_graph_build(const ergo_config *config, ergo_error *err);
+ergo_status ergo_command_graph_export(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_pull(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_check(const ergo_config *config, ergo_error *err);
 

@@ -15,10 +15,11 @@ typedef struct {
     flag_type type;
     size_t offset;      /* In ergo_config. */
     double least, most; /* For a number. */
+    char letter;        /* Its short form, if it has one. */
 } flag;
 
 enum {
-    FIRST_KEY = 0x100, /* Past every character, so that no flag has a short form. */
+    FIRST_KEY = 0x100, /* Past every character, so that no flag has a short form by chance. */
     RUNNING = ERGO_SERVE | ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL,
     DAY = 86400,
 };
@@ -29,7 +30,9 @@ static const flag flags[] = {
     {"host", "HOST", "The server's address (127.0.0.1)", ERGO_SERVE | ERGO_CHECK, TEXT, AT(host)},
     {"port", "PORT", "The server's port (8080); with 0, `serve' picks a free one",
      ERGO_SERVE | ERGO_CHECK, WHOLE, AT(port), 0, 65535},
-    {"graph", "[NAME=]PATH[,PATH...]", "Graph to load (the example graph, as `films')",
+    {"graph", "[NAME=]PATH[,PATH...]",
+     "Turtle, triples, CSV tables, a folder of them or a built graph (the example graph, as "
+     "`films')",
      ERGO_SERVE | ERGO_ASK | ERGO_EVAL, TEXTS, AT(graphs)},
     {"model", "[NAME=]DIR",
      "Multiple-choice model: a folder, or a shipped one's name (choice); the first is the default",
@@ -57,8 +60,10 @@ static const flag flags[] = {
      ERGO_SERVE, TEXT, AT(api_key_file)},
     {"cors-origin", "ORIGIN", "Let pages from this origin call the API; * is any", ERGO_SERVE,
      TEXTS, AT(cors_origins)},
-    {"json", NULL, "Print JSON, for programs", ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL, SWITCH,
-     AT(json)},
+    {"json", NULL, "Print JSON, for programs", ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL | ERGO_GRAPH_INFO,
+     SWITCH, AT(json)},
+    {"output", "FILE", "Where to write it (beside PATH, ending in .ergo)", ERGO_GRAPH_BUILD, TEXT,
+     AT(output), .letter = 'o'},
     {"errors", NULL, "List each miss, with its status and steps", ERGO_EVAL, SWITCH, AT(errors)},
     {"truncate", NULL, "Cut the end of a passage that is too long", ERGO_CHOOSE | ERGO_EVAL, SWITCH,
      AT(truncate)},
@@ -149,16 +154,24 @@ static ergo_status set_operand(parser *self, const char *text)
     return ERGO_OK;
 }
 
+static int key_of(size_t index)
+{
+    return flags[index].letter ? flags[index].letter : FIRST_KEY + (int)index;
+}
+
 // NOLINTNEXTLINE(readability-non-const-parameter): argp's type.
 static error_t on_argument(int key, char *text, struct argp_state *state)
 {
     parser *self = state->input;
     if (key == ARGP_KEY_ARG)
         return set_operand(self, text) == ERGO_OK ? 0 : EINVAL;
-    if (key < FIRST_KEY || key >= FIRST_KEY + (int)ERGO_COUNT(flags))
+    size_t index = 0;
+    while (index < ERGO_COUNT(flags) && key_of(index) != key)
+        index++;
+    if (index == ERGO_COUNT(flags))
         return ARGP_ERR_UNKNOWN;
-    const flag *it = &flags[key - FIRST_KEY];
-    self->given[key - FIRST_KEY] = true;
+    const flag *it = &flags[index];
+    self->given[index] = true;
     const char *source = ergo_arena_format(self->arena, "--%s", it->name);
     return set_flag(self, it, source, text ? text : "1") == ERGO_OK ? 0 : EINVAL;
 }
@@ -202,7 +215,7 @@ static ergo_status read_arguments(parser *self, int argc, char **argv)
     for (size_t i = 0, n = 0; i < ERGO_COUNT(flags); i++)
         if (flags[i].commands & command->bit)
             options[n++] = (struct argp_option){.name = flags[i].name,
-                                                .key = FIRST_KEY + (int)i,
+                                                .key = key_of(i),
                                                 .arg = flags[i].value,
                                                 .doc = flags[i].help};
     const struct argp argp = {

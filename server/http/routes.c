@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/api/graphs.h"
 #include "server/api/info.h"
 #include "server/api/json.h"
 #include "server/http/assets.h"
@@ -59,7 +60,14 @@ static ergo_reply get_info(const ergo_server *server)
 
 static ergo_reply get_graphs(const ergo_server *server)
 {
-    return reply_json(ergo_graphs_json(&server->service));
+    return reply_json(ergo_graph_list_json(&server->service.catalog.graphs));
+}
+
+static ergo_reply get_graph(const ergo_server *server, const char *name)
+{
+    ergo_problem problem;
+    json_t *json = ergo_graph_json(&server->service.catalog.graphs, name, &problem);
+    return json ? reply_json(json) : ergo_reply_problem(&problem);
 }
 
 static ergo_reply get_metrics(const ergo_server *server)
@@ -83,13 +91,16 @@ static ergo_reply get_contract(const ergo_server *server)
 static ergo_reply get_index(const ergo_server *server);
 
 static const ergo_route routes[] = {
-    {"/v1/multiple-choice", "Answer a multiple-choice question", &ergo_choice_endpoint, NULL, true,
+    {"/v1/multiple-choice", "Answer a multiple-choice question", &ergo_choice_endpoint,
+     .needs_key = true, true},
+    {"/v1/complex-question", "Answer a question over a graph", &ergo_ask_endpoint,
+     .needs_key = true, true},
+    {"/v1/analyze", "Split a text into units and link them", &ergo_analyze_endpoint,
+     .needs_key = true, true},
+    {"/v1/graphs", "The graphs, with their sizes and sample questions", .get = get_graphs, true,
      true},
-    {"/v1/complex-question", "Answer a question over a graph", &ergo_ask_endpoint, NULL, true,
-     true},
-    {"/v1/analyze", "Split a text into units and link them", &ergo_analyze_endpoint, NULL, true,
-     true},
-    {"/v1/graphs", "The graphs and their sizes", .get = get_graphs, true, true},
+    {"/v1/graphs/{name}", "One graph's classes and relations, and how its files were read",
+     .get = get_graphs, true, true, get_graph},
     {"/v1/info", "Version, models, device and limits", .get = get_info, true, true},
     {"/health/live", "Whether the process answers", .get = get_live},
     {"/health/ready", "Whether it is ready for requests", .get = get_ready},
@@ -110,11 +121,20 @@ static ergo_reply get_index(const ergo_server *server)
         json_pack("{ss ss so}", "name", "ergo", "version", ERGO_VERSION, "routes", list));
 }
 
+/* What `path` has in place of the route's "{name}", or NULL. */
+static const char *name_in(const ergo_route *route, const char *path)
+{
+    const size_t size = strcspn(route->path, "{");
+    const bool fits = route->get_one && strncmp(route->path, path, size) == 0 && path[size] &&
+                      !strchr(path + size, '/');
+    return fits ? path + size : NULL;
+}
+
 const ergo_route *ergo_route_find(const char *path, ergo_problem *problem)
 {
     const char *paths[ERGO_COUNT(routes) + 1] = {0};
     for (size_t i = 0; i < ERGO_COUNT(routes); i++) {
-        if (strcmp(routes[i].path, path) == 0)
+        if (strcmp(routes[i].path, path) == 0 || name_in(&routes[i], path))
             return &routes[i];
         paths[i] = routes[i].path;
     }
@@ -127,6 +147,6 @@ const ergo_route *ergo_route_find(const char *path, ergo_problem *problem)
 
 ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path)
 {
-    (void)path;
-    return route->get(server);
+    const char *name = name_in(route, path);
+    return name ? route->get_one(server, name) : route->get(server);
 }

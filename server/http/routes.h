@@ -18,6 +18,8 @@ typedef struct {
     ergo_reply (*get)(const ergo_server *server);
     bool needs_key;
     bool needs_service; /* It is refused while loading and draining. */
+    /* For a path that ends in "{name}": it answers in place of `get`. */
+    ergo_reply (*get_one)(const ergo_server *server, const char *name);
 } ergo_route;
 
 /* NULL, with the problem filled in, when there is none. */

@@ -83,6 +83,44 @@ static void numbers_are_read_as_people_write_them(void **state)
         {"in the 1990s", "1990 1999", ERGO_EQUAL},
         {"between 2 and 3 million", "2000000 3000000", ERGO_EQUAL},
         {"ships older than 1990", "1990 1990", ERGO_BELOW},
+        {"over 1.1 million", "1100000 1100000", ERGO_ABOVE},
+        {"over 1.500,5", "1500.5 1500.5", ERGO_ABOVE},
+        {"over 2,5", "2.5 2.5", ERGO_ABOVE},
+        {"over 1,50,000", "150000 150000", ERGO_ABOVE},
+        {"under .5", "0.5 0.5", ERGO_BELOW},
+        {"under $2.5m", "2500000 2500000", ERGO_BELOW},
+        {"under 3M", "3000000 3000000", ERGO_BELOW},
+        {"under 3m", "3 3", ERGO_BELOW},
+        {"under 12k", "12000 12000", ERGO_BELOW},
+        {"below minus four", "-4 -4", ERGO_BELOW},
+        {"above zero", "0 0", ERGO_ABOVE},
+        {"more than once", "1 1", ERGO_ABOVE},
+        {"which one sailed once", "", ERGO_EQUAL},
+        {"at least a dozen", "12 12", ERGO_AT_LEAST},
+        {"over half a million", "500000 500000", ERGO_ABOVE},
+        {"over two and a half thousand", "2500 2500", ERGO_ABOVE},
+        {"over four point two five", "4.25 4.25", ERGO_ABOVE},
+        {"over two hundred and fifty tons", "250 250", ERGO_ABOVE},
+        {"over two million three hundred and five thousand", "2305000 2305000", ERGO_ABOVE},
+        {"between one hundred and two hundred", "100 200", ERGO_EQUAL},
+        {"between a hundred and five thousand", "100 5000", ERGO_EQUAL},
+        {"before nineteen eighty-four", "1984 1984", ERGO_BELOW},
+        {"in the nineties", "1990 1999", ERGO_EQUAL},
+        {"in the '80s", "1980 1989", ERGO_EQUAL},
+        {"captains in their thirties", "30 39", ERGO_EQUAL},
+        {"in the 1800s", "1800 1899", ERGO_EQUAL},
+        {"before the twentieth century", "1900 1999", ERGO_BELOW},
+        {"in 1998-03", "1998.1875 1998.248046875", ERGO_EQUAL},
+        {"in 1990-95", "1990 1995", ERGO_EQUAL},
+        {"in 2010-11", "2010 2011", ERGO_EQUAL},
+        {"on 2001-05-16", "2001.34375 2001.34375", ERGO_EQUAL},
+        {"on 16/05/2001", "2001.34375 2001.34375", ERGO_EQUAL},
+        {"on 5/16/2001", "2001.34375 2001.34375", ERGO_EQUAL},
+        {"on 16.05.2001", "2001.34375 2001.34375", ERGO_EQUAL},
+        {"on May 16, 2001", "2001.34375 2001.34375", ERGO_EQUAL},
+        {"after the 16th of May 2001", "2001.34375 2001.34375", ERGO_ABOVE},
+        {"since Mar. 1998", "1998.1875 1998.248046875", ERGO_AT_LEAST},
+        {"on 01/02/2001", "", ERGO_EQUAL},
         {"captain of Tern 2", "", ERGO_EQUAL},
     };
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
@@ -91,9 +129,11 @@ static void numbers_are_read_as_people_write_them(void **state)
         for (const ergo_number *n = q.numbers.items; n && n < q.numbers.items + q.numbers.count;
              n++) {
             found = join(found, ergo_arena_format(&arena, "%.15g %.15g", n->low, n->high));
-            assert_int_equal(n->hint, cases[i].hint);
+            if (n->hint != cases[i].hint)
+                fail_msg("%s: the hint is %d", cases[i].text, n->hint);
         }
-        assert_string_equal(found, cases[i].range);
+        if (strcmp(found, cases[i].range) != 0)
+            fail_msg("%s: read as \"%s\"", cases[i].text, found);
     }
 }
 

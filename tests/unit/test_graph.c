@@ -115,11 +115,11 @@ static void bad_files_are_refused_with_their_line(void **state)
     memset(deep + 8, '(', sizeof deep - 9);
     const char *const files[][3] = {
         {".tsv", "a\tb\tc\na\tb\n", ":2: the line has 2 tab-separated cells"},
-        {".tsv", "a\tb\tc\td\n", ":1: the line has 4"},
+        {".tsv", "a\tb\tc\na\tb\tc\td\n", ":2: the line has 4"},
         {".tsv", "a\tb\tc\r\n\r\na\t\tc", ":3: the relation is blank"},
-        {".tsv", "a\tb\tc\nCaf\xE9\tb\tc", ":2: not UTF-8"},
+        {".tsv", "\xC3\xA9\tb\tc\nCaf\xE9\tb\tc", ":2: not UTF-8"},
         {".tsv", "\n", "holds no triples"},
-        {".xlsx", "PK", "save it as Turtle"},
+        {".xlsx", "PK", "save each sheet"},
         {".ttl", "<a> <b> <c> .\n<a> <b> \"open .\n", ":2: not valid Turtle"},
         {".ttl", "<a> <b> <c> .\n<a> <b>", ":2: not valid Turtle"},
         {".ttl", "<a> <b> <c> .\n<a> ex:b <c> .", ":2: no @prefix line declares that of ex:b"},

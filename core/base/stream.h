@@ -1,0 +1,45 @@
+/* A text file of any size, read as UTF-8 a block at a time.
+ *
+ * The file may be gzipped. A byte-order mark says that it is UTF-16. Otherwise its first character
+ * outside ASCII says whether it is UTF-8 or Windows-1252. Every error names the path. */
+#ifndef ERGO_BASE_STREAM_H
+#define ERGO_BASE_STREAM_H
+
+#include <iconv.h>
+#include <zlib.h>
+
+#include "core/base/arena.h"
+
+enum { ERGO_MAX_LINE_BYTES = 256 << 20 };
+
+typedef struct {
+    const char *path;
+    const char *encoding; /* NULL while all has been ASCII. It may be set before the first fill. */
+    bool takes_nul;       /* A NUL reads as U+FFFD, where it would be an error. */
+
+    ergo_chars raw;  /* Unpacked and not yet decoded. */
+    ergo_chars text; /* Decoded, with a terminator. */
+    size_t at;       /* The bytes of `text` that have been taken. */
+    size_t line;     /* The lines that have been taken. */
+    bool ended;      /* No more will come after `text`. */
+
+    ergo_arena arena;
+    gzFile file;
+    iconv_t converter;
+    bool drained, started;
+} ergo_stream;
+
+/* Open the file ("-" is standard input), and put its first block in `raw`.
+ * Ownership  `path` is borrowed. Call ergo_stream_close(), after a failure too. */
+ergo_status ergo_stream_open(ergo_stream *stream, const char *path, ergo_error *err);
+void ergo_stream_close(ergo_stream *stream);
+
+/* Drop the text that has been taken, and decode a block more.
+ * Errors     ERGO_INVALID: damaged gzip, or bytes that the encoding lacks, with their line. */
+ergo_status ergo_stream_fill(ergo_stream *stream, ergo_error *err);
+
+/* Take the next line, without its LF, CRLF or CR; NULL after the last. The caller may change it,
+ * and it lasts until the next call. */
+ergo_status ergo_stream_line(ergo_stream *stream, char **line, ergo_error *err);
+
+#endif
