@@ -3,6 +3,8 @@
 #
 # --build-arg ENCODERS=0 leaves the encoders out, and MODELS="NAME NAME" ships only those models.
 # docs/deployment.md has the rest.
+
+# Its images must hold cuDNN 9.19 or later.
 ARG CUDA_VERSION=13.2.1
 
 FROM nvidia/cuda:${CUDA_VERSION}-cudnn-devel-ubuntu24.04 AS cuda-build
@@ -15,7 +17,7 @@ RUN make cuda && make deb
 
 FROM nvidia/cuda:${CUDA_VERSION}-cudnn-runtime-ubuntu24.04 AS cuda
 # With ERGO_DEVICE=auto, a container that was given no GPU would be slow and say nothing.
-ENV ERGO_HOST=0.0.0.0 HF_HOME=/var/cache/ergo ERGO_DEVICE=cuda
+ENV ERGO_HOST=0.0.0.0 HF_HOME=/var/cache/ergo ERGO_DEVICE=cuda CUDA_CACHE_PATH=/tmp/nv
 ARG ENCODERS=1
 RUN --mount=from=cuda-build,source=/src,target=/mnt /mnt/docker/setup-image /mnt/build/ergo_*.deb
 USER 10001:10001

@@ -29,7 +29,8 @@ SERVER_OBJECTS := $(call objects,$(wildcard server/*.c server/*/*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
-TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# scripts/cuda.mk checks the files that need the CUDA headers.
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out kernels/cuda/% tests/cuda/%,$(filter %.c,$(C_FILES))))
 PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap)
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so $(VENV)/bin/pytest
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "server/log.h"
 #include "server/service/shipped.h"
 
 enum { MAX_NAME_BYTES = 64 };
@@ -198,6 +199,8 @@ ergo_status ergo_catalog_load(ergo_catalog *catalog, bool offline, ergo_error *e
     for (size_t i = 0; i < catalog->graphs.count; i++) {
         ergo_entry *entry = &catalog->graphs.items[i];
         ERGO_TRY(ergo_graph_load(entry->path, &entry->graph, err));
+        for (size_t w = 0; ergo_graph_warning(entry->graph, w); w++)
+            ergo_log("warning: %s", ergo_graph_warning(entry->graph, w));
     }
     for (size_t i = 0; i < catalog->models.count; i++) {
         ergo_entry *entry = &catalog->models.items[i];

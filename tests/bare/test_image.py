@@ -64,6 +64,15 @@ def test_it_answers_as_process_1_and_stops_cleanly(image):
         assert ["answer" in item for item in client.receive().json] == [True] * 16
 
 
+def test_a_graph_comes_from_a_volume(image, scratch):
+    """In UTF-16, which needs modules of the C library that an image could lack."""
+    (volume := scratch / "graphs").mkdir()
+    (volume / "staff.tsv").write_text("Zoë\tworks in\tResearch\nLin\tworks in\tSales\n", "utf-16")
+    flags = ["--graph", "/mnt/staff.tsv", "Who works in Research?"]
+    with private_network():
+        assert "Zoë" in run(*image.entrypoint("ask", *flags, mounts={"/mnt": volume}))
+
+
 def test_every_shipped_model_has_its_encoder(image):
     with private_network():
         for name, config in shipped_models().items():

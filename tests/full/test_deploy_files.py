@@ -36,7 +36,7 @@ def test_both_images_run_alike():
 
     assert shared("cuda") == shared("cpu")
     cpu, cuda = (assignments(dict(STAGES[name])["ENV"]) for name in ("cpu", "cuda"))
-    assert cuda == cpu | {"ERGO_DEVICE": "cuda"}
+    assert cuda == cpu | {"ERGO_DEVICE": "cuda", "CUDA_CACHE_PATH": "/tmp/nv"}
 
 
 def test_the_cuda_images_settings_refuse_to_run_without_a_gpu():

@@ -10,7 +10,6 @@ spec:
       tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
       containers:
         - name: ergo
-          env: [{name: ERGO_MAX_QUEUE, value: "512"}]
           resources:
             requests: {cpu: "4", memory: 6Gi}
             limits: {cpu: "4", memory: 6Gi, nvidia.com/gpu: 1}
