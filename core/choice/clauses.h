@@ -3,9 +3,7 @@
 #define ERGO_CHOICE_CLAUSES_H
 
 #include "core/choice/connectives.h"
-
-/* The strongest punctuation before a word. */
-typedef enum { ERGO_GAP_NONE, ERGO_GAP_COMMA, ERGO_GAP_SEMICOLON, ERGO_GAP_SENTENCE } ergo_gap;
+#include "core/choice/grammar.h"
 
 typedef struct {
     size_t first, end;            /* Words, without the connectives that open it. */
@@ -13,14 +11,14 @@ typedef struct {
     const ergo_connective *lead;  /* The opener that adds no edge: "and", "then", "however". */
     const ergo_connective *back;  /* The opener that looks back: "therefore". */
     const ergo_connective *makes; /* The opener that makes it a condition or a reason: "if". */
+    bool fronted;                 /* If it is a condition, its main clause follows it. */
 } ergo_clause;
 
 typedef ERGO_VEC(ergo_clause) ergo_clauses;
 
-/* The gap before each word; NULL when memory runs out. */
-ergo_gap *ergo_find_gaps(ergo_arena *arena, const char *text, const ergo_words *words);
+ergo_clauses ergo_find_clauses(ergo_arena *arena, const ergo_prose *prose);
 
-ergo_clauses ergo_find_clauses(ergo_arena *arena, const char *text, const ergo_words *words,
-                               const ergo_gap *gaps);
+/* Whether its `lead` is in `list`. */
+bool ergo_clause_opens_with(const ergo_clause *clause, const char *list);
 
 #endif

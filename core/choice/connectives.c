@@ -21,14 +21,22 @@ static const ergo_connective connectives[] = {
     {"whenever", ERGO_ANYWHERE, ERGO_LINK_SUFFICIENT, false},
     {"insofar as", ERGO_ANYWHERE, ERGO_LINK_SUFFICIENT, false},
     {"as soon as", ERGO_ANYWHERE, ERGO_LINK_SUFFICIENT, false},
-    {"every time", ERGO_ANYWHERE, ERGO_LINK_SUFFICIENT, false},
+    {"every time", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
+    {"each time", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
+    {"any time", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
     {"when", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
     {"once", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
     {"provided", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
+    {"providing", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
+    {"should", ERGO_OPENING, ERGO_LINK_SUFFICIENT, false},
+    {"had", ERGO_OPENING, ERGO_LINK_SUFFICIENT, false},
+    {"if so", ERGO_OPENING, ERGO_LINK_SUFFICIENT, true},
+    {"if not", ERGO_OPENING, ERGO_LINK_UNLESS, true},
     {"assuming", ERGO_BEFORE_CLAUSE, ERGO_LINK_SUFFICIENT, false},
     {"only if", ERGO_ANYWHERE, ERGO_LINK_NECESSARY, false},
     {"only when", ERGO_ANYWHERE, ERGO_LINK_NECESSARY, false},
     {"only provided that", ERGO_ANYWHERE, ERGO_LINK_NECESSARY, false},
+    {"only as long as", ERGO_ANYWHERE, ERGO_LINK_NECESSARY, false},
     {"unless", ERGO_ANYWHERE, ERGO_LINK_UNLESS, false},
     {"except if", ERGO_ANYWHERE, ERGO_LINK_UNLESS, false},
     {"except when", ERGO_ANYWHERE, ERGO_LINK_UNLESS, false},
@@ -38,6 +46,7 @@ static const ergo_connective connectives[] = {
     {"if and only if", ERGO_ANYWHERE, ERGO_LINK_EQUIVALENT, false},
     {"if but only if", ERGO_ANYWHERE, ERGO_LINK_EQUIVALENT, false},
     {"when and only when", ERGO_ANYWHERE, ERGO_LINK_EQUIVALENT, false},
+    {"when but only when", ERGO_ANYWHERE, ERGO_LINK_EQUIVALENT, false},
     {"exactly when", ERGO_ANYWHERE, ERGO_LINK_EQUIVALENT, false},
     {"iff", ERGO_ANYWHERE, ERGO_LINK_EQUIVALENT, false},
     /* Reasons and conclusions. */
@@ -62,7 +71,10 @@ static const ergo_connective connectives[] = {
     {"it follows that", ERGO_OPENING, ERGO_LINK_CAUSE, true},
     {"for this reason", ERGO_OPENING, ERGO_LINK_CAUSE, true},
     {"which means that", ERGO_OPENING, ERGO_LINK_CAUSE, true},
-    {"thereby", ERGO_OPENING, ERGO_LINK_CAUSE, true},
+    {"for that reason", ERGO_OPENING, ERGO_LINK_CAUSE, true},
+    {"that is why", ERGO_OPENING, ERGO_LINK_CAUSE, true},
+    {"this is why", ERGO_OPENING, ERGO_LINK_CAUSE, true},
+    {"ergo", ERGO_OPENING, ERGO_LINK_CAUSE, true},
     {"so", ERGO_BEFORE_CLAUSE, ERGO_LINK_CAUSE, true},
     {"so that", ERGO_BEFORE_CLAUSE, ERGO_LINK_CAUSE, true},
     /* Contrast, time and expansion: these split, and add no edge. */
@@ -172,6 +184,14 @@ const ergo_connective *ergo_connective_match(const ergo_word *words, size_t coun
         }
     }
     return longest;
+}
+
+const ergo_connective *ergo_connective_named(const char *text)
+{
+    const ergo_connective *found = connectives;
+    while (strcmp(found->text, text) != 0)
+        found++;
+    return found;
 }
 
 const char *ergo_link_kind_name(ergo_link_kind kind)

@@ -31,6 +31,9 @@ typedef struct {
 /* The longest connective spelled by the first of `count` words, or NULL. Sets *length. */
 const ergo_connective *ergo_connective_match(const ergo_word *words, size_t count, size_t *length);
 
+/* The connective with this text, which must exist. */
+const ergo_connective *ergo_connective_named(const char *text);
+
 const char *ergo_link_kind_name(ergo_link_kind kind);
 
 #endif

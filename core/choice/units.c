@@ -6,24 +6,31 @@
 #include "core/base/utf8.h"
 #include "core/choice/clauses.h"
 
-static bool opens_with(const ergo_clause *clause, const char *list)
+static bool negates(const ergo_prose *p, size_t i)
 {
-    return clause->lead && ergo_word_in(clause->lead->text, list);
+    if (ergo_prose_is(p, i, "not"))
+        return !ergo_prose_is(p, i + 1, "only just merely") &&
+               !(i >= 2 && ergo_prose_is(p, i - 2, "whether"));
+    if (ergo_prose_is(p, i, "no")) /* But "No. 7" and "no fewer than". */
+        return p->text[p->words[i].end] != '.' && !ergo_prose_is(p, i + 1, "doubt matter") &&
+               !(ergo_prose_is(p, i + 1, "fewer less") && ergo_prose_is(p, i + 2, "than"));
+    return strstr(p->words[i].folded, "n't") ||
+           ergo_prose_is(p, i,
+                         "never nobody none nothing nowhere neither cannot noone dont doesnt "
+                         "didnt isnt arent wasnt werent cant wont hasnt havent");
 }
 
-static bool is_negated(const ergo_words *words, const ergo_clause *clause)
+/* A negation in an aside between commas is not the clause's. */
+static bool is_negated(const ergo_prose *p, const ergo_clause *clause)
 {
+    bool aside = false;
     for (size_t i = clause->first; i < clause->end; i++) {
-        const char *word = words->items[i].folded;
-        const char *next = i + 1 < clause->end ? words->items[i + 1].folded : "";
-        const bool idiom = (strcmp(word, "not") == 0 && ergo_word_in(next, "only just")) ||
-                           (strcmp(word, "no") == 0 && ergo_word_in(next, "doubt matter"));
-        if (strstr(word, "n't") ||
-            (!idiom &&
-             ergo_word_in(word, "not no never nobody none nothing nowhere neither cannot")))
+        if (i > clause->first && p->gaps[i] != ERGO_GAP_NONE)
+            aside = ergo_prose_is(p, i, "which who whom whose where not");
+        if (!aside && negates(p, i))
             return true;
     }
-    return opens_with(clause, "nor");
+    return ergo_clause_opens_with(clause, "nor");
 }
 
 /* The clause that the condition or reason at `at` belongs to, or ERGO_NONE. */
@@ -34,15 +41,15 @@ static uint32_t main_clause_of(const ergo_clauses *clauses, uint32_t at)
     for (uint32_t i = at + 1; i < clauses->count && clauses->items[i].gap < ERGO_GAP_SEMICOLON;
          i++) {
         const ergo_clause *later = &clauses->items[i];
-        if (opens_with(later, "then") && !later->makes)
+        if (ergo_clause_opens_with(later, "then") && !later->makes && clause->fronted)
             return i;
         if (later->makes && following != ERGO_NONE)
             break;
-        if (following == ERGO_NONE && !later->makes && !opens_with(later, "and or but nor"))
+        if (following == ERGO_NONE && !later->makes &&
+            !ergo_clause_opens_with(later, "and or but nor"))
             following = i;
     }
-    const bool fronted = clause->gap >= ERGO_GAP_SEMICOLON || clause->lead || clause->back;
-    if (fronted && following != ERGO_NONE)
+    if (clause->fronted && following != ERGO_NONE)
         return following;
     /* Past an earlier condition of the same sentence: "M if A, and if B". */
     uint32_t before = at - 1;
@@ -62,6 +69,23 @@ static bool is_conditional(const ergo_unit_graph *graph, uint32_t unit)
     return false;
 }
 
+/* In "If A, B. Otherwise, C" it is A that C stands against; in "B because A, so C" it is B. */
+static uint32_t looked_back_on(const ergo_unit_graph *graph, uint32_t unit,
+                               const ergo_connective *connective)
+{
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        const ergo_unit_edge *edge = &graph->edges.items[i];
+        const ergo_link_kind kind = edge->connective->kind;
+        if (connective->kind == ERGO_LINK_UNLESS && kind == ERGO_LINK_SUFFICIENT &&
+            edge->to == unit - 1)
+            return edge->from;
+        if (connective->kind == ERGO_LINK_CAUSE && kind == ERGO_LINK_CAUSE &&
+            edge->from == unit - 1)
+            return edge->to;
+    }
+    return unit - 1;
+}
+
 static void add_logical_edge(ergo_arena *arena, ergo_unit_graph *graph, uint32_t from, uint32_t to,
                              const ergo_connective *connective)
 {
@@ -69,17 +93,17 @@ static void add_logical_edge(ergo_arena *arena, ergo_unit_graph *graph, uint32_t
     graph->units.items[from].condition = true;
 }
 
-static void build_logical(ergo_arena *arena, const char *text, const ergo_words *words,
-                          const ergo_clauses *clauses, ergo_unit_graph *graph)
+static void build_logical(ergo_arena *arena, const ergo_prose *p, const ergo_clauses *clauses,
+                          ergo_unit_graph *graph)
 {
     for (size_t i = 0; i < clauses->count; i++) {
         const ergo_clause *clause = &clauses->items[i];
         ERGO_PUSH(arena, &graph->units,
-                  (ergo_unit){.source = text,
-                              .start = words->items[clause->first].start,
-                              .end = words->items[clause->end - 1].end,
-                              .negated = is_negated(words, clause),
-                              .alternative = i && opens_with(clause, "or")});
+                  (ergo_unit){.source = p->text,
+                              .start = p->words[clause->first].start,
+                              .end = p->words[clause->end - 1].end,
+                              .negated = is_negated(p, clause),
+                              .alternative = i && ergo_clause_opens_with(clause, "or")});
     }
     for (uint32_t i = 0; i < clauses->count && !arena->failed; i++) {
         const uint32_t to = clauses->items[i].makes ? main_clause_of(clauses, i) : ERGO_NONE;
@@ -89,7 +113,8 @@ static void build_logical(ergo_arena *arena, const char *text, const ergo_words 
     /* "Therefore, if A, B" does not assert A or B, so no single unit is the conclusion. */
     for (uint32_t i = 1; i < clauses->count && !arena->failed; i++)
         if (clauses->items[i].back && !clauses->items[i].makes && !is_conditional(graph, i))
-            add_logical_edge(arena, graph, i - 1, i, clauses->items[i].back);
+            add_logical_edge(arena, graph, looked_back_on(graph, i, clauses->items[i].back), i,
+                             clauses->items[i].back);
 }
 
 /* Syntax units end at punctuation only. One with nothing but connectives joins the next. */
@@ -101,20 +126,21 @@ static void build_syntax(ergo_arena *arena, const char *text, const ergo_words *
     ergo_u32s content = {0};
     for (size_t c = 0; stems && c < clauses->count; c++) {
         const ergo_clause *clause = &clauses->items[c];
-        for (size_t i = clause->first; i < clause->end; i++)
-            if (!ergo_is_stop_word(words->items[i].folded) &&
-                !strstr(words->items[i].folded, "n't"))
+        for (size_t i = clause->first; i < clause->end; i++) {
+            const ergo_word *word = &words->items[i];
+            if (!ergo_is_stop_word(word->folded) && !strstr(word->folded, "n't"))
                 ERGO_PUSH(arena, &content, stems[i]);
-        if (clause->end < words->count && gaps[clause->end] == ERGO_GAP_NONE)
-            continue;
-        ergo_u32s_make_set(&content);
-        ERGO_PUSH(arena, &graph->units,
-                  (ergo_unit){.source = text,
-                              .start = words->items[first].start,
-                              .end = words->items[clause->end - 1].end,
-                              .stems = content});
-        first = clause->end;
-        content = (ergo_u32s){0};
+            if (i + 1 < words->count && gaps[i + 1] == ERGO_GAP_NONE)
+                continue;
+            ergo_u32s_make_set(&content);
+            ERGO_PUSH(arena, &graph->units,
+                      (ergo_unit){.source = text,
+                                  .start = words->items[first].start,
+                                  .end = word->end,
+                                  .stems = content});
+            first = i + 1;
+            content = (ergo_u32s){0};
+        }
     }
 }
 
@@ -159,8 +185,9 @@ ergo_status ergo_analyze(ergo_arena *arena, const char *text, size_t size, float
     if (!gaps)
         return ergo_fail_memory(err);
     if (words.count) {
-        const ergo_clauses clauses = ergo_find_clauses(arena, text, &words, gaps);
-        build_logical(arena, text, &words, &clauses, &out->logical);
+        const ergo_prose prose = {text, words.items, gaps, words.count};
+        const ergo_clauses clauses = ergo_find_clauses(arena, &prose);
+        build_logical(arena, &prose, &clauses, &out->logical);
         build_syntax(arena, text, &words, gaps, &clauses, &out->syntax);
         link_co_occurrences(arena, &out->syntax, delta);
     } else {
