@@ -6,11 +6,18 @@ import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from ergo_train.deduction import generate
 from ergo_train.errors import UserError
 
 # These may differ between a run and its resumption.
-NOT_IN_RECIPE = ("out", "device", "threads", "dev", "licence")
+NOT_IN_RECIPE = ("out", "device", "threads", "dev", "licence", "precision")
+# Xu et al. 2022, section 4.2.
+PRESETS = {
+    "paper": "--encoder FacebookAI/roberta-large --shared-layers 0 --lora-rank 0 "
+    "--graph-width 1024 --epochs 12 --batch 2 --rate 5e-6 --head-rate 5e-6"
+}
 
 
 def _at_least(kind: Callable[[str], float], least: float) -> Callable[[str], float]:
@@ -43,10 +50,17 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
 
 def _add_choice(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--train", type=Path, nargs="+", required=True, metavar="FILE", help="JSON Lines")
-    add("--dev", type=Path, nargs="+", default=[], metavar="FILE", help="scored at the end")
+    files: dict[str, Any] = {"type": Path, "nargs": "+", "default": [], "metavar": "FILE"}
+    add("--train", **files, required=True, help="JSON Lines, or ReClor's or LogiQA's own files")
+    add("--mix", **files, help="more rows, each seen once, spread through the run")
+    add("--dev", **files, help="scored at the end")
+    add(
+        "--hold-out", type=COUNT, default=0, metavar="ROWS", help="of --train, to fit a temperature"
+    )
+    add("--preset", choices=PRESETS, help="the paper's settings, under any flags given")
     add("--epochs", type=AMOUNT, default=1.0, help="passes over the data (default: %(default)s)")
     add("--shared-layers", type=COUNT, default=12, help="0 is the paper's (default: %(default)s)")
+    add("--precision", choices=("f32", "int8"), default="f32", help="of the frozen products")
     add("--graph-width", type=POSITIVE, default=160, help="(default: %(default)s)")
     _add_shared(parser)
     parser.set_defaults(
@@ -74,16 +88,25 @@ def _add_policy(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_deductions(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="FILE", help="JSON Lines, for `choice --train`")
+    add("--count", type=POSITIVE, default=2000, help="(default: %(default)s)")
+    add("--split", choices=("train", "dev", "test"), default="train", help="(default: %(default)s)")
+    add("--easy", action="store_true", help="plain facts and single steps, to start a model on")
+    add("--seed", type=COUNT, default=1)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ergo-train", description="Train ergo's models.")
     commands = parser.add_subparsers(dest="command", required=True)
     _add_choice(commands.add_parser("choice", help="Logiformer, for multiple-choice questions"))
     _add_policy(commands.add_parser("policy", help="the policy, for complex questions"))
+    _add_deductions(commands.add_parser("deductions", help="write questions with proved labels"))
     return parser
 
 
-def main(arguments: list[str] | None = None) -> None:
-    args = _parser().parse_args(arguments)
+def _train(args: argparse.Namespace) -> None:
     import torch
 
     torch.manual_seed(args.seed)
@@ -91,8 +114,20 @@ def main(arguments: list[str] | None = None) -> None:
     if args.threads:
         torch.set_num_threads(args.threads)
     recipe = {name: str(value) for name, value in vars(args).items() if name not in NOT_IN_RECIPE}
+    args.out.mkdir(parents=True, exist_ok=True)
+    importlib.import_module(f"ergo_train.{args.command}.train").train(args, recipe)
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    args = _parser().parse_args(arguments)
+    if preset := getattr(args, "preset", None):
+        return _parser().parse_args([arguments[0], *PRESETS[preset].split(), *arguments[1:]])
+    return args
+
+
+def main(arguments: list[str] | None = None) -> None:
+    args = parse(sys.argv[1:] if arguments is None else arguments)
     try:
-        args.out.mkdir(parents=True, exist_ok=True)
-        importlib.import_module(f"ergo_train.{args.command}.train").train(args, recipe)
+        (generate.run if args.command == "deductions" else _train)(args)
     except (UserError, OSError) as error:
         sys.exit(f"ergo-train: {error}")

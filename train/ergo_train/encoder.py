@@ -14,6 +14,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ergo_train import int8
 from ergo_train.errors import UserError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -74,14 +75,23 @@ class Linear(nn.Module):
             bound = 1 / math.sqrt(inputs)
             self.lora_a = nn.Parameter(torch.empty(lora.rank, inputs).uniform_(-bound, bound))
             self.lora_b = nn.Parameter(torch.zeros(outputs, lora.rank))
+        self.narrow: int8.Frozen | None = None  # Stands in for the weight while training.
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2)
+        if self.narrow and self.training:
+            return self._in_8_bits(rows, self.narrow).view(*x.shape[:-1], -1)
         y = functional.linear(rows, self.weight, self.bias)
         if self.scale:
             low = functional.linear(rows, self.lora_a)
             y = y.addmm_(low, self.lora_b.T.to(y.dtype), alpha=self.scale)
         return y.view(*x.shape[:-1], -1)
+
+    def _in_8_bits(self, rows: Tensor, frozen: int8.Frozen) -> Tensor:
+        if not self.scale:
+            return frozen.forward(rows)
+        y: Tensor = int8.Product.apply(rows, self.lora_a, self.scale * self.lora_b, frozen)
+        return y
 
 
 class Output(nn.Module):
@@ -93,6 +103,12 @@ class Output(nn.Module):
     def forward(self, x: Tensor, residual: Tensor) -> Tensor:
         y: Tensor = self.LayerNorm(self.dense(x) + residual)
         return y
+
+
+def _attend(q: Tensor, k: Tensor, v: Tensor, visible: Tensor) -> Tensor:
+    """Each is [batch, tokens, heads, head width]."""
+    q, k, v = (each.transpose(1, 2) for each in (q, k, v))
+    return functional.scaled_dot_product_attention(q, k, v, visible[:, None]).transpose(1, 2)
 
 
 class Layer(nn.Module):
@@ -107,14 +123,16 @@ class Layer(nn.Module):
         self.intermediate = nn.ModuleDict({"dense": Linear(width, inner, lora)})
         self.output = Output(inner, config, lora)
 
-    def forward(self, x: Tensor, visible: Tensor) -> Tensor:
-        """x is [batch, tokens, width]; visible is [batch, tokens or 1, tokens]."""
+    def forward(self, x: Tensor, visible: Tensor | list[Tensor]) -> Tensor:
+        """x is [batch, tokens, width]; visible is [batch, tokens or 1, tokens]. For sequences
+        packed end to end, the batch is one and `visible` has an item for each."""
         q, k, v = (
-            linear(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
-            for linear in self.attention["self"].values()
+            linear(x).unflatten(-1, (self.heads, -1)) for linear in self.attention["self"].values()
         )
-        mixed = functional.scaled_dot_product_attention(q, k, v, visible[:, None])
-        x = self.attention["output"](mixed.transpose(1, 2).flatten(2), x)
+        masks = visible if isinstance(visible, list) else [visible]
+        parts = (each.split([mask.shape[-1] for mask in masks], 1) for each in (q, k, v))
+        mixed = [_attend(*each) for each in zip(*parts, masks, strict=True)]
+        x = self.attention["output"](torch.cat(mixed, 1).flatten(2), x)
         y: Tensor = self.output(functional.gelu(self.intermediate["dense"](x)), x)
         return y
 
@@ -156,6 +174,14 @@ class Encoder(nn.Module):
                     raise UserError(f"{base.name} has no tensor {name}")
                 parameter.data.copy_(weights[name])
                 parameter.requires_grad = not frozen
+
+    def train_in_8_bits(self) -> None:
+        """Nothing below the first LoRA layer may need a gradient."""
+        for linear in self.modules():
+            if isinstance(linear, Linear):
+                if linear.weight.requires_grad:
+                    raise UserError("--precision int8 is for frozen weights; --lora-rank is 0")
+                linear.narrow = int8.Frozen(linear.weight, linear.bias)
 
     def embed(
         self, ids: Tensor, positions: Tensor, types: Tensor, extra: Tensor | None = None

@@ -70,7 +70,7 @@ class Trainer:
         self.parameters = list(trained.values())
         self.optimizer = torch.optim.AdamW(
             [
-                {"params": [p for n, p in trained.items() if n.startswith("encoder.") == inside]}
+                {"params": [p for n, p in trained.items() if ("encoder." in n) == inside]}
                 for inside in (True, False)
             ],
             betas=(0.9, 0.98),
@@ -82,7 +82,7 @@ class Trainer:
 
     def _resume(self) -> None:
         state = torch.load(self.checkpoint, map_location="cpu")
-        if changed := [k for k, v in self.run.recipe.items() if state["recipe"].get(k) != v]:
+        if changed := [k for k, v in self.run.recipe.items() if state["recipe"].get(k, v) != v]:
             raise UserError(
                 f"{self.checkpoint} is from a run with other settings ({', '.join(changed)}); "
                 "repeat them, or choose another --out"

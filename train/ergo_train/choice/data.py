@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ergo_train.choice.network import Layout
+from ergo_train.choice.formats import read_choice_rows
+from ergo_train.choice.hints import Hint, locate_hints
+from ergo_train.choice.network import Layout, Logiformer
 from ergo_train.errors import UserError
 from ergo_train.native import Tokenizer
-from ergo_train.rows import read_rows
+
+MAX_TOKENS = 512
+SHOWN_FAULTS = 10
 
 
 @dataclass(frozen=True)
 class Question:
     layout: Layout
     label: int
+    hints: list[Hint]
 
 
 def mend(text: str) -> str:
@@ -34,17 +39,24 @@ def _texts(row: dict[str, Any]) -> dict[str, Any]:
     return {"context": mend(context), "question": mend(question), "options": [*map(mend, options)]}
 
 
-def read_questions(
-    paths: list[Path], tokenizer: Tokenizer, max_tokens: int, delta: float
-) -> list[Question]:
-    questions = []
+def read_questions(paths: list[Path], network: Logiformer) -> list[Question]:
+    tokenizer = Tokenizer(network.base.tokenizer)
+    limit = min(MAX_TOKENS, network.encoder.max_tokens)
+    questions, faults = [], []
     for path in paths:
-        for place, row in read_rows(path):
+        rows = list(read_choice_rows(path))
+        if not rows:
+            raise UserError(f"{path} holds no questions")
+        for place, row in rows:
             try:
-                layout = tokenizer.choice_layout(_texts(row), max_tokens, delta)
+                layout = tokenizer.choice_layout(_texts(row), limit, network.sizes.delta)
+                questions.append(
+                    Question(layout, row["label"], locate_hints(row, layout, tokenizer))
+                )
             except UserError as error:
-                raise UserError(f"{place}: {error}") from error
-            questions.append(Question(layout, row["label"]))
-    if paths and not questions:
-        raise UserError(f"{paths[0]} holds no questions")
+                faults.append(f"{place}: {error}")
+    if len(faults) > SHOWN_FAULTS:
+        faults[SHOWN_FAULTS:] = [f"and {len(faults) - SHOWN_FAULTS} more bad rows"]
+    if faults:
+        raise UserError("\n".join(faults))
     return questions

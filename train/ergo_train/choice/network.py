@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -29,14 +30,26 @@ class Sizes:
 
 
 @dataclass
+class Encoded:
+    states: Tensor  # [tokens, width]
+    rows: list[Tensor]  # For each option, where its prefix and then its own tokens are in `states`.
+
+
+@dataclass
 class Result:
-    """One row per option; units and tokens are padded."""
+    """One row per option of each question; units and tokens are padded."""
 
     logits: Tensor
     logical_attention: Tensor
     syntax_attention: Tensor
     gate: Tensor
     question_attention: Tensor  # Over the logical units; rows sum to 1.
+
+
+def _gather(states: Tensor, rows: list[Tensor]) -> tuple[Tensor, Tensor]:
+    """Padded sequences, and which of their places are real."""
+    padded = pad_sequence(rows, batch_first=True, padding_value=-1)
+    return functional.embedding(padded.clamp(min=0), states), padded >= 0
 
 
 class GraphLayer(nn.Module):
@@ -75,15 +88,15 @@ class Branch(nn.Module):
     def forward(self, tokens: Tensor, graphs: list[Layout]) -> tuple[Tensor, Tensor, Tensor]:
         """Each token's unit feature, the last attention map, and which tokens each unit has."""
         size = max(len(graph["units"]) for graph in graphs)
-        members = torch.zeros(len(graphs), size, tokens.shape[1])
-        bias = torch.full((len(graphs), size, size), -math.inf)
+        marks = np.zeros((len(graphs), size, tokens.shape[1]), np.float32)
+        biases = np.full((len(graphs), size, size), -math.inf, np.float32)
         for i, graph in enumerate(graphs):
             n = len(graph["units"])
-            bias[i, :, :n] = 0
-            bias[i, :n, :n] = torch.tensor(graph["bias"]).view(n, n)
+            biases[i, :, :n] = 0
+            biases[i, :n, :n] = np.reshape(graph["bias"], (n, n))
             for u, (first, count) in enumerate(graph["units"]):
-                members[i, u, first : first + count] = 1
-        members, bias = members.to(tokens), bias.to(tokens)
+                marks[i, u, first : first + count] = 1
+        members, bias = torch.from_numpy(marks).to(tokens), torch.from_numpy(biases).to(tokens)
 
         nodes = members / members.sum(2, keepdim=True).clamp(min=1) @ tokens  # Eq. 4
         order = torch.arange(size, device=tokens.device).clamp(max=len(self.positions) - 1)
@@ -124,39 +137,50 @@ class Logiformer(nn.Module):
         folder.read_weights(path, network)
         return network.eval()
 
-    def encode(self, layout: Layout) -> Tensor:
-        """[options, prefix + longest option, width]"""
+    def encode(self, layouts: list[Layout]) -> Encoded:
+        """The questions are packed end to end, so that no product is spent on padding."""
         device = self.gate.weight.device
         ids, positions, types = (
-            torch.tensor([layout[name]], device=device) for name in ("ids", "positions", "types")
+            torch.tensor([[n for layout in layouts for n in layout[name]]], device=device)
+            for name in ("ids", "positions", "types")
         )
-        prefix = torch.arange(layout["prefix"], device=device)
-        owner = torch.zeros_like(ids[0])
-        rows = []
-        for i, option in enumerate(layout["options"], 1):
-            first, count = option["tokens"]
-            owner[first : first + count] = i
-            rows.append(torch.cat([prefix, torch.arange(first, first + count, device=device)]))
+        rows, masks, start = [], [], 0
+        for layout in layouts:
+            owner = torch.zeros(len(layout["ids"]), dtype=torch.long, device=device)
+            for i, option in enumerate(layout["options"], 1):
+                first, count = option["tokens"]
+                owner[first : first + count] = i
+                own = torch.arange(first, first + count)
+                rows.append(start + torch.cat([torch.arange(layout["prefix"]), own]).to(device))
+            masks.append(((owner[None] == 0) | (owner[None] == owner[:, None]))[None])
+            start += len(owner)
 
         x = self.encoder.embed(ids, positions, types)
-        visible = (owner[None] == 0) | (owner[None] == owner[:, None])
         for layer in self.encoder.layers[: self.sizes.shared_layers]:
-            x = layer(x, visible[None])
-        copies = pad_sequence(rows, batch_first=True, padding_value=-1)
-        x = functional.embedding(copies.clamp(min=0), x[0])
-        for layer in self.encoder.layers[self.sizes.shared_layers :]:
-            x = layer(x, copies[:, None] >= 0)
-        return x
+            x = layer(x, masks)
+        if unshared := self.encoder.layers[self.sizes.shared_layers :]:
+            x = functional.embedding(torch.cat(rows), x[0])[None]
+            rows = list(torch.arange(x.shape[1], device=device).split([*map(len, rows)]))
+            masks = [torch.ones_like(row, dtype=torch.bool)[None, None] for row in rows]
+            for layer in unshared:
+                x = layer(x, masks)
+        return Encoded(x[0], rows)
 
-    def forward(self, layout: Layout) -> Result:
-        encoded = self.encode(layout)
-        options, prefix = layout["options"], layout["prefix"]
-        context, question = (encoded.narrow(1, *layout[name]) for name in ("context", "question"))
-        tokens = torch.cat([encoded[:, prefix : prefix + 1], context, encoded[:, prefix + 1 :]], 1)
+    def forward(self, layouts: list[Layout]) -> Result:
+        return self.score(layouts, self.encode(layouts))
+
+    def score(self, layouts: list[Layout], encoded: Encoded) -> Result:
+        owners = [layout for layout in layouts for _ in layout["options"]]
+        options = [option for layout in layouts for option in layout["options"]]
+        token_rows, question_rows = [], []
+        for layout, row in zip(owners, encoded.rows, strict=True):
+            own = row[layout["prefix"] : -1]  # Without the closing separator.
+            token_rows.append(torch.cat([own[:1], row.narrow(0, *layout["context"]), own[1:]]))
+            question_rows.append(row.narrow(0, *layout["question"]))
+        tokens, present = _gather(encoded.states, token_rows)
+        question, asked = _gather(encoded.states, question_rows)
         at = torch.arange(tokens.shape[1], device=tokens.device)[None]
-        n_context = context.shape[1]
-        ends = torch.tensor([[n_context + o["tokens"][1] - 1] for o in options], device=at.device)
-        present = at < ends  # Without the closing separator.
+        n_context = torch.tensor([[layout["context"][1]] for layout in owners], device=at.device)
         words = present & (at > 0)
 
         causal, logical_attention, members = self.logical(tokens, [o["logical"] for o in options])
@@ -168,7 +192,8 @@ class Logiformer(nn.Module):
 
         keys, values = self.question_key_value(fused).chunk(2, -1)  # Eq. 14
         scores = self.question_query(question) @ keys.mT / math.sqrt(keys.shape[-1])
-        weights = scores.masked_fill(~present[:, None], -math.inf).softmax(-1).mean(1, keepdim=True)
+        weights = scores.masked_fill(~present[:, None], -math.inf).softmax(-1)
+        weights = masked_mean(weights, asked)[:, None]
 
         pooled = [
             cls,

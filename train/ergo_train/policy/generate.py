@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from ergo_train.english import finite, fronted, plural, possessive
 from ergo_train.policy import clauses
 from ergo_train.policy.clauses import Clause, Phrase
-from ergo_train.policy.english import finite, fronted, plural, possessive
 from ergo_train.policy.graph import Op
 from ergo_train.policy.phrasebook import Kind
 from ergo_train.policy.trees import Example, Link, Test, Tree

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ergo_train.policy.english import ordinal
+from ergo_train.english import ordinal
 from ergo_train.policy.graph import Graph
 from ergo_train.policy.phrasebook import Kind, Phrases
 

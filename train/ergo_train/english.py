@@ -8,17 +8,31 @@ def _forms(text: str) -> dict[str, str]:
 
 
 _PAST = _forms(
-    "become:became bring:brought build:built buy:bought come:came cost:cost deal:dealt do:did "
-    "get:got give:gave go:went hang:hung have:had hit:hit hold:held know:knew lie:lay make:made "
-    "put:put run:ran sell:sold set:set shoot:shot sing:sang speak:spoke stand:stood take:took "
-    "teach:taught wed:wed win:won write:wrote"
+    "bear:bore become:became begin:began blow:blew break:broke bring:brought build:built "
+    "buy:bought cast:cast catch:caught come:came cost:cost cut:cut deal:dealt do:did drink:drank "
+    "drive:drove eat:ate fall:fell feel:felt fit:fit fly:flew freeze:froze get:got give:gave "
+    "go:went grow:grew hang:hung have:had hide:hid hit:hit hold:held know:knew lay:laid leave:left "
+    "lie:lay light:lit lose:lost make:made meet:met overrun:overran oversleep:overslept "
+    "panic:panicked pay:paid put:put read:read ring:rang rise:rose run:ran see:saw sell:sold "
+    "set:set shine:shone shoot:shot shrink:shrank sing:sang sleep:slept speak:spoke spend:spent "
+    "spin:spun spread:spread stand:stood steal:stole stick:stuck take:took teach:taught tell:told "
+    "think:thought wake:woke wear:wore wed:wed win:won withdraw:withdrew write:wrote"
 )
 _PERFECT = _forms(
-    "be:been become:become come:come do:done give:given go:gone know:known run:run sing:sung "
-    "speak:spoken take:taken write:written"
+    "be:been bear:borne become:become begin:begun blow:blown break:broken come:come do:done "
+    "drink:drunk drive:driven eat:eaten fall:fallen fly:flown freeze:frozen give:given go:gone "
+    "grow:grown hide:hidden know:known overrun:overrun ring:rung rise:risen run:run see:seen "
+    "shrink:shrunk sing:sung speak:spoken steal:stolen take:taken wake:woken wear:worn "
+    "withdraw:withdrawn write:written"
 )
-_DOUBLED = ("star", "pen", "win", "run", "get", "put", "set", "hit", "wed", "control", "refer")
-_PLURALS = {"person": "people", "child": "children", "wife": "wives", "series": "series"}
+_DOUBLED = re.compile(
+    "begin|clap|control|cut|dim|drop|emit|fit|get|hit|jam|log|occur|pen|put|refer|(over)?run|set|"
+    "ship|skip|slip|spin|star|stop|wed|win"
+)
+_PLURALS = _forms(
+    "cactus:cacti child:children elf:elves fish:fish freshman:freshmen man:men person:people "
+    "scarf:scarves series:series thief:thieves wife:wives"
+)
 _DEGREES = {"good": ("better", "best"), "bad": ("worse", "worst"), "big": ("bigger", "biggest")}
 
 
@@ -35,7 +49,7 @@ def plural(noun: str) -> str:
 
 
 def _stem(verb: str) -> str:
-    return verb + verb[-1] if verb in _DOUBLED else verb.removesuffix("e")
+    return verb + verb[-1] if _DOUBLED.fullmatch(verb) else verb.removesuffix("e")
 
 
 def _past(verb: str) -> str:
@@ -69,11 +83,19 @@ def finite(phrase: str, many: bool, tense: str) -> str:
     return prefix + (verb if many else "has" if verb == "have" else _add_s(verb)) + rest
 
 
+def gerund(phrase: str) -> str:
+    prefix, verb, rest = _split(phrase)
+    stem = verb if verb in ("be", "see") else re.sub(r"^([dl])i$", r"\1y", _stem(verb))
+    return f"{prefix}{stem}ing{rest}"
+
+
 def participle(phrase: str) -> str:
     """ "directed by", "starring" """
-    prefix, verb, rest = _split(phrase)
-    stem = re.sub(r"^([dl])i$", r"\1y", _stem(verb))
-    return rest.strip() if verb == "be" else f"{prefix}{stem}ing{rest}"
+    return gerund(phrase).removeprefix("being").strip()
+
+
+def with_article(noun: str) -> str:
+    return ("an " if re.match(r"[aeioAEFHILMNORSX]\b|[aeio]|u(?!ni)", noun) else "a ") + noun
 
 
 def degrees(adjective: str) -> tuple[str, str]:

@@ -1,0 +1,1 @@
+"""A generator of everyday deductions, whose labels are proved."""
