@@ -204,6 +204,11 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '503':
+          description: The device has failed, and the process is about to exit.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
 
   /health/ready:
     get:
@@ -369,7 +374,8 @@ components:
           enum: [invalid_json, unauthorized, not_found, method_not_allowed, body_too_large,
                  wrong_type, missing_field, unknown_field, invalid_value, too_long, unknown_model,
                  unknown_graph, no_embeddings, reply_too_large, queue_full, client_closed,
-                 out_of_memory, device_fault, internal, loading, draining, deadline_exceeded]
+                 out_of_memory, device_fault, internal, loading, draining, deadline_exceeded,
+                 device_lost]
         detail: {type: string, minLength: 1, description: The value seen and the value wanted.}
         pointer:
           description: A JSON Pointer into the body; empty when no one field is at fault.

@@ -112,6 +112,7 @@ static ergo_status convert(ergo_stream *s, size_t *used, ergo_error *err)
 ergo_status ergo_stream_fill(ergo_stream *s, ergo_error *err)
 {
     if (s->at) {
+        s->taken += s->at;
         s->text.count -= s->at;
         memmove(s->text.items, s->text.items + s->at, s->text.count + 1);
         s->at = 0;

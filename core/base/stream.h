@@ -20,6 +20,7 @@ typedef struct {
     ergo_chars raw;  /* Unpacked and not yet decoded. */
     ergo_chars text; /* Decoded, with a terminator. */
     size_t at;       /* The bytes of `text` that have been taken. */
+    size_t taken;    /* The bytes that came before `text`. */
     size_t line;     /* The lines that have been taken. */
     bool ended;      /* No more will come after `text`. */
 

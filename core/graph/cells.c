@@ -137,3 +137,14 @@ ergo_term_kind ergo_cell_read(const char *text, ergo_style style, char value[ERG
     memcpy(value, chosen, strlen(chosen) + 1);
     return r.kind;
 }
+
+ergo_term_kind ergo_loose_kind(const char *text, double *number)
+{
+    char value[ERGO_VALUE_BYTES];
+    ergo_term_kind kind = ergo_cell_read(text, (ergo_style){ERGO_POINT, ERGO_DAY_FIRST}, value);
+    if (kind == ERGO_NODE)
+        kind = ergo_cell_read(text, (ergo_style){ERGO_COMMA, ERGO_MONTH_FIRST}, value);
+    if (kind != ERGO_NUMBER || !ergo_parse_number(value, number))
+        *number = 0;
+    return kind;
+}

@@ -58,7 +58,10 @@ const char *ergo_survey_doubt(ergo_arena *arena, const ergo_survey *column, ergo
  * that a number would lose, and ERGO_NODE is anything else, a cell in doubt too. */
 ergo_term_kind ergo_cell_read(const char *text, ergo_style style, char value[ERGO_VALUE_BYTES]);
 
-/* The parts of that, for one way. *unit is the number's bit for `units`. */
+/* The kind that a cell has in some style. *number is its value, or 0 if it is no number. */
+ergo_term_kind ergo_loose_kind(const char *text, double *number);
+
+/* The parts of those, for one way. *unit is the number's bit for `units`. */
 bool ergo_spelt_number(const char *text, ergo_way way, double *value, unsigned *unit);
 bool ergo_spelt_date(const char *text, ergo_way way, char value[ERGO_VALUE_BYTES],
                      bool *short_year);

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
+#include "core/graph/english.h"
 #include "core/graph/literal.h"
 #include "core/graph/table.h"
 
@@ -19,14 +21,33 @@ static bool is_placeholder(const char *text)
     return false;
 }
 
-static const char *boolean_of(const char *text)
+/* "yes", "no" or NULL. Only a manifest's word makes booleans of "y" and "0". */
+static const char *boolean_of(const char *text, bool declared)
 {
-    return strcasecmp(text, "true") == 0 ? "yes" : strcasecmp(text, "false") == 0 ? "no" : NULL;
+    static const char *const texts[] = {"false", "true", "no", "yes", "n", "y", "f", "t", "0", "1"};
+    for (size_t i = 0; i < (declared ? ERGO_COUNT(texts) : 2); i++)
+        if (strcasecmp(text, texts[i]) == 0)
+            return i % 2 ? "yes" : "no";
+    return NULL;
 }
 
 static bool is_year(const char *text)
 {
     return strlen(text) == 4 && strspn(text, "0123456789") == 4 && *text >= '1' && *text <= '2';
+}
+
+/* A spreadsheet's date is its number of days from the end of 1899. These are 1927 to 2091. */
+static bool is_serial(const char *text)
+{
+    return strlen(text) == 5 && strspn(text, "0123456789") == 5 && *text >= '1' && *text <= '6';
+}
+
+static const char *serial_date(const char *text, char value[ERGO_VALUE_BYTES])
+{
+    enum { DAYS_TO_1970 = 25569, DAY_SECONDS = 86400 };
+    const time_t seconds = (strtol(text, NULL, 10) - DAYS_TO_1970) * DAY_SECONDS;
+    struct tm day;
+    return strftime(value, ERGO_VALUE_BYTES, "%Y-%m-%d", gmtime_r(&seconds, &day)) ? value : NULL;
 }
 
 /* Survey the column, and guess its kind. */
@@ -35,19 +56,27 @@ static void survey_column(ergo_builder *builder, ergo_column *column, ergo_surve
     const ergo_table *table = column->table;
     *survey =
         (ergo_survey){.given = table->source.style, .european = table->source.delimiter == ';'};
-    size_t booleans = 0, years = 0;
+    size_t booleans = 0, years = 0, serials = 0;
     for (size_t row = 0; row < table->lines.count; row++) {
         const uint32_t cell = column->cells.items[row];
         const char *text = cell == ERGO_NONE ? NULL : ergo_names_text(&builder->cells, cell);
         if (!text || is_placeholder(text))
             continue;
         ergo_survey_add(survey, text, table->source.path, table->lines.items[row]);
-        booleans += boolean_of(text) != NULL;
+        booleans += boolean_of(text, false) != NULL;
         years += is_year(text);
+        serials += is_serial(text);
     }
     const size_t dates = survey->dates.cells, numbers = survey->numbers.cells;
     const bool one_unit = !(survey->units & (survey->units - 1));
-    if (dates && 4 * (dates + years) >= 3 * survey->cells && dates > numbers - years)
+    if (serials && serials + dates == survey->cells &&
+        (dates || ergo_word_in("date", column->label)) &&
+        !ergo_is_key_word(ergo_last_word(column->label))) {
+        column->kind = ERGO_DATE;
+        ergo_warn(builder,
+                  "%s: in %s, numbers are read as a spreadsheet's dates (45292 is 2024-01-01)",
+                  table->source.name, column->name);
+    } else if (dates && 4 * (dates + years) >= 3 * survey->cells && dates > numbers - years)
         column->kind = ERGO_DATE;
     else if (2 * numbers > survey->cells && !survey->codes && one_unit)
         column->kind = ERGO_NUMBER;
@@ -90,10 +119,9 @@ static const char *typed_text(const char *text, ergo_term_kind kind, ergo_style 
                               char value[ERGO_VALUE_BYTES])
 {
     if (kind == ERGO_BOOLEAN)
-        return !strcasecmp(text, "yes") || !strcasecmp(text, "y") || !strcmp(text, "1") ? "yes"
-               : !strcasecmp(text, "no") || !strcasecmp(text, "n") || !strcmp(text, "0")
-                   ? "no"
-                   : boolean_of(text);
+        return boolean_of(text, true);
+    if (kind == ERGO_DATE && is_serial(text))
+        return serial_date(text, value);
     const ergo_term_kind found = ergo_cell_read(text, style, value);
     double number;
     if (kind == ERGO_NUMBER && found == ERGO_STRING && ergo_parse_number(text, &number)) {

@@ -62,9 +62,8 @@ static ergo_status skip_title(ergo_builder *builder, const ergo_source *source,
 
 static bool is_value(const char *text)
 {
-    char value[ERGO_VALUE_BYTES];
-    return ergo_cell_read(text, (ergo_style){ERGO_POINT, ERGO_DAY_FIRST}, value) != ERGO_NODE ||
-           ergo_cell_read(text, (ergo_style){ERGO_COMMA, ERGO_MONTH_FIRST}, value) != ERGO_NODE;
+    double ignored;
+    return ergo_loose_kind(text, &ignored) != ERGO_NODE;
 }
 
 static bool same_cell(const ergo_record *a, size_t i, const ergo_record *b, size_t j)
@@ -120,6 +119,26 @@ static const char *guess_format(ergo_arena *arena, const ergo_source *source,
     return "its first row does not look like a header";
 }
 
+static ergo_format choose_format(ergo_builder *builder, const ergo_source *source,
+                                 const ergo_records *records)
+{
+    const ergo_record *first = &records->sample.items[records->taken];
+    if (ergo_is_comment(first) && records->taken + 1 == records->sample.count)
+        return ERGO_TRIPLES;
+    ergo_format format = source->format;
+    if (format)
+        return format;
+    if (first->width == 3) {
+        const char *reason = guess_format(&builder->scratch, source, records, &format);
+        ergo_note(builder, "%s: three columns, read as %s, since %s", source->name,
+                  format == ERGO_TABLE ? "a table" : "triples", reason);
+        return format;
+    }
+    /* Outside a .csv file these are broken triples, or prose, and had better be refused. */
+    const bool is_broken = first->width == 1 || (first->width == 2 && usual_width(records) == 3);
+    return is_broken && !ergo_has_extension(source->path, "csv") ? ERGO_TRIPLES : ERGO_TABLE;
+}
+
 static ergo_status read_rows(ergo_builder *builder, const ergo_source *source,
                              ergo_records *records, ergo_error *err)
 {
@@ -127,14 +146,7 @@ static ergo_status read_rows(ergo_builder *builder, const ergo_source *source,
     size_t rows = 0;
     if (records->sample.count) {
         ERGO_TRY(skip_title(builder, source, records, err));
-        const ergo_record *first = &records->sample.items[records->taken];
-        if (!format && first->width == 3 && !source->table) {
-            const char *reason = guess_format(&builder->scratch, source, records, &format);
-            ergo_note(builder, "%s: three columns, read as %s, since %s", source->name,
-                      format == ERGO_TABLE ? "a table" : "triples", reason);
-        }
-        if (ergo_is_comment(first) && records->taken + 1 == records->sample.count)
-            format = ERGO_TRIPLES;
+        format = choose_format(builder, source, records);
         ERGO_TRY(format == ERGO_TRIPLES ? ergo_read_triples(builder, source, records, &rows, err)
                                         : ergo_read_table(builder, source, records, &rows, err));
     }
@@ -153,8 +165,9 @@ ergo_status ergo_read_delimited(ergo_builder *builder, const ergo_source *source
     const bool has_sep_line = strncmp(text, "sep=", 4) == 0 && text[4] &&
                               strchr("\t;|,", text[4]) &&
                               strchr("\r\n", text[5]); /* Excel's way to name the delimiter. */
+    const char usual = ergo_has_extension(source->path, "csv") ? ',' : '\t';
     if (!settled.delimiter)
-        settled.delimiter = (char)(has_sep_line ? text[4] : ergo_guess_delimiter(text));
+        settled.delimiter = (char)(has_sep_line ? text[4] : ergo_guess_delimiter(text, usual));
     char *line;
     if (has_sep_line)
         ERGO_TRY(ergo_stream_line(stream, &line, err));

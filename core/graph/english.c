@@ -97,6 +97,17 @@ static bool starts_word(const char *at)
     return (islower(before) && (isupper(c) || isdigit(c))) || (isupper(before) && opens);
 }
 
+/* "no" in "room no", and "l" in "LName". `rest` is what follows the word. */
+static const char *in_context(const char *word, const char *rest)
+{
+    rest += strspn(rest, "._ ");
+    if (strcmp(word, "no") == 0 && (!*rest || strncasecmp(rest, "of", 2) == 0))
+        return "number";
+    if (ergo_word_in(word, "f m l") && strcasecmp(rest, "name") == 0)
+        return *word == 'f' ? "first" : *word == 'm' ? "middle" : "last";
+    return word;
+}
+
 const char *ergo_english_name(ergo_arena *arena, const char *name)
 {
     ergo_chars out = {0}, word = {0};
@@ -115,9 +126,7 @@ const char *ergo_english_name(ergo_arena *arena, const char *name)
         const size_t first = first_of_two(text);
         if (first)
             add_word(arena, &out, ergo_arena_text(arena, text, first));
-        const bool is_number =
-            strcmp(text, "no") == 0 && (!at[strspn(at, ". ")] || strncasecmp(at + 1, "of", 2) == 0);
-        add_word(arena, &out, is_number ? "number" : text + first);
+        add_word(arena, &out, in_context(text + first, at));
     }
     return out.count ? ergo_chars_text(&out) : name;
 }

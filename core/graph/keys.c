@@ -55,10 +55,11 @@ static int key_score(ergo_arena *arena, const ergo_column *column)
         (column->kind != ERGO_STRING && !column->whole))
         return 0;
     const char *stem = ergo_column_stem(arena, column);
-    const bool own = !*stem || ergo_names_table(arena, stem, table) ||
-                     strcmp(stem, ergo_last_word(table->label)) == 0;
+    const bool own = !*stem || ergo_names_table(arena, stem, table);
+    if (is_key_like(column) && own)
+        return 4 + 2 * ergo_word_in(ergo_last_word(column->label), "id") + first;
     if (is_key_like(column))
-        return own ? 4 + 2 * ergo_word_in(ergo_last_word(column->label), "id") + first : 3 * first;
+        return first ? 3 : strcmp(stem, ergo_last_word(table->label)) == 0;
     const bool is_name = ergo_word_in(ergo_last_word(column->label), "name title");
     if (column->kind == ERGO_STRING)
         return first ? 2 : is_name;
@@ -127,7 +128,8 @@ static int naming_score(ergo_builder *builder, const ergo_column *column)
         return 3;
     const bool among_first = column < table->columns.items + 2;
     if (!among_first || !ergo_is_unique(column) || !is_short(builder, column) ||
-        is_key_like(column) || ergo_word_in(last, "email phone url address status type gender sex"))
+        is_key_like(column) ||
+        ergo_word_in(last, "email phone url address status type gender sex date time"))
         return 0;
     return 1;
 }

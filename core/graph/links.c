@@ -95,12 +95,15 @@ static double link_score(ergo_arena *arena, const ergo_column *column, const erg
     if (target == column || !ergo_is_unique(target) || target->target == column ||
         (target->kind != ERGO_STRING && !target->whole))
         return 0;
+    const bool to_key = target == target->table->key;
+    if (!to_key && (target->table == own ||
+                    (target->whole && !ergo_is_key_word(ergo_last_word(target->label)))))
+        return 0;
     const double share = coverage(column, target);
     if (share == 0)
         return 0;
     const int agreed = agreement(arena, column, target);
     const char *stem = ergo_column_stem(arena, column);
-    const bool to_key = target == target->table->key;
     /* A key links only when it is named for the other table, as in a table of further details. */
     if (column == own->key && (!*stem || ergo_names_table(arena, stem, own) || agreed < 4))
         return 0;

@@ -1,6 +1,8 @@
 #include "core/graph/records.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "core/base/utf8.h"
 
@@ -55,9 +57,9 @@ static size_t score_delimiter(const char *text, char delimiter)
     return best + holding;
 }
 
-char ergo_guess_delimiter(const char *text)
+char ergo_guess_delimiter(const char *text, char usual)
 {
-    char best = ',';
+    char best = usual;
     size_t best_score = 0;
     for (const char *delimiter = "\t;|,"; *delimiter; delimiter++) {
         const size_t score = score_delimiter(text, *delimiter);
@@ -109,6 +111,32 @@ static void split_line(ergo_records *r, char *line, bool quotes_hold_delimiters)
     }
 }
 
+static utf8proc_int32_t plain_space(utf8proc_int32_t c, void *unused)
+{
+    (void)unused;
+    return c == 0xA0 ? ' ' : c;
+}
+
+/* Take a line, composed (NFC) and with plain spaces for no-break ones: what looks alike is alike.
+ */
+static ergo_status take_line(ergo_records *r, char **line, ergo_error *err)
+{
+    ERGO_TRY(ergo_stream_line(r->stream, line, err));
+    const char *at = *line ? *line : "";
+    while (*at && (unsigned char)*at < 0xCC && (*at != '\xC2' || at[1] != '\xA0'))
+        at++; /* Up to U+02FF, all is composed. */
+    if (!*at)
+        return ERGO_OK;
+    free(r->composed);
+    r->composed = NULL;
+    if (utf8proc_map_custom((const uint8_t *)*line, 0, &r->composed,
+                            UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE, plain_space,
+                            NULL) < 0)
+        return ergo_fail_memory(err);
+    *line = (char *)r->composed;
+    return ERGO_OK;
+}
+
 static void on_cell(void *text, size_t size, void *handle)
 {
     ergo_records *r = handle;
@@ -144,7 +172,7 @@ static ergo_status parse_quoted(ergo_records *r, char *line, ergo_error *err)
         return ERGO_OK;
     }
     while (well_formed && !r->complete) {
-        ERGO_TRY(ergo_stream_line(r->stream, &line, err));
+        ERGO_TRY(take_line(r, &line, err));
         well_formed =
             line && csv_get_buffer_size(&r->parser) < ERGO_MAX_LINE_BYTES && feed(r, line);
     }
@@ -171,15 +199,24 @@ static bool is_plain_triple(const ergo_records *r, const char *line)
     return width == 3 && !r->is_wide && strchr("\t|", r->delimiter);
 }
 
+/* What a chat window puts around a table. */
+static bool is_fence(const char *line)
+{
+    return strncmp(line, "```", 3) == 0 &&
+           !line[3 + strspn(line + 3, "abcdefghijklmnopqrstuvwxyz")];
+}
+
 static ergo_status read_record(ergo_records *r, bool *found, ergo_error *err)
 {
     ergo_record *record = &r->current;
     for (bool after_blank = false;; after_blank = true) {
         char *line;
-        ERGO_TRY(ergo_stream_line(r->stream, &line, err));
+        ERGO_TRY(take_line(r, &line, err));
         *found = line;
         if (!line)
             return ERGO_OK;
+        if (is_fence(line))
+            continue;
         *record = (ergo_record){.line = r->stream->line, .after_blank = after_blank};
         if (strchr(line, '"') && !is_plain_triple(r, line))
             ERGO_TRY(parse_quoted(r, line, err));
@@ -233,6 +270,7 @@ ergo_status ergo_records_open(ergo_records *r, ergo_stream *stream, char delimit
 void ergo_records_close(ergo_records *r)
 {
     csv_free(&r->parser);
+    free(r->composed);
     ergo_arena_free(&r->arena);
 }
 

@@ -29,16 +29,18 @@ typedef struct {
 
     ergo_arena arena;
     struct csv_parser parser;
-    bool is_wide;  /* Some record has over three cells. */
-    bool complete; /* The parser has ended the record. */
+    bool is_wide;      /* Some record has over three cells. */
+    bool complete;     /* The parser has ended the record. */
+    uint8_t *composed; /* The last line that had to be normalised. */
     ergo_chars bytes;
     ERGO_VEC(size_t) starts;
     ERGO_VEC(char *) cells;
     ergo_record current;
 } ergo_records;
 
-/* The likeliest of tab, semicolon, bar and comma, for the first lines of a file. */
-char ergo_guess_delimiter(const char *text);
+/* The likeliest of tab, semicolon, bar and comma, for the first lines of a file; `usual` if they
+ * have none of these. */
+char ergo_guess_delimiter(const char *text, char usual);
 
 /* Read the sample. Ownership  Call ergo_records_close(), after a failure too. */
 ergo_status ergo_records_open(ergo_records *records, ergo_stream *stream, char delimiter,

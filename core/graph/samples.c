@@ -7,7 +7,7 @@
 
 enum { MAX_LABEL_BYTES = 60, MAX_NAMESAKES = 8, MAX_TRIED = 64, MAX_CLASSES = 4096 };
 
-typedef enum { LOOK_UP, LIST, RANK, FORMS } form;
+typedef enum { LOOK_UP, LIST, RANK, FORMS, LAST_RESORT } form;
 
 static bool is_plain(const char *label)
 {
@@ -74,6 +74,8 @@ static const char *word_question(ergo_arena *arena, const ergo_graph *graph, uin
     const bool is_passive = is_past && ergo_is_stop_word(last);
     const bool is_verb = is_past || ergo_is_stop_word(last) || ergo_is_stop_word(first) ||
                          (last > label && *first && first[strlen(first) - 1] == 's');
+    if (shape == LAST_RESORT && is_verb && is_nameable(arena, graph, relation->example))
+        return ergo_arena_format(arena, "%s %s what?", subject.label, label);
     if (object.kind == ERGO_BOOLEAN || (is_verb && !is_passive))
         return NULL;
     const char *noun = noun_for(arena, graph, relation->example);
@@ -111,6 +113,10 @@ size_t ergo_sample_questions(ergo_arena *arena, const ergo_graph *graph,
                 break;
             }
         }
+    for (uint32_t r = 0; r < relations && count < 2; r++) {
+        out[count] = used[r] ? NULL : word_question(arena, graph, r, LAST_RESORT);
+        count += out[count] != NULL;
+    }
     const char *noun = noun_for(arena, graph, ERGO_NONE);
     if (noun)
         out[count++] = ergo_arena_format(arena, "How many %s are there?", ergo_plural(arena, noun));

@@ -1,15 +1,11 @@
-/* Reading one table: its header, and its rows less those that are not data. */
+/* Reading one table: its rows, less those that are not data. */
 #include "core/graph/table.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "core/base/utf8.h"
 #include "core/graph/english.h"
 #include "core/graph/formats.h"
-#include "core/graph/literal.h"
-
-enum { MAX_NAME_BYTES = 256 };
 
 ergo_column *ergo_table_column(const ergo_table *table, const char *name)
 {
@@ -38,119 +34,12 @@ ergo_status ergo_named_column(const ergo_table *table, const char *setting, cons
     return ERGO_INVALID;
 }
 
-/* Less Unicode's spaces, and the ="007" that keeps a spreadsheet from making a number. */
-static const char *bare_text(const char *cell, size_t *size)
-{
-    const size_t all = strlen(cell);
-    size_t start = all, end = 0;
-    for (size_t at = 0; at < all;) {
-        const size_t here = at;
-        const int32_t c = ergo_utf8_next(cell, all, &at);
-        if (!ergo_is_space(c) && c != 0xFEFF && c != 0x200B) {
-            start = ERGO_MIN(start, here);
-            end = at;
-        }
-    }
-    const bool is_formula = end >= start + 3 && strncmp(cell + start, "=\"", 2) == 0 &&
-                            strchr(cell + start + 2, '"') == cell + end - 1;
-    *size = end > start ? end - start - (is_formula ? 3 : 0) : 0;
-    return cell + start + (is_formula ? 2 : 0);
-}
-
-static void add_column(ergo_builder *builder, ergo_table *table, const char *cell)
-{
-    ergo_arena *arena = &builder->table_arena;
-    size_t size;
-    const char *text = bare_text(cell, &size);
-    const size_t number = table->columns.count + 1;
-    const char *name =
-        size ? ergo_arena_text(arena, text, ERGO_MIN(size, ergo_utf8_clip(text, MAX_NAME_BYTES)))
-             : ergo_arena_format(arena, "column %zu", number);
-    while (ergo_table_column(table, name) && !arena->failed)
-        name = ergo_arena_format(arena, "%s %zu", name, number);
-    ERGO_PUSH(arena, &table->columns,
-              (ergo_column){.table = table, .name = name, .label = ergo_english_name(arena, name)});
-}
-
-static ergo_term_kind kind_of(const char *cell, double *number)
-{
-    char value[ERGO_VALUE_BYTES];
-    ergo_term_kind kind = ergo_cell_read(cell, (ergo_style){ERGO_POINT, ERGO_DAY_FIRST}, value);
-    if (kind == ERGO_NODE)
-        kind = ergo_cell_read(cell, (ergo_style){ERGO_COMMA, ERGO_MONTH_FIRST}, value);
-    if (kind != ERGO_NUMBER || !ergo_parse_number(value, number))
-        *number = 0;
-    return kind;
-}
-
-static bool is_year(double value)
-{
-    return value >= 1800 && value <= 2100 && value == floor(value);
-}
-
-/* A header may hold years or dates over amounts, but not a value like the one under it. */
-static const char *value_in_header(const ergo_record *header, const ergo_record *row)
-{
-    for (size_t i = 0; i < header->width; i++) {
-        double above, below;
-        const ergo_term_kind kind = kind_of(header->cells[i], &above);
-        if (kind != ERGO_NODE && kind == kind_of(ergo_record_cell(row, i), &below) &&
-            (!is_year(above) || is_year(below)))
-            return header->cells[i];
-    }
-    return NULL;
-}
-
-/* *header is NULL if the manifest's names stand in for one. */
-static ergo_status read_header(ergo_builder *builder, ergo_table *table, ergo_records *records,
-                               const ergo_record **header, ergo_error *err)
-{
-    const ergo_source *source = &table->source;
-    const ergo_record *first = &records->sample.items[records->taken];
-    *header = source->columns && !source->header ? NULL : first;
-    records->taken += *header != NULL;
-    const char *value =
-        !source->columns && !source->header && records->taken < records->sample.count
-            ? value_in_header(first, first + 1)
-            : NULL;
-    if (value)
-        return ergo_fail(err, ERGO_INVALID,
-                         "%s:%zu: the row holds the value \"%.60s\", so it is no header; a table "
-                         "needs one, and triples have 3 columns. In a manifest, \"columns\" gives "
-                         "the names and \"header\" their line",
-                         source->path, first->line, value);
-    const size_t count = source->columns ? json_array_size(source->columns) : first->count;
-    if (ERGO_MIN(count, first->width) > ERGO_MAX_RELATIONS)
-        return ergo_fail(err, ERGO_TOO_LONG, "%s:%zu: there are %zu columns; the limit is %d",
-                         source->path, first->line, count, ERGO_MAX_RELATIONS);
-    /* A blank name at the end stands for a column only if that holds something. */
-    size_t width = source->columns ? count : first->width;
-    for (size_t i = records->taken; i < records->sample.count; i++)
-        width = ERGO_MAX(width, ERGO_MIN(records->sample.items[i].width, count));
-    for (size_t c = 0; c < ERGO_MIN(width, ERGO_MAX_RELATIONS); c++)
-        add_column(builder, table,
-                   source->columns ? json_string_value(json_array_get(source->columns, c))
-                                   : ergo_record_cell(first, c));
-    return ergo_builder_check(builder, err);
-}
-
-static bool repeats_header(const ergo_record *header, const ergo_record *record)
-{
-    bool same = header && header->width == record->width && header->width > 1;
-    for (size_t c = 0; same && c < record->width; c++) {
-        size_t size;
-        const char *text = bare_text(record->cells[c], &size);
-        same = strncmp(header->cells[c], text, size) == 0 && !header->cells[c][size];
-    }
-    return same;
-}
-
 static void add_row(ergo_builder *builder, ergo_table *table, const ergo_record *record)
 {
     ergo_arena *arena = &builder->table_arena;
     for (size_t c = 0; c < table->columns.count; c++) {
         size_t size;
-        const char *text = bare_text(ergo_record_cell(record, c), &size);
+        const char *text = ergo_bare_text(ergo_record_cell(record, c), &size);
         const bool absent = !size || strcasecmp(text, "NULL") == 0 || strcmp(text, "\\N") == 0;
         ERGO_PUSH(arena, &table->columns.items[c].cells,
                   absent ? ERGO_NONE : ergo_names_add(arena, &builder->cells, text, size));
@@ -186,7 +75,7 @@ static bool ends_in_total(const ergo_builder *builder, const ergo_table *table)
         const char *text = ergo_cell_text(builder, &table->columns.items[c], last);
         const size_t size = strcspn(text, ":");
         double ignored;
-        words += *text && kind_of(text, &ignored) == ERGO_NODE;
+        words += *text && ergo_loose_kind(text, &ignored) == ERGO_NODE;
         blanks += !*text;
         called |= (size <= 6 && size >= 5 && strncasecmp(text, "totals", size) == 0) ||
                   strncasecmp(text, "grand total", 11) == 0 || strcasecmp(text, "sum") == 0;
@@ -241,7 +130,7 @@ static ergo_status read_rows(ergo_builder *builder, ergo_table *table, ergo_reco
                              "a cell that holds a %s",
                              source->path, record->line, record->width, table->columns.count,
                              ergo_delimiter_name(source->delimiter));
-        if (repeats_header(header, record) ||
+        if (ergo_repeats_header(header, record) ||
             (ergo_is_comment(record) && record->count < table->columns.count)) {
             count_line(&skipped, record->line);
             continue;
@@ -289,7 +178,7 @@ ergo_status ergo_read_table(ergo_builder *builder, const ergo_source *source, er
                              "\"table\" in a manifest",
                              builder->tables.items[t]->source.path, source->path, table->name);
     const ergo_record *header;
-    ERGO_TRY(read_header(builder, table, records, &header, err));
+    ERGO_TRY(ergo_read_header(builder, table, records, &header, err));
     ERGO_TRY(read_rows(builder, table, records, header, err));
     *rows = table->lines.count;
     ERGO_PUSH(arena, &builder->tables, table);

@@ -65,6 +65,14 @@ ergo_column *ergo_table_column(const ergo_table *table, const char *name);
 ergo_status ergo_named_column(const ergo_table *table, const char *setting, const char *name,
                               ergo_column **out, ergo_error *err);
 
+/* Take the header, and add its columns. *header is NULL if the manifest's names stand in for it. */
+ergo_status ergo_read_header(ergo_builder *builder, ergo_table *table, ergo_records *records,
+                             const ergo_record **header, ergo_error *err);
+bool ergo_repeats_header(const ergo_record *header, const ergo_record *record);
+
+/* A cell less Unicode's spaces, and the ="007" that keeps a spreadsheet from making a number. */
+const char *ergo_bare_text(const char *cell, size_t *size);
+
 /* The first row that has the cell, or ERGO_NONE. */
 uint32_t ergo_column_row(const ergo_column *column, uint32_t cell);
 

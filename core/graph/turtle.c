@@ -17,6 +17,7 @@ typedef struct {
     SerdEnv *env;
     ergo_stream *stream;
     ergo_chars texts[2]; /* Room for an IRI, and for a literal. */
+    size_t after_quote;  /* The place in the text after the last quote that was read. */
     uintptr_t stack;     /* An address in the frame that started the read. */
     ergo_error *err;
     bool failed;
@@ -35,24 +36,34 @@ static size_t line_of(const turtle *t)
            !(s->ended && s->at == s->text.count && s->at && s->text.items[s->at - 1] == '\n');
 }
 
+static void check_depth(turtle *t)
+{
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (ERGO_MAX(here, t->stack) - ERGO_MIN(here, t->stack) > MAX_STACK_BYTES) {
+        ergo_error_set(t->err, ERGO_INVALID, "", "%s:%zu: brackets nest too deeply",
+                       t->stream->path, line_of(t));
+        t->failed = true;
+    }
+}
+
 /* One byte at a time, so that the stream's line is the parser's own. */
 static size_t next_byte(void *buffer, size_t size, size_t count, void *handle)
 {
     (void)size, (void)count;
     turtle *t = handle;
     ergo_stream *s = t->stream;
-    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (ERGO_MAX(here, t->stack) - ERGO_MIN(here, t->stack) > MAX_STACK_BYTES && !t->failed) {
-        ergo_error_set(t->err, ERGO_INVALID, "", "%s:%zu: brackets nest too deeply", s->path,
-                       line_of(t));
-        t->failed = true;
-    }
     while (s->at == s->text.count && !s->ended && !t->failed)
         t->failed = ergo_stream_fill(s, t->err) != ERGO_OK;
     if (s->at == s->text.count || t->failed)
         return 0;
-    const char byte = *(char *)buffer = s->text.items[s->at++];
-    s->line += byte == '\n';
+    const char byte = s->text.items[s->at++];
+    if (byte == '\n')
+        s->line++;
+    else if (byte == '"' || byte == '\'')
+        t->after_quote = s->taken + s->at;
+    else if (byte == '(' || byte == '[')
+        check_depth(t);
+    *(char *)buffer = byte;
     return 1;
 }
 
@@ -103,6 +114,29 @@ static const char *clean_text(turtle *t, const SerdNode *node, ergo_chars *copy)
     return ergo_chars_text(copy);
 }
 
+/* RFC 3986, 5.2.4, in place. serd resolves only the dots that a relative IRI starts with. */
+static void remove_dot_segments(char *iri)
+{
+    char *path = iri + strcspn(iri, ":");
+    if (strncmp(path, "://", 3) == 0)
+        path += 3 + strcspn(path + 3, "/?#");
+    char *to = path;
+    const char *from = path;
+    while (*from == '/') {
+        const size_t size = 1 + strcspn(from + 1, "/?#");
+        const bool is_dots = (size == 2 || size == 3) && strncmp(from, "/..", size) == 0;
+        if (is_dots && size == 3)
+            while (to > path && *--to != '/')
+                continue;
+        memmove(to, from, is_dots ? 0 : size);
+        to += is_dots ? 0 : size;
+        from += size;
+        if (is_dots && *from != '/')
+            *to++ = '/';
+    }
+    memmove(to, from, strlen(from) + 1);
+}
+
 /* The full IRI. It lasts until the next call. */
 static const char *expand(turtle *t, const SerdNode *node)
 {
@@ -116,6 +150,8 @@ static const char *expand(turtle *t, const SerdNode *node)
     }
     const char *iri = clean_text(t, &full, &t->texts[0]);
     serd_node_free(&full);
+    if (node->type == SERD_URI && *iri && !strchr("?#", *text_of(node)))
+        remove_dot_segments(t->texts[0].items);
     return iri;
 }
 
@@ -138,14 +174,21 @@ static uint32_t add_literal(ergo_builder *builder, const char *text, const char 
     return ergo_builder_term(builder, ERGO_STRING, text);
 }
 
-static uint32_t add_term(turtle *t, const SerdNode *node, const SerdNode *datatype)
+/* Where a statement's full stop touches its object, serd 0.30 keeps it in the name of a blank node
+ * ("_:a."), and forgets that an integer ("42.") had no quotes. */
+static uint32_t add_term(turtle *t, const SerdNode *node, const SerdNode *datatype, bool tagged)
 {
-    if (node->type == SERD_BLANK)
-        return ergo_builder_term(t->builder, ERGO_NODE, text_of(node));
-    if (node->type != SERD_LITERAL)
+    if (node->type != SERD_BLANK && node->type != SERD_LITERAL)
         return ergo_builder_term(t->builder, ERGO_NODE, expand(t, node));
-    return add_literal(t->builder, clean_text(t, node, &t->texts[1]),
-                       datatype && datatype->buf ? expand(t, datatype) : "");
+    const char *text = clean_text(t, node, &t->texts[1]);
+    if (node->type == SERD_BLANK) {
+        if (*text && text[strlen(text) - 1] == '.')
+            t->texts[1].items[--t->texts[1].count] = '\0';
+        return ergo_builder_term(t->builder, ERGO_NODE, text);
+    }
+    const bool is_bare = !tagged && t->stream->taken + t->stream->at > t->after_quote + 2;
+    const char *implied = is_bare ? XSD "integer" : "";
+    return add_literal(t->builder, text, datatype ? expand(t, datatype) : implied);
 }
 
 static SerdStatus on_statement(void *handle, SerdStatementFlags flags, const SerdNode *graph,
@@ -156,8 +199,8 @@ static SerdStatus on_statement(void *handle, SerdStatementFlags flags, const Ser
     (void)flags, (void)graph;
     turtle *t = handle;
     const char *tag = language ? text_of(language) : "";
-    ergo_triple triple = {.subject = add_term(t, subject, NULL)};
-    triple.object = add_term(t, object, datatype);
+    ergo_triple triple = {.subject = add_term(t, subject, NULL, false)};
+    triple.object = add_term(t, object, datatype && datatype->buf ? datatype : NULL, *tag);
     triple.foreign = *tag && strcasecmp(tag, "en") != 0 && strncasecmp(tag, "en-", 3) != 0;
     ergo_builder_add(t->builder, ergo_builder_relation(t->builder, expand(t, predicate)), triple);
     if (!t->failed && ergo_builder_check(t->builder, t->err) != ERGO_OK) {

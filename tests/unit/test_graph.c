@@ -11,6 +11,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "core/graph/cells.h"
+#include "core/graph/english.h"
 #include "core/graph/store.h"
 
 /* Write `text` to a file with this ending, perhaps gzipped, and load it. */
@@ -118,6 +120,7 @@ static void bad_files_are_refused_with_their_line(void **state)
         {".tsv", "a\tb\tc\na\tb\tc\td\n", ":2: the line has 4"},
         {".tsv", "a\tb\tc\r\n\r\na\t\tc", ":3: the relation is blank"},
         {".tsv", "\xC3\xA9\tb\tc\nCaf\xE9\tb\tc", ":2: not UTF-8"},
+        {".tsv", "a\tb\na\tb\tc\nd\tb\tc\n", ":1: the line has 2"},
         {".tsv", "\n", "holds no triples"},
         {".xlsx", "PK", "save each sheet"},
         {".ttl", "<a> <b> <c> .\n<a> <b> \"open .\n", ":2: not valid Turtle"},
@@ -132,6 +135,103 @@ static void bad_files_are_refused_with_their_line(void **state)
         assert_null(graph);
         if (!strstr(err.message, files[i][2]))
             fail_msg("case %zu: %s", i, err.message);
+    }
+}
+
+static void cells_read_as_people_write_them(void **state)
+{
+    (void)state;
+    static const ergo_style us = {ERGO_POINT, ERGO_MONTH_FIRST}, eu = {ERGO_COMMA, ERGO_DAY_FIRST},
+                            open = {0};
+    static const struct {
+        const char *text;
+        const ergo_style *style;
+        const char *value; /* NULL if it is no number or date. */
+    } cases[] = {
+        {"1,234", &us, "1234"},
+        {"1,234", &eu, "1.234"},
+        {"1,234", &open, NULL},
+        {"1.234.567,5", &open, "1234567.5"},
+        {"0,123", &open, "0.123"},
+        {"1\u202F234", &open, "1234"},
+        {"1'234.50", &open, "1234.5"},
+        {"12,34,5", &open, NULL},
+        {"1,5", &us, NULL},
+        {"-$1,200.00", &us, "-1200"},
+        {"(1,200)", &us, "-1200"},
+        {"(1984)", &us, NULL},
+        {"4,50 €", &eu, "4.5"},
+        {"12%", &us, "12"},
+        {"2.5E+3", &us, "2500"},
+        {"12 kg", &us, NULL},
+        {"007", &us, NULL},
+        {"+15551234567", &us, NULL},
+        {"555-0100", &us, NULL},
+        {"01/02/2024", &us, "2024-01-02"},
+        {"01/02/2024", &eu, "2024-02-01"},
+        {"01/02/2024", &open, NULL},
+        {"13/02/2024", &open, "2024-02-13"},
+        {"1.2.2024", &open, "2024-02-01"},
+        {"2024/2/1", &open, "2024-02-01"},
+        {"1-Feb-24", &open, "2024-02-01"},
+        {"Thursday, February 1st, 2024", &open, "2024-02-01"},
+        {"Sept 2024", &open, "2024-09"},
+        {"2/13/2024 12:05 AM", &us, "2024-02-13 00:05"},
+        {"13.02.2024 14:30:15", &eu, "2024-02-13 14:30:15"},
+        {"31/04/2024", &eu, NULL},
+        {"1.2.10", &us, NULL},
+        {"4-4-10", &us, NULL},
+    };
+    for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
+        char value[ERGO_VALUE_BYTES];
+        const ergo_term_kind kind = ergo_cell_read(cases[i].text, *cases[i].style, value);
+        const char *found = kind == ERGO_NUMBER || kind == ERGO_DATE ? value : "nothing";
+        if (strcmp(found, cases[i].value ? cases[i].value : "nothing") != 0)
+            fail_msg("%s: read as %s", cases[i].text, found);
+    }
+}
+
+static void column_names_become_english(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"CUST_DOB", "customer date of birth"},
+        {"unitPrice", "unit price"},
+        {"GDPGrowth", "gdp growth"},
+        {"paperid", "paper id"},
+        {"paid", "paid"},
+        {"LName", "last name"},
+        {"ProductIDs", "product ids"},
+        {"Room No.", "room number"},
+        {"no_show", "no show"},
+        {"# of staff", "number of staff"},
+        {"Weight (kg)", "weight kg"},
+        {"line2", "line 2"},
+        {"größe", "größe"},
+        {"?", "?"},
+    };
+    ergo_arena arena = {0};
+    for (size_t i = 0; i < ERGO_COUNT(cases); i++)
+        assert_string_equal(ergo_english_name(&arena, cases[i][0]), cases[i][1]);
+    ergo_arena_free(&arena);
+}
+
+static void rows_with_one_name_are_one_thing_only_without_a_key(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        "name,town,sold,note\nAna,Oslo,5,x\nAna,Oslo,5,x\nBo,Rome,7,x\n",
+        "id,name,town,sold\n1,Ana,Oslo,5\n2,Ana,Oslo,5\n3,Bo,Rome,7\n"};
+    for (size_t keyed = 0; keyed < ERGO_COUNT(files); keyed++) {
+        ergo_graph *graph;
+        ergo_error err;
+        assert_int_equal(load(".csv", files[keyed], &graph, &err), ERGO_OK);
+        ergo_u32s rows = graph->classes.items[0].members;
+        assert_int_equal(rows.count, 3);
+        assert_false(ergo_graph_one_thing(graph, &rows));
+        rows.count = 2;
+        assert_int_equal(ergo_graph_one_thing(graph, &rows), !keyed);
+        ergo_graph_free(graph);
     }
 }
 
@@ -156,6 +256,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_triple_files_read_like_the_clean_one),
         cmocka_unit_test(cells_take_their_type_from_their_relation),
+        cmocka_unit_test(cells_read_as_people_write_them),
+        cmocka_unit_test(column_names_become_english),
+        cmocka_unit_test(rows_with_one_name_are_one_thing_only_without_a_key),
         cmocka_unit_test(endless_subclasses_are_refused),
         cmocka_unit_test(turtle_gives_labels_values_and_classes),
         cmocka_unit_test(bad_files_are_refused_with_their_line),
