@@ -642,6 +642,7 @@ components:
         answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
         entities: {type: array, items: {$ref: '#/components/schemas/Entity'}}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        sparql: {$ref: '#/components/schemas/Sparql'}
         attention:
           type: object
           required: [tokens, steps]
@@ -775,6 +776,13 @@ components:
         total_answers: {$ref: '#/components/schemas/Count'}
         answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        sparql: {$ref: '#/components/schemas/Sparql'}
+
+    Sparql:
+      description: >-
+        A SPARQL 1.1 query that gives exactly these answers, as ?answer, over `ergo graph export`.
+        Absent when the status is ambiguous, unanswerable or too_costly.
+      type: string
 
     GraphVersion: {type: string, pattern: '^[0-9a-f]+$', description: A hash of the content.}
     Graphs:

@@ -57,6 +57,11 @@ static const char *marked_encoding(const ergo_chars *raw)
 static size_t ascii_prefix(const ergo_chars *raw)
 {
     size_t at = 0;
+    for (uint64_t eight; at + sizeof eight <= raw->count; at += sizeof eight) {
+        memcpy(&eight, raw->items + at, sizeof eight);
+        if (eight & 0x8080808080808080u)
+            break;
+    }
     while (at < raw->count && (unsigned char)raw->items[at] < 0x80)
         at++;
     return at;
@@ -111,7 +116,7 @@ static ergo_status convert(ergo_stream *s, size_t *used, ergo_error *err)
 
 ergo_status ergo_stream_fill(ergo_stream *s, ergo_error *err)
 {
-    if (s->at) {
+    if (s->at && s->text.items) {
         s->taken += s->at;
         s->text.count -= s->at;
         memmove(s->text.items, s->text.items + s->at, s->text.count + 1);

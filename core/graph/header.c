@@ -102,8 +102,9 @@ ergo_status ergo_read_header(ergo_builder *builder, ergo_table *table, ergo_reco
 {
     const ergo_source *source = &table->source;
     const ergo_record *first = &records->sample.items[records->taken];
-    *header = source->columns && !source->header ? NULL : first;
-    records->taken += *header != NULL;
+    const bool has_header = !source->columns || source->header;
+    *header = has_header ? first : NULL;
+    records->taken += has_header;
     const char *value =
         !source->columns && !source->header && records->taken < records->sample.count
             ? value_in_header(first, records->sample.items + records->sample.count)
@@ -120,7 +121,7 @@ ergo_status ergo_read_header(ergo_builder *builder, ergo_table *table, ergo_reco
                   "%s: its header names the parts of a triple, but it has %zu columns, so it is "
                   "read as a table",
                   source->name, first->width);
-    if (*header && records->taken + 1 < records->sample.count && holds_units(first + 1)) {
+    if (has_header && records->taken + 1 < records->sample.count && holds_units(first + 1)) {
         ergo_warn(builder, "%s:%zu: read as the columns' units, and left out", source->name,
                   first[1].line);
         records->taken++;
