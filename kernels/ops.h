@@ -1,13 +1,14 @@
 /* The operations that every network is written in. Each back end fills one table.
  *
  * A back end may be asynchronous. Operations are queued and take effect in order, and none reports
- * an error: finish() waits for them all and reports the first fault. Only open(), reserve() and the
- * *_create() calls allocate. One thread at a time uses a back end.
+ * an error: finish() waits for them all and reports the first fault. Only open(), reserve(),
+ * expect() and the *_create() calls allocate buffers. One thread at a time uses a back end.
  *
  * Memory is of three kinds.
  *   Buffers   hold activations on the device, in the back end's own precision. The host reaches
  *             them through upload() and download() alone.
- *   Weights   are opaque, and are laid out once as the back end likes.
+ *   Weights   are opaque, and are laid out once as the back end likes. After a finish(), other
+ *             back ends that were opened with the same options may use them too.
  *   Mirrors   are host memory with a twin on the device. They hold what describes a batch: indices,
  *             spans, segments, attention's bias and maps. An argument marked "mirrored" is a host
  *             pointer into one, which the back end translates. The host fills it, calls
@@ -55,7 +56,7 @@ typedef struct {
 } ergo_span;
 
 /* Some queries and the keys that they see: those of `prefix`, which other segments may share, and
- * then those of `keys`. There is at least one. No query is in two segments. */
+ * then those of `keys`. There is at least one, if it has queries. No query is in two segments. */
 typedef struct {
     ergo_span queries, prefix, keys;
     uint32_t cells; /* Where its block [queries, prefix + keys] starts in the bias and the maps. */
@@ -71,6 +72,11 @@ typedef struct {
     float *maps;       /* Mirrored, or NULL. Gets the weights, averaged over heads. */
 } ergo_attention;
 
+/* Attention with no bias and no maps: the most rows in all, and the most keys in a segment. */
+typedef struct {
+    size_t rows, keys, heads, head_width;
+} ergo_attention_shape;
+
 typedef struct {
     const ergo_table *table;
     const uint32_t *ids; /* Mirrored: a row of the table for each row of the output. */
@@ -78,7 +84,7 @@ typedef struct {
 
 enum { ERGO_MAX_LOOKUPS = 4 };
 
-/* As a source of copy(), a row of zeros. */
+/* For copy(): as a source, a row of zeros; as a destination, none. */
 #define ERGO_ZERO_ROW UINT32_MAX
 
 typedef enum { ERGO_IDENTITY, ERGO_GELU /* The erf form. */ } ergo_activation;
@@ -141,7 +147,25 @@ typedef struct {
     /* gate = sigmoid(gate), which is [rows, 1]; then out += gate·a + (1 − gate)·b. */
     void (*blend)(ergo_backend *backend, ergo_tensor out, ergo_tensor gate, ergo_tensor a,
                   ergo_tensor b);
+
+    /* The rest is for a device apart from the host, and is NULL in the other back ends. */
+
+    /* Start what is queued, and do not wait. What lies between two submissions or transfers is
+     * fastest when its arguments have all been seen before, whatever the mirrors hold. */
+    void (*submit)(ergo_backend *backend);
+    /* Build fused kernels for attention of this shape, which is slow. False without memory. */
+    bool (*expect)(ergo_backend *backend, const ergo_attention_shape *shape);
+    /* Stop using those kernels. False if there were none. */
+    bool (*fall_back)(ergo_backend *backend);
+    /* The hardware and how it is used, for a log. Valid until the next call. */
+    const char *(*describe)(ergo_backend *backend);
 } ergo_ops;
+
+/* Raised with any change to this file's types, since libergo_cuda.so is built apart. */
+enum { ERGO_OPS_VERSION = 1 };
+
+/* The one function of libergo_cuda.so. NULL if the library is of another version. */
+const ergo_ops *ergo_cuda_ops(unsigned version);
 
 /* The back ends that run on the host, fastest first. "portable" and "ref" run anywhere. */
 enum { ERGO_HOST_BACKENDS = 4 };

@@ -152,7 +152,7 @@ static const ergo_subgraph *add_entities(ergo_arena *arena, const ergo_question 
         const ergo_subgraph *g = path->state.steps[i];
         if (g->named.count)
             add_entity(arena, q, ergo_action_focus(&g->made_by)->mention, &g->named, out);
-        if (g->named.count > 1 && !ambiguous)
+        if (g->named.count > 1 && !ambiguous && !ergo_graph_one_thing(q->graph, &g->named))
             ambiguous = g;
     }
     return ambiguous;

@@ -24,7 +24,7 @@ struct ergo_choice_runner {
     const ergo_choice_model *model;
     ergo_holdings holdings;
     ergo_encoder *encoder;
-    size_t max_rows;
+    size_t max_batch_tokens, max_rows;
     ergo_plan plan;
     ergo_head *head;
     ergo_head_load limits;
@@ -116,9 +116,9 @@ ergo_status ergo_choice_prepare(const ergo_choice_model *model, ergo_arena *aren
     return ergo_arena_check(arena, err);
 }
 
-ergo_status ergo_choice_runner_create(const ergo_choice_model *model, ergo_device *device,
-                                      size_t max_batch_tokens, ergo_choice_runner **out,
-                                      ergo_error *err)
+static ergo_status create(const ergo_choice_model *model, ergo_device *device,
+                          size_t max_batch_tokens, const ergo_holdings *lender,
+                          ergo_choice_runner **out, ergo_error *err)
 {
     ergo_choice_runner *runner = calloc(1, sizeof *runner);
     *out = NULL;
@@ -126,14 +126,16 @@ ergo_status ergo_choice_runner_create(const ergo_choice_model *model, ergo_devic
         return ergo_fail_memory(err);
     ergo_loader loader =
         ergo_loader_begin(model->base, device, max_batch_tokens, &runner->holdings, err);
+    loader.lender = lender;
     runner->model = model;
+    runner->max_batch_tokens = max_batch_tokens;
     runner->max_rows = ERGO_MAX(max_batch_tokens, ERGO_MAX_OPTIONS * model->max_tokens);
     runner->limits = ergo_head_limits(max_batch_tokens);
     runner->head = ergo_head_create(&loader, &model->sizes, &runner->limits);
     runner->group = ergo_reserve_host(&loader, runner->limits.options, sizeof *runner->group);
     runner->encoder = ergo_encoder_load(&loader, runner->max_rows);
     /* Four lists of rows, and two of segments, each of which has three rows or more. */
-    runner->plan = ergo_reserve_plan(&loader, runner->max_rows *
+    runner->plan = ergo_reserve_plan(&loader, ergo_encoder_rows(device, runner->max_rows) *
                                                   (4 * sizeof(uint32_t) + sizeof(ergo_segment)));
     const ergo_status status = ergo_loader_end(&loader);
     if (status == ERGO_OK)
@@ -141,6 +143,19 @@ ergo_status ergo_choice_runner_create(const ergo_choice_model *model, ergo_devic
     else
         ergo_choice_runner_free(runner);
     return status;
+}
+
+ergo_status ergo_choice_runner_create(const ergo_choice_model *model, ergo_device *device,
+                                      size_t max_batch_tokens, ergo_choice_runner **out,
+                                      ergo_error *err)
+{
+    return create(model, device, max_batch_tokens, NULL, out, err);
+}
+
+ergo_status ergo_choice_runner_twin(const ergo_choice_runner *first, ergo_device *device,
+                                    ergo_choice_runner **out, ergo_error *err)
+{
+    return create(first->model, device, first->max_batch_tokens, &first->holdings, out, err);
 }
 
 void ergo_choice_runner_free(ergo_choice_runner *runner)
@@ -153,19 +168,20 @@ void ergo_choice_runner_free(ergo_choice_runner *runner)
 /* A batch, as the encoder's mirrored lists. Counts grow as questions are added. */
 typedef struct {
     ergo_encoder_input input;
-    ergo_segment *shared, *apart; /* Before and after the prefix is copied. */
-    uint32_t *copies;             /* The row that each row comes from when it is. */
+    ergo_segments shared, apart; /* Before and after the prefix is copied. */
+    uint32_t *copies;            /* The row that each row comes from when it is. */
     uint32_t rows, n_shared, n_apart, n_copies;
 } batch;
 
 static void add_shared(const ergo_encoder *encoder, batch *b, const ergo_choice_layout *layout)
 {
     const ergo_span prefix = {b->rows, layout->n_prefix};
-    b->shared[b->n_shared++] = (ergo_segment){.queries = prefix, .keys = prefix};
+    b->shared.items[b->n_shared++] = (ergo_segment){.queries = prefix, .keys = prefix};
     for (size_t i = 0; i < layout->n_options; i++) {
         const ergo_range tokens = layout->options[i].tokens;
         const ergo_span own = {prefix.first + tokens.first, tokens.count};
-        b->shared[b->n_shared++] = (ergo_segment){.queries = own, .prefix = prefix, .keys = own};
+        b->shared.items[b->n_shared++] =
+            (ergo_segment){.queries = own, .prefix = prefix, .keys = own};
     }
     for (size_t i = 0; i < layout->ids.count; i++)
         ergo_encoder_put(encoder, &b->input, b->rows++, layout->ids.items[i],
@@ -177,7 +193,7 @@ static void add_copies(batch *b, const ergo_choice_layout *layout)
     for (size_t i = 0; i < layout->n_options; i++) {
         const ergo_range tokens = layout->options[i].tokens;
         const ergo_span all = {b->n_copies, layout->n_prefix + tokens.count};
-        b->apart[b->n_apart++] = (ergo_segment){.queries = all, .keys = all};
+        b->apart.items[b->n_apart++] = (ergo_segment){.queries = all, .keys = all};
         for (uint32_t t = 0; t < layout->n_prefix; t++)
             b->copies[b->n_copies++] = b->rows + t;
         for (uint32_t t = 0; t < tokens.count; t++)
@@ -200,10 +216,13 @@ static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jo
                          runner->max_rows);
     ergo_plan *plan = &runner->plan;
     plan->used = 0;
-    batch b = {.input = ergo_encoder_plan(plan, rows)};
-    b.shared = ERGO_PLAN(plan, ergo_segment, n_jobs + options);
-    b.apart = ERGO_PLAN(plan, ergo_segment, copies_prefix(model) ? options : 0);
-    b.copies = ERGO_PLAN(plan, uint32_t, copies_prefix(model) ? cost : 0);
+    const size_t copied_rows = ergo_encoder_rows(runner->holdings.device, cost);
+    batch b = {.input = ergo_encoder_plan(runner->encoder, plan, rows)};
+    b.shared = ergo_encoder_plan_segments(runner->encoder, plan, n_jobs + options);
+    if (copies_prefix(model)) {
+        b.apart = ergo_encoder_plan_segments(runner->encoder, plan, options);
+        b.copies = ERGO_PLAN_ROWS(plan, cost, copied_rows);
+    }
     for (size_t j = 0; j < n_jobs; j++) {
         if (copies_prefix(model))
             add_copies(&b, &jobs[j]->layout);
@@ -212,12 +231,12 @@ static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jo
 
     ERGO_DO(runner->holdings.device, mirror_send, plan->bytes, plan->used);
     ergo_encoder_embed(runner->encoder, &b.input);
-    ergo_encoder_run(runner->encoder, 0, model->shared_layers, b.shared, b.n_shared, pause);
+    ergo_encoder_run(runner->encoder, 0, model->shared_layers, b.shared, pause);
     if (copies_prefix(model)) {
-        ergo_encoder_select(runner->encoder, b.copies, b.n_copies);
-        ergo_encoder_run(runner->encoder, model->shared_layers, model->layers, b.apart, b.n_apart,
-                         pause);
+        ergo_encoder_select(runner->encoder, b.copies, copied_rows);
+        ergo_encoder_run(runner->encoder, model->shared_layers, model->layers, b.apart, pause);
     }
+    ergo_device_submit(runner->holdings.device); /* The head is planned while the encoder runs. */
     return ERGO_OK;
 }
 

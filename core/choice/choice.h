@@ -45,6 +45,11 @@ ergo_status ergo_choice_runner_create(const ergo_choice_model *model, ergo_devic
                                       ergo_error *err);
 void ergo_choice_runner_free(ergo_choice_runner *runner);
 
+/* Another runner, with the weights of `first`, which must outlive it. `device` is the same GPU,
+ * opened again. The two may run at once. */
+ergo_status ergo_choice_runner_twin(const ergo_choice_runner *first, ergo_device *device,
+                                    ergo_choice_runner **out, ergo_error *err);
+
 /* Answer one job, or several that cost at most `max_batch_tokens` together. Allocates nothing.
  * `pause` may be NULL. A result that is not finite is ERGO_DEVICE. */
 ergo_status ergo_choice_run(ergo_choice_runner *runner, ergo_choice_job *const *jobs, size_t n_jobs,

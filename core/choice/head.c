@@ -21,6 +21,7 @@ struct ergo_head {
     const ergo_norm *token_norm, *cls_norm;
 
     ergo_plan mirror;
+    float *maps;                                   /* A mirror of its own. */
     ergo_buffer *tokens, *features, *gates;        /* A row for each token. */
     ergo_buffer *nodes, *x, *previous;             /* A row for each unit, or question token. */
     ergo_buffer *narrow, *wide;                    /* What a layer needs for a moment. */
@@ -64,11 +65,12 @@ static branch load_branch(ergo_loader *loader, const char *scope, const ergo_hea
     return b;
 }
 
-/* Tokens, units and question tokens have one limit, so a buffer may serve any of them. */
+/* No padded limit is above that of the tokens, so a buffer may serve any of them. */
 static void reserve(ergo_head *h, ergo_loader *loader, const ergo_head_load *limits)
 {
     const size_t rows = limits->tokens, width = h->sizes.width, graph = h->sizes.graph_width;
     h->mirror = ergo_reserve_plan(loader, ergo_head_plan_bytes(limits));
+    h->maps = (void *)ergo_reserve_plan(loader, ergo_head_cells(limits) * sizeof(float)).bytes;
     h->tokens = ergo_reserve_buffer(loader, rows, width);
     h->features = ergo_reserve_buffer(loader, rows, 2 * width);
     h->gates = ergo_reserve_buffer(loader, rows, 1);
@@ -103,7 +105,8 @@ ergo_head *ergo_head_create(ergo_loader *loader, const ergo_head_sizes *sizes,
     h->question_key_value = ergo_load_linear(loader, "question_key_value", 2 * graph, width);
     h->score_in = ergo_load_linear(loader, "score_in", sizes->score_width, 3 * width + graph);
     h->score_out = ergo_load_linear(loader, "score_out", 1, sizes->score_width);
-    reserve(h, loader, limits);
+    const ergo_head_load padded = ergo_head_pad(h->device, limits);
+    reserve(h, loader, &padded);
     return h;
 }
 
@@ -141,7 +144,7 @@ static void run_branch(const ergo_head *h, int which, const ergo_head_plan *whol
     ergo_attention attention = {.heads = h->sizes.graph_heads,
                                 .segments = plan->segments,
                                 .n_segments = load->options,
-                                .bias = plan->bias};
+                                .bias = whole->bias};
 
     ERGO_DO(h->device, pool, nodes, tokens, plan->members); /* Eq. 4 */
     ERGO_DO(h->device, embed, x, &(ergo_lookup){b->positions, plan->positions}, 1);
@@ -149,7 +152,7 @@ static void run_branch(const ergo_head *h, int which, const ergo_head_plan *whol
     for (size_t i = 0; i < h->sizes.graph_layers; i++) {
         if (i + 1 == h->sizes.graph_layers) {
             ERGO_DO(h->device, copy, previous, NULL, x, NULL, x.rows);
-            attention.maps = plan->maps;
+            attention.maps = whole->maps;
         }
         run_layer(h, &b->layers[i], x, attention);
     }
@@ -199,7 +202,7 @@ static void attend_question(const ergo_head *h, const ergo_head_plan *plan,
                                       .heads = 1,
                                       .segments = plan->question_segments,
                                       .n_segments = load->options,
-                                      .maps = plan->question_maps};
+                                      .maps = plan->maps};
     ERGO_DO(h->device, copy, question, NULL, states, plan->question_rows, question.rows);
     ERGO_DO(h->device, linear, attention.q, question, h->question_query, ERGO_NO_TENSOR,
             ERGO_IDENTITY);
@@ -233,14 +236,13 @@ ergo_status ergo_head_run(ergo_head *head, ergo_tensor states, const ergo_head_o
                           const ergo_head_load *load, ergo_error *err)
 {
     ergo_plan *mirror = &head->mirror;
-    const ergo_head_plan plan =
-        ergo_head_make_plan(mirror, options, load, head->sizes.unit_positions);
-    const ergo_tensor scores = ergo_shape(head->scores, load->options, 2);
-    ERGO_DO(head->device, mirror_send, mirror->bytes, plan.input_bytes);
-    forward(head, &plan, load, states, scores);
+    const ergo_head_plan plan = ergo_head_make_plan(head->device, mirror, head->maps, options, load,
+                                                    head->sizes.unit_positions);
+    const ergo_tensor scores = ergo_shape(head->scores, plan.padded.options, 2);
+    ERGO_DO(head->device, mirror_send, mirror->bytes, mirror->used);
+    forward(head, &plan, &plan.padded, states, scores);
     ERGO_DO(head->device, download, head->host_scores, scores);
-    ERGO_DO(head->device, mirror_fetch, mirror->bytes + plan.input_bytes,
-            mirror->used - plan.input_bytes);
+    ERGO_DO(head->device, mirror_fetch, plan.maps, plan.n_cells * sizeof *plan.maps);
     ERGO_TRY(ergo_device_finish(head->device, err));
 
     for (size_t i = 0; i < load->options; i++) {

@@ -3,6 +3,8 @@
 
 #include "core/choice/head.h"
 
+enum { OPTION_STEP = 4, UNIT_STEP = 128, TOKEN_STEP = 256 };
+
 /* Without the closing separator. */
 static uint32_t token_count(const ergo_head_option *option)
 {
@@ -22,16 +24,34 @@ ergo_head_load ergo_head_limits(size_t max_batch_tokens)
     return (ergo_head_load){rows / 8, rows, rows, cells, {rows, rows}, {cells, cells}};
 }
 
-size_t ergo_head_plan_bytes(const ergo_head_load *load)
+ergo_head_load ergo_head_pad(const ergo_device *device, const ergo_head_load *load)
+{
+    ergo_head_load padded = *load;
+    if (!ergo_device_is_gpu(device))
+        return padded;
+    /* The three small counts share one size, so that single questions come in few shapes. */
+    size_t units = ERGO_MAX(load->units[ERGO_LOGICAL], load->units[ERGO_SYNTAX]);
+    units = ergo_device_pad(device, ERGO_MAX(units, load->question_tokens), UNIT_STEP);
+    padded.units[ERGO_LOGICAL] = padded.units[ERGO_SYNTAX] = padded.question_tokens = units;
+    padded.options = ergo_device_pad(device, load->options, OPTION_STEP);
+    padded.tokens = ergo_device_pad(device, load->tokens, TOKEN_STEP);
+    return padded;
+}
+
+size_t ergo_head_cells(const ergo_head_load *load)
+{
+    return load->cells[ERGO_LOGICAL] + load->cells[ERGO_SYNTAX] + load->question_cells;
+}
+
+size_t ergo_head_plan_bytes(const ergo_head_load *padded)
 {
     size_t bytes =
-        load->options * (sizeof(uint32_t) + 4 * sizeof(ergo_span) + sizeof(ergo_segment)) +
-        (load->tokens + load->question_tokens) * sizeof(uint32_t) +
-        load->question_cells * sizeof(float);
+        padded->options * (sizeof(uint32_t) + 4 * sizeof(ergo_span) + sizeof(ergo_segment)) +
+        (padded->tokens + padded->question_tokens) * sizeof(uint32_t);
     for (int b = 0; b < ERGO_BRANCHES; b++)
-        bytes += load->units[b] * (sizeof(ergo_span) + sizeof(uint32_t)) +
-                 load->tokens * sizeof(uint32_t) + load->options * sizeof(ergo_segment) +
-                 2 * load->cells[b] * sizeof(float);
+        bytes += padded->units[b] * (sizeof(ergo_span) + sizeof(uint32_t)) +
+                 padded->tokens * sizeof(uint32_t) + padded->options * sizeof(ergo_segment) +
+                 padded->cells[b] * sizeof(float);
     return bytes;
 }
 
@@ -64,32 +84,32 @@ bool ergo_head_admit(ergo_head_load *load, const ergo_head_option *option,
     return fits;
 }
 
-static ergo_head_plan take_lists(ergo_plan *mirror, const ergo_head_load *load)
+static ergo_head_plan take_lists(ergo_plan *mirror, const ergo_head_load *load,
+                                 ergo_head_load padded)
 {
-    ergo_head_plan plan;
+#define ROWS(of) ERGO_PLAN_ROWS(mirror, load->of, padded.of)
+#define LIST(type, of) ERGO_PLAN_PADDED(mirror, type, load->of, padded.of)
+    ergo_head_plan plan = {.padded = padded, .n_cells = ergo_head_cells(load)};
     mirror->used = 0;
-    plan.token_rows = ERGO_PLAN(mirror, uint32_t, load->tokens);
-    plan.question_rows = ERGO_PLAN(mirror, uint32_t, load->question_tokens);
-    plan.summaries = ERGO_PLAN(mirror, uint32_t, load->options);
-    plan.words = ERGO_PLAN(mirror, ergo_span, load->options);
-    plan.passages = ERGO_PLAN(mirror, ergo_span, load->options);
-    plan.option_words = ERGO_PLAN(mirror, ergo_span, load->options);
-    plan.questions = ERGO_PLAN(mirror, ergo_span, load->options);
-    plan.question_segments = ERGO_PLAN(mirror, ergo_segment, load->options);
+    plan.token_rows = ROWS(tokens);
+    plan.question_rows = ROWS(question_tokens);
+    plan.summaries = ROWS(options);
+    plan.words = LIST(ergo_span, options);
+    plan.passages = LIST(ergo_span, options);
+    plan.option_words = LIST(ergo_span, options);
+    plan.questions = LIST(ergo_span, options);
+    plan.question_segments = LIST(ergo_segment, options);
     for (int b = 0; b < ERGO_BRANCHES; b++) {
         struct ergo_branch_plan *branch = &plan.branches[b];
-        branch->members = ERGO_PLAN(mirror, ergo_span, load->units[b]);
-        branch->positions = ERGO_PLAN(mirror, uint32_t, load->units[b]);
-        branch->token_units = ERGO_PLAN(mirror, uint32_t, load->tokens);
-        branch->segments = ERGO_PLAN(mirror, ergo_segment, load->options);
-        branch->bias = ERGO_PLAN(mirror, float, load->cells[b]);
-        memset(branch->bias, 0, load->cells[b] * sizeof(float));
+        branch->members = LIST(ergo_span, units[b]);
+        branch->positions = LIST(uint32_t, units[b]);
+        branch->token_units = ROWS(tokens);
+        branch->segments = LIST(ergo_segment, options);
     }
-    plan.input_bytes = mirror->used;
-    plan.question_maps = ERGO_PLAN(mirror, float, load->question_cells);
-    for (int b = 0; b < ERGO_BRANCHES; b++)
-        plan.branches[b].maps = ERGO_PLAN(mirror, float, load->cells[b]);
+    plan.bias = ERGO_PLAN_PADDED(mirror, float, 0, plan.n_cells - load->question_cells);
     return plan;
+#undef ROWS
+#undef LIST
 }
 
 static void count_from(uint32_t *list, uint32_t first, uint32_t count)
@@ -121,14 +141,15 @@ static void plan_tokens(ergo_head_plan *plan, const ergo_head_option *option,
                asked.count);
 }
 
-static void plan_branch(struct ergo_branch_plan *plan, const ergo_head_option *option, int branch,
+static void plan_branch(ergo_head_plan *whole, const ergo_head_option *option, int branch,
                         const ergo_head_load *before, size_t unit_positions)
 {
+    struct ergo_branch_plan *plan = &whole->branches[branch];
     const ergo_span units = {(uint32_t)before->units[branch], unit_count(option, branch)};
     plan->segments[before->options] =
         (ergo_segment){.queries = units, .keys = units, .cells = (uint32_t)before->cells[branch]};
     ergo_unit_graph_bias(ergo_branch_graph(&option->layout->analysis, branch),
-                         plan->bias + before->cells[branch]);
+                         whole->bias + before->cells[branch]);
     for (size_t t = 0; t < token_count(option); t++)
         plan->token_units[before->tokens + t] = ERGO_ZERO_ROW;
     for (uint32_t u = 0; u < units.count; u++) {
@@ -141,15 +162,18 @@ static void plan_branch(struct ergo_branch_plan *plan, const ergo_head_option *o
     }
 }
 
-ergo_head_plan ergo_head_make_plan(ergo_plan *mirror, const ergo_head_option *options,
-                                   const ergo_head_load *load, size_t unit_positions)
+ergo_head_plan ergo_head_make_plan(const ergo_device *device, ergo_plan *mirror, float *maps,
+                                   const ergo_head_option *options, const ergo_head_load *load,
+                                   size_t unit_positions)
 {
-    ergo_head_plan plan = take_lists(mirror, load);
-    ergo_head_load before = {0};
+    ergo_head_plan plan = take_lists(mirror, load, ergo_head_pad(device, load));
+    plan.maps = maps;
+    ergo_head_load before = {.cells[ERGO_SYNTAX] = load->cells[ERGO_LOGICAL],
+                             .question_cells = plan.n_cells - load->question_cells};
     for (size_t i = 0; i < load->options; i++) {
         plan_tokens(&plan, &options[i], &before);
         for (int b = 0; b < ERGO_BRANCHES; b++)
-            plan_branch(&plan.branches[b], &options[i], b, &before, unit_positions);
+            plan_branch(&plan, &options[i], b, &before, unit_positions);
         add_load(&before, &options[i]);
     }
     return plan;
@@ -184,12 +208,12 @@ bool ergo_head_read_maps(const ergo_head_plan *plan, const ergo_head_option *opt
         for (int b = 0; b < ERGO_BRANCHES; b++) {
             const struct ergo_branch_plan *branch = &plan->branches[b];
             const size_t units = unit_count(&options[i], b);
-            memcpy(result->attention[b], branch->maps + branch->segments[i].cells,
+            memcpy(result->attention[b], plan->maps + branch->segments[i].cells,
                    units * units * sizeof(float));
             finite = finite && ergo_all_finite(result->attention[b], units * units);
         }
         const ergo_segment *segment = &plan->question_segments[i];
-        share_question_attention(&options[i], segment, plan->question_maps + segment->cells);
+        share_question_attention(&options[i], segment, plan->maps + segment->cells);
         finite = finite &&
                  ergo_all_finite(result->question_attention, unit_count(&options[i], ERGO_LOGICAL));
     }

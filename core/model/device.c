@@ -1,34 +1,41 @@
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/model/backend.h"
+#include "core/model/gpu.h"
 
-enum { MAX_THREADS = 1024 };
+enum { MAX_THREADS = 1024, MAX_ORDINAL_DIGITS = 4, SIZES_AN_OCTAVE = 8 };
 
 static bool is_auto(const char *value)
 {
     return !value || strcmp(value, "auto") == 0;
 }
 
-static ergo_status check_name(const char *name, ergo_error *err)
+/* *ordinal is left alone unless the name has one. */
+static ergo_status read_name(const char *name, size_t *ordinal, ergo_error *err)
 {
-    if (is_auto(name) || strcmp(name, "cpu") == 0)
+    if (is_auto(name) || strcmp(name, "cpu") == 0 || strcmp(name, "cuda") == 0)
         return ERGO_OK;
-    if (strcmp(name, "cuda") == 0 || strncmp(name, "cuda:", 5) == 0)
-        return ergo_fail(err, ERGO_DEVICE, "this build has no CUDA back end; use --device cpu");
-    return ergo_fail(err, ERGO_INVALID, "the device is \"%.40s\"; use auto, cpu or cuda[:N]", name);
+    const size_t digits = strncmp(name, "cuda:", 5) == 0 ? strspn(name + 5, "0123456789") : 0;
+    if (!digits || digits > MAX_ORDINAL_DIGITS || name[5 + digits])
+        return ergo_fail(err, ERGO_INVALID, "the device is \"%.40s\"; use auto, cpu or cuda[:N]",
+                         name);
+    *ordinal = strtoul(name + 5, NULL, 10);
+    return ERGO_OK;
 }
 
-static ergo_status check_precision(const char *precision, ergo_error *err)
+/* *out is NULL for "auto", and else outlives `precision`. */
+static ergo_status read_precision(const char *precision, const char **out, ergo_error *err)
 {
-    static const char *const narrow[] = {"f16", "bf16", "int8"};
-    if (is_auto(precision) || strcmp(precision, "f32") == 0)
+    static const char *const known[] = {"f32", "f16", "bf16", "int8"};
+    *out = NULL;
+    for (size_t i = 0; precision && i < ERGO_COUNT(known); i++)
+        if (strcmp(precision, known[i]) == 0)
+            *out = known[i];
+    if (*out || is_auto(precision))
         return ERGO_OK;
-    for (size_t i = 0; i < ERGO_COUNT(narrow); i++)
-        if (strcmp(precision, narrow[i]) == 0)
-            return ergo_fail(err, ERGO_DEVICE, "the CPU back end has no %s; use --precision f32",
-                             precision);
     return ergo_fail(err, ERGO_INVALID,
                      "the precision is \"%.40s\"; use auto, f32, f16, bf16 or int8", precision);
 }
@@ -48,30 +55,67 @@ static ergo_status choose_kernels(const char *wanted, const ergo_ops **out, ergo
                      "the kernels are \"%.40s\"; use auto, avx512, avx2, portable or ref", wanted);
 }
 
-ergo_status ergo_device_open(const ergo_device_options *options, ergo_device **out, ergo_error *err)
+static ergo_status open_cpu(ergo_device *device, const ergo_ops *ops, ergo_backend_options options,
+                            ergo_error *err)
 {
-    const ergo_ops *ops;
-    *out = NULL;
-    ERGO_TRY(check_name(options->name, err));
-    ERGO_TRY(check_precision(options->precision, err));
-    ERGO_TRY(choose_kernels(options->kernels, &ops, err));
+    if (options.precision && strcmp(options.precision, "f32") != 0)
+        return ergo_fail(err, ERGO_DEVICE, "the CPU back end has no %s; use --precision f32%s%s",
+                         options.precision, device->no_gpu.status ? ". No GPU is used: " : "",
+                         device->no_gpu.message);
+    const char *why = "";
+    options.precision = "f32";
+    device->ops = ops;
+    device->backend = ops->open(&options, &why);
+    device->info = (ergo_device_info){"cpu", "f32", ops->name, options.threads};
+    return device->backend ? ERGO_OK
+                           : ergo_fail(err, ERGO_DEVICE, "cannot open the cpu device: %s", why);
+}
+
+static ergo_status open_gpu(ergo_device *device, ergo_backend_options options, ergo_error *err)
+{
+    ERGO_TRY(ergo_gpu_find(&device->ops, err));
+    const char *why = "";
+    options.precision = options.precision ? options.precision : "f16";
+    snprintf(device->name, sizeof device->name, "cuda:%zu", options.ordinal);
+    device->backend = device->ops->open(&options, &why);
+    device->info =
+        (ergo_device_info){device->name, options.precision, device->ops->name, options.threads};
+    return device->backend ? ERGO_OK : ergo_fail(err, ERGO_DEVICE, "%s", why);
+}
+
+static ergo_status open_device(ergo_device *device, const ergo_device_options *options,
+                               ergo_error *err)
+{
+    const ergo_ops *kernels;
+    ergo_backend_options chosen = {0};
+    ERGO_TRY(read_name(options->name, &chosen.ordinal, err));
+    ERGO_TRY(read_precision(options->precision, &chosen.precision, err));
+    ERGO_TRY(choose_kernels(options->kernels, &kernels, err));
     if (options->threads > MAX_THREADS)
         return ergo_fail(err, ERGO_INVALID, "%zu threads were asked for; the limit is %d",
                          options->threads, MAX_THREADS);
-    const size_t threads = options->threads ? options->threads : ergo_available_threads();
+    chosen.threads = options->threads ? options->threads : ergo_available_threads();
 
-    ergo_device *device = malloc(sizeof *device);
-    if (!device)
-        return ergo_fail_memory(err);
-    const char *why = "";
-    const ergo_backend_options chosen = {.threads = threads, .precision = "f32"};
-    *device = (ergo_device){ops, ops->open(&chosen, &why), {"cpu", "f32", ops->name, threads}};
-    if (!device->backend) {
-        free(device);
-        return ergo_fail(err, ERGO_DEVICE, "cannot open the cpu device: %s", why);
+    const bool named = !is_auto(options->name);
+    if (named ? strcmp(options->name, "cpu") == 0 : !is_auto(options->kernels))
+        return open_cpu(device, kernels, chosen, err);
+    if (open_gpu(device, chosen, &device->no_gpu) == ERGO_OK)
+        return ERGO_OK;
+    if (named)
+        return ergo_fail(err, ERGO_DEVICE, "cannot open %s: %s. Mend that, or use --device cpu",
+                         options->name, device->no_gpu.message);
+    return open_cpu(device, kernels, chosen, err);
+}
+
+ergo_status ergo_device_open(const ergo_device_options *options, ergo_device **out, ergo_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    const ergo_status status = *out ? open_device(*out, options, err) : ergo_fail_memory(err);
+    if (status != ERGO_OK) {
+        free(*out);
+        *out = NULL;
     }
-    *out = device;
-    return ERGO_OK;
+    return status;
 }
 
 void ergo_device_close(ergo_device *device)
@@ -84,6 +128,41 @@ void ergo_device_close(ergo_device *device)
 ergo_device_info ergo_device_describe(const ergo_device *device)
 {
     return device->info;
+}
+
+bool ergo_device_is_gpu(const ergo_device *device)
+{
+    return device->ops->submit != NULL;
+}
+
+const ergo_error *ergo_device_why_no_gpu(const ergo_device *device)
+{
+    return device->no_gpu.status ? &device->no_gpu : NULL;
+}
+
+const char *ergo_device_hardware(const ergo_device *device)
+{
+    return device->ops->describe(device->backend);
+}
+
+bool ergo_device_fall_back(ergo_device *device)
+{
+    return device->ops->fall_back(device->backend);
+}
+
+size_t ergo_device_pad(const ergo_device *device, size_t count, size_t step)
+{
+    if (!ergo_device_is_gpu(device))
+        return count;
+    while (count > step * 2 * SIZES_AN_OCTAVE)
+        step *= 2;
+    return (count + step - 1) / step * step;
+}
+
+void ergo_device_submit(const ergo_device *device)
+{
+    if (device->ops->submit)
+        device->ops->submit(device->backend);
 }
 
 ergo_status ergo_device_finish(const ergo_device *device, ergo_error *err)
@@ -102,4 +181,11 @@ void *ergo_plan_take(ergo_plan *plan, size_t count, size_t size)
     assert(size % 4 == 0 && count * size <= plan->size - plan->used);
     plan->used += count * size;
     return plan->bytes + plan->used - count * size;
+}
+
+void *ergo_plan_take_padded(ergo_plan *plan, size_t count, size_t padded, size_t size, int filler)
+{
+    char *list = ergo_plan_take(plan, padded, size);
+    memset(list + count * size, filler, (padded - count) * size);
+    return list;
 }

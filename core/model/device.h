@@ -2,6 +2,7 @@
 #ifndef ERGO_MODEL_DEVICE_H
 #define ERGO_MODEL_DEVICE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "core/base/error.h"
@@ -29,12 +30,24 @@ typedef struct {
 /* The smaller of the affinity mask and the cgroup's quota; at least 1. */
 size_t ergo_available_threads(void);
 
-/* Errors     ERGO_INVALID: an unknown value. ERGO_DEVICE: not in this build or on this machine.
+/* "auto" is the first GPU if it opens and no kernels are named, and else the CPU. A GPU may be
+ * opened several times, for a stream each.
+ *
+ * Errors     ERGO_INVALID: an unknown value. ERGO_DEVICE: not in this build or on this machine.
  * Ownership  Release *out with ergo_device_close(), which accepts NULL, after its runners. */
 ergo_status ergo_device_open(const ergo_device_options *options, ergo_device **out,
                              ergo_error *err);
 void ergo_device_close(ergo_device *device);
 
 ergo_device_info ergo_device_describe(const ergo_device *device);
+bool ergo_device_is_gpu(const ergo_device *device);
+
+/* Why "auto" took the CPU, or NULL. The status is ERGO_IO if the CUDA back end is not installed. */
+const ergo_error *ergo_device_why_no_gpu(const ergo_device *device);
+
+/* For a GPU alone. Its make, and what runs its attention; valid until the next call. */
+const char *ergo_device_hardware(const ergo_device *device);
+/* For a GPU alone. Use ergo's own attention in place of cuDNN's. False if it did already. */
+bool ergo_device_fall_back(ergo_device *device);
 
 #endif

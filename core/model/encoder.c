@@ -2,6 +2,8 @@
 
 #include "core/model/parts.h"
 
+enum { ROW_STEP = 64, SEGMENT_STEP = 8 };
+
 typedef struct {
     const ergo_linear *qkv, *attention_out, *feed_in, *feed_out;
     const ergo_norm *attention_norm, *feed_norm;
@@ -60,17 +62,34 @@ ergo_encoder *ergo_encoder_load(ergo_loader *loader, size_t max_rows)
     for (size_t i = 0; i < model->info.layers; i++)
         layers[i] = load_layer(loader, i);
 
+    max_rows = ergo_encoder_rows(e->device, max_rows);
     e->states = ergo_reserve_buffer(loader, max_rows, width);
     e->spare = ergo_reserve_buffer(loader, max_rows, width);
     e->wide = ergo_reserve_buffer(loader, max_rows, ERGO_MAX(3 * width, model->inner));
-    ergo_reserve_attention(loader, model->info.max_tokens, width / model->heads);
+    ergo_reserve_fused_attention(loader,
+                                 &(ergo_attention_shape){max_rows, model->info.max_tokens,
+                                                         model->heads, width / model->heads});
     return e;
 }
 
-ergo_encoder_input ergo_encoder_plan(ergo_plan *plan, size_t count)
+size_t ergo_encoder_rows(const ergo_device *device, size_t count)
 {
-    uint32_t *lists = ERGO_PLAN(plan, uint32_t, 3 * count);
-    return (ergo_encoder_input){count, lists, lists + count, lists + 2 * count, {0}};
+    return ergo_device_pad(device, count, ROW_STEP);
+}
+
+ergo_encoder_input ergo_encoder_plan(const ergo_encoder *encoder, ergo_plan *plan, size_t count)
+{
+    ergo_encoder_input input = {.count = ergo_encoder_rows(encoder->device, count)};
+    input.ids = ERGO_PLAN_PADDED(plan, uint32_t, count, input.count);
+    input.positions = ERGO_PLAN_PADDED(plan, uint32_t, count, input.count);
+    input.types = ERGO_PLAN_PADDED(plan, uint32_t, count, input.count);
+    return input;
+}
+
+ergo_segments ergo_encoder_plan_segments(const ergo_encoder *encoder, ergo_plan *plan, size_t count)
+{
+    const size_t padded = ergo_device_pad(encoder->device, count, SEGMENT_STEP);
+    return (ergo_segments){padded, ERGO_PLAN_PADDED(plan, ergo_segment, count, padded)};
 }
 
 void ergo_encoder_put(const ergo_encoder *encoder, ergo_encoder_input *input, size_t row,
@@ -98,8 +117,8 @@ void ergo_encoder_embed(ergo_encoder *encoder, const ergo_encoder_input *input)
     ERGO_DO(encoder->device, norm, x, x, encoder->embedding_norm);
 }
 
-void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, const ergo_segment *segments,
-                      size_t n_segments, const ergo_pause *pause)
+void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segments segments,
+                      const ergo_pause *pause)
 {
     const ergo_device *device = encoder->device;
     const ergo_tensor x = ergo_encoder_states(encoder);
@@ -110,8 +129,8 @@ void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, const erg
                                       .k = ergo_tensor_columns(qkv, x.columns, x.columns),
                                       .v = ergo_tensor_columns(qkv, 2 * x.columns, x.columns),
                                       .heads = encoder->model->heads,
-                                      .segments = segments,
-                                      .n_segments = n_segments};
+                                      .segments = segments.items,
+                                      .n_segments = segments.count};
     for (const layer *l = encoder->layers + first; l < encoder->layers + end; l++) {
         ERGO_DO(device, linear, qkv, x, l->qkv, ERGO_NO_TENSOR, ERGO_IDENTITY);
         ERGO_DO(device, attend, &attention);

@@ -8,7 +8,7 @@
 
 typedef struct ergo_encoder ergo_encoder;
 
-/* Mirrored lists, [count] each. */
+/* Mirrored lists, [count] each. The count is padded. */
 typedef struct {
     size_t count;
     uint32_t *ids, *positions, *types;
@@ -18,8 +18,20 @@ typedef struct {
 /* Load the model's encoder, with room for `max_rows` tokens. It lives in the loader's holdings. */
 ergo_encoder *ergo_encoder_load(ergo_loader *loader, size_t max_rows);
 
-/* Take the lists for `count` tokens from `plan`, which is 12 bytes a token. */
-ergo_encoder_input ergo_encoder_plan(ergo_plan *plan, size_t count);
+/* Mirrored segments. The count is padded. */
+typedef struct {
+    size_t count;
+    ergo_segment *items;
+} ergo_segments;
+
+/* A count of tokens, padded. It also bounds the padded count of as many segments. */
+size_t ergo_encoder_rows(const ergo_device *device, size_t count);
+
+/* Take the lists for `count` tokens from `plan`, which is 12 bytes a padded token. */
+ergo_encoder_input ergo_encoder_plan(const ergo_encoder *encoder, ergo_plan *plan, size_t count);
+/* Take room for `count` segments, which the caller fills. */
+ergo_segments ergo_encoder_plan_segments(const ergo_encoder *encoder, ergo_plan *plan,
+                                         size_t count);
 
 /* Set token `row`. Positions count from 0 in either architecture. */
 void ergo_encoder_put(const ergo_encoder *encoder, ergo_encoder_input *input, size_t row,
@@ -27,14 +39,15 @@ void ergo_encoder_put(const ergo_encoder *encoder, ergo_encoder_input *input, si
 
 void ergo_encoder_embed(ergo_encoder *encoder, const ergo_encoder_input *input);
 
-/* Run the layers [first, end), pausing after each. The mirrored segments cover every row. */
-void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, const ergo_segment *segments,
-                      size_t n_segments, const ergo_pause *pause);
+/* Run the layers [first, end), pausing after each. The segments cover every row but the padding,
+ * whose states mean nothing. */
+void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segments segments,
+                      const ergo_pause *pause);
 
-/* Make the states anew from their mirrored `rows`, which may repeat. */
+/* Make the states anew from their mirrored `rows`, which may repeat. `count` is padded. */
 void ergo_encoder_select(ergo_encoder *encoder, const uint32_t *rows, size_t count);
 
-/* [rows, width] */
+/* [padded rows, width] */
 ergo_tensor ergo_encoder_states(const ergo_encoder *encoder);
 
 #endif

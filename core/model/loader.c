@@ -1,5 +1,6 @@
 #include "core/model/loader.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -36,8 +37,13 @@ ergo_status ergo_loader_end(ergo_loader *loader)
 {
     drop_staging(loader);
     ergo_arena_free(&loader->names);
-    return loader->status == ERGO_OK ? ergo_device_finish(loader->holdings->device, loader->err)
-                                     : loader->status;
+    ergo_error fault;
+    const ergo_status status = ergo_device_finish(loader->holdings->device, &fault);
+    /* A device that has failed makes no more objects, which looks like a lack of memory. */
+    if (status == ERGO_OK || (loader->status != ERGO_OK && loader->status != ERGO_NO_MEMORY))
+        return loader->status;
+    *loader->err = fault;
+    return status;
 }
 
 const char *ergo_loader_name(ergo_loader *loader, const char *scope, const char *name)
@@ -66,6 +72,23 @@ static void *hold(ergo_loader *loader, void *object)
 /* Make a device object unless loading has failed, and hold it. */
 #define CREATE(loader, ...) \
     ((loader)->status ? NULL : hold(loader, ERGO_DO((loader)->holdings->device, __VA_ARGS__)))
+
+/* Note that `object` is a weight, which a twin may borrow. */
+static const void *keep_weight(ergo_loader *loader, const void *object)
+{
+    ergo_holdings *holdings = loader->holdings;
+    if (object && ERGO_RESERVE(&holdings->arena, &holdings->weights, 1))
+        holdings->weights.items[holdings->weights.count++] = object;
+    else if (object)
+        run_out(loader);
+    return object;
+}
+
+static const void *borrow(ergo_loader *loader)
+{
+    assert(loader->status != ERGO_OK || loader->n_borrowed < loader->lender->weights.count);
+    return loader->status ? NULL : loader->lender->weights.items[loader->n_borrowed++];
+}
 
 /* Room for one tensor on its way. It is mapped, so that the system gets all of it back. */
 static float *stage(ergo_loader *loader, size_t count)
@@ -131,6 +154,8 @@ static void read_values(ergo_loader *loader, const char *name, size_t rows, size
 const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
                                     size_t outputs, size_t inputs, bool adapted)
 {
+    if (loader->lender)
+        return borrow(loader);
     const size_t rank = adapted ? loader->model->lora.rank : 0;
     /* Sizes come from a config.json, so the file must bear them out before room is made. */
     find(loader, ergo_loader_name(loader, names[0], "weight"), outputs, inputs);
@@ -153,7 +178,8 @@ const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *name
         ergo_add_product(weight, b, a, (float)(loader->model->lora.alpha / (double)rank), outputs,
                          rank, inputs);
     }
-    return CREATE(loader, linear_create, weights, biases, count * outputs, inputs);
+    return keep_weight(loader,
+                       CREATE(loader, linear_create, weights, biases, count * outputs, inputs));
 }
 
 const ergo_linear *ergo_load_linear(ergo_loader *loader, const char *name, size_t outputs,
@@ -164,17 +190,21 @@ const ergo_linear *ergo_load_linear(ergo_loader *loader, const char *name, size_
 
 const ergo_norm *ergo_load_norm(ergo_loader *loader, const char *name, size_t width, float epsilon)
 {
+    if (loader->lender)
+        return borrow(loader);
     float *gain = stage(loader, 2 * width);
     if (!gain)
         return NULL;
     read_values(loader, ergo_loader_name(loader, name, "weight"), 1, width, gain);
     read_values(loader, ergo_loader_name(loader, name, "bias"), 1, width, gain + width);
-    return CREATE(loader, norm_create, gain, gain + width, width, epsilon);
+    return keep_weight(loader, CREATE(loader, norm_create, gain, gain + width, width, epsilon));
 }
 
 const ergo_table *ergo_load_table(ergo_loader *loader, const char *name, size_t rows,
                                   size_t columns)
 {
+    if (loader->lender)
+        return borrow(loader);
     const ergo_stored stored = find(loader, name, rows, columns);
     /* A pretrained table is large, and its SHA-256 vouches for it. */
     if (locate(loader, name).file == loader->model->weights)
@@ -184,7 +214,8 @@ const ergo_table *ergo_load_table(ergo_loader *loader, const char *name, size_t 
 
 const ergo_table *ergo_make_table(ergo_loader *loader, const ergo_stored *values)
 {
-    return CREATE(loader, table_create, values);
+    return loader->lender ? borrow(loader)
+                          : keep_weight(loader, CREATE(loader, table_create, values));
 }
 
 ergo_buffer *ergo_reserve_buffer(ergo_loader *loader, size_t rows, size_t columns)
@@ -200,6 +231,14 @@ ergo_plan ergo_reserve_plan(ergo_loader *loader, size_t bytes)
 void ergo_reserve_attention(ergo_loader *loader, size_t keys, size_t head_width)
 {
     if (loader->status == ERGO_OK && !ERGO_DO(loader->holdings->device, reserve, keys, head_width))
+        run_out(loader);
+}
+
+void ergo_reserve_fused_attention(ergo_loader *loader, const ergo_attention_shape *shape)
+{
+    const ergo_device *device = loader->holdings->device;
+    ergo_reserve_attention(loader, shape->keys, shape->head_width);
+    if (loader->status == ERGO_OK && device->ops->expect && !ERGO_DO(device, expect, shape))
         run_out(loader);
 }
 

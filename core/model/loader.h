@@ -19,6 +19,7 @@ typedef struct {
     const ergo_device *device;
     ergo_arena arena;
     ERGO_VEC(void *) objects;
+    ERGO_VEC(const void *) weights; /* Those of the objects that are, in the order of loading. */
 } ergo_holdings;
 
 void ergo_holdings_release(ergo_holdings *holdings);
@@ -26,6 +27,9 @@ void ergo_holdings_release(ergo_holdings *holdings);
 typedef struct {
     const ergo_model *model;
     ergo_holdings *holdings;
+    /* If set, weights are not loaded, but taken in turn from these holdings of the same network. */
+    const ergo_holdings *lender;
+    size_t n_borrowed;
     ergo_status status;
     ergo_error *err;
     ergo_arena names;
@@ -61,6 +65,8 @@ const ergo_table *ergo_make_table(ergo_loader *loader, const ergo_stored *values
 ergo_buffer *ergo_reserve_buffer(ergo_loader *loader, size_t rows, size_t columns);
 ergo_plan ergo_reserve_plan(ergo_loader *loader, size_t bytes);
 void ergo_reserve_attention(ergo_loader *loader, size_t keys, size_t head_width);
+/* The same, for attention that the device may have fused kernels for. */
+void ergo_reserve_fused_attention(ergo_loader *loader, const ergo_attention_shape *shape);
 /* Zeroed host memory. */
 void *ergo_reserve_host(ergo_loader *loader, size_t count, size_t size);
 

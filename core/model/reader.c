@@ -31,26 +31,40 @@ static void load_marks(ergo_reader *reader, ergo_loader *loader)
         ergo_make_table(loader, &(ergo_stored){values, ERGO_F32, reader->n_marks + 1, width});
 }
 
-ergo_status ergo_reader_create(const ergo_model *model, ergo_device *device,
-                               size_t max_batch_tokens, ergo_reader **out, ergo_error *err)
+static ergo_status create(const ergo_model *model, ergo_device *device, size_t max_batch_tokens,
+                          const ergo_holdings *lender, ergo_reader **out, ergo_error *err)
 {
     ergo_reader *reader = calloc(1, sizeof *reader);
     *out = NULL;
     if (!reader)
         return ergo_fail_memory(err);
     ergo_loader loader = ergo_loader_begin(model, device, max_batch_tokens, &reader->holdings, err);
+    loader.lender = lender;
     reader->model = model;
     reader->max_rows = ERGO_MAX(max_batch_tokens, model->info.max_tokens);
     load_marks(reader, &loader);
     reader->encoder = ergo_encoder_load(&loader, reader->max_rows);
     reader->plan = ergo_reserve_plan(
-        &loader, reader->max_rows * (ERGO_MAX_LOOKUPS * sizeof(uint32_t) + sizeof(ergo_segment)));
+        &loader, ergo_encoder_rows(device, reader->max_rows) *
+                     (ERGO_MAX_LOOKUPS * sizeof(uint32_t) + sizeof(ergo_segment)));
     const ergo_status status = ergo_loader_end(&loader);
     if (status == ERGO_OK)
         *out = reader;
     else
         ergo_reader_free(reader);
     return status;
+}
+
+ergo_status ergo_reader_create(const ergo_model *model, ergo_device *device,
+                               size_t max_batch_tokens, ergo_reader **out, ergo_error *err)
+{
+    return create(model, device, max_batch_tokens, NULL, out, err);
+}
+
+ergo_status ergo_reader_twin(const ergo_reader *first, ergo_device *device, ergo_reader **out,
+                             ergo_error *err)
+{
+    return create(first->model, device, first->max_rows, &first->holdings, out, err);
 }
 
 void ergo_reader_free(ergo_reader *reader)
@@ -80,15 +94,18 @@ static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_
 {
     ergo_plan *plan = &reader->plan;
     plan->used = 0;
-    ergo_encoder_input input = ergo_encoder_plan(plan, rows);
-    uint32_t *marks = ERGO_PLAN(plan, uint32_t, rows), row = 0;
-    ergo_segment *segments = ERGO_PLAN(plan, ergo_segment, ERGO_MIN(n_jobs, rows));
-    size_t n_segments = 0;
+    ergo_encoder_input input = ergo_encoder_plan(reader->encoder, plan, rows);
+    uint32_t *marks = ERGO_PLAN_PADDED(plan, uint32_t, rows, input.count), row = 0;
+    size_t n_texts = 0;
+    for (size_t j = 0; j < n_jobs; j++)
+        n_texts += jobs[j]->n_tokens > 0;
+    const ergo_segments segments = ergo_encoder_plan_segments(reader->encoder, plan, n_texts);
+    ergo_segment *segment = segments.items;
     for (size_t j = 0; j < n_jobs; j++) {
         const ergo_reading_job *job = jobs[j];
         const ergo_span text = {row, (uint32_t)job->n_tokens};
         if (text.count)
-            segments[n_segments++] = (ergo_segment){.queries = text, .keys = text};
+            *segment++ = (ergo_segment){.queries = text, .keys = text};
         for (uint32_t i = 0; i < text.count; i++, row++) {
             ergo_encoder_put(reader->encoder, &input, row, job->ids[i], i, job->types[i]);
             marks[row] = job->marks ? job->marks[i] : (uint32_t)reader->n_marks;
@@ -97,7 +114,7 @@ static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_
     input.extra = (ergo_lookup){reader->marks, marks};
     ERGO_DO(reader->holdings.device, mirror_send, plan->bytes, plan->used);
     ergo_encoder_embed(reader->encoder, &input);
-    ergo_encoder_run(reader->encoder, 0, reader->model->info.layers, segments, n_segments, NULL);
+    ergo_encoder_run(reader->encoder, 0, reader->model->info.layers, segments, NULL);
 }
 
 ergo_status ergo_reader_run(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs,

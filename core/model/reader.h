@@ -23,6 +23,11 @@ ergo_status ergo_reader_create(const ergo_model *model, ergo_device *device,
                                size_t max_batch_tokens, ergo_reader **out, ergo_error *err);
 void ergo_reader_free(ergo_reader *reader);
 
+/* Another reader, with the weights of `first`, which must outlive it. `device` is the same GPU,
+ * opened again. The two may run at once. */
+ergo_status ergo_reader_twin(const ergo_reader *first, ergo_device *device, ergo_reader **out,
+                             ergo_error *err);
+
 /* Encode one job, or several of at most `max_batch_tokens` together. Allocates nothing. */
 ergo_status ergo_reader_run(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs,
                             ergo_error *err);

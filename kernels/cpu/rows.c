@@ -75,6 +75,8 @@ void ergo_cpu_norm(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const
 
 static void copy_row(const row_job *job, size_t i)
 {
+    if (job->to && job->to[i] == ERGO_ZERO_ROW)
+        return;
     float *out = ergo_host_row(job->out, job->to ? job->to[i] : i);
     const size_t source = job->from ? job->from[i] : i, bytes = job->out.columns * sizeof *out;
     if (source == ERGO_ZERO_ROW)

@@ -153,9 +153,9 @@ static void ref_copy(ergo_backend *backend, ergo_tensor out, const uint32_t *to,
 {
     (void)backend;
     for (size_t i = 0; i < count; i++) {
-        const size_t source = from ? from[i] : i;
-        for (size_t c = 0; c < out.columns; c++)
-            ergo_host_row(out, to ? to[i] : i)[c] =
+        const size_t source = from ? from[i] : i, target = to ? to[i] : i;
+        for (size_t c = 0; target != ERGO_ZERO_ROW && c < out.columns; c++)
+            ergo_host_row(out, target)[c] =
                 source == ERGO_ZERO_ROW ? 0 : ergo_host_row(in, source)[c];
     }
 }

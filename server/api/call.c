@@ -149,15 +149,7 @@ static void write_answer(ergo_call_item *item)
     }
 }
 
-static void answer_item(void *context)
-{
-    ergo_call_item *item = context;
-    ergo_request *request = &item->request;
-    request->problem.error = request->work.error;
-    if (!is_cancelled(item->call) && ergo_succeeded(request->work.error.status, &request->problem))
-        write_answer(item);
-    end_item(item);
-}
+static void answer_item(void *context);
 
 static void after_forward_pass(void *context)
 {
@@ -165,19 +157,42 @@ static void after_forward_pass(void *context)
     ergo_pool_submit(item->call->service->pool, &item->task, answer_item, item);
 }
 
+static void submit_work(ergo_call_item *item)
+{
+    ergo_work *work = &item->request.work;
+    work->cancelled = &item->call->cancelled;
+    work->done = after_forward_pass;
+    work->context = item;
+    ergo_scheduler_submit(item->call->service->scheduler, item->request.queue, work);
+}
+
+static void answer_item(void *context)
+{
+    ergo_call_item *item = context;
+    ergo_request *request = &item->request;
+    const ergo_endpoint *endpoint = item->call->endpoint;
+    request->problem.error = request->work.error;
+    if (request->work.device_lost) {
+        request->problem.code = ERGO_PROBLEM_DEVICE_LOST;
+    } else if (!is_cancelled(item->call) &&
+               ergo_succeeded(request->work.error.status, &request->problem)) {
+        if (endpoint->again && endpoint->again(request)) {
+            submit_work(item);
+            return;
+        }
+        if (!request->problem.code)
+            write_answer(item);
+    }
+    end_item(item);
+}
+
 static void prepare_item(void *context)
 {
     ergo_call_item *item = context;
-    ergo_call *call = item->call;
-    if (is_cancelled(call) || !call->endpoint->prepare(&item->request)) {
+    if (is_cancelled(item->call) || !item->call->endpoint->prepare(&item->request))
         end_item(item);
-        return;
-    }
-    ergo_work *work = &item->request.work;
-    work->cancelled = &call->cancelled;
-    work->done = after_forward_pass;
-    work->context = item;
-    ergo_scheduler_submit(call->service->scheduler, item->request.queue, work);
+    else
+        submit_work(item);
 }
 
 static bool read_id(ergo_call_item *item, const ergo_fields *fields)
@@ -259,7 +274,7 @@ static bool admit_items(ergo_call *call, json_t *json, ergo_problem *problem)
         return ergo_refuse(problem, ERGO_PROBLEM_QUEUE_FULL, "",
                            "the queue \"%s\" holds %zu questions and has no room for %zu more; try "
                            "again shortly",
-                           full->name, call->service->config->max_queue, n_admitted);
+                           full->name, call->service->max_queue, n_admitted);
     }
     atomic_store(&call->pending, n_admitted + 1);
     return true;

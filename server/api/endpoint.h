@@ -23,6 +23,9 @@ typedef struct {
     bool (*read)(ergo_request *request, const ergo_fields *fields);
     /* Make the job for the worker. NULL when no model runs. */
     bool (*prepare)(ergo_request *request);
+    /* After each pass: true if it has set the job for another, which takes its turn in the queue.
+     * May be NULL. */
+    bool (*again)(ergo_request *request);
     /* The reply, or NULL. */
     json_t *(*answer)(ergo_request *request);
     /* Free what the arena does not hold. May be NULL. */

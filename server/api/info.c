@@ -1,5 +1,6 @@
 #include "server/api/info.h"
 
+#include "core/choice/influence.h"
 #include "server/api/json.h"
 
 static json_t *model_json(const char *name, const char *kind, const ergo_model_info *info)
@@ -45,6 +46,7 @@ static json_t *limits_json(const ergo_service *service)
         {"min_options", ERGO_MIN_OPTIONS},
         {"max_options", ERGO_MAX_OPTIONS},
         {"max_choice_tokens", ERGO_MIN(encoder_tokens, (size_t)ERGO_MAX_CHOICE_TOKENS)},
+        {"max_influence_units", ERGO_MAX_INFLUENCE_UNITS},
         {"max_question_tokens", ERGO_MAX_QUESTION_TOKENS},
         {"max_inline_triples", ERGO_MAX_INLINE_TRIPLES},
         {"max_pins", ERGO_MAX_PINS},
@@ -52,7 +54,7 @@ static json_t *limits_json(const ergo_service *service)
         {"max_step_items", ERGO_MAX_STEP_ITEMS},
         {"max_analyze_bytes", ERGO_MAX_ANALYZE_BYTES},
         {"max_analyze_edges", ERGO_MAX_ANALYZE_EDGES},
-        {"max_queue", service->config->max_queue},
+        {"max_queue", service->max_queue},
         {"max_batch_tokens", service->max_batch_tokens},
     };
     json_t *json = json_object();
@@ -71,20 +73,4 @@ json_t *ergo_info_json(const ergo_service *service)
                      device.precision, "kernels", device.kernels, "threads",
                      ergo_json_size(device.threads), "workers", ergo_json_size(service->n_devices),
                      "limits", limits_json(service));
-}
-
-json_t *ergo_graphs_json(const ergo_service *service)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < service->catalog.graphs.count; i++) {
-        const ergo_entry *it = &service->catalog.graphs.items[i];
-        const ergo_graph_info info = ergo_graph_describe(it->graph);
-        json_t *sizes =
-            json_pack("{so so so so}", "nodes", ergo_json_size(info.nodes), "triples",
-                      ergo_json_size(info.triples), "relations", ergo_json_size(info.relations),
-                      "classes", ergo_json_size(info.classes));
-        ergo_json_append(&list, json_pack("{ss ss so}", "name", it->name, "version", info.version,
-                                          "sizes", sizes));
-    }
-    return json_pack("{so}", "graphs", list);
 }

@@ -1,4 +1,4 @@
-/* What a loaded service holds, as JSON. Both are quick enough for the event loop. */
+/* What a loaded service holds, as JSON. It is quick enough for the event loop. */
 #ifndef ERGO_SERVER_API_INFO_H
 #define ERGO_SERVER_API_INFO_H
 
@@ -6,7 +6,6 @@
 
 #include "server/service/service.h"
 
-json_t *ergo_info_json(const ergo_service *service);   /* GET /v1/info */
-json_t *ergo_graphs_json(const ergo_service *service); /* GET /v1/graphs */
+json_t *ergo_info_json(const ergo_service *service); /* GET /v1/info */
 
 #endif

@@ -26,6 +26,7 @@ static const struct {
     [ERGO_PROBLEM_INTERNAL] = {500, "internal", "Internal error"},
     [ERGO_PROBLEM_LOADING] = {503, "loading", "The server is loading"},
     [ERGO_PROBLEM_DRAINING] = {503, "draining", "The server is shutting down"},
+    [ERGO_PROBLEM_DEVICE_LOST] = {503, "device_lost", "The device has failed"},
     [ERGO_PROBLEM_DEADLINE_EXCEEDED] = {504, "deadline_exceeded", "The deadline passed"},
 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/api/call.h"
+#include "server/log.h"
 
 ergo_status ergo_local_start(ergo_service *service, const ergo_config *config, unsigned needs,
                              ergo_error *err)
@@ -13,7 +14,12 @@ ergo_status ergo_local_start(ergo_service *service, const ergo_config *config, u
         return ergo_fail(err, ERGO_INVALID,
                          "%zu graphs are given; give one --graph, with commas between its files",
                          service->catalog.graphs.count);
-    return ergo_service_load(service, err);
+    ERGO_TRY(ergo_service_load(service, err));
+    /* Where the CUDA back end is not even installed, nobody expects a GPU. */
+    const ergo_error *no_gpu = ergo_device_why_no_gpu(service->devices[0]);
+    if (no_gpu && no_gpu->status != ERGO_IO)
+        ergo_log("no GPU is used: %s", no_gpu->message);
+    return ERGO_OK;
 }
 
 ergo_status ergo_local_ask(const ergo_service *service, const ergo_endpoint *endpoint,

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ struct ergo_exchange {
     ergo_server *server;
     struct MHD_Connection *connection; /* NULL once libmicrohttpd is done with the request. */
     const ergo_route *route;           /* NULL when there is none. */
+    char path[128];                    /* Of a GET. */
     double started;
     unsigned holders; /* The connection, the call, and each open handle. */
 
@@ -206,7 +208,7 @@ static enum MHD_Result answer(ergo_exchange *exchange)
     } else if (exchange->preflight) {
         exchange->reply = (ergo_reply){MHD_HTTP_NO_CONTENT, NULL, strdup("")};
     } else if (exchange->route->get) {
-        exchange->reply = exchange->route->get(exchange->server);
+        exchange->reply = ergo_route_get(exchange->route, exchange->server, exchange->path);
     } else {
         start_call(exchange);
         return MHD_YES;
@@ -253,6 +255,7 @@ static bool check_request(ergo_exchange *exchange, const char *path, const char 
     const ergo_route *route = exchange->route = ergo_route_find(path, refusal);
     if (!route)
         return false;
+    snprintf(exchange->path, sizeof exchange->path, "%s", path);
     exchange->preflight = strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0 &&
                           ergo_access_origin(&server->access, header(exchange, "Origin"));
     if (exchange->preflight)

@@ -22,6 +22,20 @@ static void show_request(const char *url, bool needs_key, const char *route, con
             needs_key ? " -H \"Authorization: Bearer $ERGO_API_KEY\"" : "", body);
 }
 
+static void show_device(const ergo_device *device, double distance)
+{
+    const ergo_device_info it = ergo_device_describe(device);
+    const ergo_error *no_gpu = ergo_device_why_no_gpu(device);
+    if (no_gpu)
+        ergo_log("no GPU is used: %s", no_gpu->message);
+    if (ergo_device_is_gpu(device))
+        ergo_log("device %s: %s, %s, within %.2g of the CPU, host threads: %zu", it.name,
+                 it.precision, ergo_device_hardware(device), distance, it.threads);
+    else
+        ergo_log("device %s: %s, %s kernels, threads: %zu", it.name, it.precision, it.kernels,
+                 it.threads);
+}
+
 void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool needs_key)
 {
     const ergo_catalog *catalog = &service->catalog;
@@ -37,11 +51,8 @@ void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool
         const ergo_entry *it = &catalog->policies.items[i];
         ergo_log("policy%s%s: from %s", *it->name ? " for " : "", it->name, it->path);
     }
-    for (size_t i = 0; i < service->n_devices; i++) {
-        const ergo_device_info it = ergo_device_describe(service->devices[i]);
-        ergo_log("device %s: %s, %s kernels, threads: %zu", it.name, it.precision, it.kernels,
-                 it.threads);
-    }
+    for (size_t i = 0; i < service->n_devices; i++)
+        show_device(service->devices[i], service->distances[i]);
     if (!listener->loopback && !needs_key)
         ergo_log("warning: open to the network with no key; set one with --api-key-file");
     ergo_log("ready at %s", listener->url);

@@ -39,6 +39,9 @@ static const struct {
                                      HISTOGRAM, seconds},
     [ERGO_METRIC_BATCH_SIZE] = {"ergo_batch_size", "Questions in a batch.", HISTOGRAM, sizes},
     [ERGO_METRIC_BATCH_TOKENS] = {"ergo_batch_tokens", "Tokens in a batch.", HISTOGRAM, sizes},
+    [ERGO_METRIC_SPLITS] =
+        {"ergo_batch_splits_total",
+         "Batches that failed or ran out of memory, and were run again in halves.", COUNTER, NULL},
     [ERGO_METRIC_OUTCOMES] = {"ergo_complex_questions_total", "Complex questions, by outcome.",
                               COUNTER, NULL},
 };

@@ -14,11 +14,12 @@ typedef struct {
 
 struct ergo_scheduler {
     ergo_scheduler_options options;
-    pthread_mutex_t lock; /* Guards the queues, `stopping` and `fault`. */
+    pthread_mutex_t lock; /* Guards the queues, `busy`, `stopping` and `fault`. */
     pthread_cond_t wake;
+    size_t busy[ERGO_MAX_DEVICES]; /* The workers that have a batch. */
     bool stopping;
     ergo_error fault;
-    worker workers[ERGO_MAX_DEVICES];
+    worker workers[ERGO_MAX_WORKERS];
     size_t n_started;
 };
 
@@ -85,28 +86,42 @@ static void hand_back(ergo_work *list)
 
 static ergo_status run_probe(const ergo_queue *queue, size_t index, ergo_error *err)
 {
-    return queue->run(queue->runners[index], &queue->probes[index], 1, NULL, err);
+    return queue->kind->run(queue->runners[index], &queue->probes[index], 1, NULL, err);
 }
 
-/* A pass failed. If the device still works, find the questions at fault, so that they fail alone.
- */
-static void isolate_failure(worker *self, const ergo_queue *queue, ergo_work *batch,
-                            const ergo_error *failure)
+/* A pass failed. Whether that is the device's fault, which is then kept. */
+static bool is_broken(worker *self, const ergo_queue *queue)
 {
     ergo_error fault;
-    const bool broken = run_probe(queue, self->index, &fault) != ERGO_OK;
-    if (broken) {
-        pthread_mutex_lock(&self->scheduler->lock);
+    if (run_probe(queue, self->index, &fault) != ERGO_DEVICE)
+        return false;
+    pthread_mutex_lock(&self->scheduler->lock);
+    if (self->scheduler->fault.status == ERGO_OK)
         self->scheduler->fault = fault;
-        pthread_mutex_unlock(&self->scheduler->lock);
+    pthread_mutex_unlock(&self->scheduler->lock);
+    return true;
+}
+
+/* Run `count` jobs, whose work starts at `work`. If the pass fails and the device still works, run
+ * each half, so that in the end only the questions at fault fail. Returns the work after theirs. */
+static ergo_work *run_jobs(worker *self, const ergo_queue *queue, ergo_work *work,
+                           void *const *jobs, size_t count, const ergo_pause *pause)
+{
+    ergo_error failure;
+    const ergo_status status =
+        queue->kind->run(queue->runners[self->index], jobs, count, pause, &failure);
+    const bool broken = status != ERGO_OK && status != ERGO_NO_MEMORY && is_broken(self, queue);
+    if (status != ERGO_OK && !broken && count > 1) {
+        ergo_metrics_record(self->scheduler->options.metrics, ERGO_METRIC_SPLITS, queue->labels, 1);
+        work = run_jobs(self, queue, work, jobs, count / 2, NULL);
+        return run_jobs(self, queue, work, jobs + count / 2, count - count / 2, NULL);
     }
-    for (ergo_work *work = batch; work; work = work->next) {
-        if (broken || !batch->next)
-            work->error = *failure;
-        else
-            work->error.status =
-                queue->run(queue->runners[self->index], &work->job, 1, NULL, &work->error);
-    }
+    for (; count && work; count--, work = work->next)
+        if (status != ERGO_OK) {
+            work->error = failure;
+            work->device_lost = broken;
+        }
+    return work;
 }
 
 static void run_batch(worker *self, const ergo_queue *queue, ergo_work *batch,
@@ -122,9 +137,7 @@ static void run_batch(worker *self, const ergo_queue *queue, ergo_work *batch,
         work->queue_seconds = start - work->queued_at;
         ergo_metrics_record(metrics, ERGO_METRIC_QUEUE_SECONDS, queue->labels, work->queue_seconds);
     }
-    ergo_error failure;
-    if (queue->run(queue->runners[self->index], jobs, n_jobs, pause, &failure) != ERGO_OK)
-        isolate_failure(self, queue, batch, &failure);
+    run_jobs(self, queue, batch, jobs, n_jobs, pause);
 
     const double seconds = ergo_now() - start;
     for (ergo_work *work = batch; work; work = work->next)
@@ -152,19 +165,44 @@ static void fit_short_batch_in(void *context)
     play_turn(self, it, NULL);
 }
 
+/* With the lock held. */
+static bool is_least_busy(const ergo_scheduler *scheduler, size_t device)
+{
+    for (size_t i = 0; i < scheduler->options.n_devices; i++)
+        if (scheduler->busy[i] < scheduler->busy[device])
+            return false;
+    return true;
+}
+
+/* With the lock held. Among several devices, not every worker may take what has come. */
+static void wake_workers(ergo_scheduler *scheduler)
+{
+    if (scheduler->options.n_devices > 1)
+        pthread_cond_broadcast(&scheduler->wake);
+    else
+        pthread_cond_signal(&scheduler->wake);
+}
+
 static void *work_until_stopped(void *context)
 {
     worker *self = context;
     ergo_scheduler *scheduler = self->scheduler;
+    const size_t device = self->index % scheduler->options.n_devices;
     const ergo_pause pause = {fit_short_batch_in, self};
     pthread_setname_np(pthread_self(), "ergo-worker");
     pthread_mutex_lock(&scheduler->lock);
     for (;;) {
-        const turn it = take_turn(&scheduler->options, false);
+        const turn it = scheduler->stopping || is_least_busy(scheduler, device)
+                            ? take_turn(&scheduler->options, false)
+                            : (turn){0};
         if (it.queue || it.dropped) {
+            scheduler->busy[device]++;
+            if (scheduler->options.n_devices > 1)
+                wake_workers(scheduler);
             pthread_mutex_unlock(&scheduler->lock);
-            play_turn(self, it, &pause);
+            play_turn(self, it, scheduler->options.pauses ? &pause : NULL);
             pthread_mutex_lock(&scheduler->lock);
+            scheduler->busy[device]--;
         } else if (scheduler->stopping) {
             break;
         } else {
@@ -183,7 +221,7 @@ static ergo_status open_queue(const ergo_scheduler_options *options, ergo_queue 
     ergo_metrics_record(options->metrics, ERGO_METRIC_DROPPED, queue->labels, 0);
     ergo_metrics_record(options->metrics, ERGO_METRIC_QUEUE_LIMIT, queue->labels,
                         (double)options->max_queue);
-    for (size_t i = 0; queue->run && i < options->n_workers; i++) {
+    for (size_t i = 0; queue->kind && i < options->n_workers; i++) {
         if (run_probe(queue, i, err) != ERGO_OK) {
             char context[128];
             snprintf(context, sizeof context, "%s fails on a trial question", queue->name);
@@ -275,6 +313,7 @@ void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue)
 void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_work *work)
 {
     work->error.status = ERGO_OK;
+    work->device_lost = false;
     work->next = NULL;
     pthread_mutex_lock(&scheduler->lock);
     const bool stopping = scheduler->stopping;
@@ -285,7 +324,7 @@ void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_wo
         else
             queue->first = work;
         queue->last = work;
-        pthread_cond_signal(&scheduler->wake);
+        wake_workers(scheduler);
     }
     pthread_mutex_unlock(&scheduler->lock);
     if (stopping) {

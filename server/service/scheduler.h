@@ -1,17 +1,24 @@
-/* A bounded queue per model, and a worker per device that takes batches from them.
+/* A bounded queue per model, and workers that take batches from them.
  *
  * A free worker takes the queue whose first question has waited longest, and as many of its
  * questions as fit the token budget; it never waits for more. A question past the budget runs
- * alone. Between the layers of a long pass, the worker fits in one batch from a short queue. */
+ * alone. Between the layers of a long pass, a CPU's worker fits in one batch from a short queue.
+ * A GPU's second worker starts only when every GPU is busy. A batch that runs out of memory is
+ * split in two. */
 #ifndef ERGO_SERVER_SERVICE_SCHEDULER_H
 #define ERGO_SERVER_SERVICE_SCHEDULER_H
 
 #include <stdatomic.h>
 
-#include "core/model/device.h"
 #include "server/service/metrics.h"
+#include "server/service/runners.h"
 
-enum { ERGO_MAX_DEVICES = 16, ERGO_MAX_BATCH_JOBS = 1024 };
+enum {
+    ERGO_MAX_DEVICES = 16,
+    ERGO_WORKERS_A_GPU = 2,
+    ERGO_MAX_WORKERS = ERGO_MAX_DEVICES * ERGO_WORKERS_A_GPU,
+    ERGO_MAX_BATCH_JOBS = 1024,
+};
 
 typedef struct ergo_scheduler ergo_scheduler;
 
@@ -24,6 +31,7 @@ typedef struct ergo_work {
     void *context;
 
     ergo_error error; /* Out: its status is ERGO_OK unless the pass failed. */
+    bool device_lost; /* Out: it failed because the device is broken. */
     double queue_seconds, compute_seconds;
 
     double queued_at;
@@ -33,11 +41,10 @@ typedef struct ergo_work {
 typedef struct {
     const char *name;
     bool is_short;
-    /* NULL for a queue that only bounds work done on the host. */
-    ergo_status (*run)(void *runner, void *const *jobs, size_t n_jobs, const ergo_pause *pause,
-                       ergo_error *err);
-    void *runners[ERGO_MAX_DEVICES]; /* One for each worker. */
-    void *probes[ERGO_MAX_DEVICES];  /* A job that fails only on a broken device. */
+    const ergo_runner_kind *kind; /* NULL for a queue that only bounds work done on the host. */
+    const void *model;
+    void *runners[ERGO_MAX_WORKERS]; /* One for each worker. */
+    void *probes[ERGO_MAX_WORKERS];  /* A job that fails only on a broken device. */
 
     /* The scheduler's own. */
     char labels[96];
@@ -47,7 +54,9 @@ typedef struct {
 
 typedef struct {
     ergo_queue *queues; /* Borrowed. */
-    size_t n_queues, n_workers;
+    size_t n_queues;
+    size_t n_devices, n_workers; /* Worker i is on device i mod n_devices. */
+    bool pauses;
     size_t max_queue, max_batch_tokens;
     ergo_metrics *metrics;
 } ergo_scheduler_options;

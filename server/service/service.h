@@ -12,9 +12,11 @@ typedef struct {
     const ergo_config *config;
     ergo_catalog catalog;
     ergo_metrics *metrics;
-    ergo_device *devices[ERGO_MAX_DEVICES];
-    size_t n_devices;
-    size_t max_batch_tokens, max_array_items;
+    /* One for each worker. Those past `n_devices` are further streams on the same GPUs. */
+    ergo_device *devices[ERGO_MAX_WORKERS];
+    size_t n_devices, n_workers;
+    double distances[ERGO_MAX_DEVICES]; /* Of each GPU's results from the CPU's, in its check. */
+    size_t max_batch_tokens, max_queue, max_array_items;
 
     ergo_arena arena;
     /* One array: a queue for each of the catalog's models, for each policy, and for analysis. */

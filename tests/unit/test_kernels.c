@@ -1,7 +1,9 @@
 /* Every operation of every back end against the reference, on ragged shapes.
  *
  * A case runs on strided views inside one seeded buffer, and the whole buffer is compared, so a
- * write outside the output shows too. */
+ * write outside the output shows too. `test_kernels LIBRARY PRECISION` tests a CUDA back end in
+ * place of the host's. */
+#include <dlfcn.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -41,6 +43,15 @@ static const ergo_ops emulated = {
 
 enum { ROOM = 1 << 18, MAPS = 1 << 16, MIRROR_BYTES = 1 << 20 };
 
+/* The same for a back end and the reference that it is held to. */
+static struct {
+    const char *precision;
+    float tolerance;
+    bool narrow;       /* Inputs are such that 16 bits of either kind hold them exactly. */
+    bool aligned;      /* Views start at multiples of 16 bytes, where a GPU has faster kernels. */
+    ergo_backend *gpu; /* Opened once for all cases, since that is slow. */
+} setting = {"f32", 2e-5f, false, false, NULL};
+
 typedef struct {
     const ergo_ops *ops;
     ergo_backend *backend;
@@ -64,13 +75,18 @@ static float *seeded(rig *r, float *values, size_t count, float scale)
     for (size_t i = 0; i < count; i++) {
         r->seed = r->seed * 1664525 + 1013904223;
         values[i] = scale * ((float)(r->seed >> 8) * 0x1p-23f - 1);
+        if (setting.narrow) {
+            const float unit = ldexpf(1, ilogbf(scale) - 7);
+            values[i] = truncf(values[i] / unit) * unit;
+        }
     }
     return values;
 }
 
 static ergo_tensor view(rig *r, size_t rows, size_t columns)
 {
-    const ergo_tensor t = {r->buffer, r->used + 1, rows, columns, columns + 3};
+    const ergo_tensor t = {r->buffer, setting.aligned ? (r->used | 7) + 1 : r->used + 1, rows,
+                           columns, columns + (setting.aligned ? 8 : 3)};
     r->used = t.offset + rows * t.stride;
     assert_true(r->used <= ROOM);
     return t;
@@ -87,14 +103,16 @@ static void *mirror(rig *r, const void *from, size_t bytes)
 static void settle(rig *r)
 {
     const char *why;
-    assert_int_equal(DO(r, finish, &why), ERGO_FAULT_NONE);
+    if (DO(r, finish, &why) != ERGO_FAULT_NONE)
+        fail_msg("%s", why);
 }
 
 static float *outcome(const ergo_ops *ops, size_t threads, void (*run)(rig *, shape), shape s)
 {
     const char *why;
     const ergo_backend_options options = {.threads = threads, .precision = "f32"};
-    rig r = {ops, ops->open(&options, &why), .values = calloc(ROOM + MAPS, sizeof(float))};
+    rig r = {ops, ops->submit ? setting.gpu : ops->open(&options, &why),
+             .values = calloc(ROOM + MAPS, sizeof(float))};
     r.buffer = DO(&r, buffer_create, ROOM);
     r.mirror = DO(&r, mirror_create, MIRROR_BYTES);
     const ergo_tensor whole = {r.buffer, 0, 1, ROOM, ROOM};
@@ -104,7 +122,8 @@ static float *outcome(const ergo_ops *ops, size_t threads, void (*run)(rig *, sh
     settle(&r);
     DO(&r, release, r.mirror);
     DO(&r, release, r.buffer);
-    ops->close(r.backend);
+    if (!ops->submit)
+        ops->close(r.backend);
     return r.values;
 }
 
@@ -117,15 +136,17 @@ static void compare(const ergo_ops *ops, void (*run)(rig *, shape), const shape 
     }
     for (size_t c = 0; c < count; c++) {
         float *wanted = outcome(&ergo_ops_ref, 1, run, cases[c]);
-        float *got = outcome(ops, 1, run, cases[c]), *threaded = outcome(ops, 3, run, cases[c]);
+        float *got = outcome(ops, 1, run, cases[c]);
+        float *threaded = ops->submit ? got : outcome(ops, 3, run, cases[c]);
         for (size_t i = 0; i < ROOM + MAPS; i++)
-            if (!(fabsf(got[i] - wanted[i]) <= 2e-5f * (1 + fabsf(wanted[i]))) ||
+            if (!(fabsf(got[i] - wanted[i]) <= setting.tolerance * (1 + fabsf(wanted[i]))) ||
                 got[i] != threaded[i])
                 fail_msg("%s, case %zu, element %zu: %g, or %g on three threads, for %g", ops->name,
                          c, i, (double)got[i], (double)threaded[i], (double)wanted[i]);
         free(wanted);
+        if (threaded != got)
+            free(threaded);
         free(got);
-        free(threaded);
     }
 }
 
@@ -152,7 +173,8 @@ static void linear_matches(void **state)
         {3, 16, 8, RESIDUAL},   {5, 17, 7, IN_PLACE}, {6, 32, 64, GELU},
         {7, 33, 23, RESIDUAL},  {13, 65, 769, GELU},  {10, 47, 1601, IN_PLACE},
         {9, 40, 800, RESIDUAL}, {200, 1, 130, PLAIN}, {577, 35, 40, IN_PLACE},
-        {1153, 9, 17, GELU},    {50, 400, 96, GELU},
+        {1153, 9, 17, GELU},    {50, 400, 96, GELU},  {9, 24, 40, PLAIN},
+        {21, 64, 72, IN_PLACE},
     };
     compare(*state, run_linear, cases, ERGO_COUNT(cases));
 }
@@ -176,6 +198,8 @@ static void run_attention(rig *r, shape s)
         cells += g->queries.count * (g->prefix.count + g->keys.count);
     }
     assert_true(cells <= MAPS && DO(r, reserve, n + 16, s.width));
+    if (r->ops->expect && !(s.variant & (BIAS | WITH_MAPS)))
+        assert_true(DO(r, expect, &(ergo_attention_shape){n + 20, n + 16, s.other, s.width}));
     ergo_attention a = {.heads = s.other, .n_segments = ERGO_COUNT(segments)};
     ergo_tensor *tensors[] = {&a.q, &a.k, &a.v, &a.out};
     for (size_t i = 0; i < ERGO_COUNT(tensors); i++)
@@ -202,8 +226,64 @@ static void attention_matches(void **state)
         {31, 204, 2, BIAS | WITH_MAPS | NO_PREFIX},
         {130, 12, 2, WITH_MAPS},
         {65, 17, 1, BIAS},
+        {129, 64, 1, 0},
+        {64, 32, 1, 0},
+        {20, 24, 2, 0},
     };
     compare(*state, run_attention, cases, ERGO_COUNT(cases));
+}
+
+/* `rows` segments of one to three rows, after a prefix of `variant` rows that all of them see. The
+ * last has so many queries that a block must take several turns. Two more are padding. */
+static void run_many_segments(rig *r, shape s)
+{
+    ergo_segment segments[200] = {0};
+    const ergo_span prefix = {0, (uint32_t)s.variant};
+    uint32_t row = prefix.count;
+    for (uint32_t i = 0; i < s.rows; i++) {
+        const ergo_span own = {row, 1 + i % 3};
+        segments[i] = (ergo_segment){{row, i + 1 < s.rows ? own.count : 520}, prefix, own, 0};
+        row += segments[i].queries.count;
+    }
+    assert_true(DO(r, reserve, 520, s.width));
+    assert_true(!r->ops->expect ||
+                DO(r, expect, &(ergo_attention_shape){row, 520, s.other, s.width}));
+    ergo_attention a = {.heads = s.other, .n_segments = s.rows + 2};
+    a.q = a.k = view(r, row, s.width * s.other);
+    a.v = view(r, row, s.width * s.other);
+    a.out = view(r, row, s.width * s.other);
+    a.segments = mirror(r, segments, sizeof segments);
+    DO(r, attend, &a);
+}
+
+/* The last two pass the room that cuDNN's keys have, and the sequences that it has plans for. */
+static void many_segments_match(void **state)
+{
+    static const shape cases[] = {{7, 32, 1, 5}, {70, 8, 2, 9}, {60, 8, 1, 90}, {198, 8, 1, 0}};
+    compare(*state, run_many_segments, cases, ERGO_COUNT(cases));
+}
+
+/* More scores than a GPU's block has room for, so that the heads take turns. */
+static void run_wide_maps(rig *r, shape s)
+{
+    const ergo_segment segment = {{0, 2}, {0}, {0, (uint32_t)s.rows}, 0};
+    const size_t bytes = 2 * s.rows * sizeof(float);
+    assert_true(DO(r, reserve, s.rows, s.width));
+    ergo_attention a = {.heads = s.other, .n_segments = 1};
+    a.q = a.k = a.v = view(r, s.rows, s.width * s.other);
+    a.out = view(r, 2, s.width * s.other);
+    a.segments = mirror(r, &segment, sizeof segment);
+    a.maps = mirror(r, r->values, bytes);
+    DO(r, attend, &a);
+    DO(r, mirror_fetch, a.maps, bytes);
+    settle(r);
+    for (size_t i = 0; i < 2 * s.rows; i++)
+        r->values[ROOM + i] = a.maps[i] * (float)s.rows;
+}
+
+static void wide_maps_match(void **state)
+{
+    compare(*state, run_wide_maps, &(shape){900, 2, 16, 0}, 1);
 }
 
 static void run_embed(rig *r, ergo_tensor out)
@@ -239,7 +319,7 @@ static void run_rows(rig *r, shape s)
     uint32_t to[64], from[64];
     ergo_span spans[64];
     for (uint32_t i = 0, n = (uint32_t)s.rows; i < n; i++) {
-        to[i] = n - 1 - i;
+        to[i] = i % 5 == 3 ? ERGO_ZERO_ROW : n - 1 - i;
         from[i] = i % 3 == 1 ? ERGO_ZERO_ROW : i / 2;
         spans[i] = (ergo_span){i / 2, i % 4 == 2 ? 0 : (n + 1) / 2};
     }
@@ -262,8 +342,9 @@ static void run_rows(rig *r, shape s)
 
 static void row_operations_match(void **state)
 {
-    static const shape cases[] = {{0, 4, 0, 0},  {1, 1, 0, 0},  {2, 7, 0, 0},   {3, 9, 0, 0},
-                                  {5, 16, 0, 0}, {9, 33, 0, 0}, {40, 771, 0, 0}};
+    static const shape cases[] = {{0, 4, 0, 0},    {1, 1, 0, 0},   {2, 7, 0, 0},
+                                  {3, 9, 0, 0},    {5, 16, 0, 0},  {9, 33, 0, 0},
+                                  {40, 771, 0, 0}, {6, 264, 0, 0}, {5, 1288, 0, 0}};
     compare(*state, run_rows, cases, ERGO_COUNT(cases));
 }
 
@@ -293,21 +374,74 @@ static void gelu_is_the_erf_form_and_keeps_nan(void **state)
     free(got);
 }
 
-int main(void)
+/* More than a GPU's staging area holds, and more downloads than it keeps track of. */
+static void large_transfers_arrive(void **state)
 {
-    const ergo_ops *const tuned[] = {&ergo_ops_portable, &ergo_ops_avx2, &ergo_ops_avx512,
-                                     &emulated};
-    int failed = 0;
-    for (size_t i = 0; i < ERGO_COUNT(tuned); i++) {
-        ergo_ops ops = *tuned[i];
-        const struct CMUnitTest tests[] = {
-            cmocka_unit_test_prestate(linear_matches, &ops),
-            cmocka_unit_test_prestate(attention_matches, &ops),
-            cmocka_unit_test_prestate(row_operations_match, &ops),
-            cmocka_unit_test_prestate(gelu_is_the_erf_form_and_keeps_nan, &ops),
-        };
-        print_message("Kernels: %s\n", ops.name);
-        failed += cmocka_run_group_tests_name(ops.name, tests, NULL, NULL);
-    }
+    enum { ROWS = 2100, COLUMNS = 4001 };
+    const size_t count = (size_t)ROWS * COLUMNS;
+    rig r = {*state, setting.gpu, .values = calloc(2 * count, sizeof(float))};
+    const ergo_tensor t = {DO(&r, buffer_create, count + ROWS), 1, ROWS, COLUMNS, COLUMNS + 1};
+    DO(&r, upload, t, seeded(&r, r.values, count, 2));
+    for (size_t i = 0; i < ROWS; i++)
+        DO(&r, download, r.values + count + i * COLUMNS, ergo_tensor_rows(t, i, 1));
+    settle(&r);
+    assert_true(memcmp((char *)r.values, r.values + count, count * sizeof(float)) == 0);
+    DO(&r, release, t.buffer);
+    free(r.values);
+}
+
+static int test_table(ergo_ops ops)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(linear_matches, &ops),
+        cmocka_unit_test_prestate(attention_matches, &ops),
+        cmocka_unit_test_prestate(many_segments_match, &ops),
+        cmocka_unit_test_prestate(wide_maps_match, &ops),
+        cmocka_unit_test_prestate(row_operations_match, &ops),
+    };
+    const struct CMUnitTest gelu[] = {
+        cmocka_unit_test_prestate(gelu_is_the_erf_form_and_keeps_nan, &ops)};
+    const struct CMUnitTest transfers[] = {cmocka_unit_test_prestate(large_transfers_arrive, &ops)};
+    print_message("Kernels: %s, %s%s\n", ops.name, setting.precision,
+                  setting.aligned ? ", aligned" : "");
+    int failed = cmocka_run_group_tests_name(ops.name, tests, NULL, NULL);
+    if (!setting.narrow && !setting.aligned)
+        failed += cmocka_run_group_tests_name(ops.name, gelu, NULL, NULL);
+    if (!setting.narrow && setting.aligned)
+        failed += cmocka_run_group_tests_name(ops.name, transfers, NULL, NULL);
     return failed;
+}
+
+/* `only` may name some tests, with * for any text. */
+static int test_library(const char *path, const char *precision, const char *only)
+{
+    void *library = dlopen(path, RTLD_NOW),
+         *symbol = library ? dlsym(library, "ergo_cuda_ops") : NULL;
+    __typeof__(ergo_cuda_ops) *get;
+    memcpy(&get, &symbol, sizeof symbol);
+    const ergo_ops *ops = get ? get(ERGO_OPS_VERSION) : NULL;
+    const char *why = "the library is of another version";
+    setting.gpu = ops ? ops->open(&(ergo_backend_options){1, 0, precision}, &why) : NULL;
+    if (!setting.gpu) { // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread.
+        print_error("%s\n", symbol ? why : dlerror());
+        return 1;
+    }
+    setting.precision = precision;
+    setting.narrow = strcmp(precision, "f32") != 0;
+    /* Some roundings: of a product before its bias, of the weights of attention, of the result. */
+    setting.tolerance = !setting.narrow ? 5e-5f : strcmp(precision, "f16") == 0 ? 0x1p-9f : 0x1p-6f;
+    cmocka_set_test_filter(only);
+    int failed = test_table(*ops);
+    setting.aligned = true;
+    failed += test_table(*ops);
+    ops->close(setting.gpu);
+    return failed;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 2)
+        return test_library(argv[1], argv[2], argv[3]);
+    return test_table(ergo_ops_portable) + test_table(ergo_ops_avx2) + test_table(ergo_ops_avx512) +
+           test_table(emulated);
 }

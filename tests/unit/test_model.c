@@ -192,6 +192,8 @@ static void bad_devices_are_refused(void **state)
         const char *words;
     } cases[] = {
         {{.name = "tpu"}, ERGO_INVALID, "\"tpu\""},
+        {{.name = "cuda:"}, ERGO_INVALID, "\"cuda:\""},
+        {{.name = "cuda:1x"}, ERGO_INVALID, "\"cuda:1x\""},
         {{.name = "cuda:1"}, ERGO_DEVICE, "CUDA"},
         {{.precision = "f8"}, ERGO_INVALID, "\"f8\""},
         {{.precision = "int8"}, ERGO_DEVICE, "use --precision f32"},

@@ -12,7 +12,8 @@
 
 enum { LONG, SHORT, QUEUES, LAYERS = 2, BUDGET = 10, MAX_QUEUE = 3, MAX_JOBS = 8 };
 
-/* A job is its name. '*' holds the worker, '!' fails, '#' breaks the device, and '?' is a probe. */
+/* A job is its name. '*' holds the worker, '!' fails, '#' breaks the device, and '?' is a probe.
+ * Memory runs out when a batch has more than two that are digits, or has a '9'. */
 typedef struct {
     char name;
     int queue;
@@ -41,11 +42,13 @@ static ergo_status run(void *runner, void *const *jobs, size_t n_jobs, const erg
 {
     bench *self = runner;
     bool fails = false;
+    int memory = 0;
     note(self, '(');
     for (size_t i = 0; i < n_jobs; i++) {
         const char name = ((const job *)jobs[i])->name;
         note(self, name);
         fails |= name == '!';
+        memory += name == '9' ? 3 : name >= '0' && name < '9';
         self->broken |= name == '#';
         if (name == '*') {
             sem_post(&self->holding);
@@ -55,6 +58,8 @@ static ergo_status run(void *runner, void *const *jobs, size_t n_jobs, const erg
     for (int layer = 0; pause && layer < LAYERS; layer++)
         pause->call(pause->context);
     note(self, ')');
+    if (memory > 2)
+        return ergo_fail_memory(err);
     return fails || self->broken ? ergo_fail(err, ERGO_DEVICE, "fault") : ERGO_OK;
 }
 
@@ -65,17 +70,18 @@ static void count_done(void *context)
 
 static void start(bench *self)
 {
+    static const ergo_runner_kind kind = {.run = run};
     *self = (bench){.metrics = ergo_metrics_create(), .probe = {.name = '?'}};
     sem_init(&self->holding, 0, 0);
     sem_init(&self->release, 0, 0);
     for (int i = 0; i < QUEUES; i++)
         self->queues[i] = (ergo_queue){.name = i == SHORT ? "short" : "long",
                                        .is_short = i == SHORT,
-                                       .run = run,
+                                       .kind = &kind,
                                        .runners = {self},
                                        .probes = {&self->probe}};
-    const ergo_scheduler_options options = {self->queues, QUEUES, 1,
-                                            MAX_QUEUE,    BUDGET, self->metrics};
+    const ergo_scheduler_options options = {self->queues, QUEUES,    1,      1,
+                                            true,         MAX_QUEUE, BUDGET, self->metrics};
     ergo_error err;
     assert_int_equal(ergo_scheduler_start(&options, &self->scheduler, &err), ERGO_OK);
     assert_string_equal(self->trace, "(?)(?)");
@@ -116,8 +122,10 @@ static void play(scenario it)
 
     char failed[MAX_JOBS + 1] = "";
     for (size_t i = 0, n = 0; i < count; i++)
-        if (work[i].error.status != ERGO_OK)
+        if (work[i].error.status != ERGO_OK) {
             failed[n++] = it.jobs[i].name;
+            assert_int_equal(work[i].device_lost, it.broken);
+        }
     ergo_error err;
     const bool broken = ergo_scheduler_check(self.scheduler, &err) != ERGO_OK;
     finish(&self);
@@ -157,7 +165,11 @@ static void batches_are_as_planned(void **state)
          "(*)(b)", "", false},
         {"a bad job fails alone",
          {HOLD, JOB('a', LONG, 1), JOB('!', LONG, 1), JOB('b', LONG, 1)},
-         "(*)(a!b)(?)(a)(!)(b)", "!", false},
+         "(*)(a!b)(?)(a)(!b)(?)(!)(?)(b)", "!", false},
+        {"a batch that runs out of memory is halved until it fits",
+         {HOLD, JOB('1', LONG, 1), JOB('2', LONG, 1), JOB('3', LONG, 1), JOB('4', LONG, 1),
+          JOB('9', LONG, 1)},
+         "(*)(12349)(12)(349)(3)(49)(4)(9)", "9", false},
         {"a broken device is noticed",
          {HOLD, JOB('a', LONG, 1), JOB('#', LONG, 1)},
          "(*)(a#)(?)", "a#", true},
@@ -184,11 +196,67 @@ static void admission_is_all_or_none(void **state)
     finish(&self);
 }
 
+/* Each runner is its worker's number. A job waits for a post, and notes the device that it is on.
+ */
+static sem_t entered, let_go;
+static atomic_int on_device[2];
+
+static ergo_status occupy(void *runner, void *const *jobs, size_t n_jobs, const ergo_pause *pause,
+                          ergo_error *err)
+{
+    (void)n_jobs, (void)err;
+    if (jobs[0]) {
+        atomic_fetch_add(&on_device[*(size_t *)runner % 2], pause ? 100 : 1);
+        sem_post(&entered);
+        sem_wait(&let_go);
+    }
+    return ERGO_OK;
+}
+
+static void ignore(void *context)
+{
+    (void)context;
+}
+
+static void a_second_worker_waits_until_every_device_is_busy(void **state)
+{
+    (void)state;
+    static const ergo_runner_kind kind = {.run = occupy};
+    static size_t numbers[] = {0, 1, 2, 3};
+    static const atomic_bool cancelled;
+    sem_init(&entered, 0, 0);
+    sem_init(&let_go, 0, 0);
+    for (int round = 0; round < 20; round++) {
+        ergo_queue queue = {"long", .kind = &kind,
+                            .runners = {&numbers[0], &numbers[1], &numbers[2], &numbers[3]}};
+        const ergo_scheduler_options options = {&queue, 1,         2,      4,
+                                                false,  MAX_QUEUE, BUDGET, ergo_metrics_create()};
+        ergo_scheduler *scheduler;
+        ergo_error err;
+        ergo_work work[4];
+        on_device[0] = on_device[1] = 0;
+        assert_int_equal(ergo_scheduler_start(&options, &scheduler, &err), ERGO_OK);
+        for (int i = 0; i < 4; i++) {
+            work[i] = (ergo_work){.job = &queue, BUDGET, &cancelled, ignore};
+            ergo_scheduler_submit(scheduler, &queue, &work[i]);
+            sem_wait(&entered);
+            assert_int_equal(on_device[0] + on_device[1], i + 1);
+            assert_in_range(on_device[0], (i + 1) / 2, i / 2 + 1);
+        }
+        for (int i = 0; i < 4; i++)
+            sem_post(&let_go);
+        ergo_scheduler_stop(scheduler);
+        ergo_scheduler_free(scheduler);
+        ergo_metrics_free(options.metrics);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batches_are_as_planned),
         cmocka_unit_test(admission_is_all_or_none),
+        cmocka_unit_test(a_second_worker_waits_until_every_device_is_busy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
