@@ -75,6 +75,8 @@ typedef struct {
     ERGO_VEC(ergo_answer) answers;
     size_t total_answers;
     ERGO_VEC(ergo_step) steps;
+    const char
+        *sparql; /* Gives its answers over the graph's export; NULL with no answers listed. */
 } ergo_reading;
 
 typedef struct {
