@@ -20,10 +20,10 @@ deb: deb-packages ## Set up, and build a Debian package in build/; takes MODELS
 	@scripts/debian-package $(BUILD) $(MODELS)
 
 test-image: test-tools bootstrap-packages ## As root: run the Dockerfile's steps with no engine
-	$(PYTEST) -s tests/bare/test_image.py
+	$(PYTEST) -s --tb=short tests/bare/test_image.py
 
 test-fresh: test-tools bootstrap-packages ## As root: `make run` and `make test` on a bare Debian
-	$(PYTEST) -s tests/bare/test_fresh.py
+	$(PYTEST) -s --tb=short tests/bare/test_fresh.py
 
 # The CUDA back end goes along once `make cuda` has built it.
 installable: all $(BUILD)/ergo.1 $(wildcard $(BUILD)/libergo_cuda.so)
