@@ -35,7 +35,8 @@ static void index_name(ergo_graph *graph, ergo_arena *arena, uint32_t name)
     for (size_t i = 0; i < words.count; i++) {
         char singular[ERGO_SINGULAR_BYTES];
         const size_t size = ergo_word_singular(words.items[i].folded, singular);
-        ergo_names_add(&graph->arena, &graph->vocabulary, singular, size);
+        if (!strpbrk(singular, "0123456789")) /* Nobody means one code by another. */
+            ergo_names_add(&graph->arena, &graph->vocabulary, singular, size);
         if (words.count > 1 && !ergo_is_stop_word(words.items[i].folded))
             ERGO_PUSH(&graph->arena, &graph->by_word,
                       (ergo_posting){ergo_phrase_key(words.items + i, 1), name});

@@ -235,6 +235,46 @@ static void rows_with_one_name_are_one_thing_only_without_a_key(void **state)
     }
 }
 
+static void jumbled_files_load_or_are_refused(void **state)
+{
+    (void)state;
+    static const char *const files[][2] = {
+        {".csv", "Staff\n\nid,name,boss_id,pay,hired\n1,\"Ana, B\",,\"$1,200.5\",13/2/20 1:05 PM\n"
+                 "2,Zo\xC3\xAB,1,(3),May 2001\nTotal,,,1197.5,\n"},
+        {".tsv",
+         "head\trelation\ttail\na\ttype\tb\nb\tsubclass of\tc\na\tlabel\t\"A\"\na\tage\t1,5\n"},
+        {".ttl",
+         "@base <http://e/a/> . <s> <p> [ <q> (1 2.5 \"x\\u00e9\"@fr) ], _:b, <../c/./d>, 4."},
+    };
+    static const char *const pieces[] = {"\"",  ",",    ";",        "\t",   "\n", "\r", " ", "#",
+                                         "=\"", "\xE9", "\xCC\x81", "(",    "/",  ".",  "0", "12",
+                                         "-",   "_",    "id",       "NULL", "\\", ""};
+    size_t loaded = 0;
+    for (uint64_t round = 0; round < 1500; round++) {
+        char text[512];
+        snprintf(text, sizeof text, "%s", files[round % 3][1]);
+        for (uint64_t edit = 0; edit <= round % 7; edit++) {
+            const uint64_t noise = ergo_hash(round << 8, &edit, sizeof edit) >> 8;
+            const char *piece = pieces[noise % ERGO_COUNT(pieces)];
+            char *at = text + (noise >> 8) % (strlen(text) + 1);
+            const char *rest = at + strnlen(at, (noise >> 24) % 6);
+            memmove(at + strlen(piece), rest, strlen(rest) + 1);
+            for (size_t i = 0; piece[i]; i++)
+                at[i] = piece[i];
+        }
+        ergo_graph *graph;
+        ergo_error err;
+        const ergo_status status = load(files[round % 3][0], text, &graph, &err);
+        json_t *summary = graph ? ergo_graph_summary(graph, SIZE_MAX, true) : NULL;
+        if (!summary && (status != ERGO_INVALID || !strstr(err.message, "/tmp/ergo-")))
+            fail_msg("%s gave: %s", text, graph ? "no summary" : err.message);
+        loaded += graph != NULL;
+        json_decref(summary);
+        ergo_graph_free(graph);
+    }
+    assert_in_range(loaded, 150, 1350);
+}
+
 static void endless_subclasses_are_refused(void **state)
 {
     (void)state;
@@ -259,6 +299,7 @@ int main(void)
         cmocka_unit_test(cells_read_as_people_write_them),
         cmocka_unit_test(column_names_become_english),
         cmocka_unit_test(rows_with_one_name_are_one_thing_only_without_a_key),
+        cmocka_unit_test(jumbled_files_load_or_are_refused),
         cmocka_unit_test(endless_subclasses_are_refused),
         cmocka_unit_test(turtle_gives_labels_values_and_classes),
         cmocka_unit_test(bad_files_are_refused_with_their_line),
