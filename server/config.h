@@ -24,8 +24,7 @@ typedef struct {
     bool offline;
 
     const char *device, *precision, *kernels;
-    size_t threads, max_batch_tokens; /* 0 leaves it to the device. */
-    size_t max_queue;
+    size_t threads, max_batch_tokens, max_queue; /* 0 leaves it to the device. */
 
     const char *host;
     size_t port;

@@ -107,12 +107,19 @@ static json_t *reading_json(const ergo_reading *reading)
                      answers_json(reading->answers.items, reading->answers.count));
 }
 
+static void add_explanation(json_t **json, const ergo_reading *reading)
+{
+    ergo_json_put(json, "steps", steps_json(reading));
+    if (reading->sparql)
+        ergo_json_put(json, "sparql", ergo_json_text(reading->sparql));
+}
+
 static json_t *alternatives_json(const ergo_ask_result *result)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < result->alternatives.count; i++) {
         json_t *reading = reading_json(&result->alternatives.items[i]);
-        ergo_json_put(&reading, "steps", steps_json(&result->alternatives.items[i]));
+        add_explanation(&reading, &result->alternatives.items[i]);
         ergo_json_append(&list, reading);
     }
     return list;
@@ -154,7 +161,7 @@ json_t *ergo_ask_result_json(const char *question, const ergo_ask_result *result
         ergo_json_append(&entities, entity_json(question, &result->entities.items[i]));
     ergo_json_put(&json, "entities", entities);
     if (explain) {
-        ergo_json_put(&json, "steps", steps_json(&result->best));
+        add_explanation(&json, &result->best);
         ergo_json_put(&json, "attention", attention_json(result));
         ergo_json_put(&json, "alternatives", alternatives_json(result));
     }

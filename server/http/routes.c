@@ -41,8 +41,10 @@ bool ergo_server_takes_requests(const ergo_server *server, ergo_problem *problem
 
 static ergo_reply get_live(const ergo_server *server)
 {
-    (void)server;
-    return reply_json(json_pack("{ss}", "status", "live"));
+    if (!server->failure.status)
+        return reply_json(json_pack("{ss}", "status", "live"));
+    const ergo_problem problem = {ERGO_PROBLEM_DEVICE_LOST, server->failure};
+    return ergo_reply_problem(&problem);
 }
 
 static ergo_reply get_ready(const ergo_server *server)
