@@ -1,4 +1,5 @@
 /* POST /v1/multiple-choice */
+#include "core/choice/influence.h"
 #include "server/api/endpoint.h"
 #include "server/api/json.h"
 #include "server/api/units.h"
@@ -9,7 +10,10 @@ typedef struct {
     const ergo_entry *model;
     ergo_choice_request question;
     size_t explain, target;
+    bool wants_influence;
     ergo_choice_job job;
+    ergo_influence *influence;             /* NULL unless it is wanted. */
+    double queue_seconds, compute_seconds; /* Over all passes so far. */
 } choice_state;
 
 static bool read_options(const ergo_fields *fields, ergo_choice_request *out)
@@ -32,8 +36,8 @@ static bool read_options(const ergo_fields *fields, ergo_choice_request *out)
 
 static bool read_choice(ergo_request *request, const ergo_fields *fields)
 {
-    static const char *const known[] = {"context", "question", "options", "explain", "target",
-                                        "model",   "truncate", "id",      NULL};
+    static const char *const known[] = {"context", "question", "options",   "explain", "target",
+                                        "model",   "truncate", "influence", "id",      NULL};
     const ergo_entries *models = &request->service->catalog.models;
     choice_state *state = request->state;
     ergo_choice_request *question = &state->question;
@@ -45,23 +49,58 @@ static bool read_choice(ergo_request *request, const ergo_fields *fields)
         !ergo_field_text(fields, "question", ERGO_REQUIRED, &question->question) ||
         !read_options(fields, question) ||
         !ergo_field_flag(fields, "truncate", &question->truncate) ||
+        !ergo_field_flag(fields, "influence", &state->wants_influence) ||
         !ergo_read_explain(fields, &state->explain) ||
         !ergo_field_size(fields, "target", 0, question->n_options - 1, &state->target) ||
         !ergo_read_entry(fields, "model", models, ERGO_PROBLEM_UNKNOWN_MODEL, &state->model))
         return false;
+    if (state->wants_influence && state->explain == ERGO_EXPLAIN_NONE)
+        return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/influence",
+                           "influence is part of an explanation, and explain is \"none\"");
     request->queue = &request->service->model_queues[state->model - models->items];
     return true;
+}
+
+static bool set_job(ergo_request *request, ergo_choice_job *job, ergo_status status)
+{
+    request->work.job = job;
+    request->work.cost = job->cost;
+    return ergo_succeeded(status, &request->problem);
 }
 
 static bool prepare_choice(ergo_request *request)
 {
     choice_state *state = request->state;
-    const ergo_status status =
-        ergo_choice_prepare(state->model->model, &request->arena, &state->question, &state->job,
-                            &request->problem.error);
-    request->work.job = &state->job;
-    request->work.cost = state->job.cost;
-    return ergo_succeeded(status, &request->problem);
+    ergo_error *err = &request->problem.error;
+    ergo_status status = ergo_choice_prepare(state->model->model, &request->arena, &state->question,
+                                             &state->job, err);
+    if (status == ERGO_OK && state->wants_influence)
+        status = ergo_influence_begin(&request->arena, &state->question, &state->job,
+                                      &state->influence, err);
+    return set_job(request, &state->job, status);
+}
+
+/* Ask the question again without each unit in turn. */
+static bool measure_influence(ergo_request *request)
+{
+    choice_state *state = request->state;
+    ergo_influence *influence = state->influence;
+    if (!influence)
+        return false;
+    ergo_work *work = &request->work;
+    work->queue_seconds = state->queue_seconds += work->queue_seconds;
+    work->compute_seconds = state->compute_seconds += work->compute_seconds;
+    if (work->job == &influence->job)
+        ergo_influence_record(influence);
+    return influence->n_done < influence->n_units &&
+           set_job(request, &influence->job,
+                   ergo_influence_prepare(state->model->model, influence, &request->problem.error));
+}
+
+static void release_choice(ergo_request *request)
+{
+    const choice_state *state = request->state;
+    ergo_influence_end(state->influence);
 }
 
 static json_t *square_json(const float *values, size_t side)
@@ -72,14 +111,27 @@ static json_t *square_json(const float *values, size_t side)
     return rows;
 }
 
-static json_t *explanation_json(ergo_arena *arena, const ergo_choice_job *job, size_t option)
+static void add_influence(json_t **logical, const ergo_influence *influence, size_t option)
 {
+    const json_t *units = json_object_get(*logical, "units");
+    for (size_t u = 0; *logical && influence && u < influence->n_units; u++)
+        if (json_object_set_new(json_array_get(units, u), "influence",
+                                ergo_json_float(influence->falls[u][option])) != 0) {
+            json_decref(*logical);
+            *logical = NULL;
+        }
+}
+
+static json_t *explanation_json(ergo_arena *arena, const choice_state *state, size_t option)
+{
+    const ergo_choice_job *job = &state->job;
     const ergo_analysis *analysis = &job->layout.options[option].analysis;
     const ergo_option_result *result = &job->options[option];
     json_t *graphs[ERGO_BRANCHES] = {
         [ERGO_LOGICAL] = ergo_logical_json(arena, &analysis->logical),
         [ERGO_SYNTAX] = ergo_syntax_json(&analysis->syntax),
     };
+    add_influence(&graphs[ERGO_LOGICAL], state->influence, option);
     for (int branch = 0; branch < ERGO_BRANCHES; branch++)
         ergo_json_put(&graphs[branch], "attention",
                       square_json(result->attention[branch],
@@ -101,7 +153,7 @@ static json_t *options_json(ergo_arena *arena, const choice_state *state)
                                    ergo_json_float(result->logit));
         if (state->explain == ERGO_EXPLAIN_ALL ||
             (state->explain == ERGO_EXPLAIN_ANSWER && i == target))
-            ergo_json_put(&option, "explanation", explanation_json(arena, &state->job, i));
+            ergo_json_put(&option, "explanation", explanation_json(arena, state, i));
         ergo_json_append(&options, option);
     }
     return options;
@@ -125,5 +177,7 @@ const ergo_endpoint ergo_choice_endpoint = {
     .state_size = sizeof(choice_state),
     .read = read_choice,
     .prepare = prepare_choice,
+    .again = measure_influence,
     .answer = answer_choice,
+    .release = release_choice,
 };
