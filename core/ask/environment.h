@@ -55,7 +55,8 @@ struct ergo_subgraph {
     ergo_action made_by;
     uint32_t id; /* A mention's index, or ERGO_MAX_MENTIONS plus the step that made it. */
     const ergo_mention *mention; /* For ERGO_OP_MENTION. */
-    ergo_u32s members;
+    ergo_tree tree;              /* For the others: what it computes. */
+    ergo_u32s members;           /* For ERGO_OP_COUNT, those that it counts. */
     ergo_u32s named;  /* If the action took a mention: the candidates that it settled on. */
     ergo_u32s origin; /* The entity that its walk started from. */
     uint64_t meaning; /* A hash of its tree, the same in whatever order the tree was built. */
@@ -105,15 +106,8 @@ uint64_t ergo_state_meaning(const ergo_state *state);
 /* The required words that the state has not accounted for. */
 ergo_word_set ergo_state_unexplained(const ergo_question *question, const ergo_state *state);
 
-/* Compute `out->members` and `out->named` from `out->made_by`. False past the budget. */
+/* Compute `out->tree`, `members` and `named` from `out->made_by`. False past the budget. */
 bool ergo_execute(ergo_environment *env, ergo_subgraph *out);
-
-/* The edge that ranks a member for `best`, or that passes `filter`; NULL when it has none. */
-const ergo_edge *ergo_deciding_edge(const ergo_question *question, const ergo_action *action,
-                                    uint32_t member);
-
-/* A member's rank for `best`: lower is better, and infinite when it has no value. */
-double ergo_rank_of(const ergo_question *question, const ergo_action *action, uint32_t member);
 
 /* Of a mention's candidates that have the graph's role, the best fit. With `out`, also those that
  * fit so well. If none has the role, all count. */

@@ -8,7 +8,7 @@
 #define ERGO_ASK_QUESTION_H
 
 #include "core/ask/ask.h"
-#include "core/graph/store.h"
+#include "core/tree/tree.h"
 
 enum {
     ERGO_MAX_WORDS = 128,
@@ -57,15 +57,6 @@ typedef struct {
     ERGO_VEC(ergo_candidate) candidates; /* Best fit first. */
     bool pinned;
 } ergo_mention;
-
-typedef enum {
-    ERGO_EQUAL,
-    ERGO_BELOW,
-    ERGO_AT_MOST,
-    ERGO_ABOVE,
-    ERGO_AT_LEAST,
-    ERGO_COMPARATORS,
-} ergo_comparator;
 
 /* A number, a date, or a range of them: "between 5 and 9", "the 1990s", "May 2001". */
 typedef struct {

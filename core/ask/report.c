@@ -27,9 +27,10 @@ static const sortable *sort_members(ergo_arena *arena, const ergo_question *q,
     sortable *sorted = ERGO_NEW(arena, sortable, g->members.count);
     for (size_t i = 0; sorted && i < g->members.count; i++) {
         const uint32_t term = g->members.items[i];
-        sorted[i] = (sortable){term, ergo_graph_term(q->graph, term).label,
-                               g->made_by.op == ERGO_OP_BEST ? ergo_rank_of(q, &g->made_by, term)
-                                                             : q->graph->values[term]};
+        sorted[i] =
+            (sortable){term, ergo_graph_term(q->graph, term).label,
+                       g->made_by.op == ERGO_OP_BEST ? ergo_tree_rank(q->graph, &g->tree, term)
+                                                     : q->graph->values[term]};
     }
     if (sorted)
         qsort(sorted, g->members.count, sizeof *sorted, compare_answers);
@@ -41,7 +42,8 @@ static ergo_answer answer_of(const ergo_question *q, const ergo_subgraph *g, uin
     ergo_answer answer = {.term = ergo_graph_term(q->graph, term)};
     if (g->made_by.op == ERGO_OP_BEST) {
         answer.value_name = ergo_action_label(q, &g->made_by)->caption.label;
-        answer.value = ergo_graph_term(q->graph, ergo_deciding_edge(q, &g->made_by, term)->term);
+        answer.value =
+            ergo_graph_term(q->graph, ergo_tree_deciding_edge(q->graph, &g->tree, term)->term);
     }
     return answer;
 }
@@ -70,7 +72,7 @@ static void add_evidence(ergo_arena *arena, const ergo_question *q, const ergo_s
     const ergo_action *action = &g->made_by;
     const ergo_graph *graph = q->graph;
     if (action->op == ERGO_OP_FILTER || action->op == ERGO_OP_BEST) {
-        add_fact(arena, graph, member, *ergo_deciding_edge(q, action, member), step);
+        add_fact(arena, graph, member, *ergo_tree_deciding_edge(graph, &g->tree, member), step);
         return;
     }
     uint32_t class;
@@ -210,6 +212,7 @@ ergo_reading ergo_report_path(ergo_arena *arena, const ergo_question *q, const e
     }
     if (!with_answers || !last)
         return reading;
+    reading.sparql = ergo_tree_sparql(arena, q->graph, &last->tree);
     const bool counted = last->made_by.op == ERGO_OP_COUNT;
     const sortable *sorted = counted ? NULL : sort_members(arena, q, last);
     reading.total_answers = counted ? 1 : last->members.count;

@@ -1,0 +1,63 @@
+"""Computation trees over a graph's own terms and roles, run by libergo (core/tree/tree.h)."""
+
+import enum
+from dataclasses import asdict, dataclass
+
+from ergo_train.native import call
+from ergo_train.policy.graph import Comparator, Graph, Json
+
+
+class Do(enum.IntEnum):
+    TERMS = 0
+    ALL = 1
+    FOLLOW = 2
+    UNION = 3
+    RESTRICT = 4
+    INTERSECT = 5
+    SUBTRACT = 6
+    MATCH = 7
+    FILTER = 8
+    BEST = 9
+    GROUP = 10
+    MEASURE = 11
+    AGGREGATE = 12
+    VERIFY = 13
+
+
+class Function(enum.IntEnum):
+    PAIRS = 0
+    DISTINCT = 1
+    SUM = 2
+    AVERAGE = 3
+
+
+class Match(enum.IntEnum):
+    CONTAINS = 0
+    STARTS = 1
+    ENDS = 2
+
+
+@dataclass(frozen=True)
+class Node:
+    op: Do
+    source: "Node | None" = None
+    role: int | None = None
+    other: "Node | None" = None
+    terms: tuple[int, ...] = ()
+    class_index: int = 0
+    comparator: Comparator = Comparator.EQUAL
+    low: float = 0
+    high: float = 0
+    is_date: bool = False
+    match: Match = Match.CONTAINS
+    text: str = ""
+    function: Function = Function.PAIRS
+    greatest: bool = False
+    exact_place: bool = False
+    limit: int = 1
+
+
+def run(graph: Graph, tree: Node) -> Json:
+    """See core/bind/tree.h."""
+    result: Json = call("tree_run", graph.pointer, asdict(tree))
+    return result
