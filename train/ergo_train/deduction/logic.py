@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 ATOMS = 6
-EVERY_ROW = (1 << 2**ATOMS) - 1
+EVERY_ROW: int = (1 << 2**ATOMS) - 1
 TRUE, FALSE, OPEN = "true", "false", "open"
 
 _COLUMNS = [sum(1 << row for row in range(2**ATOMS) if row >> atom & 1) for atom in range(ATOMS)]
@@ -49,7 +49,7 @@ class Statement:
 
     @functools.cached_property
     def table(self) -> int:
-        return EVERY_ROW & int(_TABLES[self.form](*map(_column, self.parts)))
+        return EVERY_ROW & _TABLES[self.form](*map(_column, self.parts))
 
 
 def _column(literal: int) -> int:

@@ -1,0 +1,1 @@
+"""Computation trees from SQL, for sets of questions over tables that come with queries."""
