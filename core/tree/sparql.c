@@ -245,6 +245,18 @@ static void put_ranks(writer *w, const ergo_tree *tree, const char *x, const cha
     leave(w, FORMAT("} GROUP BY %s }", x));
 }
 
+/* A ranking with one place, which is most of them, can be said more simply. */
+static void put_first(writer *w, const ergo_tree *tree, const char *x)
+{
+    const value own = put_values(w, tree->source, x, tree->role, tree->met_dates);
+    const char *best = fresh(w, "best"), *each = fresh(w, "v");
+    enter(w, FORMAT("{ SELECT (%s(%s) AS %s) {", tree->greatest ? "MAX" : "MIN", each, best));
+    const value any = put_values(w, tree->source, fresh(w, "x"), tree->role, tree->met_dates);
+    line(w, FORMAT("BIND(%s AS %s)", any.number, each));
+    leave(w, "} }");
+    line(w, FORMAT("FILTER(%s = %s)", own.number, best));
+}
+
 static void put_best(writer *w, const ergo_tree *tree, const char *x)
 {
     const char *rank = fresh(w, "rank"), *each = fresh(w, "rank"), *last = fresh(w, "last");
@@ -342,7 +354,7 @@ static void put_set(writer *w, const ergo_tree *tree, const char *x)
         put_filter(w, tree, x);
         break;
     case ERGO_TREE_BEST:
-        put_best(w, tree, x);
+        (tree->limit == 1 ? put_first : put_best)(w, tree, x);
         break;
     default:
         put_set(w, tree->source, x);
