@@ -89,6 +89,7 @@ class Debian:
         """The command line that runs `words` as process 1. `mounts` maps inner paths to ours."""
         steps = [["mount", "--bind", "-o", "ro", self.root, self.root]] if read_only else []
         steps += [["mount", "-t", "proc", "proc", self.path("proc")]]
+        steps += [["mount", "-t", "devpts", "-o", "newinstance", "devpts", self.path("dev/pts")]]
         steps += [
             ["mount", "--bind", "-o", "ro", source, self.path(target)]
             for target, source in dict(mounts).items()
