@@ -5,18 +5,19 @@ NVCC := $(CUDA_HOME)/bin/nvcc
 CUDA_ARCHS ?= 75 80 90
 NVCCFLAGS ?= -O3 -lineinfo
 
-# cuDNN is the toolkit's, the system's, or else the one that came with PyTorch.
-cudnn_header := $(firstword $(wildcard $(CUDA_HOME)/include/cudnn.h /usr/include/cudnn.h \
-	/usr/include/*/cudnn.h /usr/local/include/cudnn.h))
-ifeq ($(CUDNN_HOME)$(cudnn_header)$(if $(wildcard $(NVCC)),,no toolkit),)
-CUDNN_HOME := $(shell python3 -c 'import nvidia.cudnn as m; print(m.__path__[0])' 2>/dev/null)
-endif
+# A library that the toolkit and the system lack is taken from PyTorch's packages.
+installed_header = $(wildcard $(addsuffix /$(1),$(CUDA_HOME)/include /usr/include /usr/include/* /usr/local/include))
+python_package = $(if $(wildcard $(NVCC)),$(if $(call installed_header,$(1)),, \
+	$(shell python3 -c 'import nvidia.$(2) as m; print(m.__path__[0])' 2>/dev/null)))
+CUDNN_HOME := $(strip $(or $(CUDNN_HOME),$(call python_package,cudnn.h,cudnn)))
+CUBLAS_HOME := $(strip $(or $(CUBLAS_HOME),$(call python_package,cublasLt.h,cu13)))
 CUDA_MISSING := $(strip $(if $(wildcard $(NVCC)), \
-	$(if $(cudnn_header)$(CUDNN_HOME),,cuDNN is missing; install it or set CUDNN_HOME), \
+	$(if $(CUDNN_HOME)$(call installed_header,cudnn.h),,cuDNN is missing; install it or set CUDNN_HOME), \
 	the CUDA toolkit is missing; put nvcc on PATH or set CUDA_HOME))
 
-CUDA_INCLUDES := $(if $(CUDNN_HOME),-isystem $(CUDNN_HOME)/include) -isystem $(CUDA_HOME)/include
-CUDA_FOLDERS := $(addsuffix /lib,$(CUDNN_HOME)) $(CUDA_HOME)/lib64
+CUDA_INCLUDES := $(if $(CUDNN_HOME),-isystem $(CUDNN_HOME)/include) -isystem $(CUDA_HOME)/include \
+	$(if $(CUBLAS_HOME),-isystem $(CUBLAS_HOME)/include)
+CUDA_FOLDERS := $(addsuffix /lib,$(CUDNN_HOME) $(CUBLAS_HOME)) $(CUDA_HOME)/lib64
 CUDA_PATHS := $(foreach folder,$(CUDA_FOLDERS),-L$(folder) -Wl,-rpath,$(folder))
 CUDA_HOST_SOURCES := $(wildcard kernels/cuda/*.c) kernels/values.c
 CUDA_HEADERS := $(wildcard kernels/cuda/*.h kernels/cuda/*.cuh) kernels/ops.h
@@ -53,7 +54,7 @@ $(BUILD)/cuda/kernels.o: kernels/cuda/kernels.cu $(CUDA_HEADERS) | cuda-toolkit
 $(BUILD)/cuda/libergo_cuda.so: $(call cuda_objects,$(CUDA_HOST_SOURCES)) $(BUILD)/cuda/kernels.o
 	@echo LINK $@
 	@$(CXX) -shared -pthread $(LDFLAGS) $^ $(CUDA_PATHS) -Wl,--no-undefined,--exclude-libs,ALL \
-		-lcudart_static -lcublasLt -l:libcudnn.so.9 -ldl -lrt -lm -o $@
+		-lcudart_static -l:libcublasLt.so.13 -l:libcudnn.so.9 -ldl -lrt -lm -o $@
 
 # Only `make cuda` puts it beside the program, where --device auto finds it.
 $(BUILD)/libergo_cuda.so: $(BUILD)/cuda/libergo_cuda.so

@@ -15,7 +15,7 @@
 
 enum {
     ERGO_MAX_DEVICES = 16,
-    ERGO_WORKERS_A_GPU = 2,
+    ERGO_WORKERS_A_GPU = 2, /* The second borrows the first one's weights. */
     ERGO_MAX_WORKERS = ERGO_MAX_DEVICES * ERGO_WORKERS_A_GPU,
     ERGO_MAX_BATCH_JOBS = 1024,
 };

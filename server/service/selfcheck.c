@@ -10,7 +10,7 @@ enum {
     GROWTH = 4, /* As cuDNN's plans grow. */
 };
 
-/* Several times what rounding does to the shipped models; docs/gpu.md has those figures. */
+/* About ten times what rounding does to the shipped models; docs/gpu.md has those figures. */
 static double tolerance(const char *precision)
 {
     return strcmp(precision, "f32") == 0 ? 0.002 : strcmp(precision, "f16") == 0 ? 0.05 : 0.3;

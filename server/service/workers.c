@@ -89,7 +89,7 @@ ergo_status ergo_workers_open(ergo_service *service, ergo_error *err)
 static ergo_status make_runners(ergo_service *service, ergo_queue *queue, ergo_error *err)
 {
     for (size_t i = 0, cost; i < service->n_workers; i++) {
-        const void *first = i < service->n_devices ? NULL : queue->runners[i % service->n_devices];
+        const void *first = i < service->n_devices ? NULL : queue->runners[i - service->n_devices];
         ERGO_TRY(queue->kind->create(queue->model, service->devices[i], service->max_batch_tokens,
                                      first, &queue->runners[i], err));
         ERGO_TRY(queue->kind->make_trial(queue->model, &service->arena, 0, &queue->probes[i], &cost,

@@ -100,7 +100,7 @@ class Check:
         flags = ["--device", "cuda", "--max-batch-tokens", "512", "--model", self.model("toy")[0]]
         text = json.dumps(seeded.questions(6, 2))
         self.kit.run(*tool, self.kit.folder / "ergo", "choose", *flags, "-", debug=debug, text=text)
-        return "passed"
+        return "passed" if tool else "ran, but not under compute-sanitizer"
 
     def sanitizer(self):
         program = shutil.which("compute-sanitizer") or self.options.cuda / "bin/compute-sanitizer"
@@ -110,7 +110,8 @@ class Check:
             flags = ["--tool", name, "--error-exitcode", "9", "--report-api-errors", "no"]
             return [] if self.rehearsal else [program, *flags]
 
-        self.attempt("memcheck operations", self.test_operations, "f16", "", tool("memcheck"))
+        if not self.rehearsal:
+            self.attempt("memcheck operations", self.test_operations, "f16", "", tool("memcheck"))
         self.attempt("memcheck model", self.sanitize_model, tool("memcheck"), "")
         for name in "racecheck", "synccheck":  # On our own kernels alone.
             self.attempt(f"{name} model", self.sanitize_model, tool(name), "no-cudnn,no-cublas")

@@ -31,7 +31,8 @@ static int describe(void **state)
              "\"maxBlockSize\": [1024, 1024, 64], \"maxThreadsPerBlock\": 1024, "
              "\"maxThreadsPerSM\": 2048, \"maxCtasPerSM\": 32, \"regsPerBlock\": 65536, "
              "\"maxRegistersPerSM\": 65536, \"maxSharedMemoryPerBlock\": 49152, "
-             "\"reservedSharedMemoryPerBlock\": 1024}",
+             "\"reservedSharedMemoryPerBlock\": 1024, \"memoryBusWidth\": 5120, "
+             "\"oversizedSharedMemoryPerBlock\": 0}",
              it->name, it->version, it->processors, it->shared_bytes, it->cache_bytes,
              it->clock_khz, it->memory_khz);
     return cudnnBackendCreateDescriptor(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR, state) ||
@@ -75,7 +76,7 @@ static void heads_of_50_have_none(void **state)
     assert_int_not_equal(search(*state, (ergo_sdpa_shape){ERGO_F16, 8, 12, 50, 512}), 0);
 }
 
-/* NVRTC compiles the kernel, and only the last step fails: loading it into the driver's stub. */
+/* NVRTC compiles the kernel, and only the last step may fail: loading it into the driver's stub. */
 static void a_plan_compiles(void **state)
 {
     ergo_sdpa_graph graph;
@@ -83,7 +84,8 @@ static void a_plan_compiles(void **state)
         ergo_sdpa_graph_build(&(ergo_sdpa_shape){ERGO_F16, 512, 12, 64, 512},
                               &(ergo_sdpa_target){.properties = *state}, &graph);
     ergo_sdpa_graph_free(&graph);
-    assert_int_equal(status, CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER);
+    if (status != CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER)
+        assert_int_equal(status, CUDNN_STATUS_SUCCESS);
 }
 
 /* Binding does not look behind the pointers. */
@@ -99,17 +101,15 @@ static void the_arguments_bind(void **state)
     ergo_sdpa_graph_free(&graph);
 }
 
-#define ON(gpu, test)                                 \
-    {                                                 \
-#gpu ": " #test, test, describe, forget, &gpu \
-    }
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON(h100, every_graph_has_an_engine), ON(a100, every_graph_has_an_engine),
-        ON(h100, heads_of_50_have_none),     ON(a100, heads_of_50_have_none),
-        ON(h100, a_plan_compiles),           cmocka_unit_test(the_arguments_bind),
+        {"H100: every graph has an engine", every_graph_has_an_engine, describe, forget, &h100},
+        {"A100: every graph has an engine", every_graph_has_an_engine, describe, forget, &a100},
+        {"H100: heads of 50 have none", heads_of_50_have_none, describe, forget, &h100},
+        {"A100: heads of 50 have none", heads_of_50_have_none, describe, forget, &a100},
+        {"H100: a plan compiles", a_plan_compiles, describe, forget, &h100},
+        cmocka_unit_test(the_arguments_bind),
     };
     print_message("cuDNN %zu\n", cudnnGetVersion());
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -385,7 +385,7 @@ static void large_transfers_arrive(void **state)
     for (size_t i = 0; i < ROWS; i++)
         DO(&r, download, r.values + count + i * COLUMNS, ergo_tensor_rows(t, i, 1));
     settle(&r);
-    assert_true(memcmp((char *)r.values, r.values + count, count * sizeof(float)) == 0);
+    assert_true(memcmp((char *)r.values, (char *)(r.values + count), count * sizeof(float)) == 0);
     DO(&r, release, t.buffer);
     free(r.values);
 }

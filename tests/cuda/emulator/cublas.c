@@ -27,11 +27,11 @@ typedef struct {
 typedef struct {
     uint64_t workspace;
     uint32_t reductions, alignments[4];
-} preference;
+} wishes;
 
 typedef struct {
     uint64_t problem;
-    preference promised;
+    wishes promised;
 } algorithm;
 
 typedef struct {
@@ -111,8 +111,8 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t matmulDesc,
 
 cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t pref, size_t size)
 {
-    REQUIRE(size >= sizeof(preference));
-    *AS(preference, pref) = (preference){0, CUBLASLT_REDUCTION_SCHEME_MASK, {256, 256, 256, 256}};
+    REQUIRE(size >= sizeof(wishes));
+    *AS(wishes, pref) = (wishes){0, CUBLASLT_REDUCTION_SCHEME_MASK, {256, 256, 256, 256}};
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -120,7 +120,7 @@ cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t p
                                                     cublasLtMatmulPreferenceAttributes_t attr,
                                                     const void *buf, size_t sizeInBytes)
 {
-    preference *it = AS(preference, pref);
+    wishes *it = AS(wishes, pref);
     if (attr == CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES)
         return SET(it->workspace);
     if (attr == CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK)
@@ -166,7 +166,7 @@ static uint64_t fingerprint(const product *p)
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
     cublasLtHandle_t lightHandle, cublasLtMatmulDesc_t operationDesc, cublasLtMatrixLayout_t Adesc,
     cublasLtMatrixLayout_t Bdesc, cublasLtMatrixLayout_t Cdesc, cublasLtMatrixLayout_t Ddesc,
-    cublasLtMatmulPreference_t wishes, int requestedAlgoCount,
+    cublasLtMatmulPreference_t preference, int requestedAlgoCount,
     cublasLtMatmulHeuristicResult_t heuristicResultsArray[], int *returnAlgoCount)
 {
     REQUIRE(requestedAlgoCount > 0);
@@ -174,7 +174,7 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
     if (emulator_setting("no-algorithm", 0))
         return CUBLAS_STATUS_NOT_SUPPORTED;
     *returnAlgoCount = !p.operation.bias || !emulator_setting("no-epilogue", 0);
-    const algorithm chosen = {fingerprint(&p), *AS(preference, wishes)};
+    const algorithm chosen = {fingerprint(&p), *AS(wishes, preference)};
     if (*returnAlgoCount) {
         *heuristicResultsArray = (cublasLtMatmulHeuristicResult_t){.state = CUBLAS_STATUS_SUCCESS};
         memcpy(&heuristicResultsArray->algo, &chosen, sizeof chosen);
@@ -188,7 +188,7 @@ static float *lines(const product *p, int which, const void *values)
     const layout *l = &p->layouts[which];
     const size_t count = side(p, which, which), depth = side(p, which, !which);
     const bool along_columns = (p->operation.transposed[which] != CUBLAS_OP_N) != which;
-    float *out = malloc(count * depth * sizeof *out);
+    float *out = calloc(count * depth, sizeof *out);
     REQUIRE(out);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < depth; k++)

@@ -256,7 +256,7 @@ static float *unpacked(const attention *a, const ragged *t, int64_t sequence, in
     const int64_t count = t->counts[sequence];
     REQUIRE(count >= 1 && count <= t->longest && t->offsets[0] == 0);
     REQUIRE(t->offsets[sequence + 1] == t->offsets[sequence] + count * t->row_stride);
-    float *out = malloc((size_t)(count * a->width) * sizeof *out);
+    float *out = calloc((size_t)(count * a->width), sizeof *out);
     REQUIRE(out);
     for (int64_t i = 0; i < count * a->width; i++)
         out[i] =
