@@ -425,6 +425,7 @@ components:
           default: false
         label: {$ref: '#/components/schemas/Ignored'}
         kind: {$ref: '#/components/schemas/Ignored'}
+        hints: {$ref: '#/components/schemas/Ignored'}
     ChoiceReply:
       type: object
       required: [answer, options, model, usage, timing_ms]
@@ -562,6 +563,7 @@ components:
         text: {type: string, minLength: 1, maxLength: 16384, description: 'At most 16,384 bytes.'}
         label: {$ref: '#/components/schemas/Ignored'}
         kind: {$ref: '#/components/schemas/Ignored'}
+        hints: {$ref: '#/components/schemas/Ignored'}
     AnalyzeReply:
       type: object
       required: [logical, syntax]
@@ -625,6 +627,7 @@ components:
           default: answer
         label: {$ref: '#/components/schemas/Ignored'}
         kind: {$ref: '#/components/schemas/Ignored'}
+        hints: {$ref: '#/components/schemas/Ignored'}
     AskReply:
       type: object
       required: [status, confidence, total_answers, answers, entities, graph, usage, timing_ms]

@@ -3,7 +3,7 @@
 #include "server/api/json.h"
 #include "server/service/clock.h"
 
-const char *const ergo_row_fields[] = {"label", "kind", NULL};
+const char *const ergo_row_fields[] = {"label", "kind", "hints", NULL};
 
 bool ergo_read_explain(const ergo_fields *fields, size_t *out)
 {
