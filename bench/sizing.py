@@ -1,7 +1,7 @@
 """Questions a second per core, and memory, of `ergo serve --threads 1` over HTTP.
 
 Run it as `PYTHONPATH=tests .venv/bin/python bench/sizing.py [--choice FILE] [SERVE_FLAG...]`.
-Rates count the server's own processor time, so a busy machine hardly changes them.
+Rates count the server's own processor time, so they can be taken on a busy machine.
 """
 
 import argparse
