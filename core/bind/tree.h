@@ -5,10 +5,10 @@
 #include "core/bind/bind.h"
 #include "core/graph/graph.h"
 
-/* `tree` is an object with the input fields of ergo_tree, as numbers where those are enums;
+/* `text` is an object with the input fields of ergo_tree, as numbers where those are enums;
  * "terms" for its members, "class_index" for its class, and "low", "high" and "is_date" for its
  * bound. The reply is {"members": [term], "measures": [number or null], "number", "sparql"}. */
-char *ergo_bind_tree_run(const ergo_graph *graph, const char *tree);
+char *ergo_bind_tree_run(const ergo_graph *graph, const char *text);
 
 /* ergo_graph_summary(), whole and with its guesses. */
 char *ergo_bind_graph_summary(const ergo_graph *graph);

@@ -5,7 +5,8 @@
 
 #include "core/base/utf8.h"
 
-enum { LONG_SENTENCE = 80 };
+/* In words. Looking no further than these keeps the time linear, whatever the text. */
+enum { LONG_SENTENCE = 80, LONG_SUBJECT = 24 };
 
 static const char pronouns[] = "i you he she it we they there nobody everyone everybody someone "
                                "somebody nothing everything something none";
@@ -97,7 +98,7 @@ bool ergo_prose_is_clause(const ergo_prose *p, size_t first, size_t end, bool st
         strict = true; /* "since 1990 prices" */
     else if (ergo_is_stop_word(p->words[first].folded) && !ergo_prose_is(p, first, determiners))
         return false;
-    for (size_t i = first + 1; i < end; i++) {
+    for (size_t i = first + 1; i < ERGO_MIN(end, first + LONG_SUBJECT); i++) {
         if (ergo_prose_is_auxiliary(p, i))
             return true;
         if (ergo_prose_is_pronoun(p, i) || (strict && ergo_prose_is(p, i, "that which who and or")))
@@ -124,7 +125,7 @@ bool ergo_prose_is_past(const ergo_prose *p, size_t first, size_t end)
 
 bool ergo_prose_is_perfect(const ergo_prose *p, size_t first, size_t end)
 {
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = first; i < ERGO_MIN(end, first + LONG_SUBJECT); i++) {
         const bool have = ergo_prose_is(p, i, "has have had hasn't haven't hadn't") ||
                           ergo_prose_is(p, i, "i've you've we've they've");
         if (!have || (i && (ergo_prose_is(p, i - 1, modals) || ergo_prose_is(p, i - 1, "not"))))

@@ -16,7 +16,7 @@ typedef struct {
 bool ergo_prose_is(const ergo_prose *p, size_t i, const char *list);
 
 /* The first word after `i` that has at least `gap` before it, or the count. It looks no further
- * than a long sentence would run, so that a text with no punctuation takes linear time. */
+ * than a long sentence would run. */
 size_t ergo_prose_next_gap(const ergo_prose *p, size_t i, ergo_gap gap);
 
 bool ergo_prose_is_auxiliary(const ergo_prose *p, size_t i);
