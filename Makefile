@@ -31,11 +31,12 @@ UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
 # scripts/cuda.mk checks the files that need the CUDA headers.
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out kernels/cuda/% tests/cuda/%,$(filter %.c,$(C_FILES))))
+FULL_CHECKS := check-models check-sanitized check-cuda check-deploy
 PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap)
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so $(VENV)/bin/pytest
 
 .PHONY: all run test test-full lint format bench clean help check check-unit check-api tidy \
-	$(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
+	$(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/ergo $(BUILD)/libergo.so ## Build build/ergo and build/libergo.so; install nothing
@@ -48,9 +49,8 @@ test: test-tools ## Set up, then run the unit and API tests
 	@$(MAKE) $(SUBMAKE_FLAGS) check
 
 test-full: train-tools deploy-tools ## Those tests under sanitizers, then the ones that need more
-	@$(MAKE) $(SUBMAKE_FLAGS) SANITIZE=address,undefined BUILD=$(BUILD)/address-undefined check
 	@$(MAKE) $(SUBMAKE_FLAGS) all
-	$(PYTEST) tests/full
+	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going $(FULL_CHECKS)
 
 lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy, ruff, mypy and shellcheck
 	clang-format --dry-run --Werror $(C_FILES)
@@ -97,6 +97,22 @@ check-unit: $(UNIT_TESTS)
 # Under `check`, the API tests come second, so that the two reports do not mix.
 check-api: $(BUILD)/ergo | $(if $(filter check,$(MAKECMDGOALS)),check-unit)
 	$(PYTEST) tests/api
+
+# The parts of test-full, which run side by side.
+CUDA_TESTS := $(wildcard tests/full/test_cuda_*.py)
+DEPLOY_TESTS := $(addprefix tests/full/,test_install.py test_deploy_files.py test_replicas.py)
+
+check-models:
+	OMP_NUM_THREADS=1 $(PYTEST) $(filter-out $(CUDA_TESTS) $(DEPLOY_TESTS),$(wildcard tests/full/test_*.py))
+
+check-sanitized:
+	@$(MAKE) --no-print-directory SANITIZE=address,undefined BUILD=$(BUILD)/address-undefined check
+
+check-cuda: check-sanitized
+	MAKEFLAGS= $(PYTEST) $(CUDA_TESTS)
+
+check-deploy:
+	MAKEFLAGS= $(PYTEST) $(DEPLOY_TESTS)
 
 tidy: $(TIDY_TARGETS)
 
