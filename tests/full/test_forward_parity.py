@@ -1,5 +1,7 @@
 """The C forward passes against `transformers` and train/, live."""
 
+import shutil
+
 import pytest
 import torch
 from engine_support import (
@@ -13,13 +15,14 @@ from engine_support import (
     results,
     write_seeded,
 )
-from ergo_train import folder
+from ergo_train import cli, folder
 from ergo_train.choice.network import Logiformer, Sizes
+from ergo_train.choice.train import build
 from ergo_train.encoder import Base, Encoder, Lora
 from ergo_train.errors import UserError
 from tokenizers import Tokenizer
 from torch import nn
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel
 
 SMALL = {"graph_width": 22, "graph_layers": 2, "graph_feed_forward": 30, "score_width": 9}
 TOKENLESS_UNIT = "a\u200bbecause\u200b"  # WordPiece reads a run of these as one unknown word.
@@ -117,8 +120,9 @@ def assert_matches_train(path, rows, tolerance):
                 assert_close(torch.tensor(ours[key]), torch.tensor(wanted), tolerance)
 
 
-def test_the_shipped_model_matches_train():
-    assert_matches_train(ROOT / "models/choice", examples(), 1e-3)
+@pytest.mark.parametrize("name", ["choice", "deduction"])
+def test_the_shipped_models_match_train(name):
+    assert_matches_train(ROOT / "models" / name, examples(), 1e-3)
 
 
 @pytest.mark.parametrize(
@@ -137,6 +141,24 @@ def test_seeded_models_match_train(encoder, lora, sizes, tmp_path):
     base = Base.find(str(FIXTURES / encoder))
     write_seeded(tmp_path, base, base.name, lora, sizes)
     assert_matches_train(tmp_path, examples()[:2] + AWKWARD, 1e-4)
+
+
+def test_a_model_of_the_papers_shape_matches_train(tmp_path):
+    """RoBERTa-large's widths with 2 of its 24 layers, every weight in the model's own file."""
+    torch.manual_seed(0)
+    args = cli.parse(["choice", "--preset", "paper", "--train", "none", "--out", "none"])
+    config = AutoConfig.from_pretrained(FIXTURES / "roberta")
+    config.update({"hidden_size": 1024, "intermediate_size": 4096, "num_attention_heads": 16})
+    config.num_hidden_layers = 2
+    AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
+    shutil.copy(FIXTURES / "roberta/tokenizer.json", tmp_path / "encoder")
+    args.encoder = str(tmp_path / "encoder")
+    network = build(args)
+    for branch in network.logical, network.syntax:
+        nn.init.normal_(branch.up.weight, std=0.02)
+    folder.write_model(tmp_path / "model", "choice", network.config(), network)
+    assert network.logical.layers[4].qkv.out_features == 3 * 5 * 204
+    assert_matches_train(tmp_path / "model", examples()[:1] + AWKWARD[1:2], 1e-3)
 
 
 def test_too_many_units_without_tokens_are_refused(tmp_path):

@@ -91,3 +91,17 @@ def test_the_order_of_options_does_not_matter(shipped_server):
     )
     assert forward == pytest.approx(backward[::-1], abs=1e-3)
     assert max(forward) - min(forward) > 0.01
+
+
+def test_the_deduction_model_tells_a_valid_step_from_a_fallacy():
+    options = ["Yes", "No", "Cannot be determined"]
+    rule = "If the pump fails, the cellar floods."
+    wanted = {
+        (f"{rule} The pump failed.", "Did the cellar flood?"): "Yes",
+        (f"{rule} The cellar did not flood.", "Did the pump fail?"): "No",
+        (f"{rule} The cellar flooded.", "Did the pump fail?"): "Cannot be determined",
+        ("All otters swim. Pip is an otter.", "Does Pip swim?"): "Yes",
+    }
+    rows = [{"context": c, "question": q, "options": options} for c, q in wanted]
+    result = run_ergo("choose", "--json", "--model", "deduction", "-", input=json.dumps(rows))
+    assert [reply["answer"]["text"] for reply in json.loads(result.stdout)] == [*wanted.values()]
