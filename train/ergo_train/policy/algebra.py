@@ -37,6 +37,12 @@ class Match(enum.IntEnum):
     ENDS = 2
 
 
+class Show(enum.IntEnum):
+    PLAIN = 0
+    RISING = 1
+    FALLING = 2
+
+
 @dataclass(frozen=True)
 class Node:
     op: Do
@@ -55,6 +61,9 @@ class Node:
     greatest: bool = False
     exact_place: bool = False
     limit: int = 1
+    # These two change no result.
+    shown: tuple[tuple[int, Show], ...] = ()  # Roles that are further columns of its members.
+    implied: bool = False  # It only stands in for a class that the graph lacks.
 
 
 def run(graph: Graph, tree: Node) -> Json:
