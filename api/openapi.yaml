@@ -9,7 +9,9 @@ info:
     Nothing is renamed or removed.
 
     **Bodies** are read as JSON whatever their content type, and hold at most 4 MiB. A byte-order
-    mark is skipped. An optional field that is `null` counts as left out.
+    mark is skipped. An optional field that is `null` counts as left out. No string may hold U+0000,
+    and an integer must fit in 64 bits. Rules that a schema cannot state, such as counts of tokens
+    and the names of loaded graphs, are enforced with a 422.
 
     **Arrays.** A body may be an array of up to 64 requests. It is admitted whole or not at all. The
     reply is an array in the same order, in which a request that failed is a `Failure`.
@@ -32,6 +34,9 @@ paths:
     post:
       operationId: multipleChoice
       summary: Answer a multiple-choice question
+      parameters:
+        - {$ref: '#/components/parameters/RequestId'}
+        - {$ref: '#/components/parameters/Traceparent'}
       requestBody:
         required: true
         content:
@@ -49,6 +54,9 @@ paths:
       responses:
         '200':
           description: The reply, or an array with a reply or a failure for each request.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
           content:
             application/json:
               schema:
@@ -73,6 +81,9 @@ paths:
     post:
       operationId: complexQuestion
       summary: Answer a question over a graph
+      parameters:
+        - {$ref: '#/components/parameters/RequestId'}
+        - {$ref: '#/components/parameters/Traceparent'}
       requestBody:
         required: true
         content:
@@ -88,6 +99,9 @@ paths:
       responses:
         '200':
           description: The reply, or an array with a reply or a failure for each request.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
           content:
             application/json:
               schema:
@@ -112,6 +126,9 @@ paths:
     post:
       operationId: analyze
       summary: Split a text into units and link them, with no model
+      parameters:
+        - {$ref: '#/components/parameters/RequestId'}
+        - {$ref: '#/components/parameters/Traceparent'}
       requestBody:
         required: true
         content:
@@ -127,6 +144,9 @@ paths:
       responses:
         '200':
           description: The reply, or an array with a reply or a failure for each request.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
           content:
             application/json:
               schema:
@@ -158,6 +178,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Graphs'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/graphs/{name}:
@@ -178,6 +199,7 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/info:
@@ -191,6 +213,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Info'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /health/live:
@@ -204,6 +227,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '500': {$ref: '#/components/responses/Failed'}
         '503':
           description: The device has failed, and the process is about to exit.
           content:
@@ -221,6 +245,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /health:
@@ -234,6 +259,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /metrics:
@@ -247,6 +273,7 @@ paths:
             text/plain:
               schema: {type: string}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '500': {$ref: '#/components/responses/Failed'}
 
   /openapi.yaml:
     get:
@@ -258,7 +285,8 @@ paths:
           description: This file.
           content:
             application/yaml:
-              schema: {type: string}
+              schema: {type: object, required: [openapi, paths]}
+        '500': {$ref: '#/components/responses/Failed'}
 
   /:
     get:
@@ -271,6 +299,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Index'}
+        '500': {$ref: '#/components/responses/Failed'}
 
 components:
   securitySchemes:
@@ -278,6 +307,32 @@ components:
       type: http
       scheme: bearer
       description: Needed only when the server was started with keys.
+
+  parameters:
+    RequestId:
+      name: X-Request-Id
+      in: header
+      description: >-
+        Echoed and logged if it is 1 to 128 visible ASCII characters, with no quote or backslash.
+        Else the server makes one.
+      schema: {type: string}
+    Traceparent:
+      name: traceparent
+      in: header
+      description: W3C Trace Context. It is logged if it is valid, and else ignored.
+      schema: {type: string}
+
+  headers:
+    RequestId:
+      description: The request's name in the access log. Every reply has it.
+      required: true
+      schema: {type: string, minLength: 1, maxLength: 128}
+    ServerTiming:
+      description: >-
+        `total`, from the request's headers, on every reply. Where a model ran, also `queue` and
+        `compute`: for an array, the longest of each.
+      required: true
+      schema: {type: string}
 
   responses:
     InvalidJson:
@@ -305,7 +360,7 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     Busy:
-      description: A queue is full. Nothing of the body was run.
+      description: A queue is full, or memory or connections are short. Send the whole body again.
       headers:
         Retry-After:
           required: true
@@ -335,7 +390,7 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     DeadlineExceeded:
-      description: There was no answer within the server's request timeout.
+      description: There was no answer within the server's request timeout, and no recent progress.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -942,9 +997,13 @@ components:
         max_analyze_bytes: {$ref: '#/components/schemas/Count'}
         max_analyze_edges: {$ref: '#/components/schemas/Count'}
         max_influence_units: {$ref: '#/components/schemas/Count'}
+        max_request_memory_bytes:
+          description: The most memory that answering one body may take.
+          $ref: '#/components/schemas/Count'
         max_queue: {$ref: '#/components/schemas/Count'}
         max_batch_tokens: {$ref: '#/components/schemas/Count'}
         request_timeout_seconds: {type: number, exclusiveMinimum: 0}
+        progress_timeout_seconds: {type: number, minimum: 0}
     Health:
       type: object
       required: [status]

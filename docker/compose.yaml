@@ -15,6 +15,7 @@ x-replica: &replica
   environment:
     ERGO_GRAPH: # Such as staff=/graphs/staff.tsv. With none, the example graph is served.
     ERGO_MODEL:
+    ERGO_REQUEST_TIMEOUT: 120 # A fixed deadline, which nginx outwaits.
     ERGO_THREADS: # Replicas on one machine should share its cores out.
   volumes: ["${GRAPHS:-../examples}:/graphs:ro"]
   stop_grace_period: 30s # Past --drain-timeout.

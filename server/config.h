@@ -14,7 +14,12 @@ enum {
     ERGO_USUAL_ANSWERS = 100, /* On one page. */
     ERGO_MAX_ANSWERS = 10000,
     ERGO_MAX_ANALYZE_EDGES = 20000,
+    ERGO_MIN_CONNECTIONS = 16,
+    ERGO_USUAL_REQUEST_MEBIBYTES = 1024,
 };
+
+/* The values of --access-log. */
+enum { ERGO_LOG_OFF, ERGO_LOG_REQUESTS, ERGO_LOG_ALL };
 
 typedef ERGO_VEC(const char *) ergo_texts;
 
@@ -28,7 +33,11 @@ typedef struct {
 
     const char *host;
     size_t port;
-    double request_timeout, shutdown_delay, drain_timeout; /* Seconds. */
+    /* In seconds. */
+    double request_timeout, progress_timeout, client_timeout, shutdown_delay, drain_timeout;
+    size_t max_connections;    /* 0 leaves it to the limit on open files. */
+    size_t max_request_memory; /* MiB; 0 is the usual. */
+    size_t access_log;
     const char *api_key_file;
     ergo_texts api_keys, cors_origins;
 
@@ -38,5 +47,12 @@ typedef struct {
     size_t max_answers;
     bool json, errors, truncate;
 } ergo_config;
+
+/* The bytes that all requests may hold together. */
+static inline size_t ergo_request_memory(const ergo_config *config)
+{
+    const size_t given = config->max_request_memory;
+    return (given ? given : (size_t)ERGO_USUAL_REQUEST_MEBIBYTES) << 20;
+}
 
 #endif

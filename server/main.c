@@ -1,10 +1,10 @@
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/file.h"
 #include "server/api/fields.h"
+#include "server/api/json.h"
 #include "server/cli/flags.h"
 #include "server/http/server.h"
 #include "server/log.h"
@@ -82,7 +82,7 @@ static int run_command(ergo_arena *arena, int argc, char **argv, ergo_error *err
     ergo_config config;
     if (ergo_flags_read(arena, command, argc, argv, &config, err) != ERGO_OK)
         return ERGO_EXIT_USAGE;
-    json_object_seed(0); /* Before there are threads. */
+    ergo_json_start();
     if (command->run(&config, err) != ERGO_OK)
         return EXIT_FAILURE;
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -9,7 +9,8 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 PATH = Path(__file__).resolve().parents[1] / "api" / "openapi.yaml"
-DOCUMENT = yaml.safe_load(PATH.read_text(encoding="utf-8"))
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+DOCUMENT = yaml.load(PATH.read_text(encoding="utf-8"), LOADER)
 PROBLEM = {
     "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
 }
@@ -58,6 +59,8 @@ def check_reply(method, path, reply):
     media_type = reply.headers.get_content_type()
     assert media_type in response["content"]
     value = reply.json if media_type.endswith("json") else reply.text
+    if media_type.endswith("yaml"):
+        value = yaml.load(value, LOADER)
     check_value(value, response["content"][media_type]["schema"])
     if reply.status >= 400:
         assert reply.json["status"] == reply.status

@@ -1,4 +1,7 @@
-"""Runs the real `ergo` program, and talks to it. ERGO_BUILD names the build folder."""
+"""Runs the real `ergo` program, and talks to it.
+
+ERGO_BUILD names the build folder, and ERGO_SANITIZE its sanitizers.
+"""
 
 import functools
 import http.client
@@ -18,6 +21,8 @@ ERGO = ROOT / os.environ.get("ERGO_BUILD", "build") / "ergo"
 CHOICE = ROOT / "tests/fixtures/v1/choice"
 POLICY = ROOT / "tests/fixtures/v1/policy"
 TINY_MODELS = ["--model", CHOICE, "--policy", POLICY]
+
+SANITIZER = os.environ.get("ERGO_SANITIZE", "")
 
 # Only ever reached by a hang, or by a first download.
 PATIENCE_SECONDS = 600
@@ -138,6 +143,20 @@ class Server:
     @property
     def log(self):
         return self.log_path.read_text(encoding="utf-8", errors="replace")
+
+    def access_log(self):
+        return [json.loads(line) for line in self.log.split("\n")[:-1] if line.startswith("{")]
+
+    def memory(self, name):
+        """Bytes of "VmRSS", "VmHWM" or "VmData"."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{name}:\s*(\d+)", status)[1]) << 10
+
+    def reload(self):
+        """Send SIGHUP, and return the line that tells how the reload ended."""
+        start = len(self.log)
+        self.signal(signal.SIGHUP)
+        return wait_for(lambda: re.search(r"ergo: .*reload.*\n", self.log[start:]))[0]
 
     def wait_until_ready(self):
         def ready_line():

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/memory.h"
+
 /* Under AddressSanitizer each allocation is its own block, so that overruns are seen. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 enum { BLOCK_BYTES = 0 };
 #else
 enum { BLOCK_BYTES = 32 << 10 };
@@ -48,7 +50,7 @@ void *ergo_arena_array(ergo_arena *arena, size_t count, size_t size)
     if (!block || block->size - block->used < bytes) {
         const bool alone = !BLOCK_BYTES || bytes > BLOCK_BYTES / 4;
         const size_t room = alone ? bytes : BLOCK_BYTES;
-        block = within_budget(arena, room) ? calloc(1, sizeof *block + room) : NULL;
+        block = within_budget(arena, room) ? ergo_allocate_zeroed(sizeof *block + room) : NULL;
         if (!block)
             return refuse(arena);
         /* A large allocation goes behind the first block, whose spare room stays usable. */
@@ -88,7 +90,7 @@ bool ergo_arena_grow(ergo_arena *arena, void *items, size_t *capacity, size_t wa
             ergo_arena_block *block = *link;
             *link = block->next;
             arena->reserved -= block->size;
-            free(block);
+            ergo_release(block);
         }
     }
     memcpy(items, &grown, sizeof grown);
@@ -126,7 +128,7 @@ void ergo_arena_free(ergo_arena *arena)
 {
     while (arena->blocks) {
         ergo_arena_block *next = arena->blocks->next;
-        free(arena->blocks);
+        ergo_release(arena->blocks);
         arena->blocks = next;
     }
     *arena = (ergo_arena){.budget = arena->budget};

@@ -4,11 +4,15 @@
  *     host pool    prepare, each request on its own
  *     worker       the forward pass, in a batch with any others
  *     host pool    answer
- *     host pool    the last request to end joins the replies */
+ *     host pool    the last request to end joins the replies
+ *
+ * An array's requests set out as earlier ones end, a few batches' worth at a time. So a large one
+ * holds little memory, and other calls take turns with it. All that a call allocates is charged to
+ * its account; if that is refused, the whole call is. */
 #ifndef ERGO_SERVER_API_CALL_H
 #define ERGO_SERVER_API_CALL_H
 
-#include "server/api/endpoint.h"
+#include "server/api/item.h"
 
 typedef struct ergo_call_item ergo_call_item;
 
@@ -22,18 +26,26 @@ typedef struct {
     void *context;
 
     /* Out. The reply is one line of JSON, which the caller frees; a problem unless the status is
-     * 200. It is NULL when memory ran out, or the call was cancelled. */
+     * 200. It is NULL when memory ran out, and may be when the call was cancelled. */
     unsigned status;
     char *reply;
+    ergo_timing timing; /* The longest of its requests'. */
+
+    /* When its latest forward pass ended, by ergo_now(), or 0. Any thread may read it. */
+    _Atomic double last_pass;
 
     /* The call's own. */
     ergo_task task;
     double started;
+    ergo_account account;
+    ergo_arena arena; /* The parsed body, and the items. */
+    ergo_problem refusal;
     bool is_array;
     ergo_call_item *items;
     size_t n_items;
     atomic_bool cancelled;
-    atomic_size_t pending, reply_bytes;
+    atomic_size_t holders; /* Each admitted item that has not ended, and each running task. */
+    atomic_size_t next_item, items_out, tokens_out, reply_bytes;
 } ergo_call;
 
 void ergo_call_start(ergo_call *call);

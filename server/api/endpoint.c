@@ -37,8 +37,8 @@ bool ergo_read_entry(const ergo_fields *fields, const char *name, const ergo_ent
 
 json_t *ergo_timing_json(const ergo_request *request, double host_seconds)
 {
-    return json_pack("{so so so}", "queue", ergo_json_milliseconds(request->work.queue_seconds),
-                     "compute",
+    const double waited = request->held_seconds + request->work.queue_seconds;
+    return json_pack("{so so so}", "queue", ergo_json_milliseconds(waited), "compute",
                      ergo_json_milliseconds(request->work.compute_seconds + host_seconds), "total",
                      ergo_json_milliseconds(ergo_now() - request->started));
 }

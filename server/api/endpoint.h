@@ -10,10 +10,11 @@ typedef struct {
     const ergo_service *service;
     ergo_arena arena;
     ergo_problem problem;
-    void *state;       /* The endpoint's own, zeroed. */
-    ergo_queue *queue; /* Set by `read`. */
-    ergo_work work;    /* `prepare` sets its job and cost. */
-    double started;    /* When the body was complete, by ergo_now(). */
+    void *state;         /* The endpoint's own, zeroed. */
+    ergo_queue *queue;   /* Set by `read`. */
+    ergo_work work;      /* `prepare` sets its job and cost. */
+    double started;      /* When the body was complete, by ergo_now(). */
+    double held_seconds; /* Its wait for earlier requests of its array. */
 } ergo_request;
 
 /* All stages run on the host pool. One that fails fills the request's problem. */

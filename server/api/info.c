@@ -54,6 +54,7 @@ static json_t *limits_json(const ergo_service *service)
         {"max_step_items", ERGO_MAX_STEP_ITEMS},
         {"max_analyze_bytes", ERGO_MAX_ANALYZE_BYTES},
         {"max_analyze_edges", ERGO_MAX_ANALYZE_EDGES},
+        {"max_request_memory_bytes", (size_t)ergo_account_limit(service->budget)},
         {"max_queue", service->max_queue},
         {"max_batch_tokens", service->max_batch_tokens},
     };
@@ -62,6 +63,8 @@ static json_t *limits_json(const ergo_service *service)
         ergo_json_put(&json, limits[i].name, ergo_json_size(limits[i].value));
     ergo_json_put(&json, "request_timeout_seconds",
                   ergo_json_number(service->config->request_timeout));
+    ergo_json_put(&json, "progress_timeout_seconds",
+                  ergo_json_number(service->config->progress_timeout));
     return json;
 }
 

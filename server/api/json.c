@@ -1,11 +1,42 @@
 #include "server/api/json.h"
 
 #include <math.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/base/utf8.h"
+
+/* jansson's lexer does not notice when its buffer cannot grow, and then aborts or reads past the
+ * end. So a parse takes its memory from an arena, and is left by a jump when there is no more. */
+static _Thread_local struct {
+    ergo_arena *arena;
+    jmp_buf *escape;
+} parse;
+
+static void *allocate(size_t bytes)
+{
+    if (!parse.arena)
+        return ergo_allocate(bytes);
+    void *memory = ergo_arena_array(parse.arena, 1, bytes);
+    if (!memory)
+        longjmp(*parse.escape, 1);
+    return memory;
+}
+
+static void release(void *memory)
+{
+    if (!parse.arena)
+        ergo_release(memory);
+}
+
+void ergo_json_start(void)
+{
+    json_object_seed(0);
+    json_set_alloc_funcs(allocate, release);
+}
 
 static void discard(json_t **container)
 {
@@ -33,13 +64,13 @@ void ergo_json_merge(json_t **object, json_t *more)
 
 json_t *ergo_json_text(const char *text)
 {
-    json_t *json = json_string(text);
-    char *copy = json || !text ? NULL : strdup(text);
-    if (copy) {
+    if (!text || !text[ergo_utf8_valid_prefix(text, strlen(text))])
+        return json_string(text);
+    char *copy = strdup(text);
+    if (copy)
         ergo_utf8_scrub(copy);
-        json = json_string(copy);
-        free(copy);
-    }
+    json_t *json = json_string(copy);
+    free(copy);
     return json;
 }
 
@@ -72,21 +103,39 @@ json_t *ergo_json_milliseconds(double seconds)
     return json_real(round(seconds * 1e5) / 1e2);
 }
 
+typedef struct {
+    char *text;
+    size_t size, capacity;
+    bool failed; /* It stays set, since jansson overlooks a key that could not be written. */
+} line_buffer;
+
+static int add_to_line(const char *text, size_t size, void *context)
+{
+    line_buffer *line = context;
+    if (!line->failed && line->size + size > line->capacity) {
+        line->capacity = 2 * (line->size + size) + 256;
+        char *grown = realloc(line->text, line->capacity);
+        line->failed = !grown;
+        line->text = grown ? grown : line->text;
+    }
+    if (line->failed)
+        return -1;
+    memcpy(line->text + line->size, text, size);
+    line->size += size;
+    return 0;
+}
+
 char *ergo_json_line(json_t *json)
 {
-    char *text = json ? json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
+    line_buffer line = {0};
+    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(15);
+    const bool written = json && json_dump_callback(json, add_to_line, &line, flags) == 0 &&
+                         add_to_line("\n", sizeof "\n", &line) == 0;
     json_decref(json);
-    if (!text)
-        return NULL;
-    const size_t size = strlen(text);
-    char *line = realloc(text, size + 2);
-    if (!line) {
-        free(text);
-        return NULL;
-    }
-    line[size] = '\n';
-    line[size + 1] = '\0';
-    return line;
+    if (written)
+        return line.text;
+    free(line.text);
+    return NULL;
 }
 
 json_t *ergo_json_parse(const char *text, size_t size, json_error_t *why)
@@ -96,6 +145,19 @@ json_t *ergo_json_parse(const char *text, size_t size, json_error_t *why)
         json_loadb(text + bom, size - bom, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, why);
     if (!json && json_error_code(why) == json_error_null_character)
         snprintf(why->text, sizeof why->text - 1, "a string may not hold \\u0000");
+    return json;
+}
+
+json_t *ergo_json_parse_into(ergo_arena *arena, const char *text, size_t size, json_error_t *why)
+{
+    jmp_buf escape;
+    json_t *volatile json = NULL;
+    parse.arena = arena;
+    parse.escape = &escape;
+    if (!setjmp(escape))
+        json = ergo_json_parse(text, size, why);
+    parse.arena = NULL;
+    parse.escape = NULL;
     return json;
 }
 

@@ -6,6 +6,11 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "core/base/arena.h"
+
+/* Set jansson up, so that its memory is charged to accounts. Call it before there are threads. */
+void ergo_json_start(void);
+
 /* Both take `value` over. On failure they release *container and set it to NULL. */
 void ergo_json_append(json_t **array, json_t *value);
 void ergo_json_put(json_t **object, const char *key, json_t *value);
@@ -32,6 +37,10 @@ char *ergo_json_line(json_t *json);
 
 /* Parse a document from a user: any byte-order mark is skipped, and a repeated key is an error. */
 json_t *ergo_json_parse(const char *text, size_t size, json_error_t *why);
+
+/* The same, into `arena`, whose `failed` is set if memory ran out. The document is for reading
+ * only, and goes with the arena: never release it. */
+json_t *ergo_json_parse_into(ergo_arena *arena, const char *text, size_t size, json_error_t *why);
 
 /* The member's string, or "" when it is absent or of another type. */
 const char *ergo_json_string_at(const json_t *object, const char *key);

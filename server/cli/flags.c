@@ -7,24 +7,31 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { SWITCH, TEXT, TEXTS, WHOLE, SECONDS } flag_type;
+#include "server/api/fields.h"
+
+typedef enum { SWITCH, TEXT, TEXTS, WHOLE, SECONDS, WORD } flag_type;
 
 typedef struct {
     const char *name, *value, *help;
     unsigned commands;
     flag_type type;
-    size_t offset;      /* In ergo_config. */
-    double least, most; /* For a number. */
-    char letter;        /* Its short form, if it has one. */
+    size_t offset;            /* In ergo_config. */
+    double least, most;       /* For a number. */
+    char letter;              /* Its short form, if it has one. */
+    const char *const *words; /* For a WORD, which is kept as its index. They end with NULL. */
 } flag;
 
 enum {
     FIRST_KEY = 0x100, /* Past every character, so that no flag has a short form by chance. */
     RUNNING = ERGO_SERVE | ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL,
     DAY = 86400,
+    USUAL_TIMEOUT = 120,
+    UNSET = -1,
 };
 
 #define AT(member) .offset = offsetof(ergo_config, member)
+
+static const char *const log_levels[] = {"off", "requests", "all", NULL};
 
 static const flag flags[] = {
     {"host", "HOST", "The server's address (127.0.0.1)", ERGO_SERVE | ERGO_CHECK, TEXT, AT(host)},
@@ -54,6 +61,15 @@ static const flag flags[] = {
      ERGO_SERVE, WHOLE, AT(max_queue), 1, 1 << 16},
     {"request-timeout", "SECONDS", "Time for an answer before 504 (120)", ERGO_SERVE, SECONDS,
      AT(request_timeout), 0.001, DAY},
+    {"progress-timeout", "SECONDS",
+     "Further time after each of a request's forward passes (120; 0 with --request-timeout)",
+     ERGO_SERVE, SECONDS, AT(progress_timeout), 0, DAY},
+    {"client-timeout", "SECONDS", "Time for a client to send its next headers, or a body (75)",
+     ERGO_SERVE, SECONDS, AT(client_timeout), 0.1, DAY},
+    {"max-connections", "N", "Connections before the idlest is closed (4096, if open files allow)",
+     ERGO_SERVE, WHOLE, AT(max_connections), ERGO_MIN_CONNECTIONS, 1 << 19},
+    {"max-request-memory", "MIB", "Memory that all requests may hold together before 429 (1024)",
+     RUNNING, WHOLE, AT(max_request_memory), 128, 1 << 19},
     {"shutdown-delay", "SECONDS", "Time to go on taking requests after SIGTERM (0)", ERGO_SERVE,
      SECONDS, AT(shutdown_delay), 0, DAY},
     {"drain-timeout", "SECONDS", "Time to finish requests after that (25)", ERGO_SERVE, SECONDS,
@@ -62,6 +78,8 @@ static const flag flags[] = {
      ERGO_SERVE, TEXT, AT(api_key_file)},
     {"cors-origin", "ORIGIN", "Let pages from this origin call the API; * is any", ERGO_SERVE,
      TEXTS, AT(cors_origins)},
+    {"access-log", "WHAT", "off, requests, or all, which adds health and metrics (requests)",
+     ERGO_SERVE, WORD, AT(access_log), .words = log_levels},
     {"json", NULL, "Print JSON, for programs", ERGO_CHOOSE | ERGO_ASK | ERGO_EVAL | ERGO_GRAPH_INFO,
      SWITCH, AT(json)},
     {"output", "FILE", "Where to write it (beside PATH, ending in .ergo)", ERGO_GRAPH_BUILD, TEXT,
@@ -77,7 +95,10 @@ static const flag flags[] = {
 static const ergo_config defaults = {
     .host = "127.0.0.1",
     .port = 8080,
-    .request_timeout = 120,
+    .request_timeout = UNSET,
+    .progress_timeout = UNSET,
+    .client_timeout = 75, /* Longer than the 60 for which proxies keep a connection for reuse. */
+    .access_log = ERGO_LOG_REQUESTS,
     .drain_timeout = 25,
     .max_answers = ERGO_USUAL_ANSWERS,
 };
@@ -117,6 +138,16 @@ static ergo_status read_switch(const char *source, const char *text, bool *out, 
     return ergo_fail(err, ERGO_INVALID, "%s is \"%s\"; it must be 1 or 0", source, text);
 }
 
+static ergo_status read_word(parser *self, const flag *it, const char *source, const char *text,
+                             size_t *out)
+{
+    for (*out = 0; it->words[*out]; ++*out)
+        if (strcmp(text, it->words[*out]) == 0)
+            return ERGO_OK;
+    return ergo_fail(self->err, ERGO_INVALID, "%s is \"%s\"; %s", source, text,
+                     ergo_suggest(self->arena, text, it->words));
+}
+
 static ergo_status set_flag(parser *self, const flag *it, const char *source, const char *text)
 {
     void *member = (char *)self->config + it->offset;
@@ -136,6 +167,8 @@ static ergo_status set_flag(parser *self, const flag *it, const char *source, co
         break;
     case SECONDS:
         return read_number(it, source, text, member, self->err);
+    case WORD:
+        return read_word(self, it, source, text, member);
     }
     return ERGO_OK;
 }
@@ -238,6 +271,17 @@ static ergo_status read_arguments(parser *self, int argc, char **argv)
     return ERGO_OK;
 }
 
+/* No fixed time fits every legal request, so by default one that is getting on is not cut off. A
+ * --request-timeout that is given is meant as a deadline. */
+static void settle_timeouts(ergo_config *config)
+{
+    const bool has_deadline = config->request_timeout != UNSET;
+    if (!has_deadline)
+        config->request_timeout = USUAL_TIMEOUT;
+    if (config->progress_timeout == UNSET)
+        config->progress_timeout = has_deadline ? 0 : USUAL_TIMEOUT;
+}
+
 ergo_status ergo_flags_read(ergo_arena *arena, const ergo_command *command, int argc, char **argv,
                             ergo_config *out, ergo_error *err)
 {
@@ -247,6 +291,7 @@ ergo_status ergo_flags_read(ergo_arena *arena, const ergo_command *command, int 
     for (size_t i = 0; i < ERGO_COUNT(flags); i++)
         if (flags[i].commands & command->bit && !self.given[i])
             ERGO_TRY(read_variable(&self, &flags[i]));
+    settle_timeouts(out);
 
     /* It has no flag, which would show the key to every user of the machine. */
     const char *keys = variable("ERGO_API_KEY");

@@ -7,35 +7,36 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/api/call.h"
 #include "server/http/response.h"
 #include "server/service/clock.h"
 
 enum {
-    UPLOAD_SECONDS = 60,
-    /* Large bodies share one budget. Small ones are bounded by the number of connections, so that
-     * ordinary questions still get through while it is spent. */
+    /* Large bodies share an eighth of the memory for requests. Small ones are bounded by the number
+     * of connections, so that ordinary questions still get through while that is spent. */
     SMALL_BODY_BYTES = 16 << 10,
-    BODY_BUDGET_BYTES = 128 << 20,
+    BODIES_SHARE = 8,
 };
 
 struct ergo_exchange {
     ergo_server *server;
-    struct MHD_Connection *connection; /* NULL once libmicrohttpd is done with the request. */
-    const ergo_route *route;           /* NULL when there is none. */
-    char path[128];                    /* Of a GET. */
-    double started;
+    /* Both are NULL once libmicrohttpd is done with the request. */
+    struct MHD_Connection *connection;
+    ergo_client *client;
+    ergo_record record;
+    char path[128];   /* Of a GET. */
     unsigned holders; /* The connection, the call, and each open handle. */
 
     ergo_arena arena;
     ergo_chars body;
+    size_t held; /* What the budget is charged for the body and the reply. */
     bool preflight;
     ergo_problem refusal;
     ergo_reply reply; /* Its status is 0 until there is one. */
     bool responded;
 
     ergo_call call;
-    bool waiting; /* Suspended. */
+    ergo_edition *edition; /* Held while the call runs. */
+    bool waiting;          /* Suspended. */
     uv_timer_t deadline;
     uv_poll_t watch; /* On a duplicate of the socket, for a suspended connection is not watched. */
     int watched;     /* The duplicate, or -1. */
@@ -44,9 +45,18 @@ struct ergo_exchange {
     ergo_exchange *next_ended;
 };
 
+static void hold_bytes(ergo_exchange *exchange, size_t bytes)
+{
+    exchange->server->service.budget->used += (int64_t)bytes - (int64_t)exchange->held;
+    exchange->held = bytes;
+    if (exchange->client)
+        exchange->client->held = bytes;
+}
+
 static void drop_body(ergo_exchange *exchange)
 {
     exchange->server->body_bytes -= exchange->body.count;
+    hold_bytes(exchange, exchange->held - exchange->body.count);
     exchange->body = (ergo_chars){0};
     ergo_arena_free(&exchange->arena);
 }
@@ -56,8 +66,14 @@ static void let_go(ergo_exchange *exchange)
     if (--exchange->holders)
         return;
     drop_body(exchange);
+    hold_bytes(exchange, 0);
     free(exchange->reply.body);
     free(exchange);
+}
+
+static void set_client(ergo_exchange *exchange, ergo_client_state state)
+{
+    ergo_client_set(&exchange->server->clients, exchange->client, state);
 }
 
 static void on_handle_closed(uv_handle_t *handle)
@@ -85,13 +101,27 @@ static void give_up(ergo_exchange *exchange)
     stop_waiting(exchange, ergo_reply_problem(&exchange->refusal));
 }
 
+static void on_deadline(uv_timer_t *handle);
+
+static void set_deadline(ergo_exchange *exchange, double seconds)
+{
+    uv_timer_start(&exchange->deadline, on_deadline, (uint64_t)ceil(seconds * 1000), 0);
+}
+
 static void on_deadline(uv_timer_t *handle)
 {
     ergo_exchange *exchange = handle->data;
+    const ergo_config *config = exchange->server->config;
+    const double last_pass = exchange->call.last_pass;
+    const double earned = last_pass + config->progress_timeout - ergo_now();
+    if (last_pass > 0 && earned > 0) {
+        set_deadline(exchange, earned);
+        return;
+    }
     ergo_problem_set(&exchange->refusal, ERGO_PROBLEM_DEADLINE_EXCEEDED, "",
                      "there was no answer within %g seconds, the server's --request-timeout; send "
                      "less at once, or try again later",
-                     exchange->server->config->request_timeout);
+                     config->request_timeout);
     give_up(exchange);
 }
 
@@ -110,10 +140,7 @@ static void on_disconnect(uv_poll_t *handle, int status, int events)
 /* With no descriptor to spare, the request is still answered; it just cannot be dropped. */
 static void watch_socket(ergo_exchange *exchange)
 {
-    const MHD_socket socket =
-        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
-            ->connect_fd;
-    exchange->watched = fcntl(socket, F_DUPFD_CLOEXEC, 0);
+    exchange->watched = fcntl(exchange->client->socket, F_DUPFD_CLOEXEC, 0);
     if (exchange->watched < 0)
         return;
     if (uv_poll_init(&exchange->server->loop, &exchange->watch, exchange->watched) != 0) {
@@ -147,6 +174,8 @@ void ergo_exchanges_collect(ergo_server *server)
     while (exchange) {
         ergo_exchange *next = exchange->next_ended;
         drop_body(exchange);
+        ergo_edition_release(exchange->edition);
+        exchange->record.timing = exchange->call.timing;
         if (exchange->waiting)
             stop_waiting(exchange, ergo_reply_line(exchange->call.status, exchange->call.reply));
         else
@@ -174,14 +203,15 @@ static void start_call(ergo_exchange *exchange)
     exchange->holders += 2;
     uv_timer_init(&server->loop, &exchange->deadline);
     exchange->deadline.data = exchange;
-    uv_timer_start(&exchange->deadline, on_deadline,
-                   (uint64_t)ceil(server->config->request_timeout * 1000), 0);
+    set_deadline(exchange, server->config->request_timeout);
+    set_client(exchange, ERGO_CLIENT_WAITING);
     watch_socket(exchange);
     MHD_suspend_connection(exchange->connection);
 
     ergo_call *call = &exchange->call;
-    call->service = &server->service;
-    call->endpoint = exchange->route->endpoint;
+    exchange->edition = ergo_edition_hold(server->loading.edition);
+    call->service = &exchange->edition->service;
+    call->endpoint = exchange->record.route->endpoint;
     call->body = ergo_chars_text(&exchange->body);
     call->body_size = exchange->body.count;
     call->done = on_call_ended;
@@ -194,8 +224,11 @@ static enum MHD_Result send_reply(ergo_exchange *exchange)
     const ergo_reply reply = exchange->reply;
     exchange->reply.body = NULL;
     exchange->responded = true;
-    return ergo_respond(exchange->server, exchange->connection, exchange->route, reply,
-                        ergo_now() - exchange->started);
+    const enum MHD_Result result =
+        ergo_respond(exchange->server, exchange->connection, &exchange->record, reply);
+    hold_bytes(exchange, exchange->held + exchange->record.reply_bytes);
+    set_client(exchange, ERGO_CLIENT_READING);
+    return result;
 }
 
 /* The whole request has arrived, or the connection has been resumed. */
@@ -207,40 +240,45 @@ static enum MHD_Result answer(ergo_exchange *exchange)
         exchange->reply = ergo_reply_problem(&exchange->refusal);
     } else if (exchange->preflight) {
         exchange->reply = (ergo_reply){MHD_HTTP_NO_CONTENT, NULL, strdup("")};
-    } else if (exchange->route->get) {
-        exchange->reply = ergo_route_get(exchange->route, exchange->server, exchange->path);
-    } else {
+    } else if (exchange->record.route->get) {
+        exchange->reply = ergo_route_get(exchange->record.route, exchange->server, exchange->path);
+    } else if (ergo_clients_have_room(&exchange->server->clients)) {
         start_call(exchange);
         return MHD_YES;
+    } else {
+        ergo_problem_set(&exchange->refusal, ERGO_PROBLEM_QUEUE_FULL, "",
+                         "%zu connections are waiting for answers; try again shortly",
+                         exchange->server->clients.waiting);
+        exchange->reply = ergo_reply_problem(&exchange->refusal);
     }
     return send_reply(exchange);
 }
 
 /* No reply can be sent in mid-upload, so the rest of a refused body is read and thrown away. */
-static enum MHD_Result receive(ergo_exchange *exchange, const char *bytes, size_t size)
+static void receive(ergo_exchange *exchange, const char *bytes, size_t size)
 {
     ergo_server *server = exchange->server;
     ergo_problem *refusal = &exchange->refusal;
-    if (ergo_now() - exchange->started > UPLOAD_SECONDS)
-        return MHD_NO;
-    if (refusal->code || !exchange->route->endpoint)
-        return MHD_YES;
+    exchange->record.request_bytes += size;
+    if (refusal->code || !exchange->record.route->endpoint)
+        return;
+    const size_t room = (size_t)server->service.budget->limit / BODIES_SHARE;
     const size_t before = exchange->body.count, total = before + size;
     if (total > ERGO_MAX_BODY_BYTES) {
         ergo_problem_set(refusal, ERGO_PROBLEM_BODY_TOO_LARGE, "",
                          "the body has more than %d bytes, which is the limit",
                          ERGO_MAX_BODY_BYTES);
-    } else if (total > SMALL_BODY_BYTES && server->body_bytes + size > BODY_BUDGET_BYTES) {
+    } else if (total > SMALL_BODY_BYTES && server->body_bytes + size > room) {
         ergo_problem_set(refusal, ERGO_PROBLEM_QUEUE_FULL, "",
                          "the server holds too many large bodies; try again shortly");
     } else {
         ergo_chars_add(&exchange->arena, &exchange->body, bytes, size);
         server->body_bytes += exchange->body.count - before;
+        hold_bytes(exchange, exchange->body.count);
         ergo_succeeded(ergo_arena_check(&exchange->arena, &refusal->error), refusal);
     }
     if (refusal->code)
         drop_body(exchange);
-    return MHD_YES;
 }
 
 static const char *header(const ergo_exchange *exchange, const char *name)
@@ -252,7 +290,7 @@ static bool check_request(ergo_exchange *exchange, const char *path, const char 
 {
     const ergo_server *server = exchange->server;
     ergo_problem *refusal = &exchange->refusal;
-    const ergo_route *route = exchange->route = ergo_route_find(path, refusal);
+    const ergo_route *route = exchange->record.route = ergo_route_find(path, refusal);
     if (!route)
         return false;
     snprintf(exchange->path, sizeof exchange->path, "%s", path);
@@ -295,16 +333,22 @@ enum MHD_Result ergo_exchange_handle(void *context, struct MHD_Connection *conne
     ergo_server *server = context;
     ergo_exchange *exchange = *state;
     if (exchange) {
-        const size_t size = *upload_size;
+        if (!*upload_size)
+            return answer(exchange);
+        receive(exchange, upload, *upload_size);
         *upload_size = 0;
-        return size ? receive(exchange, upload, size) : answer(exchange);
+        return MHD_YES;
     }
-    exchange = *state = calloc(1, sizeof *exchange);
+    ergo_client *client =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    exchange = *state = client ? calloc(1, sizeof *exchange) : NULL;
     if (!exchange)
         return MHD_NO;
     exchange->server = server;
     exchange->connection = connection;
-    exchange->started = ergo_now();
+    exchange->client = client;
+    ergo_record_begin(&exchange->record, connection, method, client->address);
+    set_client(exchange, ERGO_CLIENT_UPLOADING);
     exchange->holders = 1;
     exchange->link = &server->exchanges;
     exchange->next = server->exchanges;
@@ -322,11 +366,15 @@ void ergo_exchange_complete(void *context, struct MHD_Connection *connection, vo
     if (!exchange)
         return;
     if (!exchange->responded)
-        ergo_count_request(exchange->server, exchange->route,
-                           ergo_problem_status(ERGO_PROBLEM_CLIENT_CLOSED),
-                           ergo_now() - exchange->started);
+        ergo_record_end(&exchange->record, exchange->server,
+                        exchange->client->state == ERGO_CLIENT_DISMISSED
+                            ? MHD_HTTP_REQUEST_TIMEOUT
+                            : ergo_problem_status(ERGO_PROBLEM_CLIENT_CLOSED));
+    set_client(exchange, ERGO_CLIENT_ASKING);
+    exchange->client->held = 0;
     *state = NULL;
     exchange->connection = NULL;
+    exchange->client = NULL;
     *exchange->link = exchange->next;
     if (exchange->next)
         exchange->next->link = exchange->link;

@@ -1,7 +1,5 @@
 #include "server/http/greeting.h"
 
-#include <stdio.h>
-
 #include "server/log.h"
 
 static const char choice_example[] =
@@ -18,8 +16,8 @@ static const char films_example[] =
 
 static void show_request(const char *url, bool needs_key, const char *route, const char *body)
 {
-    fprintf(stderr, "  curl -s %s%s%s -d '%s'\n\n", url, route,
-            needs_key ? " -H \"Authorization: Bearer $ERGO_API_KEY\"" : "", body);
+    ergo_log_verbatim("  curl -s %s%s%s -d '%s'\n\n", url, route,
+                      needs_key ? " -H \"Authorization: Bearer $ERGO_API_KEY\"" : "", body);
 }
 
 static void show_device(const ergo_device *device, double distance)
@@ -36,15 +34,21 @@ static void show_device(const ergo_device *device, double distance)
                  it.threads);
 }
 
-void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool needs_key)
+void ergo_show_graphs(const ergo_service *service)
 {
-    const ergo_catalog *catalog = &service->catalog;
-    for (size_t i = 0; i < catalog->graphs.count; i++) {
-        const ergo_entry *it = &catalog->graphs.items[i];
+    const ergo_entries *graphs = &service->catalog.graphs;
+    for (size_t i = 0; i < graphs->count; i++) {
+        const ergo_entry *it = &graphs->items[i];
         const ergo_graph_info info = ergo_graph_describe(it->graph);
         ergo_log("graph %s: %zu triples, %zu nodes, from %s", it->name, info.triples, info.nodes,
                  it->path);
     }
+}
+
+void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool needs_key)
+{
+    const ergo_catalog *catalog = &service->catalog;
+    ergo_show_graphs(service);
     for (size_t i = 0; i < catalog->models.count; i++)
         ergo_log("model %s: from %s", catalog->models.items[i].name, catalog->models.items[i].path);
     for (size_t i = 0; i < catalog->policies.count; i++) {
@@ -58,7 +62,7 @@ void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool
     ergo_log("ready at %s", listener->url);
     if (service->config->graphs.count)
         return;
-    fputs("\nTry:\n\n", stderr);
+    ergo_log_verbatim("\nTry:\n\n");
     show_request(listener->local_url, needs_key, "/v1/multiple-choice", choice_example);
     show_request(listener->local_url, needs_key, "/v1/complex-question", films_example);
 }

@@ -7,4 +7,7 @@
 /* Log what is served and where, and requests to try. */
 void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool needs_key);
 
+/* The part of that about the graphs. */
+void ergo_show_graphs(const ergo_service *service);
+
 #endif

@@ -6,6 +6,7 @@
 #include "server/api/info.h"
 #include "server/api/json.h"
 #include "server/http/assets.h"
+#include "server/log.h"
 
 ergo_reply ergo_reply_line(unsigned status, char *line)
 {
@@ -57,18 +58,23 @@ static ergo_reply get_ready(const ergo_server *server)
 
 static ergo_reply get_info(const ergo_server *server)
 {
-    return reply_json(ergo_info_json(&server->service));
+    return reply_json(ergo_info_json(&server->loading.edition->service));
+}
+
+static const ergo_entries *graphs_of(const ergo_server *server)
+{
+    return &server->loading.edition->service.catalog.graphs;
 }
 
 static ergo_reply get_graphs(const ergo_server *server)
 {
-    return reply_json(ergo_graph_list_json(&server->service.catalog.graphs));
+    return reply_json(ergo_graph_list_json(graphs_of(server)));
 }
 
 static ergo_reply get_graph(const ergo_server *server, const char *name)
 {
     ergo_problem problem;
-    json_t *json = ergo_graph_json(&server->service.catalog.graphs, name, &problem);
+    json_t *json = ergo_graph_json(graphs_of(server), name, &problem);
     return json ? reply_json(json) : ergo_reply_problem(&problem);
 }
 
@@ -76,7 +82,11 @@ static ergo_reply get_metrics(const ergo_server *server)
 {
     ergo_metrics *metrics = server->service.metrics;
     ergo_metrics_record(metrics, ERGO_METRIC_READY, "", server->phase == ERGO_READY);
-    ergo_metrics_record(metrics, ERGO_METRIC_CONNECTIONS, "", (double)server->connections);
+    ergo_metrics_record(metrics, ERGO_METRIC_CONNECTIONS, "", (double)server->clients.open);
+    const ergo_budget *budget = server->service.budget;
+    ergo_metrics_record(metrics, ERGO_METRIC_REQUEST_MEMORY, "", (double)budget->used);
+    ergo_metrics_record(metrics, ERGO_METRIC_REQUEST_MEMORY_LIMIT, "", (double)budget->limit);
+    ergo_metrics_record(metrics, ERGO_METRIC_LOST_LINES, "", (double)ergo_log_lost_lines());
     ergo_arena arena = {0};
     const ergo_chars text = ergo_metrics_text(metrics, &arena);
     char *body = arena.failed ? NULL : strdup(ergo_chars_text(&text));
@@ -104,10 +114,10 @@ static const ergo_route routes[] = {
     {"/v1/graphs/{name}", "One graph's classes and relations, and how its files were read",
      .get = get_graphs, true, true, get_graph},
     {"/v1/info", "Version, models, device and limits", .get = get_info, true, true},
-    {"/health/live", "Whether the process answers", .get = get_live},
-    {"/health/ready", "Whether it is ready for requests", .get = get_ready},
-    {"/health", "The same as /health/ready", .get = get_ready},
-    {"/metrics", "Prometheus metrics", .get = get_metrics, .needs_key = true},
+    {"/health/live", "Whether the process answers", .get = get_live, .is_probe = true},
+    {"/health/ready", "Whether it is ready for requests", .get = get_ready, .is_probe = true},
+    {"/health", "The same as /health/ready", .get = get_ready, .is_probe = true},
+    {"/metrics", "Prometheus metrics", .get = get_metrics, .needs_key = true, .is_probe = true},
     {"/openapi.yaml", "The contract", .get = get_contract},
     {"/", "This index", .get = get_index},
 };

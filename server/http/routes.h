@@ -2,7 +2,7 @@
 #ifndef ERGO_SERVER_HTTP_ROUTES_H
 #define ERGO_SERVER_HTTP_ROUTES_H
 
-#include "server/api/endpoint.h"
+#include "server/api/call.h"
 #include "server/http/server.h"
 
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
     bool needs_service; /* It is refused while loading and draining. */
     /* For a path that ends in "{name}": it answers in place of `get`. */
     ergo_reply (*get_one)(const ergo_server *server, const char *name);
+    bool is_probe; /* Machines ask it again and again. */
 } ergo_route;
 
 /* NULL, with the problem filled in, when there is none. */

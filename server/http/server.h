@@ -8,8 +8,9 @@
 #include <uv.h>
 
 #include "server/http/access.h"
+#include "server/http/clients.h"
 #include "server/http/listener.h"
-#include "server/service/service.h"
+#include "server/http/loading.h"
 
 typedef struct ergo_exchange ergo_exchange;
 
@@ -28,31 +29,32 @@ typedef struct {
     ergo_arena arena;
     ergo_access access;
     ergo_listener listener;
-    ergo_service service;
+    ergo_service service; /* Requests get it through `loading.edition`, which has the graphs. */
+    ergo_loading loading;
     ergo_phase phase;
     ergo_error failure; /* Why it stopped, unless by a signal. */
 
     struct MHD_Daemon *daemon;
     uv_loop_t loop;
     uv_poll_t sockets;      /* libmicrohttpd's epoll descriptor. */
+    uv_poll_t last_file;    /* Only while starting. */
     uv_timer_t next_run;    /* Its next timeout. */
     uv_idle_t run_soon;     /* Active while it has work that no socket will announce. */
     uv_timer_t phase_timer; /* The end of this phase. */
-    uv_signal_t signals[2];
-    uv_async_t load_ended, calls_ended;
+    uv_timer_t sweep;
+    uv_signal_t signals[3];
+    uv_async_t calls_ended;
 
-    pthread_t loader;
-    bool loader_running;
-    ergo_error load_error; /* The loader's, until it is joined. */
-
+    ergo_clients clients;
     ergo_exchange *exchanges; /* Those that still have a connection. */
-    size_t connections, body_bytes;
+    size_t body_bytes;
 
     pthread_mutex_t ended_lock;
     ergo_exchange *ended; /* Exchanges whose calls have ended; the host pool adds to it. */
 } ergo_server;
 
-/* Serve until SIGTERM or SIGINT, then drain. An error is a failed start or a broken device. */
+/* Serve until SIGTERM or SIGINT, then drain. SIGHUP reloads the graphs. An error is a failed start
+ * or a broken device. */
 ergo_status ergo_serve(const ergo_config *config, ergo_error *err);
 
 /* Have libmicrohttpd run on the loop's next turn. Resuming a connection wakes nothing by itself. */

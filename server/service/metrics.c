@@ -8,7 +8,8 @@
 
 enum { BUCKETS = 14 };
 
-typedef enum { COUNTER, GAUGE, HISTOGRAM } metric_kind;
+/* A TOTAL is a counter that is kept elsewhere. */
+typedef enum { COUNTER, TOTAL, GAUGE, HISTOGRAM } metric_kind;
 
 static const double seconds[BUCKETS] = {0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1,
                                         0.25,  0.5,    1,     2.5,  10,    30,   120};
@@ -22,7 +23,18 @@ static const struct {
 } families[ERGO_METRICS] = {
     [ERGO_METRIC_READY] = {"ergo_ready", "1 when ready for requests, else 0.", GAUGE, NULL},
     [ERGO_METRIC_CONNECTIONS] = {"ergo_connections", "Open connections.", GAUGE, NULL},
+    [ERGO_METRIC_CONNECTION_LIMIT] = {"ergo_connection_limit", "The most open connections.", GAUGE,
+                                      NULL},
+    [ERGO_METRIC_DISMISSED] = {"ergo_dismissed_connections_total",
+                               "Slow or idle connections that were closed.", COUNTER, NULL},
     [ERGO_METRIC_MEMORY] = {"ergo_resident_memory_bytes", "Resident memory.", GAUGE, NULL},
+    [ERGO_METRIC_REQUEST_MEMORY] = {"ergo_request_memory_bytes", "Memory that requests hold.",
+                                    GAUGE, NULL},
+    [ERGO_METRIC_REQUEST_MEMORY_LIMIT] = {"ergo_request_memory_limit_bytes",
+                                          "The most memory that requests may hold.", GAUGE, NULL},
+    [ERGO_METRIC_RELOADS] = {"ergo_graph_reloads_total", "Reloads of the graphs.", COUNTER, NULL},
+    [ERGO_METRIC_LOST_LINES] = {"ergo_lost_log_lines_total",
+                                "Log lines lost because nothing read them.", TOTAL, NULL},
     [ERGO_METRIC_REQUESTS] = {"ergo_requests_total", "HTTP requests answered.", COUNTER, NULL},
     [ERGO_METRIC_REQUEST_SECONDS] = {"ergo_request_duration_seconds",
                                      "From a POST's headers to its reply.", HISTOGRAM, seconds},
@@ -95,9 +107,10 @@ void ergo_metrics_record(ergo_metrics *metrics, ergo_metric metric, const char *
     pthread_mutex_lock(&metrics->lock);
     series *it = find_series(metrics, metric, labels);
     if (it) {
-        it->value = families[metric].kind == GAUGE ? value : it->value + value;
+        const metric_kind kind = families[metric].kind;
+        it->value = kind == GAUGE || kind == TOTAL ? value : it->value + value;
         it->count++;
-        for (size_t i = 0; families[metric].kind == HISTOGRAM && i < BUCKETS; i++)
+        for (size_t i = 0; kind == HISTOGRAM && i < BUCKETS; i++)
             it->at_most[i] += value <= families[metric].bounds[i];
     }
     pthread_mutex_unlock(&metrics->lock);
@@ -140,7 +153,7 @@ static void put_histogram(ergo_arena *arena, ergo_chars *out, const char *name,
 
 ergo_chars ergo_metrics_text(ergo_metrics *metrics, ergo_arena *arena)
 {
-    static const char *const kind_names[] = {"counter", "gauge", "histogram"};
+    static const char *const kind_names[] = {"counter", "counter", "gauge", "histogram"};
     ergo_chars out = {0};
     record_memory(metrics);
     pthread_mutex_lock(&metrics->lock);

@@ -9,7 +9,13 @@ typedef struct ergo_metrics ergo_metrics;
 typedef enum {
     ERGO_METRIC_READY,
     ERGO_METRIC_CONNECTIONS,
+    ERGO_METRIC_CONNECTION_LIMIT,
+    ERGO_METRIC_DISMISSED,
     ERGO_METRIC_MEMORY,
+    ERGO_METRIC_REQUEST_MEMORY,
+    ERGO_METRIC_REQUEST_MEMORY_LIMIT,
+    ERGO_METRIC_RELOADS,
+    ERGO_METRIC_LOST_LINES,
     ERGO_METRIC_REQUESTS,
     ERGO_METRIC_REQUEST_SECONDS,
     ERGO_METRIC_QUEUE_DEPTH,
@@ -28,8 +34,8 @@ typedef enum {
 ergo_metrics *ergo_metrics_create(void);
 void ergo_metrics_free(ergo_metrics *metrics);
 
-/* Add `value` to a counter, set a gauge to it, or observe it in a histogram. `labels` is
- * `name="value",...` or empty, and never holds a client's text. */
+/* Add `value` to a counter, set a gauge or the count of lost lines to it, or observe it in a
+ * histogram. `labels` is `name="value",...` or empty, and never holds a client's text. */
 void ergo_metrics_record(ergo_metrics *metrics, ergo_metric metric, const char *labels,
                          double value);
 

@@ -26,11 +26,16 @@ static ergo_task *take(ergo_pool *pool)
     return task;
 }
 
+static void run_tasks(ergo_pool *pool)
+{
+    for (ergo_task *task; (task = take(pool));)
+        task->run(task->context);
+}
+
 static void *work(void *pool)
 {
     pthread_setname_np(pthread_self(), "ergo-host");
-    for (ergo_task *task; (task = take(pool));)
-        task->run(task->context);
+    run_tasks(pool);
     return NULL;
 }
 
@@ -45,6 +50,7 @@ ergo_status ergo_pool_start(size_t threads, ergo_pool **out, ergo_error *err)
     for (; pool->n_threads < threads; pool->n_threads++) {
         if (pthread_create(&pool->threads[pool->n_threads], NULL, work, pool) != 0) {
             ergo_pool_stop(pool);
+            ergo_pool_free(pool);
             return ergo_fail(err, ERGO_NO_MEMORY, "cannot start %zu threads; lower --threads",
                              threads);
         }
@@ -61,8 +67,15 @@ void ergo_pool_stop(ergo_pool *pool)
     pool->stopping = true;
     pthread_cond_broadcast(&pool->wake);
     pthread_mutex_unlock(&pool->lock);
-    for (size_t i = 0; i < pool->n_threads; i++)
-        pthread_join(pool->threads[i], NULL);
+    while (pool->n_threads)
+        pthread_join(pool->threads[--pool->n_threads], NULL);
+    run_tasks(pool);
+}
+
+void ergo_pool_free(ergo_pool *pool)
+{
+    if (!pool)
+        return;
     pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
     free(pool);

@@ -15,11 +15,13 @@ typedef struct ergo_task {
     struct ergo_task *next;
 } ergo_task;
 
-/* Ownership  Release *out with ergo_pool_stop(), which accepts NULL. */
+/* Ownership  Call ergo_pool_stop(), then ergo_pool_free(). Both accept NULL. */
 ergo_status ergo_pool_start(size_t threads, ergo_pool **out, ergo_error *err);
 
-/* Run the tasks that are left, and any that they submit, then free the pool. */
+/* Run the tasks that are left, and any that they submit, and end the threads. A later task runs
+ * when this is called again. */
 void ergo_pool_stop(ergo_pool *pool);
+void ergo_pool_free(ergo_pool *pool);
 
 /* Threads  Any. It never blocks for long and cannot fail. */
 void ergo_pool_submit(ergo_pool *pool, ergo_task *task, void (*run)(void *context), void *context);

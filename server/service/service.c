@@ -8,8 +8,10 @@ ergo_status ergo_service_open(ergo_service *service, const ergo_config *config, 
                               ergo_error *err)
 {
     *service = (ergo_service){.config = config, .metrics = ergo_metrics_create()};
-    if (!service->metrics)
+    service->budget = ERGO_NEW(&service->arena, ergo_budget, 1);
+    if (!service->metrics || !service->budget)
         return ergo_fail_memory(err);
+    service->budget->limit = (int64_t)ergo_request_memory(config);
     ERGO_TRY(ergo_catalog_plan(config, needs, &service->catalog, err));
     return ergo_workers_open(service, err);
 }
@@ -60,11 +62,17 @@ ergo_status ergo_service_load(ergo_service *service, ergo_error *err)
     return ergo_pool_start(ERGO_MAX(threads, (size_t)MIN_HOST_THREADS), &service->pool, err);
 }
 
-void ergo_service_close(ergo_service *service)
+void ergo_service_stop(ergo_service *service)
 {
     /* Workers hand their results to the pool, and the pool's tasks leave the queues. */
     ergo_scheduler_stop(service->scheduler);
     ergo_pool_stop(service->pool);
+}
+
+void ergo_service_close(ergo_service *service)
+{
+    ergo_service_stop(service);
+    ergo_pool_free(service->pool);
     ergo_scheduler_free(service->scheduler);
     ergo_workers_close(service);
     ergo_catalog_free(&service->catalog);

@@ -3,6 +3,7 @@
 #ifndef ERGO_SERVER_SERVICE_SERVICE_H
 #define ERGO_SERVER_SERVICE_SERVICE_H
 
+#include "core/base/memory.h"
 #include "server/service/catalog.h"
 #include "server/service/pool.h"
 #include "server/service/scheduler.h"
@@ -12,6 +13,7 @@ typedef struct {
     const ergo_config *config;
     ergo_catalog catalog;
     ergo_metrics *metrics;
+    ergo_budget *budget; /* The memory that requests share. */
     /* One for each worker. Those past `n_devices` are further streams on the same GPUs. */
     ergo_device *devices[ERGO_MAX_WORKERS];
     size_t n_devices, n_workers;
@@ -31,10 +33,13 @@ ergo_status ergo_service_open(ergo_service *service, const ergo_config *config, 
                               ergo_error *err);
 
 /* The slow part: load, upload, and start the threads.
- * Threads  Meanwhile other threads may use `config` and `metrics`, and nothing else. */
+ * Threads  Meanwhile other threads may use `config`, `metrics` and `budget`, and nothing else. */
 ergo_status ergo_service_load(ergo_service *service, ergo_error *err);
 
-/* Wait for the calls under way, then release everything. */
+/* Wait for the calls under way, and end the threads. */
+void ergo_service_stop(ergo_service *service);
+
+/* Stop, if that has not been done, then release everything. */
 void ergo_service_close(ergo_service *service);
 
 #endif

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from harness import CHOICE
 from samples import ANALYZE, ASK, CHOOSE, PETS, QUESTION
 
 MIB = 1 << 20
@@ -103,6 +104,14 @@ def test_a_body_that_is_not_json(server, body, detail):
     reply = server.post(ANALYZE, body)
     assert (reply.status, reply.json["code"]) == (400, "invalid_json")
     assert detail in reply.json["detail"]
+
+
+def test_no_request_can_name_a_file_or_a_url(server, staff_file):
+    own_url = f"http://127.0.0.1:{server.port}/v1/graphs/staff"
+    for name in str(staff_file), staff_file.as_uri(), own_url, "films":
+        assert server.post(*ask(graph=name)).json["code"] == "unknown_graph"
+    for name in str(CHOICE), "deduction":
+        assert server.post(*choice(model=name)).json["code"] == "unknown_model"
 
 
 def test_a_long_field_name_is_cut_at_a_character(server):

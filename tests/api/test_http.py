@@ -136,7 +136,8 @@ def test_cors_allows_only_the_named_origins(start_server, tiny):
     server = start_server(*tiny, env=env)
     preflight = server.request("OPTIONS", CHOOSE, headers={"Origin": "https://b.example"})
     assert preflight.status == 204
-    assert "Authorization" in preflight.headers["Access-Control-Allow-Headers"]
+    for name in "Authorization", "X-Request-Id", "traceparent":
+        assert name in preflight.headers["Access-Control-Allow-Headers"]
     for origin, allowed in ("https://a.example", "https://a.example"), ("https://c.example", None):
         headers = server.post(ANALYZE, TEXT, headers={"Origin": origin}).headers
         assert (headers["Access-Control-Allow-Origin"], headers["Vary"]) == (allowed, "Origin")

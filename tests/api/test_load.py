@@ -86,6 +86,40 @@ def test_a_missed_deadline_is_504_and_its_work_is_dropped(start_slow):
     assert server.metrics().get('ergo_batch_size_sum{queue="model:choice"}', 0) < 64
 
 
+def test_a_request_that_is_getting_on_outlives_its_first_deadline(start_slow):
+    seconds = start_slow().choose(SLOW)["timing_ms"]["total"] / 1000
+    flags = ["--request-timeout", 2 * seconds + 0.05, "--progress-timeout", 600]
+    replies = start_slow(*flags).choose([QUESTION] + [SLOW] * 10)
+    assert ["answer" in reply for reply in replies] == [True] * 11
+
+
+def test_only_a_timeout_that_is_given_is_a_fixed_deadline(server, start_slow):
+    def timeouts(it):
+        limits = it.get("/v1/info").json["limits"]
+        return limits["request_timeout_seconds"], limits["progress_timeout_seconds"]
+
+    assert timeouts(server) == (120, 120)
+    assert timeouts(start_slow("--request-timeout", 7)) == (7, 0)
+
+
+def test_a_long_array_takes_turns_with_other_requests(start_slow):
+    server = start_slow()
+    with busy(server):
+        assert "answer" in server.choose(QUESTION)
+        assert server.metrics()[DEPTH] > 32
+
+
+def test_waiting_requests_leave_connections_for_health(start_slow):
+    server = start_slow("--max-connections", 16, "--max-queue", 2000)
+    with contextlib.ExitStack() as stack:
+        for _ in range(14):
+            before = server.metrics()[DEPTH]
+            stack.enter_context(server.connect()).send("POST", CHOOSE, [SLOW] * 64)
+            wait_for(lambda before=before: server.metrics()[DEPTH] > before)
+        assert "14 connections are waiting" in server.post(CHOOSE, QUESTION).json["detail"]
+        assert server.get("/health").status == 200
+
+
 def test_clients_that_leave_in_mid_request_or_mid_reply_do_no_harm(start_server, tiny):
     server = start_server(*tiny)
     reset_on_close = struct.pack("ii", 1, 0)

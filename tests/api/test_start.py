@@ -1,8 +1,10 @@
 import http.server
 import json
 import re
+import resource
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import threading
@@ -98,6 +100,14 @@ def test_a_signal_stops_it_in_mid_download(hub_model, stalled_hub):
         assert server.wait() == 0
 
 
+def test_a_hangup_in_mid_download_does_not_stop_it(hub_model, stalled_hub):
+    flags = ["--model", hub_model, "--policy", POLICY]
+    with Server(*flags, env=stalled_hub.env, port=free_port()) as server:
+        assert stalled_hub.asked.wait(60), server.log
+        server.signal(signal.SIGHUP)
+        assert server.get("/health").json["code"] == "loading"
+
+
 def test_graphs_are_checked_before_any_download(hub_model, stalled_hub, tmp_path):
     flags = ["--model", hub_model, "--policy", POLICY, "--graph", f"g={tmp_path}/missing.ttl"]
     stalled_hub.release.set()
@@ -153,6 +163,9 @@ def test_a_damaged_graph_is_named_with_its_line(tmp_path, name, text):
         (["--max-queue", "0"], {}, "--max-queue"),
         (["--threads", "1.5"], {}, "whole number"),
         (["--request-timeout", "nan"], {}, "--request-timeout"),
+        (["--max-connections", "15"], {}, "from 16 to"),
+        (["--max-request-memory", "1"], {}, "from 128 to"),
+        (["--access-log", "al"], {}, 'did you mean "all"'),
         (["--device", "tpu"], {}, "tpu"),
         (["--kernels", "sse"], {}, "sse"),
         (["--precision", "f8"], {}, "f8"),
@@ -167,6 +180,14 @@ def test_a_damaged_graph_is_named_with_its_line(tmp_path, name, text):
 )
 def test_a_bad_setting(tiny, flags, env, said):
     assert said in failure(*tiny, *flags, env=env)
+
+
+def test_connections_are_checked_against_open_files(tiny):
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200))
+
+    said = failure(*tiny, "--max-connections", 100, preexec_fn=few_files)
+    assert "needs 280 open files, and the limit is 200" in said
 
 
 def test_a_port_in_use(tiny, server):

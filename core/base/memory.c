@@ -1,0 +1,95 @@
+#include "core/base/memory.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+
+/* Settling touches counters that all threads share, so it is not done for each allocation. */
+enum { STEP_BYTES = 64 << 10, HUGE_BYTES = 64 << 20 };
+
+static _Thread_local ergo_account *current;
+static _Thread_local int64_t unsettled;
+
+int64_t ergo_account_limit(const ergo_budget *budget)
+{
+    return budget->limit / 4 * 3;
+}
+
+static void settle(ergo_account *account, int64_t bytes)
+{
+    account->used += bytes;
+    account->budget->used += bytes;
+}
+
+bool ergo_account_charge(ergo_account *account, int64_t bytes)
+{
+    ergo_budget *budget = account->budget;
+    const int64_t own = atomic_fetch_add(&account->used, bytes) + bytes;
+    const int64_t all = atomic_fetch_add(&budget->used, bytes) + bytes;
+    const int64_t kept = own > ERGO_SMALL_ACCOUNT_BYTES ? budget->limit / 8 : 0;
+    if (own > HUGE_BYTES)
+        account->was_huge = true;
+    if (own > ergo_account_limit(budget))
+        account->shortage = ERGO_OVERDRAWN;
+    else if (all > budget->limit - kept)
+        account->shortage = ERGO_BUDGET_SPENT;
+    else
+        return true;
+    settle(account, -bytes);
+    return false;
+}
+
+void ergo_account_enter(ergo_account *account)
+{
+    current = account;
+}
+
+void ergo_account_leave(void)
+{
+    settle(current, unsettled);
+    current = NULL;
+    unsettled = 0;
+}
+
+void ergo_account_close(ergo_account *account)
+{
+    settle(account, -account->used);
+    if (account->was_huge)
+        malloc_trim(0);
+}
+
+/* The allocator knows a block's size, and a large block takes no room until it is touched. So the
+ * charge comes second, and is exactly what ergo_release() gives back. */
+static void *charged(void *memory)
+{
+    if (!memory || !current)
+        return memory;
+    const int64_t bytes = (int64_t)malloc_usable_size(memory);
+    if (unsettled + bytes < STEP_BYTES) {
+        unsettled += bytes;
+    } else if (ergo_account_charge(current, unsettled + bytes)) {
+        unsettled = 0;
+    } else {
+        free(memory);
+        return NULL;
+    }
+    return memory;
+}
+
+void *ergo_allocate(size_t bytes)
+{
+    return charged(malloc(bytes));
+}
+
+void *ergo_allocate_zeroed(size_t bytes)
+{
+    return charged(calloc(1, bytes));
+}
+
+void ergo_release(void *memory)
+{
+    if (current && (unsettled -= (int64_t)malloc_usable_size(memory)) < -STEP_BYTES) {
+        settle(current, unsettled);
+        unsettled = 0;
+    }
+    free(memory);
+}
