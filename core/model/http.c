@@ -1,6 +1,7 @@
 #include "core/model/http.h"
 
 #include <curl/curl.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -166,8 +167,8 @@ typedef struct {
     client client;
     FILE *to;
     uint64_t done, size;
-    bool fresh;      /* No byte of this reply has come yet. */
-    bool disk_error; /* errno says which. */
+    bool fresh;     /* No byte of this reply has come yet. */
+    int disk_error; /* An errno, or 0. */
     const char *label;
     int shown; /* The last percentage drawn, or -1. */
 } download;
@@ -196,7 +197,8 @@ static size_t receive(char *bytes, size_t one, size_t count, void *context)
         long code = 0;
         curl_easy_getinfo(d->client.curl, CURLINFO_RESPONSE_CODE, &code);
         if (code != 206 && d->done) { /* The range was ignored, so this is the whole file. */
-            d->disk_error = fseek(d->to, 0, SEEK_SET) != 0 || ftruncate(fileno(d->to), 0) != 0;
+            if (fseek(d->to, 0, SEEK_SET) != 0 || ftruncate(fileno(d->to), 0) != 0)
+                d->disk_error = errno;
             d->done = 0;
         }
         d->fresh = false;
@@ -204,7 +206,8 @@ static size_t receive(char *bytes, size_t one, size_t count, void *context)
     d->done += count;
     if (d->size && d->done > d->size)
         return 0;
-    d->disk_error = d->disk_error || fwrite(bytes, one, count, d->to) != count;
+    if (!d->disk_error && fwrite(bytes, one, count, d->to) != count)
+        d->disk_error = errno;
     show_progress(d);
     return d->disk_error ? 0 : count;
 }
@@ -254,6 +257,7 @@ ergo_status ergo_http_download(ergo_arena *arena, const char *url, uint64_t size
     if (d.shown >= 0 && isatty(STDERR_FILENO))
         fputc('\n', stderr);
     if (d.disk_error || fflush(to) != 0) {
+        errno = d.disk_error ? d.disk_error : errno;
         const ergo_status status = ergo_fail_errno(err, "write to", "the cache");
         client_close(&d.client, true, err);
         return status;

@@ -1,14 +1,20 @@
 """The hub client, against a mock hub and a mock file store on the loopback interface."""
 
+import contextlib
 import hashlib
+import os
+import shlex
 import shutil
 import socket
+import subprocess
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from engine_support import FIXTURES, Chooser, edit_config
 from ergo_train.errors import UserError
+from harness import ERGO, POLICY, environment, run_ergo, wait_for
 from huggingface_hub import try_to_load_from_cache
 
 COMMIT = "c0" * 20
@@ -43,7 +49,7 @@ class Hub(Handler):
     def answer(self, hub):
         name = self.path.rsplit("/", 1)[1]
         if hub.statuses:
-            self.reply(hub.statuses.pop(0))
+            self.reply(hub.statuses.pop(0), hub.advice)
         elif name == "model.safetensors":
             linked = {"X-Linked-Etag": f'"{hub.sha256}"', "X-Linked-Size": len(WEIGHTS)}
             self.reply(
@@ -59,7 +65,14 @@ class Hub(Handler):
 class Store(Handler):
     def answer(self, store):
         sent = store.cuts.pop(0) if store.cuts else None
-        if store.ranges and "Range" in self.headers:
+        if store.statuses:
+            self.reply(store.statuses.pop(0), {"Location": self.path}, b"This is no model.")
+        elif store.gate:
+            self.reply(200, {}, store.body, 50000)
+            store.gate.wait(600)
+            with contextlib.suppress(ConnectionError):
+                self.wfile.write(store.body[50000:])
+        elif store.ranges and "Range" in self.headers:
             start, size = int(self.headers["Range"][6:-1]), len(store.body)
             part = {"Content-Range": f"bytes {start}-{size - 1}/{size}"}
             self.reply(206, part, store.body[start:], sent)
@@ -76,8 +89,8 @@ def serve(handler, **state):
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    store = serve(Store, body=WEIGHTS, cuts=[], ranges=True)
-    hub = serve(Hub, store=store, statuses=[], commit=COMMIT, sha256=SHA256)
+    store = serve(Store, body=WEIGHTS, cuts=[], ranges=True, statuses=[], gate=None)
+    hub = serve(Hub, store=store, statuses=[], advice={}, commit=COMMIT, sha256=SHA256)
     hub.model, hub.root = tmp_path / "model", tmp_path / "home/hub/models--org--tiny"
     shutil.copytree(FIXTURES / "choice", hub.model)
     edit_config(hub.model, lambda config: config["encoder"].update(name="org/tiny"))
@@ -115,8 +128,15 @@ def test_a_download_fills_the_standard_cache_once(hub, capfd):
 
 
 def test_passing_trouble_is_retried(hub):
-    hub.statuses = [503, 429]
+    hub.statuses, hub.store.statuses = [503, 429], [429, 302]
     load(hub)
+
+
+def test_a_429_is_given_the_time_that_it_asks_for(hub):
+    hub.statuses, hub.advice = [429], {"Retry-After": 1}
+    start = time.monotonic()
+    load(hub)
+    assert time.monotonic() - start >= 1
 
 
 @pytest.mark.parametrize(("ranges", "last"), [(True, "bytes=6000-"), (False, "bytes=5000-")])
@@ -124,13 +144,6 @@ def test_a_broken_download_resumes_or_starts_again(hub, ranges, last):
     hub.store.cuts, hub.store.ranges = [1000, 5000], ranges
     load(hub)
     assert [headers["Range"] for headers in hub.store.seen] == [None, "bytes=1000-", last]
-
-
-def test_a_killed_download_is_swept_away(hub):
-    (hub.root / "blobs").mkdir(parents=True)
-    (hub.root / "blobs/ergo-abcdef.incomplete").write_text("part")
-    load(hub)
-    assert len(list((hub.root / "blobs").iterdir())) == len(FILES)
 
 
 @pytest.mark.parametrize(
@@ -142,6 +155,11 @@ def test_a_killed_download_is_swept_away(hub):
         ({"sha256": "ab" * 32}, {}, "made for other weights"),
         ({"sha256": "../" + "a" * 61}, {}, "no sound commit and ETag"),
         ({"commit": "../" + "a" * 37}, {}, "no sound commit and ETag"),
+        ({"statuses": [429] * 5}, {}, "HTTP 429.*try again later"),
+        ({"statuses": [307] * 11, "advice": {"Location": "/again"}}, {}, "HTTP 307"),
+        ({}, {"statuses": [302] * 11}, "redirects"),
+        ({}, {"statuses": [403]}, "HTTP 403"),
+        ({}, {"cuts": [1000, 0, 0, 0, 0]}, "bytes (remaining|missing)"),
         ({"statuses": [401]}, {}, "HTTP 401.*check the encoder's name.*HF_TOKEN"),
     ],
 )
@@ -150,8 +168,72 @@ def test_a_bad_answer_is_refused_and_not_kept(hub, of_hub, of_store, message):
     vars(hub.store).update(of_store)
     with pytest.raises(UserError, match=message):
         load(hub)
-    kept = [path.name for path in hub.root.rglob("*")]
-    assert not [name for name in kept if name == SHA256 or name.endswith(("incomplete", "tensors"))]
+    assert set(cached(hub.root)) <= set(FILES.values()) - {WEIGHTS}
+
+
+def cached(root):
+    """The content of each blob and draft, and of what each snapshot's link leads to."""
+    paths = [*root.glob("blobs/*"), *root.glob("snapshots/*/*")]
+    return [path.read_bytes() for path in paths]
+
+
+def pull(hub):
+    return [ERGO, "pull", "--model", hub.model, "--policy", POLICY]
+
+
+@contextlib.contextmanager
+def pulling(hub, count):
+    """`count` programs, each in the middle of the weights. They go on once the block is left."""
+    gate = hub.store.gate = threading.Event()
+    with contextlib.ExitStack() as stack:
+        processes = []
+        for started in range(1, count + 1):
+            processes.append(stack.enter_context(subprocess.Popen(pull(hub), env=environment())))
+            stack.callback(gate.set)
+            wait_for(lambda started=started: len(hub.store.seen) == started)
+            wait_for(lambda started=started: sum(map(bool, drafts(hub))) == started)
+        yield processes
+    hub.store.gate = None
+
+
+def drafts(hub):
+    return [path.stat().st_size for path in hub.root.glob("blobs/*.incomplete")]
+
+
+def test_two_programs_fill_one_cache_at_once(hub):
+    with pulling(hub, 2) as processes:
+        pass
+    assert [process.returncode for process in processes] == [0, 0]
+    assert sorted(cached(hub.root)) == sorted([*FILES.values()] * 2)
+
+
+def test_a_killed_download_is_never_used_and_is_swept_away(hub):
+    with pulling(hub, 1) as (process,):
+        process.kill()
+    assert drafts(hub)
+    assert run_ergo(*pull(hub)[1:], "--offline").returncode == 1
+    load(hub)
+    assert sorted(cached(hub.root)) == sorted([*FILES.values()] * 2)
+
+
+@pytest.mark.parametrize("kibibytes", [8, 64])
+def test_a_full_disk_is_named_and_keeps_nothing_damaged(hub, tmp_path, kibibytes):
+    """The disk is a small tmpfs in a private namespace, and what it holds is copied out."""
+    disk, private = tmp_path / "disk", ["unshare", "--map-root-user", "--mount"]
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={kibibytes}k", "none", disk]
+    if subprocess.run([*private, *mount], capture_output=True).returncode:
+        pytest.skip("this system does not let a test mount a small disk of its own")
+    script = f'{shlex.join(map(str, mount))} && "$@"; code=$?; cp -a "$HF_HOME" "$HOME"; exit $code'
+    env = {"HF_HOME": disk, "HOME": os.environ["HF_HOME"]}
+    result = run_ergo(
+        *private[1:], "sh", "-c", script, "sh", *pull(hub), program=private[0], env=env
+    )
+    assert result.returncode == 1
+    assert "No space left on device" in result.stderr.splitlines()[-1]
+    assert FILES["config.json"] in cached(hub.root)
+    assert set(cached(hub.root)) <= set(FILES.values()) - {WEIGHTS}
+    load(hub)
 
 
 @pytest.mark.parametrize("listening", [False, True])
