@@ -86,9 +86,12 @@ static uint32_t looked_back_on(const ergo_unit_graph *graph, uint32_t unit,
     return unit - 1;
 }
 
+/* In "Because A, so B" the "so" looks back on B itself, and adds nothing. */
 static void add_logical_edge(ergo_arena *arena, ergo_unit_graph *graph, uint32_t from, uint32_t to,
                              const ergo_connective *connective)
 {
+    if (from == to)
+        return;
     ERGO_PUSH(arena, &graph->edges, (ergo_unit_edge){from, to, connective, 0});
     graph->units.items[from].condition = true;
 }
@@ -147,7 +150,7 @@ static void build_syntax(ergo_arena *arena, const char *text, const ergo_words *
 /* Logiformer, Algorithm 1. */
 static void link_co_occurrences(ergo_arena *arena, ergo_unit_graph *graph, float delta)
 {
-    for (uint32_t k = 0; k < graph->units.count; k++)
+    for (uint32_t k = 0; k < graph->units.count && !arena->failed; k++)
         for (uint32_t j = k + 1; j < graph->units.count; j++) {
             const ergo_u32s *a = &graph->units.items[k].stems, *b = &graph->units.items[j].stems;
             size_t shared = 0;

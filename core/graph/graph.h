@@ -52,7 +52,8 @@ const char *ergo_graph_warning(const ergo_graph *graph, size_t index);
 
 /* The graph's version, sizes, sample questions, and its first `most` classes and relations. With
  * `guesses`, also how each file and table was read. NULL when memory runs out.
- * Ownership  Release it with json_decref(). */
+ * Ownership  Release it with json_decref(). Change only its top level: the rest may be the graph's.
+ */
 json_t *ergo_graph_summary(const ergo_graph *graph, size_t most, bool guesses);
 
 /* Write the graph as one built file, whole or not at all. Only a built file is ever replaced. */

@@ -10,6 +10,14 @@ static void append(json_t **list, json_t *item)
     }
 }
 
+static void put(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
+    }
+}
+
 static json_t *relation_json(const ergo_graph *graph, uint32_t r)
 {
     const ergo_relation *it = &graph->relations.items[r];
@@ -20,9 +28,14 @@ static json_t *relation_json(const ergo_graph *graph, uint32_t r)
         kind = ERGO_NODE;
     else if (it->ordered != (kind == ERGO_NUMBER || kind == ERGO_DATE) || kind == ERGO_NODE)
         kind = it->ordered ? ERGO_NUMBER : ERGO_STRING;
-    return json_pack("{ss ss sI ss ss* ss*}", "id", it->caption.id, "label", it->caption.label,
-                     "triples", (json_int_t)it->triples, "objects", ergo_datatype_name(kind),
-                     "table", it->table, "column", it->column);
+    json_t *json =
+        json_pack("{ss ss sI ss}", "id", it->caption.id, "label", it->caption.label, "triples",
+                  (json_int_t)it->triples, "objects", ergo_datatype_name(kind));
+    if (it->table)
+        put(&json, "table", json_string(it->table));
+    if (it->column)
+        put(&json, "column", json_string(it->column));
+    return json;
 }
 
 static json_t *questions_json(const ergo_graph *graph)
@@ -54,9 +67,8 @@ json_t *ergo_graph_summary(const ergo_graph *graph, size_t most, bool guesses)
                   (json_int_t)info->nodes, "triples", (json_int_t)info->triples, "relations",
                   (json_int_t)info->relations, "classes", (json_int_t)info->classes, "classes",
                   classes, "relations", relations, "sample_questions", questions_json(graph));
-    if (guesses && json_object_update_missing_new(summary, json_deep_copy(graph->about)) != 0) {
-        json_decref(summary);
-        return NULL;
-    }
+    static const char *const about[] = {"files", "tables", "notes", "warnings"};
+    for (size_t i = 0; guesses && i < ERGO_COUNT(about); i++)
+        put(&summary, about[i], json_incref(json_object_get(graph->about, about[i])));
     return summary;
 }
