@@ -1,5 +1,6 @@
 #include "server/api/item.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,11 +36,31 @@ bool ergo_item_read(ergo_item *item, json_t *json)
     return has_memory(request) && item->endpoint->read(request, &fields);
 }
 
+/* A reply's numbers have 15 digits, and an id must come back as the same number. */
+static char *add_long_id(double id, char *line)
+{
+    const size_t size = line ? strlen(line) + 32 : 0;
+    char *joined = line ? malloc(size) : NULL;
+    if (joined)
+        snprintf(joined, size, "{\"id\":%.17g,%s", id, line + 1);
+    free(line);
+    return joined;
+}
+
+static bool is_long_number(const json_t *id)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", json_real_value(id));
+    return strtod(text, NULL) != json_real_value(id);
+}
+
 /* Takes `json` over. */
 static char *reply_line(const ergo_item *item, json_t *json)
 {
     if (!item->id)
         return ergo_json_line(json);
+    if (is_long_number(item->id))
+        return add_long_id(json_real_value(item->id), ergo_json_line(json));
     json_t *with_id = json_pack("{sO}", "id", item->id);
     ergo_json_merge(&with_id, json);
     return ergo_json_line(with_id);

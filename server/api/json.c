@@ -94,6 +94,9 @@ json_t *ergo_json_floats(const float *values, size_t count)
 
 json_t *ergo_json_number(double value)
 {
+    const double largest = 1.79769313486231e308; /* Past it, 15 digits round up to infinity. */
+    if (isfinite(value) && fabs(value) > largest)
+        value = copysign(largest, value);
     const bool whole = fabs(value) <= 0x1p53 && value == trunc(value);
     return whole ? json_integer((json_int_t)value) : json_real(value);
 }

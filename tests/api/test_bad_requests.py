@@ -137,6 +137,12 @@ def test_a_problem_echoes_the_id(server):
     assert server.post(CHOOSE, {"id": "q7"}).json["id"] == "q7"
 
 
+@pytest.mark.parametrize("number", [0.1, 0.1 + 0.2, -1.7976931348623157e308, 2**63 - 1])
+def test_a_numeric_id_comes_back_the_same(server, number):
+    replies = server.answer(ANALYZE, [{"id": number, "text": "It rains."}, {"id": number}])
+    assert [reply["id"] for reply in replies] == [number, number]
+
+
 def test_a_body_of_exactly_the_limit_is_read(server):
     body = json.dumps({"text": "It rains."}).encode().ljust(4 * MIB)
     assert server.post(ANALYZE, body).status == 200
