@@ -5,6 +5,7 @@ BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell nproc)
 VENV := .venv
+API_TESTS := tests/api
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wundef
@@ -31,11 +32,12 @@ UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
 # scripts/cuda.mk checks the files that need the CUDA headers.
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out kernels/cuda/% tests/cuda/%,$(filter %.c,$(C_FILES))))
-FULL_CHECKS := check-models check-sanitized check-cuda check-deploy
-PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap)
-PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so $(VENV)/bin/pytest
+FULL_CHECKS := check-models check-sanitized check-cuda check-deploy check-threads check-proofs
+PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz)
+PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
+	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
-.PHONY: all run test test-full lint format bench clean help check check-unit check-api tidy \
+.PHONY: all run test test-full lint format bench clean help check check-unit check-api check-style tidy \
 	$(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
@@ -48,17 +50,12 @@ run: build-packages ## Set up, build, download the encoders and serve; ARGS go t
 test: test-tools ## Set up, then run the unit and API tests
 	@$(MAKE) $(SUBMAKE_FLAGS) check
 
-test-full: train-tools deploy-tools ## Those tests under sanitizers, then the ones that need more
+test-full: train-tools deploy-tools contract-tools ## Those tests under sanitizers, then the ones that need more
 	@$(MAKE) $(SUBMAKE_FLAGS) all
 	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going $(FULL_CHECKS)
 
 lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy, ruff, mypy and shellcheck
-	clang-format --dry-run --Werror $(C_FILES)
-	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going tidy
-	$(VENV)/bin/ruff check .
-	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/mypy --config-file train/pyproject.toml train/ergo_train
-	shellcheck $(shell grep -l '^#!/bin/sh' -r .ci docker scripts)
+	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going check-style tidy
 
 format: lint-packages test-tools ## Format all code
 	clang-format -i $(C_FILES)
@@ -73,7 +70,7 @@ clean: ## Remove the build folder
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 
 # Set-up. Each step does nothing when it has been done.
 
@@ -96,14 +93,24 @@ check-unit: $(UNIT_TESTS)
 
 # Under `check`, the API tests come second, so that the two reports do not mix.
 check-api: $(BUILD)/ergo | $(if $(filter check,$(MAKECMDGOALS)),check-unit)
-	$(PYTEST) tests/api
+	$(PYTEST) $(API_TESTS)
+
+check-style:
+	clang-format --dry-run --Werror $(C_FILES)
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy --config-file train/pyproject.toml train/ergo_train
+	shellcheck $(shell grep -l '^#!/bin/sh' -r .ci docker scripts)
 
 # The parts of test-full, which run side by side.
 CUDA_TESTS := $(wildcard tests/full/test_cuda_*.py)
 DEPLOY_TESTS := $(addprefix tests/full/,test_install.py test_deploy_files.py test_replicas.py)
+PROOF_TESTS := $(addprefix tests/full/,test_contract.py test_proofs.py)
+THREAD_TESTS := $(addprefix tests/api/,test_load.py test_reload.py test_complex_question.py)
 
 check-models:
-	OMP_NUM_THREADS=1 $(PYTEST) $(filter-out $(CUDA_TESTS) $(DEPLOY_TESTS),$(wildcard tests/full/test_*.py))
+	OMP_NUM_THREADS=1 $(PYTEST) \
+		$(filter-out $(CUDA_TESTS) $(DEPLOY_TESTS) $(PROOF_TESTS),$(wildcard tests/full/test_*.py))
 
 check-sanitized:
 	@$(MAKE) --no-print-directory SANITIZE=address,undefined BUILD=$(BUILD)/address-undefined check
@@ -113,6 +120,13 @@ check-cuda: check-sanitized
 
 check-deploy:
 	MAKEFLAGS= $(PYTEST) $(DEPLOY_TESTS)
+
+check-threads:
+	@$(MAKE) --no-print-directory SANITIZE=thread BUILD=$(BUILD)/thread CFLAGS='-O1 -g' \
+		API_TESTS='$(THREAD_TESTS)' check-api
+
+check-proofs:
+	$(PYTEST) $(PROOF_TESTS)
 
 tidy: $(TIDY_TARGETS)
 

@@ -1,6 +1,7 @@
 """A busy server. Work is made slow with the reference kernels, and watched through the metrics."""
 
 import contextlib
+import select
 import signal
 import socket
 import struct
@@ -11,6 +12,7 @@ from harness import wait_for
 from samples import ANALYZE, CHOOSE, PETS_QUESTION, QUESTION, logits, numbered_question
 
 SLOW = {**QUESTION, "context": "word " * 600, "truncate": True, "explain": "none"}
+ENDLESS = {**QUESTION, "context": "It rains. " * 60, "influence": True}  # 61 passes.
 DEPTH = 'ergo_queue_depth{queue="model:choice"}'
 DROPPED = 'ergo_dropped_questions_total{queue="model:choice"}'
 
@@ -87,10 +89,16 @@ def test_a_missed_deadline_is_504_and_its_work_is_dropped(start_slow):
 
 
 def test_a_request_that_is_getting_on_outlives_its_first_deadline(start_slow):
-    seconds = start_slow().choose(SLOW)["timing_ms"]["total"] / 1000
-    flags = ["--request-timeout", 2 * seconds + 0.05, "--progress-timeout", 600]
-    replies = start_slow(*flags).choose([QUESTION] + [SLOW] * 10)
-    assert ["answer" in reply for reply in replies] == [True] * 11
+    server = start_slow("--request-timeout", 1.5, "--progress-timeout", 600)
+    with server.connect() as connection:
+        connection.send("POST", CHOOSE, [QUESTION] + [ENDLESS] * 63)
+        assert select.select([connection.http.sock], [], [], 2) == ([], [], [])
+        assert server.metrics()[DEPTH] > 0
+
+
+def test_a_request_that_has_stopped_getting_on_is_504(start_slow):
+    server = start_slow("--request-timeout", 0.2, "--progress-timeout", 0.001)
+    assert server.post(CHOOSE, [QUESTION] + [ENDLESS] * 63).status == 504
 
 
 def test_only_a_timeout_that_is_given_is_a_fixed_deadline(server, start_slow):

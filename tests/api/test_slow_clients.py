@@ -6,11 +6,13 @@ import select
 import socket
 
 import pytest
-from harness import wait_for
+from harness import SANITIZER, wait_for
 from samples import ANALYZE, CHOOSE, QUESTION
 
 MIB = 1 << 20
 HELD = "ergo_request_memory_bytes"
+# Its reply has over 7 MiB, and costs little to make.
+ECHOED = json.dumps([{"text": "a" + "\x01" * 16000 + "a"}] * 40).encode()
 
 
 def dismissed(server, reason):
@@ -69,7 +71,7 @@ def test_trickling_buys_no_time(start_server, tiny, connect, first, statuses):
 
 def test_waiting_for_an_answer_is_not_idling(start_server, tiny, connect):
     server = start_server(*tiny, "--client-timeout", 0.5, "--kernels", "ref", "--threads", 1)
-    slow = QUESTION | {"context": "It rains. " * 60, "options": ["Yes."] * 16, "influence": True}
+    slow = QUESTION | {"context": "It rains. " * 60, "influence": True}
     with server.connect() as waiting:
         waiting.send("POST", CHOOSE, [slow] * 64)
         wait_for(lambda: server.metrics()['ergo_queue_depth{queue="model:choice"}'])
@@ -99,8 +101,23 @@ def test_large_bodies_share_a_budget_that_small_ones_do_not_need(start_server, t
 
 def test_unread_replies_give_their_memory_up(start_server, tiny, connect):
     server = start_server(*tiny, "--max-request-memory", 128, "--client-timeout", 10)
-    body = json.dumps([{"text": "a" + "\x01" * 16000 + "a"}] * 40).encode()  # It comes back twice.
-    links = [connect(server, head(len(body)) + body) for _ in range(2)]
+    links = [connect(server, head(len(ECHOED)) + ECHOED) for _ in range(2)]
     wait_for(lambda: dismissed(server, "memory") == 1)
     wait_for(lambda: sum(map(is_closed, links)) == 1)
     assert 4 * MIB < server.metrics()[HELD] < 8 * MIB
+
+
+@pytest.mark.skipif(bool(SANITIZER), reason="its sizes are those of glibc's allocator")
+def test_when_memory_is_short_a_large_request_is_refused_whole(start_server, tiny, connect):
+    server = start_server(*tiny, "--max-request-memory", 128, "--client-timeout", 6000)
+    large = [{"text": "a"}, {"text": "a", "label": [{}] * 370_000}]  # Over 80 MiB, once parsed.
+    links = []
+    for count in range(1, 6):
+        links.append(connect(server, head(len(ECHOED)) + ECHOED))
+        wait_for(lambda count=count: len(server.access_log()) == count)
+    assert server.post(ANALYZE, large).json["code"] == "queue_full"
+    assert "answer" in server.choose(QUESTION)
+    for link in links:
+        link.close()
+    wait_for(lambda: server.metrics()[HELD] == 0)
+    assert len(server.answer(ANALYZE, large)) == 2

@@ -1,0 +1,34 @@
+"""The two ways in which the contract's prose departs from its schemas. No other finding is dropped.
+
+A bad request in an array gets its refusal inside a 200. And some rules cannot be put in a schema.
+"""
+
+import re
+
+import schemathesis
+from schemathesis.core.failures import AcceptedNegativeData
+from schemathesis.openapi.checks import RejectedPositiveData
+
+BEYOND_A_SCHEMA = [
+    "there is no (model|graph) ",
+    "is blank|has no words",
+    r"tokens; the limit|has \d+ bytes; the limit",
+    r"target is \d+; it must be from 0",
+    'influence is part of an explanation, and explain is "none"',
+    "graph and triples are both given",
+    "inferring needs embeddings",
+    r"may not hold \\u0000|NUL byte in object key|too big (negative )?integer",
+]
+
+
+@schemathesis.hook
+def filter_failure(context, failure, case, response):
+    if isinstance(failure, AcceptedNegativeData) and isinstance(case.body, list):
+        return not any(it.get("error", {}).get("status") == 422 for it in response.json())
+    if isinstance(failure, RejectedPositiveData) and response.status_code in (400, 422):
+        problem = response.json()
+        is_unfit_pin = problem["code"] == "invalid_value" and problem["pointer"].startswith(
+            "/pins/"
+        )
+        return not (is_unfit_pin or re.search("|".join(BEYOND_A_SCHEMA), problem["detail"]))
+    return True
