@@ -694,7 +694,7 @@ components:
           enum: [answered, empty, ambiguous, unanswerable, too_costly]
         detail: {type: string, minLength: 1}
         confidence:
-          description: The search's probability for this answer set. It is not calibrated.
+          description: The chance that the whole answer set is right.
           $ref: '#/components/schemas/Probability'
         total_answers: {$ref: '#/components/schemas/Count'}
         answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
@@ -758,7 +758,7 @@ components:
           $ref: '#/components/schemas/Probability'
         inferred: {type: boolean}
         values:
-          description: What it was ranked by, under the relation's label.
+          description: What it was ranked or grouped by, and any further columns, each under its label.
           type: object
           additionalProperties: {$ref: '#/components/schemas/Value'}
     Entity:
@@ -782,7 +782,8 @@ components:
       properties:
         order: {type: integer, minimum: 1}
         question: {type: string, minLength: 1}
-        operation: {type: string, enum: [follow, intersect, filter, best, count, all]}
+        operation: {type: string, enum: [follow, intersect, filter, best, count, all, union, subtract, sum,
+                                         average, group, compare, verify, show, sort]}
         relation:
           oneOf:
             - {$ref: '#/components/schemas/Term'}
@@ -806,8 +807,14 @@ components:
       type: object
       properties:
         entity: {$ref: '#/components/schemas/Term'}
+        other_entity: {$ref: '#/components/schemas/Term'}
         class: {$ref: '#/components/schemas/Term'}
-        comparator: {type: string, enum: ['=', '<', '<=', '>', '>=', between]}
+        comparator:
+          type: string
+          enum: ['=', '<', '<=', '>', '>=', between, present, absent, 'yes', 'no', contains, starts, ends]
+        text: {type: string, description: 'What `contains`, `starts` or `ends` looks for.'}
+        function: {type: string, enum: [count, sum, average], description: What measures each group.}
+        place: {type: integer, minimum: 1, description: 2 for "the second largest".}
         threshold: {$ref: '#/components/schemas/Bound'}
         upper: {$ref: '#/components/schemas/Bound'}
         direction: {type: string, enum: [min, max]}
@@ -839,6 +846,7 @@ components:
     Sparql:
       description: >-
         A SPARQL 1.1 query that gives exactly these answers, as ?answer, over `ergo graph export`.
+        For a yes or no it is an ASK.
         Absent when the status is ambiguous, unanswerable or too_costly.
       type: string
 

@@ -24,6 +24,8 @@ class _ReadingJob(ctypes.Structure):
         ("types", POINTER(c_uint32)),
         ("marks", POINTER(c_uint32)),
         ("states", POINTER(c_float)),
+        ("breaks", POINTER(c_uint32)),
+        ("n_breaks", c_size_t),
     )
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ergo_train.errors import UserError
 from ergo_train.policy.algebra import run
-from ergo_train.policy.graph import Graph
+from ergo_train.policy.graph import DATE, NUMBER, Graph
 from ergo_train.policy.sql.derive import derive
-from ergo_train.policy.sql.schema import DATE, NUMBER, NoTreeError, Schema
+from ergo_train.policy.sql.schema import NoTreeError, Schema
 
 
 def matches(wanted, term):

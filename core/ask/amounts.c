@@ -72,8 +72,7 @@ static long whole_number(const char *word, long least, long most)
     return fits && (!*suffix || ergo_word_in(suffix, "st nd rd th")) ? (long)value : 0;
 }
 
-/* "first" to "twentieth", or "21st". 0 for any other word. */
-static long ordinal_of(const char *word)
+long ergo_ordinal_of(const char *word)
 {
     const long rank = rank_in(word, "first second third fourth fifth sixth seventh eighth ninth "
                                     "tenth eleventh twelfth thirteenth fourteenth fifteenth "
@@ -116,11 +115,11 @@ static uint32_t read_date(const ergo_question *q, size_t i, ergo_number *out)
     if (joined)
         return joined;
     if (month_of(second)) {
-        const long day = ERGO_MAX(whole_number(a, 1, 31), ordinal_of(a));
+        const long day = ERGO_MAX(whole_number(a, 1, 31), ergo_ordinal_of(a));
         return day ? set_date(out, year, month_of(second), day, 3 + of) : 0;
     }
     if (month_of(a)) {
-        const long day = ERGO_MAX(whole_number(second, 1, 31), ordinal_of(second));
+        const long day = ERGO_MAX(whole_number(second, 1, 31), ergo_ordinal_of(second));
         return day ? set_date(out, year, month_of(a), day, 3 + of)
                    : set_date(out, whole_number(second, 1000, 2999), month_of(a), 0, 2 + of);
     }
@@ -138,7 +137,7 @@ static uint32_t read_period(const ergo_question *q, size_t i, ergo_number *out)
     const long named = rank_in(word, "twenties thirties forties fifties sixties seventies eighties "
                                      "nineties");
     const bool twenty_first = strcmp(word, "twenty") == 0 && ergo_says(q, i + 1, "first");
-    const long century = twenty_first ? 21 : ordinal_of(word);
+    const long century = twenty_first ? 21 : ergo_ordinal_of(word);
     double years = 10;
     uint32_t count = 1;
     if (century && ergo_says(q, i + 1 + twenty_first, "century")) {

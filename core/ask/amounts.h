@@ -10,6 +10,9 @@ bool ergo_read_amount(const ergo_question *q, uint32_t i, ergo_number *out);
 /* Whether three words from `i` are like "01/02/2024", which is no one date and no three numbers. */
 bool ergo_is_doubtful_date(const ergo_question *q, uint32_t i);
 
+/* "first" to "twentieth", or "21st". 0 for any other word. */
+long ergo_ordinal_of(const char *word);
+
 /* 1000 for "thousand", and so on; 1 for any other word. */
 double ergo_scale_of(const char *word);
 

@@ -1,5 +1,8 @@
-/* Complex questions over a graph. A question goes host, worker, host: ergo_ask_prepare(), then
- * ergo_reader_run() on its `reading` in a batch, then ergo_ask_search(). */
+/* Complex questions over a graph. A question goes back and forth between the host and a worker:
+ *
+ *     ergo_ask_prepare();
+ *     do ergo_reader_run() on its `reading`, in a batch; while (ergo_ask_continue() says again);
+ *     ergo_ask_conclude(); */
 #ifndef ERGO_ASK_ASK_H
 #define ERGO_ASK_ASK_H
 
@@ -14,6 +17,7 @@ enum {
 
 typedef struct ergo_policy ergo_policy;
 typedef struct ergo_question ergo_question;
+typedef struct ergo_findings ergo_findings;
 
 typedef struct {
     const char *text, *id;
@@ -29,6 +33,7 @@ typedef struct {
 typedef struct {
     ergo_question *question;
     ergo_reading_job reading;
+    ergo_findings *findings; /* NULL before the search. */
 } ergo_ask_job;
 
 typedef enum {
@@ -40,9 +45,13 @@ typedef enum {
 } ergo_outcome;
 
 typedef struct {
+    const char *name;
     ergo_term term;
-    const char *value_name; /* The relation that it was ranked by, or NULL. */
-    ergo_term value;
+} ergo_value;
+
+typedef struct {
+    ergo_term term;
+    ERGO_VEC(ergo_value) values; /* What it was ranked or grouped by, and its further columns. */
 } ergo_answer;
 
 typedef struct {
@@ -110,9 +119,14 @@ const ergo_model *ergo_policy_model(const ergo_policy *policy);
 ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph, ergo_arena *arena,
                              const ergo_ask_request *request, ergo_ask_job *job, ergo_error *err);
 
-/* Search for the best reading. Having no answer is an outcome, not an error. */
-ergo_status ergo_ask_search(const ergo_policy *policy, ergo_arena *arena, const ergo_ask_job *job,
-                            ergo_ask_result *out, ergo_error *err);
+/* Take in a pass of the encoder. After the first comes the search; unless one reading is far
+ * ahead, it sets *again, and the job's `reading` to the best few, which the second pass judges. */
+ergo_status ergo_ask_continue(const ergo_policy *policy, ergo_arena *arena, ergo_ask_job *job,
+                              bool *again, ergo_error *err);
+
+/* Report the best reading. Having no answer is an outcome, not an error. */
+ergo_status ergo_ask_conclude(const ergo_policy *policy, ergo_arena *arena, const ergo_ask_job *job,
+                              ergo_ask_result *out, ergo_error *err);
 
 /* "answered", "empty", ... */
 const char *ergo_outcome_name(ergo_outcome outcome);

@@ -1,33 +1,11 @@
+/* States, and the step from one to the next. */
 #include "core/ask/environment.h"
 
-#include <math.h>
+enum { SAMPLE = 24 };
 
-enum { SAMPLE = 24, MAX_LIMIT = 100 };
-
-const ergo_label *ergo_action_label(const ergo_question *q, const ergo_action *action)
+static bool walks(ergo_op op)
 {
-    if (action->label == ERGO_NONE)
-        return NULL;
-    return ergo_op_takes_class(action->op) ? &q->classes.items[action->label]
-                                           : &q->relations.items[action->label / 2];
-}
-
-ergo_place ergo_action_place(const ergo_action *action)
-{
-    const ergo_subgraph *focus = ergo_action_focus(action);
-    return action->number ? action->number->place : focus ? focus->place : (ergo_place){0};
-}
-
-uint32_t ergo_nearest_word(ergo_word_set words, uint32_t cursor)
-{
-    cursor = cursor == ERGO_NONE ? 0 : cursor;
-    for (uint32_t distance = 0; words && distance < ERGO_MAX_WORDS; distance++) {
-        if (distance <= cursor && ergo_word_set_has(words, cursor - distance))
-            return cursor - distance;
-        if (cursor + distance < ERGO_MAX_WORDS && ergo_word_set_has(words, cursor + distance))
-            return cursor + distance;
-    }
-    return ERGO_NONE;
+    return op == ERGO_OP_FOLLOW || op == ERGO_OP_GROUP;
 }
 
 static ergo_signature signature_of(const ergo_question *q, uint32_t term)
@@ -35,7 +13,7 @@ static ergo_signature signature_of(const ergo_question *q, uint32_t term)
     ergo_signature signature = {0};
     for (uint32_t role = 0; role < 2 * q->relations.count; role++)
         if (ergo_graph_edges(q->graph, term, ergo_graph_role(q, role)).count)
-            signature.roles |= (uint64_t)1 << role;
+            signature.roles |= ergo_role_bit(role);
     for (uint32_t c = 0; c < q->classes.count; c++)
         signature.classes |= (uint32_t)ergo_u32s_has(ergo_shown_members(q, c), term) << c;
     return signature;
@@ -56,7 +34,7 @@ static void survey(const ergo_question *q, ergo_subgraph *g)
 {
     const uint32_t roles = 2 * (uint32_t)q->relations.count;
     const size_t count = ERGO_MIN(g->members.count, g->mention ? ERGO_MAX_CANDIDATES : SAMPLE);
-    uint64_t held = 0;
+    ergo_role_set held = 0;
     for (size_t i = 0; i < count; i++) {
         const ergo_signature signature =
             signature_of(q, g->members.items[i * g->members.count / count]);
@@ -67,17 +45,18 @@ static void survey(const ergo_question *q, ergo_subgraph *g)
         for (uint32_t c = 0; c < q->classes.count; c++)
             g->class_shares[c] += (float)(signature.classes >> c & 1) / (float)count;
     }
-    const uint64_t known = g->arrival == ERGO_NONE ? held : (uint64_t)1 << (g->arrival ^ 1);
+    const ergo_role_set known = g->arrival == ERGO_NONE ? held : ergo_role_bit(g->arrival ^ 1);
     /* A class of mixed members, such as "thing", may have roles that its sample missed. */
-    const bool everything = !q->graph->info.classes && g->arrival == ERGO_NONE && !g->mention;
+    const bool everything =
+        !q->graph->info.classes && g->arrival == ERGO_NONE && !g->mention && !g->is_named;
     for (uint32_t role = 0; role < roles; role++) {
         bool allowed = everything || held >> role & 1;
         for (uint32_t other = 0; other < roles && !allowed; other++)
             allowed = known >> other & 1 && ergo_graph_allows(q->graph, ergo_graph_role(q, other),
                                                               ergo_graph_role(q, role));
-        g->allowed |= (uint64_t)allowed << role;
+        g->allowed |= (ergo_role_set)allowed << role;
     }
-    if (!count && g->made_by.source && g->made_by.op != ERGO_OP_FOLLOW)
+    if (!count && g->made_by.source && !walks(g->made_by.op))
         g->allowed |= g->made_by.source->allowed;
 }
 
@@ -104,144 +83,55 @@ ergo_state ergo_state_start(ergo_environment *env)
     return state;
 }
 
-static bool is_unused(const ergo_state *state, ergo_place place)
-{
-    return !(state->used & ergo_place_words(place));
-}
-
-static bool can_return_to_origin(const ergo_question *q, const ergo_subgraph *g, uint32_t role)
-{
-    for (size_t i = 0; i < g->origin.count; i++)
-        if (ergo_graph_edges(q->graph, g->origin.items[i], ergo_graph_role(q, role ^ 1)).count)
-            return true;
-    return false;
-}
-
-static void add_value_actions(ergo_environment *env, const ergo_state *state,
-                              const ergo_subgraph *g, uint32_t role, ergo_actions *out)
-{
-    const ergo_question *q = env->question;
-    const bool can_rank = g->made_by.op != ERGO_OP_BEST;
-    for (uint32_t greatest = 0; can_rank && greatest < 2; greatest++)
-        ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_BEST, greatest, role, g, NULL, NULL});
-    for (size_t i = 0; i < q->numbers.count; i++) {
-        const ergo_number *n = &q->numbers.items[i];
-        if (!is_unused(state, n->place))
-            continue;
-        for (uint32_t comparator = 0; comparator < ERGO_COMPARATORS; comparator++)
-            ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_FILTER, comparator, role, g, NULL, n});
-        const bool is_limit = n->low == n->high && n->low == floor(n->low) && n->low >= 1 &&
-                              n->low <= MAX_LIMIT && !n->hint_words;
-        for (uint32_t greatest = 0; can_rank && is_limit && greatest < 2; greatest++)
-            ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_BEST, greatest, role, g, NULL, n});
-    }
-}
-
-static void add_intersections(ergo_environment *env, const ergo_state *state,
-                              const ergo_subgraph *g, uint32_t role, ergo_actions *out)
-{
-    /* On a whole class this would be `follow` by a longer road. */
-    for (size_t i = 0; g->made_by.op != ERGO_OP_ALL && i < state->n_sources; i++) {
-        const ergo_subgraph *other = state->sources[i];
-        const bool fits =
-            other->role_shares[role ^ 1] > 0 ||
-            (other->allowed >> (role ^ 1) & 1 && (g->role_shares[role] > 0 || !other->mention));
-        if (other != g && fits)
-            ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_INTERSECT, 0, role, g, other, NULL});
-    }
-}
-
-static void add_source_actions(ergo_environment *env, const ergo_state *state,
-                               const ergo_subgraph *g, ergo_actions *out)
-{
-    const ergo_question *q = env->question;
-    for (uint32_t role = 0; role < 2 * q->relations.count; role++) {
-        const ergo_relation *relation = ergo_shown_relation(q, role);
-        if (!(g->allowed >> role & 1) || !relation->offered[role % 2])
-            continue;
-        ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_FOLLOW, 0, role, g, NULL, NULL});
-        if (g->mention)
-            continue;
-        if (can_return_to_origin(q, g, role))
-            ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_FOLLOW, 1, role, g, NULL, NULL});
-        add_intersections(env, state, g, role, out);
-        if (relation->ordered && role % 2 == 0)
-            add_value_actions(env, state, g, role, out);
-    }
-    for (uint32_t c = 0; !g->mention && c < q->classes.count; c++)
-        if (g->class_shares[c] > 0 && g->class_shares[c] < 0.999f)
-            ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_RESTRICT, 0, c, g, NULL, NULL});
-}
-
-void ergo_state_actions(ergo_environment *env, const ergo_state *state, ergo_actions *out)
-{
-    out->count = 0;
-    if (state->finished)
-        return;
-    for (ergo_op op = ERGO_OP_COUNT; state->n_branches == 1 && op <= ERGO_OP_STOP; op++)
-        ERGO_PUSH(env->arena, out, (ergo_action){op, 0, ERGO_NONE, state->sources[0], NULL, NULL});
-    if (state->n_steps + 1 >= ERGO_MAX_STEPS)
-        return;
-    const bool can_branch = state->n_branches < ERGO_MAX_BRANCHES;
-    for (size_t i = 0; i < (can_branch ? state->n_sources : state->n_branches); i++)
-        add_source_actions(env, state, state->sources[i], out);
-    for (uint32_t c = 0; can_branch && c < env->question->classes.count; c++)
-        ERGO_PUSH(env->arena, out, (ergo_action){ERGO_OP_ALL, 0, c, NULL, NULL, NULL});
-}
-
 /* Conditions on one set add up, so their order cannot matter. Following a role from a subgraph
  * and testing for that role against it are the same condition. */
 static uint64_t meaning_of(const ergo_action *action)
 {
-    const bool walks = action->op == ERGO_OP_FOLLOW || action->op == ERGO_OP_INTERSECT;
-    const bool narrows = action->op == ERGO_OP_INTERSECT || action->op == ERGO_OP_RESTRICT ||
-                         action->op == ERGO_OP_FILTER;
-    const ergo_subgraph *argument = narrows ? action->other : action->source;
+    const bool links = action->op == ERGO_OP_INTERSECT && !action->variant;
+    const bool narrows = ergo_action_narrows(action);
+    const uint64_t source = action->source ? action->source->meaning : 0;
+    const uint64_t other = action->other ? action->other->meaning : 0;
+    if (action->op == ERGO_OP_TAKE ||
+        (action->op == ERGO_OP_COMBINE && action->variant == ERGO_MEET))
+        return source + other;
     const uint64_t parts[] = {
-        walks                             ? ERGO_OP_FOLLOW
+        links                             ? ERGO_OP_FOLLOW
         : ergo_op_takes_class(action->op) ? ERGO_OP_ALL
                                           : action->op,
         action->variant,
-        action->label ^ (action->op == ERGO_OP_INTERSECT),
-        argument ? argument->meaning : 0,
-        action->number ? action->number->place.end : 0,
+        action->label ^ links,
+        narrows ? other : source + other,
+        action->number || action->piece ? ergo_action_place(action).end : 0,
     };
-    return ergo_hash(0, parts, sizeof parts) + (narrows ? action->source->meaning : 0);
-}
-
-/* The words that an action accounts for: the nearest run that resembles its label, and its cue. */
-static ergo_word_set words_read(const ergo_question *q, const ergo_state *state, ergo_subgraph *g)
-{
-    const ergo_label *label = ergo_action_label(q, &g->made_by);
-    const ergo_word_set matches =
-        label ? (label->matches | label->alias_matches) & ~state->read : 0;
-    ergo_word_set read = 0;
-    if (matches) {
-        g->cursor = ergo_nearest_word(matches, g->cursor);
-        read = matches & ergo_word_span(g->cursor - ERGO_MIN(g->cursor, 2),
-                                        ERGO_MIN(g->cursor + 3, ERGO_MAX_WORDS));
-    }
-    const ergo_cues *cues = &q->cues;
-    const uint32_t cue = ergo_nearest_word(ergo_ranking_words(cues) & ~state->read, g->cursor);
-    if (g->made_by.op == ERGO_OP_BEST && cue != ERGO_NONE)
-        read |= ergo_word_span(cue, cue + 1);
-    return read;
+    return ergo_hash(0, parts, sizeof parts) + (narrows ? source : 0);
 }
 
 static void inherit(ergo_subgraph *g)
 {
     const ergo_action *action = &g->made_by;
-    const ergo_subgraph *source = action->source, *focus = ergo_action_focus(action);
+    const ergo_subgraph *source = action->source, *other = action->other;
+    const bool unites = action->op == ERGO_OP_COMBINE && action->variant == ERGO_UNITE;
     g->meaning = meaning_of(action);
     g->place = ergo_action_place(action);
-    g->cursor = action->number ? g->place.first : focus ? focus->cursor : ERGO_NONE;
-    g->arrival = action->op == ERGO_OP_FOLLOW ? action->label
-                 : source                     ? source->arrival
-                                              : ERGO_NONE;
-    if (source) {
-        g->depth = source->depth + (action->op == ERGO_OP_FOLLOW);
-        g->origin = source->mention ? g->named : source->origin;
-    }
+    g->cursor = ergo_action_cursor(action);
+    g->arrival = walks(action->op) ? action->label : source ? source->arrival : ERGO_NONE;
+    if (!source)
+        return;
+    g->depth = source->depth + walks(action->op);
+    g->origin = source->mention ? g->named : source->origin;
+    g->columns = source->columns + (action->op == ERGO_OP_SHOW);
+    g->is_named = action->op == ERGO_OP_TAKE || (unites && source->is_named && other->mention);
+    if (unites && other->arrival != g->arrival)
+        g->arrival = ERGO_NONE;
+}
+
+/* "Flights from or to Oslo" needs its one name twice. */
+static bool may_recur(const ergo_question *q, const ergo_state *state, const ergo_subgraph *g)
+{
+    const ergo_word_set words = ergo_place_words(g->place), either = q->cues.of[ERGO_CUE_EITHER];
+    const ergo_word_set linkable = ergo_linkable_words(q);
+    return q->format > 1 && g->mention && !(state->used & words) && words & q->names &&
+           either & q->cues.binding && !(either << 1 & linkable && either >> 1 & linkable);
 }
 
 bool ergo_state_step(ergo_environment *env, const ergo_state *state, const ergo_action *action,
@@ -258,20 +148,18 @@ bool ergo_state_step(ergo_environment *env, const ergo_state *state, const ergo_
     inherit(g);
 
     *next = *state;
-    next->finished = action->op >= ERGO_OP_COUNT;
-    if (!next->finished)
+    next->finished = ergo_op_ends(action->op);
+    if (!next->finished && !ergo_subgraph_is_number(g))
         survey(q, g);
     next->steps[next->n_steps++] = g;
-    const ergo_subgraph *focus = ergo_action_focus(action);
-    if (action->number || (focus && focus->mention))
-        next->used |= ergo_place_words(g->place);
-    next->read |= words_read(q, state, g) | next->used;
+    ergo_state_account(q, next, g);
     next->sources[0] = g;
     next->n_sources = next->n_branches = 1;
     for (size_t i = 0; i < state->n_sources; i++) {
         const ergo_subgraph *kept = state->sources[i];
-        if (kept == action->source || kept == action->other ||
-            (kept->mention && !is_unused(next, kept->place)))
+        const bool taken = kept == action->source || kept == action->other;
+        if (taken ? !may_recur(q, state, kept)
+                  : kept->mention && next->used & ~state->used & ergo_place_words(kept->place))
             continue;
         next->sources[next->n_sources++] = kept;
         next->n_branches += !kept->mention;
@@ -285,13 +173,4 @@ uint64_t ergo_state_meaning(const ergo_state *state)
     for (size_t i = 0; i < state->n_branches; i++)
         meaning += ergo_hash(1, &state->sources[i]->meaning, sizeof meaning);
     return meaning;
-}
-
-ergo_word_set ergo_state_unexplained(const ergo_question *q, const ergo_state *state)
-{
-    bool names_something = false;
-    for (size_t i = 0; i < state->n_steps; i++)
-        names_something |= state->steps[i]->named.count > 0;
-    return ((q->required | (names_something ? 0 : q->rare)) & ~state->used) |
-           (q->cues.superlatives & ~state->read);
 }

@@ -23,8 +23,7 @@ static ergo_word_set label_words(const ergo_question *q, float least_share)
 
 static float word_count(ergo_word_set words)
 {
-    return (float)(__builtin_popcountll((uint64_t)words) +
-                   __builtin_popcountll((uint64_t)(words >> 64)));
+    return (float)ergo_word_count(words);
 }
 
 static bool is_literal(const ergo_question *q, const ergo_subgraph *g)
@@ -83,12 +82,24 @@ static float cue_agreement(const ergo_question *q, const ergo_state *state,
         return action->number->hint == action->variant ? 1 : -1;
     if (action->op == ERGO_OP_FOLLOW)
         return !action->variant ? 0 : q->cues.others ? 1 : -1;
-    if (action->op != ERGO_OP_BEST)
+    const bool sorts = ergo_action_cue(action) == ERGO_CUE_SORT;
+    if (action->op != ERGO_OP_BEST && ergo_action_cue(action) != ERGO_CUE_THAN && !sorts)
         return 0;
-    const bool temporal = ergo_shown_relation(q, action->label)->temporal;
-    const ergo_word_set up = q->cues.greatest | (temporal ? q->cues.youngest : q->cues.oldest);
-    const ergo_word_set down = q->cues.least | (temporal ? q->cues.oldest : q->cues.youngest);
-    return (action->variant ? up : down) & ~state->read ? 1 : -1;
+    const uint32_t role = action->label != ERGO_NONE    ? action->label
+                          : action->source->tree.groups ? ERGO_NONE
+                                                        : action->source->arrival;
+    const bool temporal = role != ERGO_NONE && ergo_shown_relation(q, role)->temporal;
+    const ergo_cues *cues = &q->cues;
+    ergo_word_set up = cues->greatest | (temporal ? cues->youngest : cues->oldest);
+    ergo_word_set down = cues->least | (temporal ? cues->oldest : cues->youngest);
+    if (action->op == ERGO_OP_COMPARE || !((up | down) & ~state->read)) {
+        up = cues->more | (temporal ? cues->younger : cues->older);
+        down = cues->less | (temporal ? cues->older : cues->younger);
+    }
+    const bool upward = action->op == ERGO_OP_BEST ? action->variant
+                        : sorts                    ? action->variant == ERGO_FALLING
+                                                   : action->variant >= ERGO_ABOVE;
+    return (upward ? up : down) & ~state->read ? 1 : -1;
 }
 
 /* 1 when the action's relation is about time just when the question is, else -1. */
@@ -108,14 +119,9 @@ static float *add_word_features(const ergo_question *q, const ergo_state *state,
 {
     static const ergo_label none = {0};
     const ergo_label *label = action->label == ERGO_NONE ? &none : ergo_action_label(q, action);
-    const ergo_subgraph *focus = ergo_action_focus(action);
-    const ergo_word_set own = action->number || (focus && focus->mention)
-                                  ? ergo_place_words(ergo_action_place(action))
-                                  : 0;
+    const ergo_word_set own = ergo_action_words(action);
     const ergo_word_set unread = ~(state->read | own), matches = label->matches & unread;
-    const uint32_t cursor = action->number ? action->number->place.first
-                            : focus        ? focus->cursor
-                                           : ERGO_NONE;
+    const uint32_t cursor = ergo_action_cursor(action);
     const uint32_t nearest = ergo_nearest_word(matches, cursor);
     const bool placed = matches && cursor != ERGO_NONE;
     *out++ = label->matches & ~own ? label->share : 0;
@@ -166,8 +172,7 @@ static float *add_graph_features(const ergo_question *q, const ergo_state *state
     return out + COUNT;
 }
 
-/* The first word that resembles any label tends to say what is asked for: "which films...". */
-static ergo_word_set asked_word(const ergo_question *q)
+ergo_word_set ergo_asked_word(const ergo_question *q)
 {
     const ergo_word_set words =
         (label_words(q, 0) | ergo_matched_words(q->classes.items, q->classes.count)) & ~q->names;
@@ -201,7 +206,7 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
     for (size_t i = 0; i < q->numbers.count; i++)
         number_left |= !(state->used & ergo_place_words(q->numbers.items[i].place));
     const ergo_subgraph *source = action->source;
-    const ergo_word_set asked = source ? asked_word(q) : 0;
+    const ergo_word_set asked = source ? ergo_asked_word(q) : 0;
     const float features[] = {
         (q->required & ~state->used) != 0,
         long_mention_left,
@@ -224,7 +229,7 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
                                source->role_shares + 1, 2)
               : 0,
     };
-    _Static_assert(8 + 13 + ERGO_COUNT(features) == ERGO_ACTION_FEATURES,
+    _Static_assert(8 + 13 + ERGO_COUNT(features) == ERGO_ACTION_FEATURES_1,
                    "the count is in the format");
     memcpy(out, features, sizeof features);
 }
@@ -232,6 +237,10 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
 void ergo_action_features(const ergo_question *q, const ergo_state *state,
                           const ergo_action *action, float out[ERGO_ACTION_FEATURES])
 {
+    if (q->format > 1)
+        ergo_foresight_features(q, state, action, out + ERGO_ACTION_FEATURES_1);
+    else
+        memset(out, 0, ERGO_ACTION_FEATURES * sizeof *out);
     out = add_word_features(q, state, action, out);
     out = add_graph_features(q, state, action, out);
     add_state_features(q, state, action, out);

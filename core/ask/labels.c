@@ -15,14 +15,14 @@ typedef struct {
     float score;
 } ranked;
 
-/* "director" resembles "directed", and "writer" resembles "written". */
-static bool resembles(const char *a, const char *b)
+bool ergo_resembles(const char *a, const char *b)
 {
     size_t common = 0;
     while (a[common] && a[common] == b[common])
         common++;
     if (common < 3)
-        return !a[common] && !b[common];
+        return (!a[common] && !b[common]) ||
+               (common == 2 && strcmp(a + common, "s") == 0 && !b[common]); /* "ids" */
     const size_t shorter = ERGO_MIN(strlen(a), strlen(b));
     if (common >= 4)
         return common + 2 >= shorter;
@@ -41,7 +41,7 @@ static ergo_word_set match_words(const ergo_question *q, ergo_word_set among,
         ergo_word_set found = 0;
         for (size_t i = 0; i < q->words.count; i++)
             if (ergo_word_set_has(among, i) &&
-                resembles(q->words.items[i].folded, words->items[w].folded))
+                ergo_resembles(q->words.items[i].folded, words->items[w].folded))
                 found |= ergo_word_span(i, i + 1);
         *share += found ? 1 / (float)words->count : 0;
         all |= found;
@@ -85,6 +85,9 @@ ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count)
 
 static float base_score(const ergo_label *label, size_t size, const ergo_showing *showing)
 {
+    for (size_t i = 0; i < showing->n_hide; i++)
+        if (strcmp(showing->hide[i], label->caption.id) == 0)
+            return -100;
     for (size_t i = 0; i < showing->n_keep; i++)
         if (strcmp(showing->keep[i], label->caption.id) == 0)
             return 100;

@@ -10,6 +10,7 @@
 
 enum {
     MAX_NAME_WORDS = 24,
+    MAX_OTHER_NAME_WORDS = 2,
     MAX_PARTIAL_NAMES = 400,
     MAX_LOWER_CASE_PARTIALS = 4,
     MAX_RUNS = 128, /* Whole names found, past which the rest of the question is not searched. */
@@ -20,6 +21,15 @@ static ergo_postings look_up(const ergo_postings *index, const ergo_word *words,
     return ergo_postings_find(index, words, count, MAX_PARTIAL_NAMES + 1);
 }
 
+/* A point after a short word with a capital is taken for an abbreviation's: "St. Ives". */
+static bool opens_sentence(const ergo_question *q, const ergo_word *word)
+{
+    const char *gap = q->request.question + word[-1].end;
+    const size_t stop = strcspn(gap, ".?!");
+    return stop < word->start - word[-1].end &&
+           (stop || *gap != '.' || !word[-1].capital || word[-1].end - word[-1].start > 3);
+}
+
 /* Capitals mark names, unless the writer used them for most small words too. */
 static ergo_word_set capitalised_words(const ergo_question *q, ergo_word_set in_exact_names)
 {
@@ -27,9 +37,8 @@ static ergo_word_set capitalised_words(const ergo_question *q, ergo_word_set in_
     size_t raised = 0, plain = 0;
     for (size_t i = 1; i < q->words.count; i++) {
         const ergo_word *word = &q->words.items[i];
-        const char *gap = q->request.question + word[-1].end;
-        const bool opens_sentence = word[-1].end - word[-1].start > 3 && strchr(".?!", *gap);
-        if (word->capital && !opens_sentence && !ergo_word_in(word->folded, "i i'm i'd i've"))
+        if (word->capital && !opens_sentence(q, word) &&
+            !ergo_word_in(word->folded, "i i'm i'd i've"))
             capitals |= ergo_word_span(i, i + 1);
         if (!ergo_word_set_has(in_exact_names, i)) {
             raised += word->capital && ergo_is_stop_word(word->folded);
@@ -100,11 +109,27 @@ static void add_mention(ergo_arena *arena, ergo_question *q, ergo_mention mentio
 
 static bool has_content(const ergo_question *q, ergo_place place)
 {
-    for (size_t i = place.first; i < place.end; i++)
-        if (!ergo_is_stop_word(q->words.items[i].folded) ||
-            (q->words.items[i].capital && i && q->words.items[i].folded[1]))
+    for (size_t i = place.first; i < place.end; i++) {
+        const ergo_word *word = &q->words.items[i];
+        if (!ergo_is_stop_word(word->folded) || ergo_word_set_has(q->quoted, i) ||
+            (word->capital && i && strcmp(word->folded, "i") != 0))
             return true;
+    }
     return false;
+}
+
+/* "French" for France, "women" for F. */
+static void add_other_names(ergo_arena *arena, const ergo_question *q, ergo_mention *mention)
+{
+    const ergo_place place = mention->place;
+    const char *names = ergo_other_names(q->words.items + place.first, place.end - place.first);
+    for (size_t size; names && *names; names += size + (names[size] != '\0')) {
+        const ergo_words words = ergo_words_split(arena, names, size = strcspn(names, "|"));
+        const ergo_postings found = look_up(&q->graph->by_phrase, words.items, words.count);
+        for (size_t i = 0; i < found.count; i++)
+            add_candidate(arena, mention, q->graph->names.items[found.items[i].name].term,
+                          ERGO_VARIANT);
+    }
 }
 
 /* Look up each run of `words`. With `corrected` set, only runs that hold one of those words. */
@@ -121,8 +146,11 @@ static void link_whole_names(ergo_arena *arena, ergo_question *q, const ergo_wor
                                                       strlen(words[first].folded) < 8)))
                 continue;
             const ergo_postings found = look_up(&q->graph->by_phrase, words + first, end - first);
-            if (!found.count || !has_content(q, mention.place))
+            if ((!found.count && end > first + MAX_OTHER_NAME_WORDS) ||
+                !has_content(q, mention.place))
                 continue;
+            if (!corrected && end <= first + MAX_OTHER_NAME_WORDS)
+                add_other_names(arena, q, &mention);
             for (size_t i = 0; i < found.count; i++) {
                 const ergo_name *name = &q->graph->names.items[found.items[i].name];
                 add_candidate(arena, &mention, name->term,
@@ -291,7 +319,7 @@ static void keep_strongest(ergo_question *q)
 ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *q, ergo_error *err)
 {
     link_whole_names(arena, q, q->words.items, 0);
-    q->names = capitalised_words(q, linked_words(q, ERGO_EXACT, 1));
+    q->names = capitalised_words(q, linked_words(q, ERGO_EXACT, 1)) | q->quoted;
 
     ergo_word words[ERGO_MAX_WORDS];
     ergo_word_set corrected = 0;

@@ -34,13 +34,14 @@ static ergo_comparator comparative(const ergo_question *q, size_t i, bool tempor
     if (ergo_says(q, i, "older younger"))
         return ergo_says(q, i, "older") == temporal ? ERGO_BELOW : ERGO_ABOVE;
     if (ergo_says(q, i,
-                  "less fewer lower smaller shorter earlier cheaper lighter slower narrower "
+                  "less fewer lower slimmer thinner quicker sooner smaller shorter earlier cheaper "
+                  "lighter slower narrower "
                   "shallower worse under below before prior pre within"))
         return ERGO_BELOW;
     if (ergo_says(q, i,
                   "more greater higher larger bigger longer later newer taller heavier faster "
                   "wider deeper better over above after exceed exceeds exceeding exceeded "
-                  "beyond past post"))
+                  "beyond past post pricier dearer costlier stronger hotter warmer"))
         return ERGO_ABOVE;
     return ERGO_EQUAL;
 }
@@ -74,6 +75,11 @@ static void read_hint(const ergo_question *q, ergo_number *number)
         number->hint = number->hint == ERGO_ABOVE ? ERGO_AT_MOST : ERGO_AT_LEAST;
         at--;
     }
+    if (ergo_says(q, at - 1, "or") && ergo_says(q, at - 2, "on in at") &&
+        (number->hint == ERGO_ABOVE || number->hint == ERGO_BELOW)) {
+        number->hint = number->hint == ERGO_ABOVE ? ERGO_AT_LEAST : ERGO_AT_MOST;
+        at -= 2;
+    }
     number->hint_words = ergo_word_span(at, number->place.first);
 }
 
@@ -90,6 +96,15 @@ static bool is_inside_name(const ergo_question *q, ergo_place place)
     return false;
 }
 
+/* "the second largest", "the 3rd most", "came fourth"; but not "per second". */
+static bool read_place(const ergo_question *q, uint32_t i, ergo_number *out)
+{
+    const double place = (double)ergo_ordinal_of(q->words.items[i].folded);
+    *out = (ergo_number){{.first = i, .end = i + 1}, place, place, .is_place = true};
+    return q->format > 1 && (place > 1 || (place == 1 && *q->words.items[i].folded == '1')) &&
+           !ergo_says(q, (size_t)i - 1, "per a one");
+}
+
 void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
 {
     for (uint32_t i = 0; i < q->words.count && q->numbers.count < ERGO_MAX_NUMBERS;) {
@@ -98,12 +113,15 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
             i += 3;
             continue;
         }
-        if (!ergo_read_amount(q, i, &number) || is_inside_name(q, number.place)) {
+        const bool found = ergo_read_amount(q, i, &number) || read_place(q, i, &number);
+        if (!found || is_inside_name(q, number.place)) {
             i++;
             continue;
         }
-        extend_to_range(q, &number);
-        read_hint(q, &number);
+        if (!number.is_place) {
+            extend_to_range(q, &number);
+            read_hint(q, &number);
+        }
         ERGO_PUSH(arena, &q->numbers, number);
         i = number.place.end;
     }

@@ -21,6 +21,7 @@ struct ergo_encoding {
     size_t n;          /* [CLS] and the question's tokens. */
     float *tokens;     /* [n, width] */
     float *items;      /* [NO_ITEM + 1, width] Roles, classes, and zeros for no label. */
+    float *targets;    /* [classes, width] Each class as what a role leads to. */
     float *similarity; /* [NO_ITEM + 1, n] The cosine of each label and token. */
 };
 
@@ -46,7 +47,7 @@ static float dot(const float *a, const float *b, size_t n)
     return total;
 }
 
-static void apply(const ergo_dense *map, const float *x, float *restrict y)
+void ergo_dense_apply(const ergo_dense *map, const float *x, float *restrict y)
 {
     const size_t n = map->outputs;
     memcpy(y, map->bias, n * sizeof *y);
@@ -104,7 +105,7 @@ static bool remember(const ergo_policy *p, ergo_arena *arena, const float *x, er
         return false;
     memcpy(input, x, d * sizeof *x);
     memcpy(input + d, thought->hidden, d * sizeof *x);
-    apply(&p->history, input, gates);
+    ergo_dense_apply(&p->history, input, gates);
     float *cell = hidden + d;
     for (size_t i = 0; i < d; i++) {
         cell[i] =
@@ -123,7 +124,7 @@ static void read_label(ergo_encoding *e, const float *states, const ergo_label *
     const size_t d = e->policy->width, wide = map->inputs;
     memset(mean, 0, wide * sizeof *mean);
     add_mean(mean, states, label->first_token, label->end_token, wide);
-    apply(map, mean, e->items + item * d);
+    ergo_dense_apply(map, mean, e->items + item * d);
     const float length = sqrtf(dot(mean, mean, wide));
     for (size_t i = 0; i < e->n; i++) {
         const float *token = states + i * wide;
@@ -144,15 +145,19 @@ const ergo_encoding *ergo_policy_begin(const ergo_policy *p, ergo_arena *arena,
     float *items = ERGO_NEW(arena, float, (NO_ITEM + 1) * d);
     float *similarity = ERGO_NEW(arena, float, (NO_ITEM + 1) * n);
     float *mentions = ERGO_NEW(arena, float, q->mentions.count *d);
-    if (!e || !tokens || !mean || !items || !similarity || !mentions)
+    float *targets = ERGO_NEW(arena, float, q->classes.count *d);
+    if (!e || !tokens || !mean || !items || !similarity || !mentions || !targets)
         return NULL;
-    *e = (ergo_encoding){p, q, n, tokens, items, similarity};
+    *e = (ergo_encoding){p, q, n, tokens, items, targets, similarity};
     for (size_t i = 0; i < n; i++)
-        apply(&p->token, states + i * wide, tokens + i * d);
+        ergo_dense_apply(&p->token, states + i * wide, tokens + i * d);
     for (size_t i = 0; i < q->relations.count; i++)
         read_label(e, states, &q->relations.items[i], &p->role, 2 * i, mean);
-    for (size_t i = 0; i < q->classes.count; i++)
+    for (size_t i = 0; i < q->classes.count; i++) {
         read_label(e, states, &q->classes.items[i], &p->category, FIRST_CLASS + i, mean);
+        if (p->format > 1)
+            ergo_dense_apply(&p->target, mean, targets + i * d);
+    }
 
     const float *zeros = items + NO_ITEM * d;
     *first = (ergo_thought){.left = tokens, .hidden = zeros, .cell = zeros};
@@ -168,7 +173,7 @@ const ergo_encoding *ergo_policy_begin(const ergo_policy *p, ergo_arena *arena,
 static void node_vector(const ergo_encoding *e, ergo_signature signature, float *out)
 {
     const size_t d = e->policy->width;
-    const int count = __builtin_popcountll(signature.roles) + __builtin_popcount(signature.classes);
+    const int count = ergo_word_count(signature.roles) + __builtin_popcount(signature.classes);
     memset(out, 0, d * sizeof *out);
     for (size_t item = 0; item < NO_ITEM; item++)
         if ((item < FIRST_CLASS ? signature.roles >> item
@@ -185,7 +190,7 @@ static void read_subgraph(const ergo_encoding *e, const ergo_state *state,
     float features[ERGO_SUBGRAPH_FEATURES] = {0}, own[WIDTH], node[WIDTH];
     if (g)
         ergo_subgraph_features(e->question, state, g, features);
-    apply(&e->policy->subgraph_features, features, own);
+    ergo_dense_apply(&e->policy->subgraph_features, features, own);
     if (g)
         add(own, 1, thought->memory[g->id], d);
     memcpy(h, own, d * sizeof *h);
@@ -216,13 +221,13 @@ static void relate_subgraphs(const ergo_policy *p, float *h, float *qkv, size_t 
 {
     const size_t d = p->width, size = d / p->heads;
     for (size_t g = 0; g < count; g++)
-        apply(&p->subgraph_qkv, h + g * d, qkv + g * 3 * d);
+        ergo_dense_apply(&p->subgraph_qkv, h + g * d, qkv + g * 3 * d);
     for (size_t g = 0; g < count; g++) {
         float mixed[WIDTH] = {0}, update[WIDTH];
         for (size_t at = 0; at < d; at += size)
             add_attention(mixed + at, 1, qkv + g * 3 * d + at, qkv + d + at, qkv + 2 * d + at,
                           count, 3 * d, size);
-        apply(&p->subgraph_out, mixed, update);
+        ergo_dense_apply(&p->subgraph_out, mixed, update);
         add(h + g * d, 1, update, d);
         normalise(p, h + g * d);
     }
@@ -263,6 +268,8 @@ static float read_action(const ergo_encoding *e, const ergo_state *state, const 
 
     memcpy(what, p->operations + (op * ERGO_VARIANTS + action->variant) * d, d * sizeof *what);
     add(what, 1, e->items + item * d, d);
+    if (ergo_action_target(e->question, action) != ERGO_NONE)
+        add(what, 1, e->targets + ergo_action_target(e->question, action) * d, d);
     add(x, 1, what, d);
     add(x, 1, operands + subgraph_row(state, action->source) * 2 * d, d);
     add(x, 1, operands + subgraph_row(state, action->other) * 2 * d + d, d);
@@ -295,10 +302,10 @@ static void summarise(const ergo_encoding *e, const ergo_thought *thought, const
     add_mean(input, h, 0, count, d);
     add(input + d, 1, thought->hidden, d);
     add_mean(input + 2 * d, thought->left, 0, e->n, d);
-    apply(&e->policy->state_in, input, hidden);
+    ergo_dense_apply(&e->policy->state_in, input, hidden);
     for (size_t i = 0; i < d; i++)
         hidden[i] = fmaxf(hidden[i], 0);
-    apply(&e->policy->state_out, hidden, out);
+    ergo_dense_apply(&e->policy->state_out, hidden, out);
 }
 
 ergo_verdict *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena, const ergo_state *state,
@@ -319,9 +326,9 @@ ergo_verdict *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena, const
     relate_subgraphs(p, h, mapped, count);
     summarise(e, thought, h, count, wanted);
     for (size_t g = 0; g < count; g++)
-        apply(&p->operands, h + g * d, mapped + g * 2 * d);
+        ergo_dense_apply(&p->operands, h + g * d, mapped + g * 2 * d);
     for (size_t i = 0; i < e->n; i++)
-        apply(&p->question, thought->left + i * d, words + i * 3 * d);
+        ergo_dense_apply(&p->question, thought->left + i * d, words + i * 3 * d);
     for (size_t a = 0; a < actions->count; a++, room += d + e->n) {
         verdicts[a] = (ergo_verdict){0, room, room + d};
         logits[a] = read_action(e, state, &actions->items[a], mapped, words, &verdicts[a]);
@@ -343,7 +350,7 @@ bool ergo_policy_advance(const ergo_encoding *e, ergo_arena *arena, const ergo_t
     /* Eq. 4. A token's similarity to the relation taken is the attention that the action paid it.
      */
     memcpy(left, thought->left, e->n * d * sizeof *left);
-    apply(&e->policy->reduce, verdict->vector, taken);
+    ergo_dense_apply(&e->policy->reduce, verdict->vector, taken);
     for (size_t i = 0; i < e->n; i++)
         add(left + i * d, -verdict->attention[i], taken, d);
     *next = *thought;

@@ -9,7 +9,8 @@ enum { BEAM_WIDTH = 5, MAX_EXPANSIONS = 3 * BEAM_WIDTH };
 /* A path is dropped below these shares: of all, of its round's best, of the best full reading. */
 static const float least_probability = 1e-5f, least_of_round = 1e-3f, least_of_best = 0.02f;
 
-/* What is left of a reading's probability when its answers are not the kind of thing asked for. */
+/* What is left of a reading's probability when its answers are not the kind of thing asked for.
+ * It stands in for the judge, which format 1 lacks. */
 static const float wrong_kind_weight = 0.01f;
 
 typedef struct {
@@ -46,7 +47,7 @@ static void propose(search *s, ergo_arena *scratch, const ergo_path *path, exten
         ergo_policy_judge(s->encoding, scratch, &path->state, &path->thought, &actions);
     for (size_t a = 0; verdicts && a < actions.count; a++) {
         const float probability = path->probability * verdicts[a].probability;
-        if (probability >= least_probability)
+        if (probability >= least_probability && actions.items[a].op != ERGO_OP_REFUSE)
             ERGO_PUSH(scratch, out,
                       (extension){path, actions.items[a], &verdicts[a], probability, out->count});
     }
@@ -85,7 +86,7 @@ static void extend(search *s, const extension *x, ergo_paths *beam)
     env.edge_budget -= (env.edge_budget - ERGO_MIN(env.edges_touched, env.edge_budget)) / 2;
     path->too_costly = !ergo_state_step(&env, &x->from->state, &x->action, &path->state);
     s->env->edges_touched = ERGO_MIN(env.edges_touched, env.edge_budget);
-    if (path->state.finished && ergo_is_wrong_kind(q, x->action.source)) {
+    if (path->state.finished && q->format == 1 && ergo_is_wrong_kind(q, x->action.source)) {
         s->discounted += (1 - wrong_kind_weight) * path->probability;
         path->probability *= wrong_kind_weight;
     }
@@ -111,7 +112,7 @@ static ergo_paths next_beam(search *s, const ergo_paths *beam)
     float leader = 0; /* Ended paths do not lead: the best of them may leave a name unused. */
     for (size_t i = 0; i < ERGO_MIN(proposed.count, MAX_EXPANSIONS); i++) {
         const extension *x = &proposed.items[i];
-        const bool ends = x->action.op >= ERGO_OP_COUNT;
+        const bool ends = ergo_op_ends(x->action.op);
         if (x->probability < fmaxf(least_of_round * leader, least_of_best * s->best))
             break;
         if (ends || next.count < BEAM_WIDTH)

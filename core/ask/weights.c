@@ -1,6 +1,7 @@
 #include "core/ask/weights.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/ask/environment.h"
 
@@ -31,14 +32,62 @@ static ergo_status read_dense(ergo_policy *policy, const char *name, size_t inpu
                       err);
 }
 
+/* A table with `size` values for each operation and feature. Format 1 has only the first of each,
+ * and the rest are zeros. */
+static ergo_status read_by_feature(ergo_policy *p, const char *name, size_t size, const float **out,
+                                   ergo_error *err)
+{
+    const size_t ops = p->format == 1 ? ERGO_OPS_1 : ERGO_OPS;
+    const size_t features = p->format == 1 ? ERGO_ACTION_FEATURES_1 : ERGO_ACTION_FEATURES;
+    const bool is_flat = strcmp(name, "direct") == 0;
+    ERGO_TRY(
+        read_table(p, name, is_flat ? ops : ops * features, is_flat ? features : size, out, err));
+    if (p->format > 1)
+        return ERGO_OK;
+    float *padded = ERGO_NEW(&p->arena, float, (ops * ERGO_ACTION_FEATURES * size));
+    if (!padded)
+        return ergo_fail_memory(err);
+    for (size_t op = 0; op < ops; op++)
+        memcpy(padded + op * ERGO_ACTION_FEATURES * size, *out + op * features * size,
+               features * size * sizeof *padded);
+    *out = padded;
+    return ERGO_OK;
+}
+
+static ergo_status read_judgement(ergo_policy *p, ergo_error *err)
+{
+    const size_t wide = ergo_model_describe(p->model)->width;
+    const struct {
+        const char *key;
+        double least, most, *out;
+    } numbers[] = {
+        {"confidence.far_ahead", 0, 2, &p->far_ahead},
+        {"confidence.least", 0, 1, &p->least_confidence},
+        {"confidence.alone.bias", -100, 100, &p->alone.bias},
+        {"confidence.alone.search", -100, 100, &p->alone.search},
+        {"confidence.alone.empty", -100, 100, &p->alone.empty},
+        {"confidence.judged.bias", -100, 100, &p->judged.bias},
+        {"confidence.judged.search", -100, 100, &p->judged.search},
+        {"confidence.judged.judge", -100, 100, &p->judged.judge},
+        {"confidence.judged.empty", -100, 100, &p->judged.empty},
+    };
+    for (size_t i = 0; i < ERGO_COUNT(numbers); i++)
+        ERGO_TRY(ergo_model_number(p->model, numbers[i].key, numbers[i].least, numbers[i].most,
+                                   numbers[i].out, err));
+    ERGO_TRY(read_dense(p, "judge_in", 2 * wide, p->width, &p->judge_in, err));
+    return read_dense(p, "judge_out", p->width, 1, &p->judge_out, err);
+}
+
 static ergo_status read_heads(ergo_policy *p, const char *path, ergo_error *err)
 {
-    size_t marks;
-    ERGO_TRY(ergo_model_size(p->model, "marks", ERGO_MARKS, ERGO_MARKS, &marks, err));
+    ERGO_TRY(ergo_model_size(p->model, "format_version", 1, ERGO_POLICY_FORMAT, &p->format, err));
+    const size_t ops = p->format == 1 ? ERGO_OPS_1 : ERGO_OPS;
+    size_t marks = p->format == 1 ? ERGO_MARKS_1 : ERGO_MARKS;
+    ERGO_TRY(ergo_model_size(p->model, "marks", marks, marks, &marks, err));
     ERGO_TRY(ergo_model_size(p->model, "width", 1, ERGO_MAX_POLICY_WIDTH, &p->width, err));
     ERGO_TRY(ergo_model_size(p->model, "heads", 1, p->width, &p->heads, err));
     const ergo_model_info *encoder = ergo_model_describe(p->model);
-    if (p->width % p->heads || encoder->max_tokens < 512)
+    if (p->width % p->heads || encoder->max_tokens < ERGO_MAX_READ_TOKENS)
         return ergo_fail(err, ERGO_INVALID,
                          "%s: a policy needs a width that its heads divide, and an encoder of 512 "
                          "positions",
@@ -71,16 +120,23 @@ static ergo_status read_heads(ergo_policy *p, const char *path, ergo_error *err)
     } tables[] = {
         {"subgraph_norm.weight", 1, d, &p->norm_weight},
         {"subgraph_norm.bias", 1, d, &p->norm_bias},
-        {"operations", (size_t)ERGO_OPS * ERGO_VARIANTS, d, &p->operations},
-        {"action_features", (size_t)ERGO_OPS * ERGO_ACTION_FEATURES, d, &p->action_features},
-        {"distances", ERGO_OPS, ERGO_DISTANCES, &p->distances},
-        {"direct", ERGO_OPS, ERGO_ACTION_FEATURES, &p->direct},
-        {"likeness", ERGO_OPS, 2, &p->likeness},
+        {"operations", ops * ERGO_VARIANTS, d, &p->operations},
+        {"distances", ops, ERGO_DISTANCES, &p->distances},
+        {"likeness", ops, 2, &p->likeness},
     };
     for (size_t i = 0; i < ERGO_COUNT(tables); i++)
         ERGO_TRY(
             read_table(p, tables[i].name, tables[i].rows, tables[i].columns, tables[i].out, err));
-    return ERGO_OK;
+    ERGO_TRY(read_by_feature(p, "action_features", d, &p->action_features, err));
+    ERGO_TRY(read_by_feature(p, "direct", 1, &p->direct, err));
+    if (p->format == 1) {
+        /* Below this, a full reading is more likely a forced one than what was meant. */
+        p->least_confidence = 0.002;
+        p->alone.search = 1;
+        return ERGO_OK;
+    }
+    ERGO_TRY(read_dense(p, "target", wide, d, &p->target, err));
+    return read_judgement(p, err);
 }
 
 ergo_status ergo_policy_load(const char *path, const ergo_hub_options *hub, ergo_policy **out,

@@ -16,11 +16,23 @@ typedef struct {
     const float *bias;
 } ergo_dense;
 
+/* A reading's confidence is the logistic function of a weighted sum. */
+typedef struct {
+    double bias;
+    double search; /* Of the log-odds that the search gave it. */
+    double judge;  /* Of the judge's logit. */
+    double empty;  /* Added if it has no answers. */
+} ergo_scale;
+
 struct ergo_policy {
     ergo_model *model;
     ergo_arena arena;
-    size_t width, heads;
-    ergo_dense token, role, category;
+    size_t format, width, heads;
+    ergo_scale alone, judged;
+    double far_ahead;        /* A reading as probable as this is not judged. */
+    double least_confidence; /* Below this, the question is refused. */
+    ergo_dense judge_in, judge_out;
+    ergo_dense token, role, category, target;
     ergo_dense subgraph_features, subgraph_qkv, subgraph_out;
     ergo_dense operands, question, reduce, history, state_in, state_out;
     const float *norm_weight, *norm_bias;
@@ -30,5 +42,8 @@ struct ergo_policy {
     const float *direct;          /* [ops, features] */
     const float *likeness;        /* [ops, 2] */
 };
+
+/* y = map(x) */
+void ergo_dense_apply(const ergo_dense *map, const float *x, float *restrict y);
 
 #endif

@@ -21,6 +21,10 @@ char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, 
 /* Shared by the bindings. ergo_bind_reply() takes over `value` and frees `arena`. */
 const char *ergo_bind_text(const json_t *value); /* "" if it is not a string. */
 ergo_choice_request ergo_bind_choice_request(const json_t *row);
+static inline int ergo_bind_index(uint32_t index) /* -1 for none. */
+{
+    return index == UINT32_MAX ? -1 : (int)index;
+}
 json_t *ergo_bind_u32s(const uint32_t *values, size_t count);
 json_t *ergo_bind_floats(const float *values, size_t count);
 char *ergo_bind_reply(ergo_arena *arena, json_t *value, const ergo_error *err);

@@ -7,7 +7,7 @@
 #include "core/model/hub.h"
 #include "core/model/parts.h"
 
-enum { FORMAT_VERSION = 1, MAX_WIDTH = 1 << 16, MAX_LAYERS = 256, MAX_ROWS = 1 << 24 };
+enum { MAX_WIDTH = 1 << 16, MAX_LAYERS = 256, MAX_ROWS = 1 << 24 };
 
 static const json_t *config_get(const ergo_config_file *config, const char *key)
 {
@@ -65,11 +65,12 @@ static ergo_status read_config(ergo_model *model, const char *folder, const char
                          config->path, found, kind);
     size_t version;
     ERGO_TRY(config_size(config, "format_version", 1, INT32_MAX, &version, err));
-    if (version != FORMAT_VERSION)
+    const size_t newest = strcmp(kind, "policy") == 0 ? 2 : 1;
+    if (version > newest)
         return ergo_fail(err, ERGO_INVALID,
-                         "%s is of format %zu, and this ergo reads format %d; "
+                         "%s is of format %zu, and this ergo reads up to format %zu; "
                          "use a newer ergo",
-                         config->path, version, FORMAT_VERSION);
+                         config->path, version, newest);
     model->info.licence = config_text(config, "licence", "unknown");
     model->info.encoder = config_text(config, "encoder.name", "");
     if (!*model->info.encoder)

@@ -98,17 +98,20 @@ static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_
     uint32_t *marks = ERGO_PLAN_PADDED(plan, uint32_t, rows, input.count), row = 0;
     size_t n_texts = 0;
     for (size_t j = 0; j < n_jobs; j++)
-        n_texts += jobs[j]->n_tokens > 0;
+        n_texts += jobs[j]->n_breaks + (jobs[j]->n_tokens > 0);
     const ergo_segments segments = ergo_encoder_plan_segments(reader->encoder, plan, n_texts);
     ergo_segment *segment = segments.items;
     for (size_t j = 0; j < n_jobs; j++) {
         const ergo_reading_job *job = jobs[j];
-        const ergo_span text = {row, (uint32_t)job->n_tokens};
-        if (text.count)
+        for (uint32_t i = 0, t = 0; i < job->n_tokens; t++) {
+            const uint32_t end = t < job->n_breaks ? job->breaks[t] : (uint32_t)job->n_tokens;
+            const ergo_span text = {row, end - i};
             *segment++ = (ergo_segment){.queries = text, .keys = text};
-        for (uint32_t i = 0; i < text.count; i++, row++) {
-            ergo_encoder_put(reader->encoder, &input, row, job->ids[i], i, job->types[i]);
-            marks[row] = job->marks ? job->marks[i] : (uint32_t)reader->n_marks;
+            for (uint32_t position = 0; i < end; i++, row++, position++) {
+                ergo_encoder_put(reader->encoder, &input, row, job->ids[i], position,
+                                 job->types[i]);
+                marks[row] = job->marks ? job->marks[i] : (uint32_t)reader->n_marks;
+            }
         }
     }
     input.extra = (ergo_lookup){reader->marks, marks};

@@ -14,6 +14,9 @@ typedef struct {
      * which are added to the embeddings before their normalisation. */
     const uint32_t *marks;
     float *states; /* [n_tokens, width] out */
+    /* [n_breaks], rising. Where a further text starts, which sees only itself and counts from 0. */
+    const uint32_t *breaks;
+    size_t n_breaks;
 } ergo_reading_job;
 
 /* Upload the weights, and reserve room for `max_batch_tokens` or the longest text if that is more.

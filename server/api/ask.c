@@ -13,6 +13,7 @@ typedef struct {
     ergo_ask_request question;
     size_t explain;
     ergo_ask_job job;
+    double host_seconds;
 } ask_state;
 
 static bool read_pins(const ergo_fields *fields, ask_state *state)
@@ -148,16 +149,28 @@ static bool prepare_ask(ergo_request *request)
     return ergo_succeeded(status, &request->problem);
 }
 
+static bool continue_ask(ergo_request *request)
+{
+    ask_state *state = request->state;
+    const double start = ergo_now();
+    bool again;
+    const ergo_status status = ergo_ask_continue(state->policy, &request->arena, &state->job,
+                                                 &again, &request->problem.error);
+    state->host_seconds += ergo_now() - start;
+    request->work.cost = state->job.reading.n_tokens;
+    return ergo_succeeded(status, &request->problem) && again;
+}
+
 static json_t *answer_ask(ergo_request *request)
 {
     const ask_state *state = request->state;
     const double start = ergo_now();
     ergo_ask_result result;
-    if (!ergo_succeeded(ergo_ask_search(state->policy, &request->arena, &state->job, &result,
-                                        &request->problem.error),
+    if (!ergo_succeeded(ergo_ask_conclude(state->policy, &request->arena, &state->job, &result,
+                                          &request->problem.error),
                         &request->problem))
         return NULL;
-    const double search_seconds = ergo_now() - start;
+    const double search_seconds = state->host_seconds + ergo_now() - start;
     ergo_metrics_record(
         request->service->metrics, ERGO_METRIC_OUTCOMES,
         ergo_arena_format(&request->arena, "status=\"%s\"", ergo_outcome_name(result.outcome)), 1);
@@ -184,6 +197,7 @@ const ergo_endpoint ergo_ask_endpoint = {
     .state_size = sizeof(ask_state),
     .read = read_ask,
     .prepare = prepare_ask,
+    .again = continue_ask,
     .answer = answer_ask,
     .release = release_ask,
 };

@@ -27,8 +27,10 @@ static json_t *answers_json(const ergo_answer *answers, size_t count)
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
         json_t *values = json_object();
-        if (answers[i].value_name)
-            ergo_json_put(&values, answers[i].value_name, value_json(&answers[i].value));
+        for (size_t v = 0; v < answers[i].values.count; v++) {
+            const ergo_value *value = &answers[i].values.items[v];
+            ergo_json_put(&values, value->name, value_json(&value->term));
+        }
         json_t *answer = term_json(&answers[i].term);
         ergo_json_merge(&answer,
                         json_pack("{sf sb so}", "score", 1.0, "inferred", false, "values", values));

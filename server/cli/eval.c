@@ -112,6 +112,7 @@ static void mark_reply(evaluation *self, const ergo_row *row, const json_t *repl
 {
     const ergo_row_type type = type_of(row->json);
     ergo_mark mark = {ergo_json_string_at(row->json, "kind"), "answered", .seconds = seconds};
+    mark.has_answers = json_array_size(json_object_get(row->json, "answers")) > 0;
     if (ergo_problem_in(reply)) {
         mark.status = "refused";
         clear_progress(self);
@@ -123,6 +124,7 @@ static void mark_reply(evaluation *self, const ergo_row *row, const json_t *repl
         const char *status = ergo_json_string_at(reply, "status");
         mark.status = ergo_arena_text(&self->file.arena, status, strlen(status));
         mark.score = ergo_score_answers(json_object_get(row->json, "answers"), reply);
+        mark.confidence = ergo_json_number_at(reply, "confidence");
     }
     self->n_right += mark.score.first;
     ERGO_PUSH(&self->file.arena, &self->marks[type], mark);

@@ -10,6 +10,8 @@
 
 enum { ANSWERS_IN_A_MISS = 12 };
 
+static const double sure = 0.8;
+
 static const char *const sections[ERGO_ROW_TYPES] = {"multiple_choice", "complex_question"};
 
 static int by_seconds(const void *a, const void *b)
@@ -61,6 +63,26 @@ static json_t *statuses_json(const ergo_marks *marks)
     return counts;
 }
 
+/* How well it knows when to answer. These are counts, so that several reports can be added up. */
+static json_t *judgement_json(const ergo_marks *marks)
+{
+    size_t answerable = 0, right = 0, refused = 0, stopped = 0, confident = 0, confident_right = 0;
+    for (const ergo_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        const bool is_confident = strcmp(mark->status, "answered") == 0 && mark->confidence >= sure;
+        answerable += mark->has_answers;
+        right += mark->has_answers && mark->score.whole;
+        refused += mark->has_answers && strcmp(mark->status, "unanswerable") == 0;
+        stopped += !mark->has_answers && mark->score.whole;
+        confident += is_confident;
+        confident_right += is_confident && mark->score.whole;
+    }
+    return json_pack(
+        "{s{so so so} s{so so} s{so so}}", "answerable", "rows", ergo_json_size(answerable),
+        "right", ergo_json_size(right), "refused", ergo_json_size(refused), "unanswerable", "rows",
+        ergo_json_size(marks->count - answerable), "right", ergo_json_size(stopped), "confident",
+        "rows", ergo_json_size(confident), "right", ergo_json_size(confident_right));
+}
+
 /* By nearest rank, of marks sorted by time. */
 static json_t *percentile_json(const ergo_marks *marks, double share)
 {
@@ -74,9 +96,9 @@ static json_t *latency_json(ergo_marks *marks)
     double sum = 0;
     for (size_t i = 0; i < marks->count; i++)
         sum += marks->items[i].seconds;
-    return json_pack("{so so so so}", "mean", ergo_json_milliseconds(sum / (double)marks->count),
-                     "p50", percentile_json(marks, 0.5), "p95", percentile_json(marks, 0.95), "max",
-                     percentile_json(marks, 1));
+    return json_pack("{so so so so so}", "mean", ergo_json_milliseconds(sum / (double)marks->count),
+                     "p50", percentile_json(marks, 0.5), "p95", percentile_json(marks, 0.95), "p99",
+                     percentile_json(marks, 0.99), "max", percentile_json(marks, 1));
 }
 
 json_t *ergo_report_json(ergo_marks marks[ERGO_ROW_TYPES])
@@ -88,6 +110,8 @@ json_t *ergo_report_json(ergo_marks marks[ERGO_ROW_TYPES])
         json_t *section = figures_json(type, marks[type].items, marks[type].count);
         ergo_json_put(&section, "by_kind", kinds_json(type, &marks[type]));
         ergo_json_put(&section, "statuses", statuses_json(&marks[type]));
+        if (type == ERGO_GRAPH_ROW)
+            ergo_json_merge(&section, judgement_json(&marks[type]));
         ergo_json_put(&section, "latency_ms", latency_json(&marks[type]));
         ergo_json_put(&report, sections[type], section);
     }
@@ -109,7 +133,8 @@ json_t *ergo_miss_json(ergo_row_type type, size_t line, const json_t *row, const
     copy_member(&miss, "kind", row, "kind");
     copy_member(&miss, "question", row, "question");
     copy_member(&miss, "expected", row, type == ERGO_CHOICE_ROW ? "label" : "answers");
-    static const char *const of_reply[] = {"detail", "answer", "answers", "total_answers", "steps"};
+    static const char *const of_reply[] = {"detail",  "confidence",    "answer",
+                                           "answers", "total_answers", "steps"};
     for (size_t i = 0; i < ERGO_COUNT(of_reply); i++)
         copy_member(&miss, of_reply[i], reply, of_reply[i]);
     return miss;
@@ -176,6 +201,10 @@ static void print_section(ergo_row_type type, const json_t *section)
                json_object_iter_key(at));
         before = ", ";
     }
+    const json_t *confident = json_object_get(section, "confident");
+    if (confident)
+        printf("\nWith confidence %g or more: %.0f answers, of which %.0f are right", sure,
+               ergo_json_number_at(confident, "rows"), ergo_json_number_at(confident, "right"));
     printf("\nLatency, one question at a time: mean %.1f ms, median %.1f, p95 %.1f, max %.1f\n",
            ergo_json_number_at(latency, "mean"), ergo_json_number_at(latency, "p50"),
            ergo_json_number_at(latency, "p95"), ergo_json_number_at(latency, "max"));

@@ -12,6 +12,8 @@ typedef struct {
     const char *status; /* The reply's, or "refused". */
     ergo_score score;
     double seconds;
+    double confidence;
+    bool has_answers; /* The row expects some. */
 } ergo_mark;
 
 typedef ERGO_VEC(ergo_mark) ergo_marks;

@@ -28,6 +28,22 @@ static double as_number(const json_t *value)
     return end != text && !*end && isfinite(number) ? number : (double)NAN;
 }
 
+/* Data sets round their averages, so a fraction that ends by its fourth place may be one. */
+static bool same_number(double wanted, double got)
+{
+    const bool is_rounded = wanted != floor(wanted) && round(wanted * 1e4) / 1e4 == wanted;
+    return fabs(got - wanted) <= (is_rounded ? 0.50001e-4 : 0) + tolerance * fabs(wanted);
+}
+
+/* SQL writes a time after a space, and a day alone as its midnight. */
+static bool same_date(const char *wanted, const char *got)
+{
+    enum { DAY = sizeof "2001-05-17" - 1 };
+    if (!wanted || !got || strlen(wanted) <= DAY || strncmp(wanted, got, DAY) != 0)
+        return false;
+    return strcmp(wanted + DAY + 1, got[DAY] ? got + DAY + 1 : "00:00:00") == 0;
+}
+
 static bool matches(const json_t *expected, const json_t *answer)
 {
     static const char *const members[] = {"label", "id", "value"};
@@ -36,13 +52,12 @@ static bool matches(const json_t *expected, const json_t *answer)
         if (json_equal(expected, member))
             return true;
         /* Two strings are never compared as numbers: the room "007" is not the room "7". */
-        if (json_is_number(expected) || json_is_number(member)) {
-            const double wanted = as_number(expected);
-            if (fabs(as_number(member) - wanted) <= tolerance * fabs(wanted))
-                return true;
-        }
+        if ((json_is_number(expected) || json_is_number(member)) &&
+            same_number(as_number(expected), as_number(member)))
+            return true;
     }
-    return false;
+    return strcmp(ergo_json_string_at(answer, "datatype"), "date") == 0 &&
+           same_date(json_string_value(expected), ergo_json_string_at(answer, "value"));
 }
 
 static bool is_expected(const json_t *expected, const json_t *answer)

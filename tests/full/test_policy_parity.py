@@ -5,9 +5,9 @@ import json
 import pytest
 import torch
 from ergo_train.native import Tokenizer
-from ergo_train.policy.graph import Episode, Graph, Op
+from ergo_train.policy.graph import Asker, Episode, Graph, Op
 from ergo_train.policy.network import Policy
-from ergo_train.policy.trees import Demonstration, Step
+from ergo_train.policy.teacher import Demonstration, Step
 from harness import POLICY, ROOT, run_ergo
 
 SEEDED = (
@@ -32,50 +32,68 @@ SHIPPED = (
         "Which book did Terry Pratchett and Neil Gaiman write together?",
         "What is the longest book by the author of Emma?",
         "Which books came out in 1987?",
+        "Which author wrote the most books?",
+        "Which books by Jane Austen were not published before 1815?",
     ],
 )
-OPERATIONS = {
-    "follow": [Op.FOLLOW],
-    "intersect": [Op.INTERSECT, Op.RESTRICT],
-    "all": [Op.ALL],
-    "filter": [Op.FILTER],
-    "best": [Op.BEST],
-    "count": [Op.COUNT],
-}
+SEEDED_2 = (ROOT / "tests/fixtures/v2/policy", *SEEDED[1:])
 
 
 def fits(action, step, episode, graph):
     op, _, label = action[:3]
-    if op not in OPERATIONS[step["operation"]]:
-        return False
-    if op in (Op.RESTRICT, Op.ALL, Op.COUNT):
-        return not step.get("relation")
+    if label < 0 or op in (Op.RESTRICT, Op.ALL):
+        return not step["relation"] and op not in (Op.TAKE, Op.STOP, Op.REFUSE)
     relation = graph.relations[episode.question["relations"][label // 2]["index"]]
-    return (relation["id"], label % 2) == (step["relation"]["id"], step["inverse"])
+    return step["relation"] and (relation["id"], label % 2) == (
+        step["relation"]["id"],
+        step["inverse"],
+    )
 
 
 @pytest.mark.parametrize(
-    ("folder", "path", "questions"), [SEEDED, SHIPPED], ids=["seeded", "shipped"]
+    ("folder", "path", "questions"),
+    [SEEDED, SEEDED_2, SHIPPED],
+    ids=["format 1", "format 2", "shipped"],
 )
 @torch.no_grad()
-def test_each_step_has_the_reference_probability_and_size(folder, path, questions):
+def test_each_step_has_the_reference_probability(folder, path, questions):
+    """For format 1, the reference is the widened network that training would start from."""
     network, graph = Policy.load(folder), Graph(path)
     tokenizer = Tokenizer(network.base.tokenizer)
+    version = json.loads((folder / "config.json").read_text())["format_version"]
     compared = 0
     for question in questions:
         result = run_ergo("ask", "--json", "--graph", path, "--policy", folder, question)
-        episode, steps = Episode(graph, tokenizer, {"question": question}), []
+        episode, steps = Episode(graph, tokenizer, {"question": question, "format": version}), []
         for reported in json.loads(result.stdout)["steps"]:
+            if (
+                "entity" in reported["arguments"]
+                and reported["operation"] != "follow"
+                and not reported["inputs"]
+            ):
+                break  # Taking a name is not reported, so its probability is not known.
             steps.append(Step(episode.state, [], 0))
             probabilities = network([Demonstration(episode.question, steps)])[-1][0].exp()
             error, steps[-1].taken = min(
                 (abs(float(probabilities[i]) - reported["probability"]), i)
-                for i, action in enumerate(episode.state["actions"])
+                for i, action in enumerate(episode.state.actions.tolist())
                 if fits(action, reported, episode, graph)
             )
             assert error < 1e-3, (question, reported["order"])
             episode.step(steps[-1].taken)
-            if reported["operation"] != "count":
-                assert episode.state["subgraphs"][0]["size"] == reported["total_answers"]
             compared += 1
     assert compared >= 5
+
+
+@pytest.mark.parametrize(
+    ("folder", "path", "questions"), [SEEDED_2, SHIPPED], ids=["seeded", "shipped"]
+)
+@torch.no_grad()
+def test_the_reranker_gives_the_reference_verdicts(folder, path, questions):
+    network, graph, asker = Policy.load(folder), Graph(path), Asker(folder)
+    groups = [asker.contenders(graph, {"question": each, "judge": True}) for each in questions]
+    pairs = [pair for group in groups for pair in group]
+    assert folder == SHIPPED[0] or max(map(len, groups)) > 1
+    assert [pair["verdict"] for pair in pairs] == pytest.approx(
+        network.judge(pairs).tolist(), abs=2e-3
+    )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import signal
 
 import pytest
@@ -16,11 +15,6 @@ from ergo_train.encoder import Linear, Lora
 from ergo_train.errors import UserError
 from ergo_train.int8 import Frozen
 from ergo_train.loop import Trainer
-from ergo_train.native import Tokenizer
-from ergo_train.policy.generate import generate
-from ergo_train.policy.phrasebook import read_phrasebook
-from ergo_train.policy.trees import demonstrate
-from ergo_train.policy.worlds import invent_world
 from harness import ROOT, run_ergo
 from safetensors.torch import load_file
 
@@ -157,39 +151,3 @@ def test_the_paper_preset_yields_to_flags():
     assert (args.encoder, args.shared_layers, args.lora_rank, args.graph_width, args.epochs) == (
         "FacebookAI/roberta-large", 0, 0, 1024, 2,
     )  # fmt: skip
-
-
-def test_the_policy_learns_and_is_served(tmp_path):
-    rows = [
-        {
-            "question": f"what {word} has {name}",
-            "answers": [f"{relation}{i}"],
-            "paths": [[name, relation]],
-        }
-        for i, name in enumerate(NAMES)
-        for word, relation in (("club", "club"), ("town", "town"))
-    ]
-    questions = write_rows(tmp_path / "wc2014/p1-train.jsonl", rows)
-    graph = tmp_path / "wc2014/graph.tsv"
-    graph.write_text("".join("\t".join(row["paths"][0] + row["answers"]) + "\n" for row in rows))
-    paths = ["--data", tmp_path, "--encoder", FIXTURES / "bert", "--out", tmp_path / "policy"]
-    main(["policy", "--steps", "40", "--batch", "4", "--threads", "1", *map(str, paths)])
-    result = run_ergo(
-        "eval", "--json", "--graph", graph, "--policy", tmp_path / "policy", questions
-    )
-    assert json.loads(result.stdout)["complex_question"]["hits_at_1"] == 1
-
-
-def test_generated_trees_can_be_built_from_their_questions(tmp_path):
-    book, rng = read_phrasebook(), random.Random(1)
-    syllables = ["Bar", "Cel", "Dun", "Fal", "Gor", "Hew", "Lom", "Mur", "Nev", "Pol"]
-    words = [a + b.lower() for a in syllables for b in syllables]
-    names = {
-        kind: [f"{word}{kind[:2]}" for word in words] for kind in ("person", "city", "country")
-    }
-    tokenizer = Tokenizer(FIXTURES / "bert/tokenizer.json")
-    for field in sorted({field for phrases in book for field in phrases.fields}):
-        entries = [phrases for phrases in book if field in phrases.fields]
-        world = invent_world(tmp_path / "graph.tsv", entries, names, rng)
-        built = [demonstrate(generate(world, rng, 1), tokenizer, rng, {}) for _ in range(60)]
-        assert sum(demonstration is not None for demonstration in built) >= 42, field

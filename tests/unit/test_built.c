@@ -41,7 +41,8 @@ static void walk(const ergo_graph *graph, const ergo_tokenizer *tokenizer, uint6
         ergo_action_features(&q, &state, action, features);
         assert_true(ergo_state_step(&env, &state, action, &next));
         state = next;
-        assert_non_null(ergo_sub_question(&arena, &q, state.steps[0]));
+        if (!state.finished && action->op != ERGO_OP_TAKE)
+            assert_non_null(ergo_sub_question(&arena, &q, &state, state.sources[0]));
     }
     ergo_arena_free(&arena);
 }

@@ -20,6 +20,7 @@ static json_t *parse(const char *text)
 }
 
 #define ONE(answer) "{'total_answers': 1, 'answers': [{" answer "}]}"
+#define DATE(iso) ONE("'datatype': 'date', 'value': '" iso "'")
 #define A_AND_B(total) "{'total_answers': " #total ", 'answers': [{'label': 'a'}, {'label': 'b'}]}"
 
 static void replies_are_marked(void **state)
@@ -39,6 +40,11 @@ static void replies_are_marked(void **state)
         {"a number in a string", "['1.50e3']", ONE("'label': '1500', 'value': 1500"), true, true},
         {"a year as a number", "[1984]", ONE("'label': '1984', 'value': '1984'"), true, true},
         {"rounding", "[0.3]", ONE("'label': '', 'value': 0.30000000000000004"), true, true},
+        {"four places", "[2.3333]", ONE("'value': 2.33333333"), true, true},
+        {"two places", "[2.33]", ONE("'value': 2.33333333"), false, false},
+        {"a time", "['2001-05-17 08:00:00']", DATE("2001-05-17T08:00:00"), true, true},
+        {"midnight", "['2001-05-17 00:00:00']", DATE("2001-05-17"), true, true},
+        {"another time", "['2001-05-17 08:00:00']", DATE("2001-05-17"), false, false},
         {"long numbers", "[9780141439518]", ONE("'value': 9780141439519"), false, false},
         {"a code is no number", "['7']", ONE("'label': '007', 'value': '007'"), false, false},
         {"a word is not zero", "['none']", ONE("'label': '0', 'value': 0"), false, false},

@@ -12,7 +12,7 @@ from ergo_train.deduction import generate
 from ergo_train.errors import UserError
 
 # These may differ between a run and its resumption.
-NOT_IN_RECIPE = ("out", "device", "threads", "dev", "licence", "precision")
+NOT_IN_RECIPE = ("out", "device", "threads", "dev", "licence", "precision", "calibrate_on")
 # Xu et al. 2022, section 4.2.
 PRESETS = {
     "paper": "--encoder FacebookAI/roberta-large --shared-layers 0 --lora-rank 0 "
@@ -42,6 +42,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     add("--head-rate", type=AMOUNT, help="that of the other weights (default: %(default)s)")
     add("--lora-rank", type=COUNT, help="0 trains the whole encoder (default: %(default)s)")
     add("--lora-from", type=COUNT, metavar="LAYER", help="freeze lower ones (default: %(default)s)")
+    add("--precision", choices=("f32", "int8"), default="f32", help="of the frozen products")
     add("--licence", default="unspecified", help="the weights' terms, shown by /v1/info")
     add("--seed", type=COUNT, default=1)
     add("--device", choices=("auto", "cpu", "cuda"), default="auto")
@@ -60,7 +61,6 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
     add("--preset", choices=PRESETS, help="the paper's settings, under any flags given")
     add("--epochs", type=AMOUNT, default=1.0, help="passes over the data (default: %(default)s)")
     add("--shared-layers", type=COUNT, default=12, help="0 is the paper's (default: %(default)s)")
-    add("--precision", choices=("f32", "int8"), default="f32", help="of the frozen products")
     add("--graph-width", type=POSITIVE, default=160, help="(default: %(default)s)")
     _add_shared(parser)
     parser.set_defaults(
@@ -75,15 +75,29 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
 
 def _add_policy(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--data", type=Path, required=True, metavar="DIR", help="the folder of graph data sets")
+    add("--data", type=Path, metavar="DIR", help="the folder of graph data sets")
+    add("--tables", type=Path, metavar="DIR", help="the folder that holds Spider")
+    add(
+        "--mistakes-of",
+        type=Path,
+        metavar="DIR",
+        help="train the reranker on this policy's readings",
+    )
+    add(
+        "--calibrate-on",
+        type=COUNT,
+        default=1000,
+        metavar="ROWS",
+        help="of each development set (default: %(default)s)",
+    )
     add("--steps", type=POSITIVE, default=3000, help="(default: %(default)s)")
     _add_shared(parser)
     parser.set_defaults(
         encoder="sentence-transformers/all-MiniLM-L6-v2",
-        batch=18,
+        batch=40,
         rate=8e-4,
         head_rate=1.5e-3,
-        lora_rank=16,
+        lora_rank=32,
         lora_from=0,
     )
 

@@ -1,6 +1,7 @@
 """A model folder: config.json and model.safetensors. docs/formats.md describes both."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ from torch import Tensor, nn
 
 from ergo_train.errors import UserError
 
-FORMAT_VERSION = 1
+Weights = dict[str, Tensor]
 
 
-def trained_weights(network: nn.Module) -> dict[str, Tensor]:
+def trained_weights(network: nn.Module) -> Weights:
     return {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
 
 
@@ -28,23 +29,25 @@ def write_model(folder: Path, kind: str, config: dict[str, Any], network: nn.Mod
     folder.mkdir(parents=True, exist_ok=True)
     weights = {n: w.to("cpu", torch.float16) for n, w in trained_weights(network).items()}
     _replace(folder / "model.safetensors", save(weights))
-    whole = {"format_version": FORMAT_VERSION, "kind": kind, **config}
+    whole = {"format_version": 1, "kind": kind, **config}
     _replace(folder / "config.json", (json.dumps(whole, indent=2) + "\n").encode())
 
 
-def read_config(folder: Path, kind: str) -> dict[str, Any]:
+def read_config(folder: Path, kind: str, newest: int = 1) -> dict[str, Any]:
     try:
         config: dict[str, Any] = json.loads((folder / "config.json").read_text())
     except (OSError, ValueError) as error:
         raise UserError(f"{folder} is not a model folder: {error}") from error
-    if (config.get("kind"), config.get("format_version")) != (kind, FORMAT_VERSION):
-        raise UserError(f"{folder} does not hold a {kind} model of format {FORMAT_VERSION}")
+    if config.get("kind") != kind or config.get("format_version") not in range(1, newest + 1):
+        raise UserError(f"{folder} does not hold a {kind} model of a format up to {newest}")
     return config
 
 
-def read_weights(folder: Path, network: nn.Module) -> None:
+def read_weights(
+    folder: Path, network: nn.Module, convert: Callable[[Weights], Weights] = dict
+) -> None:
     try:
-        weights = load_file(folder / "model.safetensors")
+        weights = convert(load_file(folder / "model.safetensors"))
     except (OSError, SafetensorError) as error:
         raise UserError(f"cannot read the weights in {folder}: {error}") from error
     shapes = {name: weight.shape for name, weight in trained_weights(network).items()}

@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import torch
 from torch import nn
 
+from ergo_train.encoder import Encoder
 from ergo_train.errors import UserError
 from ergo_train.folder import trained_weights
 
@@ -37,6 +39,22 @@ def pick_device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
         raise UserError("--device cuda was asked for, but PyTorch finds no GPU")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+@contextlib.contextmanager
+def workers_for(encoder: Encoder, precision: str) -> Iterator[tuple[ThreadPoolExecutor, int]]:
+    """A pool to share a batch out to, and its size. The 8-bit kernel has one thread, so there each
+    thread takes questions; otherwise one worker uses them all."""
+    threads, workers = torch.get_num_threads(), 1
+    if precision == "int8":
+        encoder.train_in_8_bits()
+        workers = threads
+        torch.set_num_threads(1)
+    with ThreadPoolExecutor(
+        workers, initializer=torch.set_flush_denormal, initargs=(True,)
+    ) as pool:
+        yield pool, workers
+    torch.set_num_threads(threads)
 
 
 def _rate_factor(step: int, steps: int) -> float:
@@ -82,10 +100,16 @@ class Trainer:
 
     def _resume(self) -> None:
         state = torch.load(self.checkpoint, map_location="cpu")
+        shapes = {name: weight.shape for name, weight in trained_weights(self.network).items()}
         if changed := [k for k, v in self.run.recipe.items() if state["recipe"].get(k, v) != v]:
             raise UserError(
                 f"{self.checkpoint} is from a run with other settings ({', '.join(changed)}); "
                 "repeat them, or choose another --out"
+            )
+        if shapes != {name: weight.shape for name, weight in state["weights"].items()}:
+            raise UserError(
+                f"{self.checkpoint} is from another version's network; go on from its weights "
+                f"with --start-from {self.run.out} and another --out"
             )
         self.network.load_state_dict(state["weights"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])

@@ -4,7 +4,6 @@ import argparse
 import functools
 import math
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import torch
 from torch import nn
@@ -16,7 +15,7 @@ from ergo_train.choice.network import Logiformer, Sizes
 from ergo_train.encoder import Base, Lora
 from ergo_train.errors import UserError
 from ergo_train.folder import read_weights, write_model
-from ergo_train.loop import Run, Trainer, pick_device, say
+from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
 
 
 def build(args: argparse.Namespace) -> Logiformer:
@@ -96,13 +95,6 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     order = schedule(questions, args.epochs, mixed, args.seed)
     tagger = Tagger(network.encoder.width).to(network.gate.weight.device)
 
-    workers = 1
-    if args.precision == "int8":  # Its kernel has one thread, so each thread takes questions.
-        network.encoder.train_in_8_bits()
-        workers = torch.get_num_threads()
-        torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(workers, initializer=torch.set_flush_denormal, initargs=(True,))
-
     def backward(step: int) -> tuple[float, float]:
         batch = order[step * args.batch : (step + 1) * args.batch]
         learn = functools.partial(_learn, network, tagger, 1 / len(batch))
@@ -115,10 +107,9 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     say(f"{len(questions) + len(mixed)} questions, {steps} steps of {args.batch}")
     hinted = any(question.hints for question in order)
     learner = nn.ModuleDict({"network": network, "tagger": tagger}) if hinted else network
-    with pool:
+    with workers_for(network.encoder, args.precision) as (pool, workers):
         export = functools.partial(write_model, args.out, "choice", config, network)
         Trainer(learner, run, export).train(backward)
-    torch.set_num_threads(max(workers, torch.get_num_threads()))
     if held:
         config["fitted_temperature"] = round(_calibrate(network, held), 3)
         export()

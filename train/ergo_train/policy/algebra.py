@@ -1,7 +1,8 @@
 """Computation trees over a graph's own terms and roles, run by libergo (core/tree/tree.h)."""
 
 import enum
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ergo_train.native import call
 from ergo_train.policy.graph import Comparator, Graph, Json
@@ -65,8 +66,17 @@ class Node:
     shown: tuple[tuple[int, Show], ...] = ()  # Roles that are further columns of its members.
     implied: bool = False  # It only stands in for a class that the graph lacks.
 
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.source, self.other:
+            yield from child.walk() if child else ()
+
+    def as_json(self) -> Json:
+        inputs = (("source", self.source), ("other", self.other))
+        return vars(self) | {name: child.as_json() for name, child in inputs if child}
+
 
 def run(graph: Graph, tree: Node) -> Json:
     """See core/bind/tree.h."""
-    result: Json = call("tree_run", graph.pointer, asdict(tree))
+    result: Json = call("tree_run", graph.pointer, tree.as_json())
     return result

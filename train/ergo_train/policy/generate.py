@@ -15,7 +15,8 @@ from ergo_train.policy import clauses
 from ergo_train.policy.clauses import Clause, Phrase
 from ergo_train.policy.graph import Op
 from ergo_train.policy.phrasebook import Kind
-from ergo_train.policy.trees import Example, Link, Test, Tree
+from ergo_train.policy.teacher import Example
+from ergo_train.policy.trees import Link, Test, Tree
 from ergo_train.policy.worlds import Way, World
 
 T = TypeVar("T")
@@ -409,7 +410,7 @@ def generate(world: World, rng: random.Random, renamed: float) -> Example:
     return Example(
         world.graph,
         text.lower() if rng.random() < 0.12 else text,
-        tree,
+        tree.node(),
         renames if rng.random() < renamed else {},
-        writer.strays,
+        may_be_empty=writer.strays,
     )

@@ -3,12 +3,18 @@
 import ctypes
 import enum
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ergo_train.native import Handle, Tokenizer, call, release
+import numpy as np
+from numpy.typing import NDArray
+
+from ergo_train.native import Handle, Tokenizer, call, function, release
 
 Json = dict[str, Any]
+ACTION_FIELDS, ACTION_FEATURES = 9, 80
+NODE, NUMBER, DATE = 0, 1, 2  # Kinds of term, as in core/graph/graph.h.
 
 
 class Op(enum.IntEnum):
@@ -22,6 +28,30 @@ class Op(enum.IntEnum):
     BEST = 5
     COUNT = 6
     STOP = 7
+    TAKE = 8
+    COMBINE = 9
+    HAS = 10
+    COMPARE = 11
+    MATCH = 12
+    GROUP = 13
+    MEASURE = 14
+    AGGREGATE = 15
+    SHOW = 16
+    VERIFY = 17
+    REFUSE = 18
+
+
+class Combination(enum.IntEnum):
+    MEET = 0
+    MINUS = 1
+    UNITE = 2
+
+
+class Presence(enum.IntEnum):
+    ANY = 0
+    NONE = 1
+    YES = 2
+    NO = 3
 
 
 class Comparator(enum.IntEnum):
@@ -57,11 +87,33 @@ class Graph(Handle):
         self.pairs: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for subject, relation, target in dump["edges"]:
             self.pairs[relation].append((subject, target))
+        self._holding_classes: dict[int, list[int]] = {}
+
+    def holding_classes(self, role: int) -> list[int]:
+        """The classes that have nearly everything with this role, the smallest first."""
+        if role not in self._holding_classes:
+            holders = {pair[role % 2] for pair in self.pairs[role // 2]}
+            sizes = {
+                index: len(entry["members"])
+                for index, entry in enumerate(self.classes)
+                if len(entry["members"]) >= 0.95 * len(holders)
+                and len(holders.intersection(entry["members"])) >= 0.95 * len(holders)
+            }
+            self._holding_classes[role] = sorted(sizes, key=sizes.__getitem__)
+        return self._holding_classes[role]
 
     def offered_role(self, role: int) -> int:
         """The role that the search offers for this one, which a twin may stand in for."""
         twin: int = self.relations[role // 2]["twin"]
         return role if twin < 0 else 2 * twin + (twin != role // 2 and role % 2 == 0)
+
+
+@dataclass
+class State:
+    subgraphs: list[Json]
+    unexplained: list[str]  # Once it is finished: the required words that it passed over.
+    actions: NDArray[np.int32]  # [actions, ACTION_FIELDS]; see core/bind/policy.h.
+    features: NDArray[np.float32]  # [actions, ACTION_FEATURES]
 
 
 class Episode:
@@ -73,10 +125,28 @@ class Episode:
             "episode_start", graph.pointer, tokenizer.pointer, request, ctypes.byref(self._pointer)
         )
         self.question: Json = start["question"]
-        self.state: Json = start["state"]
+        self.state = self._read(start["state"])
+
+    def _read(self, state: Json) -> State:
+        actions = np.empty((state["actions"], ACTION_FIELDS), np.int32)
+        features = np.empty((state["actions"], ACTION_FEATURES), np.float32)
+        arrays = (ctypes.c_void_p(array.ctypes.data) for array in (actions, features))
+        function("episode_actions")(self._pointer, *arrays)
+        return State(state["subgraphs"], state["unexplained"], actions, features)
 
     def step(self, action: int) -> None:
-        self.state = call("episode_step", self._pointer, ctypes.c_size_t(action))
+        self.state = self._read(call("episode_step", self._pointer, ctypes.c_size_t(action)))
 
     def __del__(self) -> None:
         release("episode", self._pointer)
+
+
+class Asker(Handle):
+    """A policy's folder, run by libergo. See core/bind/asker.h."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("asker", path)
+
+    def contenders(self, graph: Graph, request: Json) -> list[Json]:
+        found: list[Json] = call("contenders", self.pointer, graph.pointer, request)
+        return found

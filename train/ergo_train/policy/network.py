@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,16 +12,15 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ergo_train import folder
 from ergo_train.encoder import Base, Encoder, Lora, masked_mean
-from ergo_train.policy.graph import Json, Op
-from ergo_train.policy.trees import FIRST_STEP_ID, Demonstration, Step
+from ergo_train.policy.graph import ACTION_FEATURES, Json, Op
+from ergo_train.policy.states import CLASSES, NODES, RELATIONS, SUBGRAPH_FEATURES, StateBatch
+from ergo_train.policy.teacher import FIRST_STEP_ID, Demonstration, Step
+from ergo_train.policy.widen import widen
 
-# As in core/ask/question.h and environment.h.
-MARKS, VARIANTS, RELATIONS, CLASSES, NODES = 9, 5, 32, 12, 4
-SUBGRAPH_FEATURES, ACTION_FEATURES = 14, 38
-ITEMS = 2 * RELATIONS + CLASSES  # Roles, then classes.
+FORMAT_VERSION = 2
+MARKS, VARIANTS = 16, 5  # As in core/ask/question.h and environment.h.
 REACH = 10  # Distances from an action's anchor are told apart up to this many tokens.
 DIRECT = 4.0  # Scales the weights that act straight on a logit, so that they learn quickly.
-ENCODER_CHUNK = 6  # Texts of similar length are encoded together, to keep padding short.
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,15 @@ class Sizes:
 class Reading:
     """What the encoder made of each question in a batch."""
 
+    labels: Tensor  # [batch, RELATIONS + CLASSES, the encoder's width]
     tokens: Tensor  # [batch, tokens, width]
     present: Tensor  # [batch, tokens]
     items: Tensor  # [batch, ITEMS + 1, width]; the last is zeros, for no label.
+    targets: Tensor  # [batch, 1 + CLASSES, width]; the first is zeros, for no class.
     similarity: Tensor  # [batch, ITEMS + 1, tokens]
+
+    def first(self, count: int) -> "Reading":
+        return Reading(*(part[:count] for part in vars(self).values()))
 
 
 def _spans(places: Tensor, length: int) -> Tensor:
@@ -50,48 +53,9 @@ def _spans(places: Tensor, length: int) -> Tensor:
 
 def _take(table: Tensor, indices: Tensor) -> Tensor:
     """table [batch, rows, width] at indices [batch, n]."""
-    return table.gather(1, indices[..., None].expand(-1, -1, table.shape[-1]))
-
-
-def _floats(packed: str) -> Any:
-    return np.frombuffer(bytes.fromhex(packed), np.float32)
-
-
-class StateBatch:
-    """States as padded tensors. Subgraph 0 is a blank one, for actions that take none."""
-
-    def __init__(self, states: list[Json], device: torch.device) -> None:
-        shape = (len(states), 1 + max(len(s["subgraphs"]) for s in states))
-        ids, features = np.full(shape, -1), np.zeros((*shape, SUBGRAPH_FEATURES), np.float32)
-        bits, nodes = np.zeros((*shape, NODES, 2), np.int64), np.ones(shape, np.int64)
-        actions = np.full((len(states), max(len(s["actions"]) for s in states), 8), -1)
-        action_features = np.zeros((*actions.shape[:2], ACTION_FEATURES), np.float32)
-        for b, state in enumerate(states):
-            for g, subgraph in enumerate(state["subgraphs"], 1):
-                ids[b, g], features[b, g] = subgraph["id"], _floats(subgraph["features"])
-                if subgraph["nodes"]:
-                    nodes[b, g] = len(subgraph["nodes"])
-                    bits[b, g, : nodes[b, g]] = subgraph["nodes"]
-            n = len(state["actions"])
-            actions[b, :n] = state["actions"]
-            action_features[b, :n] = _floats(state["features"]).reshape(n, -1)
-        holds = np.unpackbits(bits.view(np.uint8), axis=-1, bitorder="little")[..., : ITEMS + 1]
-
-        def tensor(array: Any) -> Tensor:
-            return torch.from_numpy(array).to(device)
-
-        self.ids, self.features = tensor(ids), tensor(features)
-        self.present = (self.ids >= 0) | (torch.arange(shape[1], device=device) == 0)
-        self.holds = functional.normalize(tensor(holds).float(), p=1, dim=-1)
-        self.node_weights = tensor((np.arange(NODES) < nodes[..., None]) / nodes[..., None]).float()
-        op, variant, label, source, other = tensor(actions[..., :5]).unbind(-1)
-        self.legal, self.op, self.variant = op >= 0, op.clamp(min=0), variant.clamp(min=0)
-        takes_class = (op == Op.RESTRICT) | (op == Op.ALL)
-        self.item = torch.where(label < 0, ITEMS, label + 2 * RELATIONS * takes_class)
-        self.source, self.other = (
-            (wanted[..., None] == self.ids[:, None]).int().argmax(-1) for wanted in (source, other)
-        )
-        self.places, self.action_features = tensor(actions[..., 6:]), tensor(action_features)
+    starts = torch.arange(len(table), device=table.device)[:, None] * table.shape[1]
+    rows = table.flatten(0, 1).index_select(0, (indices + starts).flatten())
+    return rows.view(*indices.shape, -1)
 
 
 class Policy(nn.Module):
@@ -102,7 +66,7 @@ class Policy(nn.Module):
         wide, d, ops = self.encoder.width, sizes.width, len(Op)
         self.marks = nn.Embedding.from_pretrained(torch.zeros(MARKS, wide), freeze=False)
         self.token, self.role = nn.Linear(wide, d), nn.Linear(wide, 2 * d)
-        self.category = nn.Linear(wide, d)
+        self.category, self.target = nn.Linear(wide, d), nn.Linear(wide, d)
         self.subgraph_features = nn.Linear(SUBGRAPH_FEATURES, d)
         self.subgraph_qkv, self.subgraph_out = nn.Linear(d, 3 * d), nn.Linear(d, d)
         self.subgraph_norm = nn.LayerNorm(d)
@@ -111,6 +75,7 @@ class Policy(nn.Module):
         self.reduce = nn.Linear(d, d)
         self.history = nn.Linear(2 * d, 4 * d)
         self.state_in, self.state_out = nn.Linear(3 * d, d), nn.Linear(d, d)
+        self.judge_in, self.judge_out = nn.Linear(2 * wide, d), nn.Linear(d, 1)
         self.operations = nn.Parameter(0.3 * torch.randn(ops * VARIANTS, d))
         self.action_features = nn.Parameter(0.1 * torch.randn(ops * ACTION_FEATURES, d))
         self.distances = nn.Parameter(torch.zeros(ops, 2 * REACH + 2))
@@ -119,36 +84,48 @@ class Policy(nn.Module):
         self.likeness = nn.Parameter(torch.tensor([[2.0, 1.0]] * ops))
 
     def config(self) -> dict[str, Any]:
-        own = {"marks": MARKS, **asdict(self.sizes)}
+        own = {"format_version": FORMAT_VERSION, "marks": MARKS, **asdict(self.sizes)}
         return {"encoder": self.base.describe(), "lora": asdict(self.lora), **own}
 
     @staticmethod
     def load(path: Path) -> "Policy":
-        config = folder.read_config(path, "policy")
+        config = folder.read_config(path, "policy", FORMAT_VERSION)
         base = Base.find(config["encoder"]["name"], path)
         network = Policy(base, Lora(**config["lora"]), Sizes(config["width"], config["heads"]))
-        folder.read_weights(path, network)
+        network.start_from(path)
         return network.eval()
+
+    def start_from(self, path: Path) -> None:
+        """Take the weights of a policy of any format, whose LoRA may be of a lower rank."""
+        config = folder.read_config(path, "policy", FORMAT_VERSION)
+        own = folder.trained_weights(self)
+        folder.read_weights(path, self, lambda weights: widen(weights, config, own))
 
     def _padded(self, rows: list[list[Any]], fill: int) -> Tensor:
         tensors = [torch.tensor(row, device=self.direct.device) for row in rows]
         return pad_sequence(tensors, batch_first=True, padding_value=fill)
 
-    def _encode(self, questions: list[Json]) -> Tensor:
-        order = sorted(range(len(questions)), key=lambda i: len(questions[i]["ids"]))
-        states: dict[int, Tensor] = {}
-        for first in range(0, len(order), ENCODER_CHUNK):
-            chunk = order[first : first + ENCODER_CHUNK]
-            ids, types, marks = (
-                self._padded([questions[i][name] for i in chunk], fill)
-                for name, fill in (("ids", -1), ("types", 0), ("marks", 0))
-            )
-            positions = torch.arange(ids.shape[1], device=ids.device)
-            x = self.encoder.embed(ids.clamp(min=0), positions, types, self.marks(marks))
-            for layer in self.encoder.layers:
-                x = layer(x, ids[:, None] >= 0)
-            states.update(zip(chunk, x.unbind(), strict=True))
-        return pad_sequence([states[i] for i in range(len(questions))], batch_first=True)
+    def _encode(self, texts: list[Json]) -> Tensor:
+        """[texts, tokens, the encoder's width]. Inside the encoder they are packed end to end."""
+        ids, types, marks = (
+            self._padded([[value for text in texts for value in text[name]]], 0)
+            for name in ("ids", "types", "marks")
+        )
+        lengths = [len(text["ids"]) for text in texts]
+        positions = self._padded([[i for length in lengths for i in range(length)]], 0)
+        visible = [ids.new_ones((1, 1, length), dtype=torch.bool) for length in lengths]
+        x = self.encoder.embed(ids, positions, types, self.marks(marks))
+        for layer in self.encoder.layers:
+            x = layer(x, visible)
+        return pad_sequence(list(x[0].split(lengths)), batch_first=True)
+
+    def judge(self, pairs: list[Json]) -> Tensor:
+        """For each question beside a reading of it, the log-odds that the reading is right."""
+        states = self._encode(pairs)
+        places = self._padded([[[0, 1], [1, pair["length"]]] for pair in pairs], 0)
+        pooled = (_spans(places, states.shape[1]) @ states).flatten(1)
+        verdicts: Tensor = self.judge_out(self.judge_in(pooled).relu())[:, 0]
+        return verdicts
 
     def read(self, questions: list[Json]) -> Reading:
         states = self._encode(questions)
@@ -170,9 +147,11 @@ class Policy(nn.Module):
             [cosines[:, :RELATIONS].repeat_interleave(2, 1), cosines[:, RELATIONS:]], 1
         )
         return Reading(
+            labels,
             self.token(words),
             torch.arange(words.shape[1], device=words.device) < lengths[:, None],
             functional.pad(items, (0, 0, 0, 1)),
+            functional.pad(self.target(labels[:, RELATIONS:]), (0, 0, 1, 0)),
             functional.pad(by_item, (0, 0, 0, 1)),
         )
 
@@ -199,21 +178,29 @@ class Policy(nn.Module):
         )
         return updated
 
+    def _features(self, s: StateBatch) -> tuple[Tensor, Tensor]:
+        """What each action's features add to its vector, and to its logit."""
+        by_op = self.action_features.unflatten(0, (len(Op), -1))
+        weights = torch.cat([by_op, self.direct[..., None]], -1).unbind()
+        rows = torch.cat([f @ w for f, w in zip(s.action_features, weights, strict=True) if len(f)])
+        spread = rows.new_zeros(s.op.numel(), rows.shape[1]).index_copy(0, s.feature_rows, rows)
+        return spread[:, :-1].unflatten(0, s.op.shape), spread[:, -1].view(s.op.shape)
+
     def _actions(
         self, s: StateBatch, r: Reading, left: Tensor, subgraphs: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Each action's vector, its attention over the question, and its direct logit."""
         sources, others = self.operands(subgraphs).chunk(2, -1)
         ops = functional.one_hot(s.op, len(Op)).float()
-        what = functional.embedding(s.op * VARIANTS + s.variant, self.operations) + _take(
-            r.items, s.item
-        )
+        what = functional.embedding(s.op * VARIANTS + s.variant, self.operations)
+        what = what + _take(r.items, s.item) + _take(r.targets, s.target)
+        featured, direct = self._features(s)
         x = (
             what
             + _take(sources, s.source)
             + _take(others, s.other)
             + _spans(s.places, left.shape[1]) @ r.tokens
-            + (ops[..., None] * s.action_features[..., None, :]).flatten(2) @ self.action_features
+            + featured
         )
         at = torch.arange(left.shape[1], device=left.device)
         first, end = s.places[..., :1], s.places[..., 1:]
@@ -225,7 +212,6 @@ class Policy(nn.Module):
             likeness[..., :1] * similarity + (ops @ self.distances).gather(2, buckets)
         )
         attention = logits.masked_fill(~r.present[:, None], -math.inf).softmax(-1)
-        direct = ((ops @ self.direct) * s.action_features).sum(-1)
         direct = direct + likeness[..., 1] * (attention * similarity).sum(-1)
         return (
             (x + attention @ values + (attention @ gates) * what).relu(),
@@ -233,9 +219,9 @@ class Policy(nn.Module):
             DIRECT * direct,
         )
 
-    def forward(self, batch: list[Demonstration]) -> list[Tensor]:
+    def forward(self, batch: list[Demonstration], r: Reading | None = None) -> list[Tensor]:
         """Log-probabilities [questions still going, actions] at each step. Longest comes first."""
-        r = self.read([d.question for d in batch])
+        r = r or self.read([d.question for d in batch])
         mentions = [[m["tokens"] for m in d.question["mentions"]] for d in batch]
         places = [[[0, 0], *own] + [[0, 0]] * (FIRST_STEP_ID - len(own)) for own in mentions]
         memory = _spans(self._padded(places, 0), r.tokens.shape[1]) @ r.tokens  # By id + 1.
@@ -245,7 +231,7 @@ class Policy(nn.Module):
         for t in range(len(batch[0].steps)):
             steps: list[Step] = [d.steps[t] for d in batch if t < len(d.steps)]
             n, s = len(steps), StateBatch([step.state for step in steps], left.device)
-            r = Reading(r.tokens[:n], r.present[:n], r.items[:n], r.similarity[:n])
+            r = r.first(n)
             left, memory, hidden, cell = left[:n], memory[:n], hidden[:n], cell[:n]
 
             subgraphs = self._subgraphs(s, r, left, memory)

@@ -1,5 +1,7 @@
-"""Where training questions come from: public sets with known paths, and the generator."""
+"""Where training questions come from: public sets with known paths or queries, the written fields,
+and the generator."""
 
+import contextlib
 import random
 import tempfile
 from collections.abc import Callable
@@ -9,26 +11,32 @@ from itertools import pairwise
 from pathlib import Path
 
 from ergo_train.errors import UserError
+from ergo_train.policy.fields.examples import Shelf, draw_written, every_written
+from ergo_train.policy.fields.field import read_fields
 from ergo_train.policy.generate import generate
 from ergo_train.policy.graph import Graph, Json
 from ergo_train.policy.phrasebook import read_phrasebook
-from ergo_train.policy.trees import Example, Link, Tree
+from ergo_train.policy.sql.derive import derive
+from ergo_train.policy.sql.schema import NoTreeError, Schema
+from ergo_train.policy.sql.simplify import simplify
+from ergo_train.policy.teacher import Example
+from ergo_train.policy.trees import Link, Tree
 from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_world
 from ergo_train.rows import read_rows
 
 WORLDS_PER_FIELD = 6
-WIKIDATA_SHARE, INVENTED_SHARE = 28, 50
+WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE, TABLES_SHARE = 6, 6, 57, 23
 
 # Questions, their graph, and their share of the training mix.
 PUBLIC_SETS = (
-    ("wc2014/c-train.jsonl", "wc2014/graph.tsv", 2),
-    ("wc2014/p1-train.jsonl", "wc2014/graph.tsv", 1),
-    ("wc2014/p2-train.jsonl", "wc2014/graph.tsv", 1),
-    ("pathquestion/2h-train.jsonl", "pathquestion/2h-graph.tsv", 3),
-    ("pathquestion/3h-train.jsonl", "pathquestion/3h-graph.tsv", 3),
-    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 3),
-    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 6),
-    ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 3),
+    ("wc2014/c-train.jsonl", "wc2014/graph.tsv", 0.5),
+    ("wc2014/p1-train.jsonl", "wc2014/graph.tsv", 0.3),
+    ("wc2014/p2-train.jsonl", "wc2014/graph.tsv", 0.4),
+    ("pathquestion/2h-train.jsonl", "pathquestion/2h-graph.tsv", 1),
+    ("pathquestion/3h-train.jsonl", "pathquestion/3h-graph.tsv", 1.2),
+    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 1.3),
+    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 2),
+    ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 1.3),
 )
 
 # MetaQA gives a row's path as a `kind`, such as "actor_to_movie_to_year".
@@ -79,7 +87,7 @@ def read_examples(path: Path, graph: Graph) -> list[Example]:
             tree = (
                 _tree_of_paths(graph, row["paths"]) if "paths" in row else _tree_of_kind(graph, row)
             )
-            examples.append(Example(graph, row["question"], tree))
+            examples.append(Example(graph, row["question"], tree.node()))
         except KeyError as error:
             raise UserError(
                 f"{place}: {error} is missing from the row or from its graph"
@@ -117,17 +125,50 @@ def _generated_sources(wikidata: Path, rng: random.Random) -> list[Source]:
     ]
 
 
-def read_sources(data: Path, rng: random.Random) -> dict[str, Source]:
-    """Every known set that `data` holds."""
+def read_table_examples(path: Path, folders: Path) -> list[Example]:
+    """Rows of a question, its `sql`, and its `graph`: a folder of CSV files. A query that no tree
+    computes is left out."""
+    schemas: dict[str, Schema] = {}
+    examples = []
+    for place, row in read_rows(path):
+        if missing := {"graph", "question", "sql"} - row.keys():
+            raise UserError(f"{place}: the row lacks {', '.join(sorted(missing))}")
+        if row["graph"] not in schemas:
+            schemas[row["graph"]] = Schema(Graph(folders / row["graph"]))
+        schema = schemas[row["graph"]]
+        with contextlib.suppress(NoTreeError):
+            tree = simplify(schema, derive(schema, row["sql"]))
+            examples.append(Example(schema.graph, row["question"], tree))
+    return examples
+
+
+def _spider(tables: Path | None, split: str) -> list[Example]:
+    return (
+        read_table_examples(tables / f"spider-{split}.jsonl", tables / "spider") if tables else []
+    )
+
+
+def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str, Source]:
+    """The written fields, and every known set that the folders hold."""
     sources: dict[str, Source] = {}
     graphs: dict[str, Graph] = {}
     for questions, graph, share in PUBLIC_SETS:
-        if (data / questions).exists():
+        if data and (data / questions).exists():
             graphs[graph] = graphs.get(graph) or Graph(data / graph)
             examples = read_examples(data / questions, graphs[graph])
             sources[questions] = Source(share, partial(_draw_example, examples))
-    if (wikidata := data / "wikidata/graph.ttl.gz").exists():
-        sources["wikidata"], sources["invented graphs"] = _generated_sources(wikidata, rng)
-    if not sources:
+    if data and (wikidata := data / "wikidata/graph.ttl.gz").exists():
+        generated = _generated_sources(wikidata, random.Random(seed))
+        sources["wikidata"], sources["invented graphs"] = generated
+    if data and not sources:
         raise UserError(f"{data} has none of the folders wc2014, pathquestion, metaqa, wikidata")
-    return sources
+    if examples := _spider(tables, "train"):
+        sources["spider"] = Source(TABLES_SHARE, partial(_draw_example, examples))
+    shelves = [Shelf(field, seed) for field in read_fields("train")]
+    return sources | {"written fields": Source(WRITTEN_SHARE, partial(draw_written, shelves))}
+
+
+def read_development(tables: Path | None) -> dict[str, list[Example]]:
+    """Questions over graphs that no source has."""
+    written = every_written([Shelf(field, 0) for field in read_fields("dev")], random.Random(0))
+    return {"written fields": written} | ({"spider": _spider(tables, "dev")} if tables else {})

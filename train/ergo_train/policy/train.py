@@ -1,40 +1,67 @@
-"""`ergo-train policy`: a warm start on known trees."""
+"""`ergo-train policy`: imitation of known trees, with the reranker beside it."""
 
 import argparse
+import contextlib
+import functools
 import random
+from dataclasses import replace
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from ergo_train.encoder import Base, Lora
 from ergo_train.errors import UserError
-from ergo_train.folder import read_weights, write_model
-from ergo_train.loop import Run, Trainer, pick_device, say
+from ergo_train.folder import write_model
+from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
 from ergo_train.native import Tokenizer
+from ergo_train.policy.calibrate import UNFITTED, calibrate, run_trials, summary
+from ergo_train.policy.goals import UnteachableError
+from ergo_train.policy.graph import Asker, Json
+from ergo_train.policy.judging import contend, judging_loss
 from ergo_train.policy.network import Policy, Sizes
-from ergo_train.policy.sources import Source, read_sources
-from ergo_train.policy.trees import Demonstration, demonstrate
+from ergo_train.policy.sources import Source, read_development, read_sources
+from ergo_train.policy.spotter import Spotter
+from ergo_train.policy.teacher import Demonstration, Example, demonstrate
 
 MAX_TRIES = 1000
+JUDGED_SHARE = 0.25  # Of a batch's questions, with --mistakes-of.
+
+
+def _draw(source: Source, rng: random.Random) -> tuple[Example, Json]:
+    """Few labels make a step cheap; now and then the policy sees as many as a server shows."""
+    example, showing = source.draw(rng), {"seed": rng.getrandbits(48) + 1}
+    if rng.random() < 0.9:
+        showing |= {"relations": rng.randint(10, 26), "classes": rng.randint(5, 9)}
+    if rng.random() < 0.08:
+        example = replace(example, question=example.question.lower())
+    if rng.random() < 0.1:
+        example = replace(example, question=example.question.rstrip("?. "))
+    return example, showing
 
 
 def draw(source: Source, tokenizer: Tokenizer, rng: random.Random) -> Demonstration:
     for _ in range(MAX_TRIES):
-        # Few labels make a step cheap; now and then the policy sees as many as a server shows.
-        relations, classes = (
-            (32, 12) if rng.random() < 0.04 else (rng.randint(9, 13), rng.randint(3, 7))
-        )
-        showing = {"relations": relations, "classes": classes, "seed": rng.getrandbits(48) + 1}
-        if demonstration := demonstrate(source.draw(rng), tokenizer, rng, showing):
-            return demonstration
+        example, showing = _draw(source, rng)
+        with contextlib.suppress(UnteachableError):
+            return demonstrate(example, tokenizer, rng, showing)
     raise UserError(f"none of {MAX_TRIES} questions in a row fits its graph")
 
 
-def imitation_loss(network: Policy, batch: list[Demonstration]) -> tuple[Tensor, float]:
-    """The mean loss per question, and the share whose every step is right."""
+def draw_contenders(source: Source, asker: Asker, rng: random.Random) -> list[Json]:
+    try:
+        return contend(asker, *_draw(source, rng), strict=True)
+    except UserError:  # Too long.
+        return []
+
+
+def imitation_loss(
+    network: Policy, spotter: Spotter, batch: list[Demonstration]
+) -> tuple[Tensor, int]:
+    """The summed loss, and for how many questions every step is right."""
     batch = sorted(batch, key=lambda demonstration: -len(demonstration.steps))
-    losses, wrong = [], set()
-    for t, log_probabilities in enumerate(network(batch)):
+    reading = network.read([demonstration.question for demonstration in batch])
+    losses, wrong = [spotter.loss(reading.labels, batch)], set()
+    for t, log_probabilities in enumerate(network(batch, reading)):
         right = torch.zeros(log_probabilities.shape, dtype=torch.bool)
         for b, best in enumerate(log_probabilities.argmax(-1).tolist()):
             right[b, batch[b].steps[t].right] = True
@@ -42,28 +69,73 @@ def imitation_loss(network: Policy, batch: list[Demonstration]) -> tuple[Tensor,
                 wrong.add(b)
         kept = log_probabilities.masked_fill(~right.to(log_probabilities.device), -torch.inf)
         losses.append(-kept.logsumexp(-1).sum())
-    return torch.stack(losses).sum() / len(batch), 1 - len(wrong) / len(batch)
+    return torch.stack(losses).sum(), len(batch) - len(wrong)
+
+
+class _Learner:
+    """One thread's share of each batch."""
+
+    def __init__(
+        self, args: argparse.Namespace, network: Policy, spotter: Spotter, sources: list[Source]
+    ) -> None:
+        self.spotter = spotter
+        self.network, self.sources, self.batch = network, sources, args.batch
+        self.tokenizer = Tokenizer(network.base.tokenizer)
+        self.asker = Asker(args.mistakes_of) if args.mistakes_of else None
+
+    def learn(self, seed: str, count: int) -> tuple[float, int, int]:
+        """Add to the gradients. Returns imitation's loss, how many were right, and of how many."""
+        rng = random.Random(seed)
+        picked = rng.choices(self.sources, [source.share for source in self.sources], k=count)
+        judged = round(JUDGED_SHARE * count) if self.asker else 0
+        found = (draw_contenders(s, self.asker, rng) for s in picked[:judged] if self.asker)
+        if groups := [group for group in found if group]:
+            torch.autograd.backward(judging_loss(self.network, groups) / self.batch)
+        batch = [draw(source, self.tokenizer, rng) for source in picked[judged:]]
+        loss, right = imitation_loss(self.network, self.spotter, batch)
+        torch.autograd.backward(loss / self.batch)
+        return loss.item(), right, len(batch)
+
+
+def _fit_confidence(args: argparse.Namespace) -> Json:
+    asker, judged = Asker(args.out), bool(args.mistakes_of)
+    sets = read_development(args.tables)
+    count = args.calibrate_on
+    trials = {
+        name: run_trials(asker, random.Random(0).sample(rows, min(count, len(rows))), judged)
+        for name, rows in sets.items()
+    }
+    settings = calibrate([trial for own in trials.values() for trial in own], judged)
+    for name, own in trials.items():
+        say(f"{name}, not trained on: {summary(own, settings)}")
+    return settings
 
 
 def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
-    sources = read_sources(args.data, random.Random(args.seed))
+    sources = read_sources(args.data, args.tables, args.seed)
     lora = Lora(args.lora_rank, 2.0 * args.lora_rank, args.lora_from)
     network = Policy(Base.find(args.encoder), lora, Sizes())
     if args.start_from:
-        read_weights(args.start_from, network)
-    network.to(pick_device(args.device))
-    tokenizer = Tokenizer(network.base.tokenizer)
-    mix = list(sources.values())
+        network.start_from(args.start_from)
+    spotter = Spotter(network.encoder.width)
+    learned = nn.ModuleDict({"network": network, "spotter": spotter}).to(pick_device(args.device))
+    config = {"licence": args.licence, **network.config(), "confidence": UNFITTED}
+    export = functools.partial(write_model, args.out, "policy", config, network)
 
     def backward(step: int) -> tuple[float, float]:
-        rng = random.Random(f"{args.seed} {step}")
-        picked = rng.choices(mix, [source.share for source in mix], k=args.batch)
-        loss, right = imitation_loss(network, [draw(source, tokenizer, rng) for source in picked])
-        loss.backward()
-        return loss.item(), right
+        def learn(i: int) -> tuple[float, int, int]:
+            return learners[i].learn(f"{args.seed} {step} {i}", (args.batch + i) // len(learners))
 
-    config = {"licence": args.licence, **network.config()}
-    run = Run(args.out, args.steps, args.rate, args.head_rate, recipe)
+        loss, right, count = map(sum, zip(*pool.map(learn, range(len(learners))), strict=True))
+        return loss / count, right / count
+
     say(f"{args.steps} steps of {args.batch} questions, from {', '.join(sources)}")
-    Trainer(network, run, lambda: write_model(args.out, "policy", config, network)).train(backward)
+    with workers_for(network.encoder, args.precision) as (pool, workers):
+        mix = list(sources.values())
+        learners = [_Learner(args, network, spotter, mix) for _ in range(min(workers, args.batch))]
+        run = Run(args.out, args.steps, args.rate, args.head_rate, recipe)
+        Trainer(learned, run, export).train(backward)
+    if args.calibrate_on:
+        config["confidence"] = _fit_confidence(args)
+        export()
     say(f"serve it with: ergo serve --policy {args.out}")

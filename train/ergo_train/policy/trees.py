@@ -1,19 +1,10 @@
-"""Known computation trees, and the sequences of actions that build them.
+"""The trees that the generator grows: sets, with the links and tests that their members meet."""
 
-A tree can be built in several orders. Every action that makes progress is right, so the policy is
-free to learn which order it reads best.
-"""
-
-import random
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ergo_train.errors import UserError
-from ergo_train.native import Tokenizer
-from ergo_train.policy.graph import Episode, Graph, Json, Op
-
-FIRST_STEP_ID = 8  # ERGO_MAX_MENTIONS
+from ergo_train.policy.algebra import Do, Node
+from ergo_train.policy.graph import Comparator, Op
 
 
 @dataclass(eq=False)
@@ -42,140 +33,29 @@ class Tree:
     class_index: int | None = None
     counted: bool = False
 
-    def walk(self) -> Iterator["Tree"]:
-        yield self
-        for link in self.links:
-            yield from link.child.walk()
+    def _linked(self) -> Node:
+        """One link starts the set, and the others test it."""
+        first, *rest = sorted(self.links, key=lambda link: not link.others)
+        source = origin = first.child.node()
+        while origin.source:
+            origin = origin.source
+        node = Node(Do.FOLLOW, source, first.role, origin if first.others else None)
+        for link in rest:
+            node = Node(Do.INTERSECT, node, link.role ^ 1, link.child.node())
+        if self.class_index is None:
+            return node
+        return Node(Do.RESTRICT, node, class_index=self.class_index)
 
-
-@dataclass
-class Example:
-    graph: Graph
-    question: str
-    tree: Tree
-    renames: dict[str, str] = field(default_factory=dict)
-    may_be_empty: bool = True
-
-
-@dataclass
-class Step:
-    state: Json
-    right: list[int]
-    taken: int
-
-
-@dataclass
-class Demonstration:
-    question: Json
-    steps: list[Step]
-
-
-Key = tuple[int, ...]  # An action's op, variant, label, source, other and number.
-
-
-class _Teacher:
-    def __init__(self, example: Example, question: Json) -> None:
-        self.graph, self.root, self.question = example.graph, example.tree, question
-        self.relations = {label["index"]: i for i, label in enumerate(question["relations"])}
-        self.classes = {label["index"]: i for i, label in enumerate(question["classes"])}
-        self.subgraphs: dict[Tree, int] = {}
-        self.done: set[tuple[Tree, object]] = set()
-
-    def find_entities(self) -> bool:
-        for tree in self.root.walk():
-            if tree.entity is not None:
-                mentions = enumerate(self.question["mentions"])
-                found = [i for i, m in mentions if tree.entity in m["terms"]]
-                if not found:
-                    return False
-                self.subgraphs[tree] = found[0]
-        return True
-
-    def _role(self, role: int) -> int:
-        role = self.graph.offered_role(role)
-        return 2 * self.relations.get(role // 2, -9) + role % 2
-
-    def _number(self, value: float | None) -> int:
-        if value is None:
-            return -1
-        numbers = enumerate(self.question["numbers"])
-        return next((i for i, number in numbers if abs(number["low"] - value) < 1e-6), -9)
-
-    def _own_moves(self, tree: Tree, ready: list[Link], legal: dict[Key, int]) -> dict[Key, object]:
-        shown = self.classes.get(tree.class_index, -9)
-        if tree not in self.subgraphs:
-            if not tree.links:
-                return {(Op.ALL, 0, shown, -1, -1, -1): "class"}
-            first = [link for link in tree.links if link.others] or tree.links
-            return {
-                (Op.FOLLOW, k.others, self._role(k.role), self.subgraphs[k.child], -1, -1): k
-                for k in ready
-                if k in first
-            }
-        me = self.subgraphs[tree]
-        moves: dict[Key, object] = {
-            (Op.INTERSECT, 0, self._role(k.role ^ 1), me, self.subgraphs[k.child], -1): k
-            for k in ready
-        }
-        if (restrict := (Op.RESTRICT, 0, shown, me, -1, -1)) in legal:
-            moves[restrict] = "class"
-        linked = all((tree, link) in self.done for link in tree.links)
-        for test in sorted(tree.tests):  # Ranking comes after every other condition.
-            if (tree, test) not in self.done and (test.op == Op.FILTER or (linked and not moves)):
-                number = self._number(test.number)
-                moves[test.op, test.variant, self._role(test.role), me, -1, number] = test
-        return moves
-
-    def moves(self, tree: Tree, legal: dict[Key, int]) -> dict[Key, tuple[Tree, object]]:
-        """What would make progress on `tree`; nothing when it is complete."""
-        if tree.entity is not None:
-            return {}
-        moves, ready = {}, []
-        for link in tree.links:
-            if (tree, link) not in self.done:
-                below = self.moves(link.child, legal)
-                moves.update(below)
-                if not below:
-                    ready.append(link)
-        return moves | {k: (tree, part) for k, part in self._own_moves(tree, ready, legal).items()}
-
-
-def demonstrate(
-    example: Example, tokenizer: Tokenizer, rng: random.Random, showing: Json
-) -> Demonstration | None:
-    """None when the environment cannot build the tree, as when a name fails to link."""
-    graph, trees = example.graph, list(example.tree.walk())
-    roles = [part.role for t in trees for part in t.links] + [
-        x.role for t in trees for x in t.tests
-    ]
-    keep = [graph.relations[graph.offered_role(role) // 2]["id"] for role in roles]
-    keep += [graph.classes[t.class_index]["id"] for t in trees if t.class_index is not None]
-    request = {"question": example.question, "keep": keep, "renames": example.renames, **showing}
-    try:
-        return _replay(example, Episode(graph, tokenizer, request), rng)
-    except UserError:  # Too long, or too costly.
-        return None
-
-
-def _replay(example: Example, episode: Episode, rng: random.Random) -> Demonstration | None:
-    teacher = _Teacher(example, episode.question)
-    if not teacher.find_entities():
-        return None
-    steps: list[Step] = []
-    while True:
-        legal = {tuple(action[:6]): i for i, action in enumerate(episode.state["actions"])}
-        moves = teacher.moves(example.tree, legal)
-        if not moves:
-            op = Op.COUNT if example.tree.counted else Op.STOP
-            last = legal.get((op, 0, -1, teacher.subgraphs[example.tree], -1, -1))
-            if last is None or not (example.may_be_empty or episode.state["subgraphs"][0]["size"]):
-                return None
-            return Demonstration(episode.question, [*steps, Step(episode.state, [last], last)])
-        right = [key for key in moves if key in legal]
-        if not right:
-            return None
-        taken = rng.choice(right)
-        teacher.subgraphs[moves[taken][0]] = FIRST_STEP_ID + len(steps)
-        teacher.done.add(moves[taken])
-        steps.append(Step(episode.state, [legal[key] for key in right], legal[taken]))
-        episode.step(legal[taken])
+    def node(self) -> Node:
+        if self.entity is not None:
+            return Node(Do.TERMS, terms=(self.entity,))
+        node = self._linked() if self.links else Node(Do.ALL, class_index=self.class_index or 0)
+        for op, role, variant, number in sorted(self.tests, key=lambda test: test.op):
+            if op == Op.BEST:
+                node = Node(Do.BEST, node, role, greatest=bool(variant), limit=int(number or 1))
+            else:
+                low = high = number or 0
+                node = Node(
+                    Do.FILTER, node, role, comparator=Comparator(variant), low=low, high=high
+                )
+        return Node(Do.AGGREGATE, node) if self.counted else node

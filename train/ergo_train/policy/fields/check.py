@@ -6,18 +6,17 @@ import sys
 from pathlib import Path
 
 from ergo_train.errors import UserError
+from ergo_train.policy.fields.examples import Shelf
 from ergo_train.policy.fields.field import Template, read_field
 from ergo_train.policy.fields.fill import SLOT, fill
 from ergo_train.policy.fields.forms import FormError, MisfitError
-from ergo_train.policy.fields.layouts import Layout, as_tables
-from ergo_train.policy.fields.stock import invent_stock
 
 
-def _fault(layouts: list[Layout], template: Template, rng: random.Random) -> str | None:
+def _fault(shelf: Shelf, template: Template, rng: random.Random) -> str | None:
     try:
-        for layout in layouts:
+        for index in range(8):
             try:
-                filled = fill(layout, template, 3, rng)
+                filled = fill(shelf.layout(index)[0], template, 2, rng)
                 break
             except MisfitError:
                 continue
@@ -37,11 +36,11 @@ def _fault(layouts: list[Layout], template: Template, rng: random.Random) -> str
 def faults(path: Path) -> list[str]:
     rng = random.Random(0)
     try:
-        field = read_field(path)
-        layouts = [as_tables(field, invent_stock(field, rng), rng) for _ in range(3)]
+        shelf = Shelf(read_field(path), 0)
+        shelf.layout(0)
     except UserError as error:
         return [f"{path.name}: {error}"]
-    found = ((template, _fault(layouts, template, rng)) for template in field.templates)
+    found = ((template, _fault(shelf, template, rng)) for template in shelf.field.templates)
     return [f"{path.name}: {t.text} => {t.form}: {fault}" for t, fault in found if fault]
 
 

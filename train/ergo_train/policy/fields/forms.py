@@ -177,7 +177,8 @@ class Compiler:
             return self.along(tree, self.path(kind, form), None)
         subject = form.comparators[0] if len(form.ops) == 2 else form.left
         if isinstance(subject, ast.Call):
-            return self.compare(self.grouped(tree, kind, subject), None, form)
+            few = len(form.ops) == 1 and isinstance(form.ops[0], ast.Lt | ast.LtE)
+            return self.compare(self.grouped(tree, kind, subject, few), None, form)
         return self.along(tree, self.path(kind, subject), form)
 
     def negate(self, tree: Node, kind: str, form: ast.expr) -> Node:
@@ -235,7 +236,7 @@ class Compiler:
 
     # Measures
 
-    def grouped(self, keys: Node, kind: str, call: ast.Call) -> Node:
+    def grouped(self, keys: Node, kind: str, call: ast.Call, zeros: bool = False) -> Node:
         if _called(call) not in _FUNCTIONS:
             raise FormError(f"{ast.unparse(call)} is not a measure")
         path = self.path(kind, call.args[0])
@@ -247,6 +248,8 @@ class Compiler:
             tree = Node(
                 Do.GROUP, self.narrow_all(tree, hop.end, hop.conditions), self.role(hop) ^ 1
             )
+        if zeros and kind in self.layout.classes:
+            tree = replace(tree, other=self.every(kind))
         if value:
             tree = Node(Do.MEASURE, tree, self.role(value), function=_FUNCTIONS[_called(call)])
         return Node(Do.INTERSECT, tree, other=keys)

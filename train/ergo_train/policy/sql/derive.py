@@ -7,7 +7,7 @@ from dataclasses import replace
 import sqlglot
 from sqlglot import exp
 
-from ergo_train.policy.algebra import Do, Function, Match, Node
+from ergo_train.policy.algebra import Do, Function, Match, Node, Show
 from ergo_train.policy.graph import Comparator
 from ergo_train.policy.sql.joins import Field, Joins, role_of
 from ergo_train.policy.sql.schema import NoTreeError, Schema, date_value
@@ -185,6 +185,14 @@ class _Select:
         order = self.query.args.get("order")
         return order.expressions[0] if order and self.query.args.get("limit") else None
 
+    def _sorted(self, rows: Node, alias: str) -> Node:
+        order = self.query.args.get("order")
+        if not order or not isinstance((first := order.expressions[0]).this, exp.Column):
+            return rows
+        table, column = self.joins.field(first.this)
+        way = Show.FALLING if first.args.get("desc") else Show.RISING
+        return replace(rows, shown=((role_of(column), way),)) if table == alias else rows
+
     def _best(self, tree: Node, role: int | None, order: exp.Expr) -> Node:
         limit = int(_literal(self.query.args["limit"].expression))
         return Node(Do.BEST, tree, role, greatest=bool(order.args.get("desc")), limit=limit)
@@ -231,6 +239,8 @@ class _Select:
             ranked, by = self.joins.field(order.this)
             best = self._best(self._rows(ranked), role_of(by), order)
             rows = self._walk(best, ranked, alias, Do.FOLLOW)
+        else:
+            rows = self._sorted(rows, alias)
         return Node(Do.FOLLOW, rows, role_of(column))
 
 

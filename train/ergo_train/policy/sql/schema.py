@@ -4,9 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ergo_train.native import call
-from ergo_train.policy.graph import Graph, Json
-
-NUMBER, DATE = 1, 2  # As in core/graph/graph.h.
+from ergo_train.policy.graph import DATE, NUMBER, Graph, Json
 
 
 class NoTreeError(Exception):

@@ -1,0 +1,107 @@
+#include "core/bind/asker.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/ask/search.h"
+#include "core/ask/weights.h"
+
+struct ergo_asker {
+    ergo_policy *policy;
+    ergo_device *device;
+    ergo_reader *reader;
+};
+
+static ergo_status open_parts(ergo_asker *asker, const char *path, ergo_error *err)
+{
+    ERGO_TRY(ergo_policy_load(path, &(ergo_hub_options){0}, &asker->policy, err));
+    asker->policy->far_ahead = asker->policy->format == 1 ? 0 : 2;
+    ERGO_TRY(
+        ergo_device_open(&(ergo_device_options){.name = "cpu", .threads = 1}, &asker->device, err));
+    return ergo_reader_create(asker->policy->model, asker->device, ERGO_MAX_READ_TOKENS,
+                              &asker->reader, err);
+}
+
+ergo_status ergo_asker_load(const char *path, ergo_asker **out, ergo_error *err)
+{
+    ergo_asker *asker = calloc(1, sizeof *asker);
+    const ergo_status status = asker ? open_parts(asker, path, err) : ergo_fail_memory(err);
+    *out = status == ERGO_OK ? asker : NULL;
+    if (!*out)
+        ergo_asker_free(asker);
+    return status;
+}
+
+void ergo_asker_free(ergo_asker *asker)
+{
+    if (!asker)
+        return;
+    ergo_reader_free(asker->reader);
+    ergo_device_close(asker->device);
+    ergo_policy_free(asker->policy);
+    free(asker);
+}
+
+static json_t *real_or_null(double number)
+{
+    return isnan(number) ? json_null() : json_real(number);
+}
+
+static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t i)
+{
+    const ergo_contender *contender = &job->findings->contenders.items[i];
+    const ergo_subgraph *g = ergo_path_result(contender->path);
+    const ergo_reading_job *texts = &job->reading;
+    const size_t first = i ? texts->breaks[i - 1] : 0;
+    const size_t count = (i < texts->n_breaks ? texts->breaks[i] : texts->n_tokens) - first;
+    json_t *relations = json_array();
+    for (size_t s = 0; s < contender->path->state.n_steps; s++) {
+        const ergo_action *action = &contender->path->state.steps[s]->made_by;
+        if (action->label != ERGO_NONE && !ergo_op_takes_class(action->op))
+            json_array_append_new(
+                relations, json_string(ergo_action_label(job->question, action)->caption.id));
+    }
+    return json_pack("{so sf so so so sb sb ss sI so so so}", "relations", relations, "probability",
+                     (double)contender->probability, "verdict",
+                     real_or_null((double)contender->verdict), "members",
+                     ergo_bind_u32s(g->tree.members.items, g->tree.members.count), "number",
+                     real_or_null(ergo_subgraph_is_number(g) ? g->tree.number : (double)NAN),
+                     "is_yes_or_no", g->tree.op == ERGO_TREE_VERIFY, "is_empty", !g->members.count,
+                     "phrase", ergo_paraphrase(arena, job->question, g), "length",
+                     (json_int_t)job->question->tokens.count + 1, "ids",
+                     ergo_bind_u32s(texts->ids + first, count), "types",
+                     ergo_bind_u32s(texts->types + first, count), "marks",
+                     ergo_bind_u32s(texts->marks + first, count));
+}
+
+static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_graph *graph,
+                           const json_t *request, json_t **reply, ergo_error *err)
+{
+    const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question"))};
+    ergo_showing showing = ergo_bind_showing(arena, request);
+    showing.format = asker->policy->format;
+    ergo_ask_job job;
+    ergo_reading_job *const batch[] = {&job.reading};
+    bool found, again;
+    ERGO_TRY(ergo_ask_prepare_shown(asker->policy, graph, arena, &ask, &showing, &job, err));
+    ERGO_TRY(ergo_reader_run(asker->reader, batch, 1, err));
+    ERGO_TRY(ergo_ask_continue(asker->policy, arena, &job, &found, err));
+    if (found && json_is_true(json_object_get(request, "judge"))) {
+        ERGO_TRY(ergo_reader_run(asker->reader, batch, 1, err));
+        ERGO_TRY(ergo_ask_continue(asker->policy, arena, &job, &again, err));
+    }
+    *reply = json_array();
+    for (size_t i = 0; found && i <= job.reading.n_breaks; i++)
+        json_array_append_new(*reply, contender_json(arena, &job, i));
+    return ERGO_OK;
+}
+
+char *ergo_bind_contenders(ergo_asker *asker, const ergo_graph *graph, const char *request)
+{
+    ergo_arena arena = {0};
+    ergo_error err = {.message = "out of memory"};
+    json_t *root = json_loads(request, 0, NULL), *reply = NULL;
+    contend(asker, &arena, graph, root, &reply, &err);
+    json_decref(root);
+    return ergo_bind_reply(&arena, reply, &err);
+}

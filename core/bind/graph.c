@@ -1,0 +1,46 @@
+#include "core/bind/graph.h"
+
+#include "core/graph/store.h"
+
+char *ergo_bind_graph_dump(const ergo_graph *graph)
+{
+    json_t *terms = json_array(), *edges = json_array(), *aliases = json_array();
+    json_t *relations = json_array(), *classes = json_array();
+    for (uint32_t t = 0; t < ergo_names_count(&graph->terms); t++) {
+        const ergo_term term = ergo_graph_term(graph, t);
+        json_array_append_new(
+            terms, json_pack("[is?sf]", (int)term.kind, term.id, term.label, term.number));
+        const ergo_edges all = ergo_graph_all_edges(graph, t);
+        for (size_t e = 0; e < all.count; e++)
+            if (all.items[e].role % 2 == 0)
+                json_array_append_new(
+                    edges,
+                    ergo_bind_u32s((uint32_t[]){t, all.items[e].role / 2, all.items[e].term}, 3));
+    }
+    for (size_t i = 0; i < graph->names.count; i++) {
+        const ergo_name *name = &graph->names.items[i];
+        if (name->alias)
+            json_array_append_new(aliases, json_pack("[is]", (int)name->term,
+                                                     ergo_names_text(&graph->texts, name->text)));
+    }
+    for (size_t i = 0; i < graph->relations.count; i++) {
+        const ergo_relation *relation = &graph->relations.items[i];
+        json_array_append_new(
+            relations, json_pack("{sssssisbsb}", "id", relation->caption.id, "label",
+                                 relation->caption.label, "twin", ergo_bind_index(relation->twin),
+                                 "ordered", relation->ordered, "temporal", relation->temporal));
+    }
+    for (size_t i = 0; i < graph->classes.count; i++) {
+        const ergo_class *class = &graph->classes.items[i];
+        json_array_append_new(
+            classes,
+            json_pack("{ssssso}", "id", class->caption.id, "label", class->caption.label, "members",
+                      ergo_bind_u32s(class->members.items, class->members.count)));
+    }
+    ergo_arena arena = {0};
+    const ergo_error err = {.message = "out of memory"};
+    return ergo_bind_reply(&arena,
+                           json_pack("{sososososo}", "terms", terms, "aliases", aliases, "edges",
+                                     edges, "relations", relations, "classes", classes),
+                           &err);
+}

@@ -1,0 +1,13 @@
+/* A whole graph, for train/. The conventions are those of bind.h. */
+#ifndef ERGO_BIND_GRAPH_H
+#define ERGO_BIND_GRAPH_H
+
+#include "core/bind/bind.h"
+#include "core/graph/graph.h"
+
+/* {"terms": [[kind, id, label, value]], "aliases": [[term, text]], "edges": [[subject, relation,
+ *  object]], "relations": [{"id", "label", "twin", "ordered", "temporal"}],
+ *  "classes": [{"id", "label", "members"}]} */
+char *ergo_bind_graph_dump(const ergo_graph *graph);
+
+#endif

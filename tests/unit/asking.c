@@ -1,0 +1,44 @@
+#include "tests/unit/asking.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+static ergo_graph *graph;
+static ergo_tokenizer *tokenizer;
+ergo_arena asking_arena;
+
+int asking_set_up(void **state)
+{
+    (void)state;
+    ergo_error err;
+    return ergo_graph_load("tests/fixtures/graphs/ships.ttl", &graph, &err) ||
+           ergo_tokenizer_load("tests/fixtures/v1/bert/tokenizer.json", &tokenizer, &err);
+}
+
+int asking_tear_down(void **state)
+{
+    (void)state;
+    ergo_graph_free(graph);
+    ergo_tokenizer_free(tokenizer);
+    ergo_arena_free(&asking_arena);
+    return 0;
+}
+
+ergo_question read_question(const char *text, size_t format)
+{
+    const ergo_ask_request request = {.question = text, .max_answers = 10};
+    const ergo_showing showing = ergo_usual_showing(format);
+    ergo_question q;
+    ergo_error err;
+    assert_int_equal(
+        ergo_question_read(&asking_arena, tokenizer, graph, &request, &showing, &q, &err), ERGO_OK);
+    return q;
+}
+
+const char *join(const char *list, const char *item)
+{
+    return ergo_arena_format(&asking_arena, "%s%s%s", list, *list ? "|" : "", item);
+}

@@ -1,0 +1,19 @@
+/* Questions over tests/fixtures/graphs/ships.ttl, for the tests of core/ask. */
+#ifndef ERGO_TESTS_ASKING_H
+#define ERGO_TESTS_ASKING_H
+
+#include "core/ask/search.h"
+
+extern ergo_arena asking_arena;
+
+/* A cmocka group's fixtures. */
+int asking_set_up(void **state);
+int asking_tear_down(void **state);
+
+/* As a policy of this format is shown it. */
+ergo_question read_question(const char *text, size_t format);
+
+/* "list|item" */
+const char *join(const char *list, const char *item);
+
+#endif
