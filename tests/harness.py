@@ -21,6 +21,8 @@ ERGO = ROOT / os.environ.get("ERGO_BUILD", "build") / "ergo"
 CHOICE = ROOT / "tests/fixtures/v1/choice"
 POLICY = ROOT / "tests/fixtures/v1/policy"
 TINY_MODELS = ["--model", CHOICE, "--policy", POLICY]
+POLICY_2 = ROOT / "tests/fixtures/v2/policy"  # It takes every operation, and always reranks.
+NEWEST_MODELS = ["--model", CHOICE, "--policy", POLICY_2]
 
 SANITIZER = os.environ.get("ERGO_SANITIZE", "")
 

@@ -10,7 +10,7 @@ import os
 import re
 
 import pytest
-from harness import ERGO, SANITIZER, TINY_MODELS, Server, wait_for
+from harness import ERGO, NEWEST_MODELS, SANITIZER, Server, wait_for
 from samples import ANALYZE, ASK, CHOOSE
 
 MOST = int(os.environ.get("ERGO_ALLOCATIONS", 40))
@@ -44,7 +44,7 @@ def failing(tmp_path_factory, staff_file):
         "FAILING_MALLOC": path,
         "ASAN_OPTIONS": "verify_asan_link_order=0",
     }
-    flags = [*TINY_MODELS, "--graph", staff_file, "--threads", 1, "--access-log", "off"]
+    flags = [*NEWEST_MODELS, "--graph", staff_file, "--threads", 1, "--access-log", "off"]
     with path.open("r+b") as file, Server(*flags, env=env) as server:
         server.plan = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         yield server.wait_until_ready()

@@ -1,9 +1,10 @@
 """The seeded policy picks arbitrary readings, so these hold for any reading that it may pick."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import POLICY
+from harness import NEWEST_MODELS, POLICY, ROOT
 from samples import ASK, PETS, PETS_QUESTION, QUESTION, STAFF, labels, without_timing
 
 QUESTIONS = [
@@ -96,6 +97,28 @@ def test_answers_are_the_same_alone_and_among_other_work(server):
     for got, wanted in zip(together, alone, strict=True):
         assert (got["id"], trees(got)) == (wanted["id"], trees(wanted))
         assert got["confidence"] == pytest.approx(wanted["confidence"], abs=1e-3)
+
+
+def test_a_policy_of_format_1_answers_as_it_did(start_server, tiny):
+    server = start_server(*tiny, "--graph", ROOT / "tests/fixtures/graphs/ships.ttl")
+    for question, wanted in json.loads((POLICY / "expected.json").read_text()).items():
+        reply = server.ask({"question": question, "graph": "ships"})
+        assert (reply["status"], labels(reply["answers"])) == (wanted["status"], wanted["answers"])
+        probabilities = [step["probability"] for step in reply["steps"]]
+        assert probabilities == pytest.approx(wanted["probabilities"], abs=1e-3)
+
+
+def test_reranking_is_a_second_pass_that_batching_does_not_change(start_server, staff_file):
+    server = start_server(*NEWEST_MODELS, "--graph", staff_file)
+    requests = [{"question": question} for question in QUESTIONS]
+    alone = [server.ask(request) for request in requests]
+    judged = sum(reply["status"] != "unanswerable" for reply in alone)
+    assert judged > 0
+    assert server.metrics()['ergo_batch_size_sum{queue="policy"}'] == len(requests) + judged
+    for got, wanted in zip(server.ask(requests), alone, strict=True):
+        assert trees(got) == trees(wanted)
+        assert got["confidence"] == pytest.approx(wanted["confidence"], abs=1e-3)
+        assert sum(each["confidence"] for each in (got, *got["alternatives"])) <= 1.001
 
 
 def test_several_graphs_each_with_its_policy(start_server, tiny, pets_file):

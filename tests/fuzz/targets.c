@@ -29,7 +29,7 @@ void fuzz_start(void)
 {
     static const char *graphs[] = {"films=examples/films", "shop=examples/shop"};
     static const char *models[] = {"tests/fixtures/v1/choice"};
-    static const char *policies[] = {"tests/fixtures/v1/policy"};
+    static const char *policies[] = {"tests/fixtures/v2/policy"};
     static const ergo_config config = {.graphs = {graphs, 2, 2},
                                        .models = {models, 1, 1},
                                        .policies = {policies, 1, 1},

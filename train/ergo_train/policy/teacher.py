@@ -74,7 +74,8 @@ class _Task:
         self.base = _Task(goal.base, as_set=True) if goal.base else None
         self.other = _Task(goal.start.other) if goal.start and goal.start.other else None
         self.todo = {
-            m: _Task(m.other) if m.other else None for m in (goal.own if starts else goal.conditions)
+            m: _Task(m.other) if m.other else None
+            for m in (goal.own if starts else goal.conditions)
         }
         self.shown = list(goal.shown)
         self.id = None if as_set or self.todo or self.shown else goal.mention
