@@ -144,7 +144,8 @@ static void add_role_actions(const listing *l, const ergo_subgraph *g, uint32_t 
     else if (forward)
         add_matches(l, g, role);
     const bool is_flag = forward && (label->yes != ERGO_NONE || label->no != ERGO_NONE);
-    offer(l, on(ERGO_OP_HAS, g, role), ERGO_HAS_ANY, is_flag ? ERGO_HAS_NO : ERGO_HAS_NONE);
+    offer(l, on(ERGO_OP_HAS, g, role), is_flag ? ERGO_HAS_YES : ERGO_HAS_ANY,
+          is_flag ? ERGO_HAS_NO : ERGO_HAS_NONE);
     offer(l, on(ERGO_OP_GROUP, g, role), 0, 0);
     if (q->cues.of[ERGO_CUE_COUNT] && relation->triples > relation->holders[role % 2])
         offer(l, on(ERGO_OP_AGGREGATE, g, role), ERGO_PAIRS, ERGO_PAIRS);

@@ -37,7 +37,13 @@ static const ergo_tree *start_of(ergo_environment *env, const ergo_subgraph *fro
     return leaf(env->arena, out->named); /* Candidates that fit alike are in order. */
 }
 
-static ergo_tree_op tree_op(const ergo_action *action)
+/* A graph that says only where a flag is set means "no" everywhere else. */
+static bool states_no(const ergo_question *q, const ergo_action *action)
+{
+    return action->variant == ERGO_HAS_NO && ergo_action_label(q, action)->no != ERGO_NONE;
+}
+
+static ergo_tree_op tree_op(const ergo_question *q, const ergo_action *action)
 {
     static const ergo_tree_op ops[ERGO_OPS] = {
         [ERGO_OP_FOLLOW] = ERGO_TREE_FOLLOW,     [ERGO_OP_INTERSECT] = ERGO_TREE_INTERSECT,
@@ -52,8 +58,7 @@ static ergo_tree_op tree_op(const ergo_action *action)
     const ergo_cue cue = ergo_action_cue(action);
     if (cue == ERGO_CUE_EITHER)
         return ERGO_TREE_UNION;
-    return cue == ERGO_CUE_NEGATION && action->variant != ERGO_HAS_NO ? ERGO_TREE_SUBTRACT
-                                                                      : ops[action->op];
+    return cue == ERGO_CUE_NEGATION && !states_no(q, action) ? ERGO_TREE_SUBTRACT : ops[action->op];
 }
 
 /* A role that tells which of a mention's candidates could be among the subgraph's members. */
@@ -96,7 +101,7 @@ static const ergo_tree *every_key(ergo_environment *env, const ergo_action *acti
 static const ergo_tree *flag_of(ergo_environment *env, const ergo_action *action)
 {
     const ergo_label *label = ergo_action_label(env->question, action);
-    const uint32_t term = action->variant == ERGO_HAS_YES ? label->yes : label->no;
+    const uint32_t term = states_no(env->question, action) ? label->no : label->yes;
     ergo_u32s terms = {0};
     if (term != ERGO_NONE)
         ERGO_PUSH(env->arena, &terms, term);
@@ -129,7 +134,7 @@ static ergo_tree node_of(ergo_environment *env, ergo_subgraph *out)
 {
     const ergo_action *action = &out->made_by;
     const ergo_number *n = action->number;
-    ergo_tree tree = {.op = tree_op(action), .role = ERGO_NONE};
+    ergo_tree tree = {.op = tree_op(env->question, action), .role = ERGO_NONE};
     if (ergo_op_takes_class(action->op))
         tree.class = env->question->classes.items[action->label].index;
     else if (action->label != ERGO_NONE)

@@ -55,6 +55,12 @@ static bool reaches_another(const ergo_state *state, const ergo_action *action, 
     return false;
 }
 
+static bool is_key(const ergo_label *label)
+{
+    const ergo_words *words = &label->caption.words;
+    return words->count && ergo_word_in(words->items[words->count - 1].folded, "id code key");
+}
+
 /* "Start date" beside "date". */
 static bool is_outdone(const ergo_question *q, const ergo_label *label)
 {
@@ -76,7 +82,6 @@ static void add_role_features(const ergo_question *q, const ergo_state *state,
     const ergo_relation *relation = ergo_shown_relation(q, role);
     const ergo_role_set onward = label->onward[role % 2] & ~ergo_role_bit(role ^ 1);
     const ergo_word_set asked = ergo_asked_word(q);
-    const ergo_words *words = &label->caption.words;
     float next[2];
     best_matches(q, onward, unread & ~label->matches & ~target->matches, next);
     const float features[] = {
@@ -97,12 +102,61 @@ static void add_role_features(const ergo_question *q, const ergo_state *state,
         label->is_naming,
         relation->triples == relation->holders[role % 2],
         relation->triples == relation->holders[!(role % 2)],
-        words->count && ergo_word_in(words->items[words->count - 1].folded, "id code key"),
+        is_key(label),
         fminf((float)ergo_word_count(label->matches & unread), 3) / 2,
         is_outdone(q, label),
     };
     _Static_assert(ERGO_COUNT(features) == ROLE_FEATURES, "the count is in the format");
     memcpy(out, features, sizeof features);
+}
+
+static ergo_role_set roles_of_class(const ergo_question *q, uint32_t class)
+{
+    ergo_role_set roles = 0;
+    for (uint32_t role = 0; role < 2 * q->relations.count; role++)
+        if (ergo_shown_target(q, role ^ 1) == class)
+            roles |= ergo_role_bit(role);
+    return roles;
+}
+
+/* In their place, for an operation that takes no role: what could be read from a set with these
+ * roles. */
+static void add_set_features(const ergo_question *q, const ergo_state *state,
+                             const ergo_action *action, ergo_role_set roles, ergo_word_set unread,
+                             float *out)
+{
+    const ergo_label *own = ergo_action_label(q, action);
+    ergo_role_set onward = 0;
+    ergo_word_set matched = 0, amounts = 0;
+    bool named = false, dated = false, measured = false;
+    unread &= own ? ~own->matches : unread;
+    for (uint32_t role = 0; role < 2 * q->relations.count; role++) {
+        const ergo_label *label = &q->relations.items[role / 2];
+        const ergo_relation *relation = ergo_shown_relation(q, role);
+        if (!(roles >> role & 1))
+            continue;
+        onward |= relation->literal && role % 2 == 0 ? 0 : label->onward[role % 2];
+        if (role % 2)
+            continue;
+        matched |= label->matches & unread;
+        amounts |= relation->ordered ? label->matches & unread : 0;
+        named |= label->is_naming;
+        dated |= relation->temporal;
+        measured |= relation->ordered && !relation->temporal && !is_key(label);
+    }
+    bool about_time = q->cues.about_time != 0;
+    for (size_t i = 0; i < q->numbers.count; i++)
+        about_time |= q->numbers.items[i].temporal;
+    best_matches(q, roles, unread, out);
+    best_matches(q, onward & ~roles, unread & ~matched, out + 2);
+    out[4] = fminf((float)ergo_word_count(matched), 4) / 2;
+    out[5] = amounts != 0;
+    out[6] = (matched & ergo_asked_word(q)) != 0;
+    out[7] = own && own->matches & ergo_asked_word(q);
+    out[8] = named;
+    out[9] = about_time ? dated ? 1 : -1 : 0;
+    out[10] = q->numbers.count || q->cues.of[ERGO_CUE_RANK] ? measured ? 1 : -1 : 0;
+    out[11] = reaches_another(state, action, roles);
 }
 
 /* For a combination: whether the two sets share members. */
@@ -155,8 +209,11 @@ void ergo_foresight_features(const ergo_question *q, const ergo_state *state,
                    "the count is in the format");
     memcpy(out, features, sizeof features);
     out += ERGO_COUNT(features);
-    if (label && !ergo_op_takes_class(action->op))
+    memset(out, 0, ROLE_FEATURES * sizeof *out);
+    if (ergo_op_takes_class(action->op))
+        add_set_features(q, state, action, roles_of_class(q, action->label), unread, out);
+    else if (label)
         add_role_features(q, state, action, unread, out);
-    else
-        memset(out, 0, ROLE_FEATURES * sizeof *out);
+    else if (source && (ergo_op_ends(action->op) || action->op == ERGO_OP_TAKE))
+        add_set_features(q, state, action, source->allowed, unread, out);
 }

@@ -227,6 +227,10 @@ class _Planner:
             return Goal(base=base, start=Move(Op.BEST, node.greatest, node.role, number=place))
         if node.op in (Do.MEASURE, Do.AGGREGATE) and node.function >= Function.SUM:
             return Goal(base=base, start=Move(Op[node.op.name], node.function, node.role))
+        if node.op == Do.GROUP and node.role is not None:  # Grouping drops those with no key.
+            idle = tuple(move for move in base.own if move.loose and move.role == node.role)
+            classes = base.classes or tuple(self.graph.holding_classes(node.role)[:1])
+            base = replace(_without(base, idle), classes=classes) if idle and classes else base
         if node.op == Do.MEASURE:
             return base  # Groups are measured by their size already.
         if node.op == Do.AGGREGATE and node.role is None:

@@ -50,7 +50,17 @@ class _Simplifier:
             return Node(Do.FOLLOW, rows, link ^ 1)
         return self.rows(values, role) or node
 
+    def by_rows(self, node: Node) -> Node | None:
+        """Groups that are merged by a unique column, and then chosen from, are chosen as rows."""
+        if node.op == Do.GROUP and node.source and node.role in self.unique:
+            merges = any(each.op == Do.GROUP for each in node.source.walk())
+            return replace(node, op=Do.FOLLOW) if merges else None
+        chooses = node.op == Do.MEASURE or (node.op in (Do.BEST, Do.FILTER) and node.role is None)
+        values = self.by_rows(node.source) if chooses and node.source else None
+        return values and replace(values, source=replace(node, source=values.source))
+
     def __call__(self, node: Node) -> Node:
+        node = self.by_rows(node) or node
         source, other = (child and self(child) for child in (node.source, node.other))
         node = replace(node, source=source, other=other)
         simpler = node
