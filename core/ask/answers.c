@@ -70,6 +70,18 @@ static sortable place_line(const ergo_question *q, const ergo_subgraph *g, ergo_
     return s;
 }
 
+/* In a table, a name fits both a row and the cell that names it. One of them is enough to list. */
+static bool is_name_of_node(const ergo_graph *graph, const ergo_u32s *members, uint32_t term)
+{
+    const ergo_term cell = ergo_graph_term(graph, term);
+    for (size_t i = 0; cell.kind != ERGO_NODE && i < members->count; i++) {
+        const ergo_term other = ergo_graph_term(graph, members->items[i]);
+        if (other.kind == ERGO_NODE && strcmp(other.label, cell.label) == 0)
+            return true;
+    }
+    return false;
+}
+
 ergo_lines ergo_list_lines(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g)
 {
     ergo_lines lines = {0};
@@ -90,7 +102,8 @@ ergo_lines ergo_list_lines(ergo_arena *arena, const ergo_question *q, const ergo
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, compare_lines);
     for (size_t i = 0; i < all.count; i++)
-        if (!i || compare_lines(&all.items[i - 1], &all.items[i]))
+        if ((!i || compare_lines(&all.items[i - 1], &all.items[i])) &&
+            !(g->is_named && is_name_of_node(q->graph, &g->members, all.items[i].line.term)))
             ERGO_PUSH(arena, &lines, all.items[i].line);
     return lines;
 }

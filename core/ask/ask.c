@@ -49,6 +49,8 @@ static bool same_answers(const ergo_question *q, const ergo_path *a, const ergo_
     if (a->too_costly || b->too_costly)
         return a->too_costly == b->too_costly;
     const ergo_subgraph *x = ergo_path_result(a), *y = ergo_path_result(b);
+    if (!x || !y)
+        return x == y;
     if (ergo_subgraph_is_number(x) || ergo_subgraph_is_number(y))
         return x->tree.op == y->tree.op && x->tree.number == y->tree.number;
     x = names_rows(q, x) ? x->made_by.source : x;

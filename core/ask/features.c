@@ -96,6 +96,11 @@ static float cue_agreement(const ergo_question *q, const ergo_state *state,
         up = cues->more | (temporal ? cues->younger : cues->older);
         down = cues->less | (temporal ? cues->older : cues->younger);
     }
+    if (sorts) { /* "From the newest to the oldest", "highest first" */
+        const ergo_word_set both = (up | down) & ~state->read, first = both & ~(both - 1);
+        up &= first;
+        down &= first;
+    }
     const bool upward = action->op == ERGO_OP_BEST ? action->variant
                         : sorts                    ? action->variant == ERGO_FALLING
                                                    : action->variant >= ERGO_ABOVE;

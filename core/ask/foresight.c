@@ -200,7 +200,7 @@ void ergo_foresight_features(const ergo_question *q, const ergo_state *state,
         of[ERGO_CUE_VERIFY] != 0,
         (ergo_matched_words(q->classes.items, q->classes.count) & unread) != 0,
         action->number ? (float)(action->number->hint_words != 0) - action->number->is_place : 0,
-        action->op == ERGO_OP_COMBINE && overlaps(action),
+        action->op == ERGO_OP_COMBINE && source && overlaps(action),
         here[0],
         here[1],
     };

@@ -52,15 +52,12 @@ static void add_evidence(ergo_arena *arena, const ergo_question *q, const ergo_s
     const bool arrived = action->op == ERGO_OP_FOLLOW || action->op == ERGO_OP_GROUP;
     const ergo_edges edges =
         ergo_graph_edges(graph, member, ergo_graph_role(q, action->label) ^ arrived);
-    if (action->op == ERGO_OP_SHOW || action->op == ERGO_OP_AGGREGATE)
-        add_first(arena, graph, member, edges, NULL, step);
-    else if (tree->op == ERGO_TREE_FILTER || tree->op == ERGO_TREE_BEST)
+    const bool any_will_do = action->op == ERGO_OP_SHOW || action->op == ERGO_OP_AGGREGATE;
+    const ergo_tree *ends = any_will_do ? NULL : arrived ? tree->source : tree->other;
+    if (!any_will_do && (tree->op == ERGO_TREE_FILTER || tree->op == ERGO_TREE_BEST))
         add_fact(arena, graph, member, *ergo_tree_deciding_edge(graph, tree, member), step);
-    else if (arrived || tree->other)
-        add_first(arena, graph, member, edges, &(arrived ? tree->source : tree->other)->members,
-                  step);
-    else if (action->op == ERGO_OP_HAS || (action->op == ERGO_OP_MATCH && edges.count == 1))
-        add_first(arena, graph, member, edges, NULL, step);
+    else if (action->op != ERGO_OP_MATCH || edges.count == 1)
+        add_first(arena, graph, member, edges, ends ? &ends->members : NULL, step);
 }
 
 static void add_answers(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g,

@@ -309,10 +309,15 @@ const char *ergo_sub_question(ergo_arena *arena, const ergo_question *q, const e
         return FORMAT("Which %s are there?",
                       ergo_plural(arena, ergo_action_label(q, action)->caption.label));
     const char *members = name_input(c, action->source, " and ");
-    const phrase p = subject_of(c);
+    phrase p = subject_of(c);
+    const bool reads_value = step->tree.op == ERGO_TREE_FILTER || step->tree.op == ERGO_TREE_BEST;
+    if (action->op > ERGO_OP_INTERSECT && reads_value && (p.shape == VERB || p.shape == PASSIVE))
+        p.text = FORMAT("\"%s\" value", p.text);
     if (ergo_action_cue(action) == ERGO_CUE_EITHER)
-        return FORMAT("What is either %s, or %s?", name_input(c, action->source, " or "),
-                      name_input(c, action->other, " or "));
+        return FORMAT(step->is_named ? "Which things are called %s or %s?"
+                                     : "Which are among %s, or else among %s?",
+                      name_input(c, action->source, step->is_named ? " or " : " and "),
+                      name_input(c, action->other, " and "));
     switch (action->op) {
     case ERGO_OP_FOLLOW:
         return word_follow(c, p);
