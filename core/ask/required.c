@@ -62,6 +62,16 @@ static ergo_word_set idle_capitals(const ergo_question *q)
     return idle;
 }
 
+/* Lower-case words that are surely names: countries, their peoples, and the like. */
+static ergo_word_set known_names(const ergo_question *q)
+{
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count; i++)
+        if (!ergo_is_stop_word(q->words.items[i].folded) && ergo_other_names(&q->words.items[i], 1))
+            found |= ergo_word_span(i, i + 1);
+    return found;
+}
+
 /* "At least one" is met by having any. */
 static bool is_required(const ergo_question *q, const ergo_number *n)
 {
@@ -87,7 +97,7 @@ void ergo_find_required(ergo_question *q, ergo_word_set split_up)
     q->unsupported = (q->format == 1 ? beyond_format_1(q, things & ~amounts)
                                      : ergo_words_in(q, "median percentage ratio")) &
                      ~taken;
-    q->required = q->unsupported;
+    q->required = q->unsupported | (q->format == 1 ? 0 : known_names(q) & ~ergo_linkable_words(q));
     for (size_t i = 0; i < q->words.count; i++) {
         const char *word = q->words.items[i].folded;
         if ((ergo_word_set_has(q->names, i) && !ergo_is_stop_word(word)) || ergo_is_digit(*word))

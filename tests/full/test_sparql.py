@@ -22,6 +22,12 @@ WORDINGS = [
     "Which friends of {} have an age over 25?",
     "Which friends of {} were born before June 1990?",
     "When was {} born?",
+    "Who is older than {}?",
+    "Which friends of {} were not born in 1991?",
+    "What is the total age of the friends of {}?",
+    "What is the average age of the friends of {}?",
+    "Is {} a friend of O'Néil?",
+    "Who is a friend of {} or O'Néil?",
 ]
 
 
@@ -29,6 +35,13 @@ def label_of(store, term):
     if isinstance(term, pyoxigraph.Literal):
         return term.value
     return next(store.quads_for_pattern(term, LABEL, None)).object.value
+
+
+def found_by(store, query):
+    result = store.query(query)
+    if isinstance(result, pyoxigraph.QueryBoolean):
+        return {"yes" if result else "no"}
+    return {label_of(store, row["answer"]) for row in result}
 
 
 def test_each_reading_can_be_checked(tmp_path):
@@ -39,16 +52,16 @@ def test_each_reading_can_be_checked(tmp_path):
     operations = set()
     with Server("--model", CHOICE, "--graph", path) as server:
         questions = [{"question": each.format(name)} for each in WORDINGS for name in NAMES]
-        replies = server.wait_until_ready().ask(questions)
+        server.wait_until_ready()
+        replies = server.ask(questions[:36]) + server.ask(questions[36:])
         assert "sparql" not in server.ask({**questions[0], "explain": "none"})
     for reply in replies:
         assert ("sparql" in reply) == (reply["status"] in ("answered", "empty"))
         for reading in [reply, *reply["alternatives"]] if "sparql" in reply else []:
-            found = [label_of(store, row["answer"]) for row in store.query(reading["sparql"])]
-            assert sorted(found) == sorted(answer["label"] for answer in reading["answers"])
+            assert found_by(store, reading["sparql"]) == {a["label"] for a in reading["answers"]}
             for step in reading["steps"]:
                 operations.add(step["operation"])
                 for fact in step["evidence"]:
                     parts = (fact[part]["label"] for part in ("subject", "relation", "object"))
                     assert tuple(parts) in stated
-    assert operations >= {"follow", "filter", "best", "count"}
+    assert operations >= {"follow", "filter", "best", "count", "sum", "average", "union", "verify"}
