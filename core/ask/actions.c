@@ -195,23 +195,30 @@ static void add_source_actions(const listing *l, const ergo_subgraph *g)
         add_set_actions(l, g);
 }
 
-void ergo_state_actions(ergo_environment *env, const ergo_state *state, ergo_actions *out)
+static void add_endings(const listing *l, const ergo_subgraph *only)
 {
-    const listing *l = &(listing){env->arena, env->question, state, out};
-    const ergo_subgraph *only = state->n_branches == 1 ? state->sources[0] : NULL;
-    out->count = 0;
-    if (state->finished)
+    if (only->is_named)
         return;
-    if (only && is_set(only) && !only->is_named) {
+    if (is_set(only)) {
         offer(l, on(ERGO_OP_COUNT, only, ERGO_NONE), 0, 0);
         offer(l, on(ERGO_OP_VERIFY, only, ERGO_NONE), 0, 0);
     }
-    if (only && !only->is_named)
-        offer(l, on(ERGO_OP_STOP, only, ERGO_NONE), 0, 0);
+    offer(l, on(ERGO_OP_STOP, only, ERGO_NONE), 0, 0);
+}
+
+void ergo_state_actions(ergo_environment *env, const ergo_state *state, ergo_actions *out)
+{
+    const listing *l = &(listing){env->arena, env->question, state, out};
+    out->count = 0;
+    if (state->finished)
+        return;
+    if (state->n_branches == 1)
+        add_endings(l, state->sources[0]);
     offer(l, on(ERGO_OP_REFUSE, NULL, ERGO_NONE), 0, 0);
     if (state->n_steps + 1 >= (l->q->format == 1 ? MAX_STEPS_1 : ERGO_MAX_STEPS))
         return;
-    const bool can_branch = state->n_branches < ERGO_MAX_BRANCHES && !(only && only->columns);
+    const bool can_branch =
+        state->n_branches < ERGO_MAX_BRANCHES && !(state->n_branches && state->sources[0]->columns);
     for (size_t i = 0; i < (can_branch ? state->n_sources : state->n_branches); i++)
         add_source_actions(l, state->sources[i]);
     for (uint32_t c = 0; can_branch && c < l->q->classes.count; c++)

@@ -3,18 +3,20 @@
 
 #include "core/ask/question.h"
 
-/* Of the shown classes that hold the term: one that the question names, else the smallest. */
-static uint32_t class_of(const ergo_question *q, uint32_t term)
+/* Of the shown classes that hold the term, one of `count` things: the nearest to them in size. One
+ * that is too small to hold them all comes last, since the term may be of any subclass. */
+static uint32_t class_of(const ergo_question *q, uint32_t term, size_t count)
 {
     uint32_t best = ERGO_NONE;
+    size_t least_gap = SIZE_MAX;
     for (uint32_t c = 0; q->graph->info.classes && c < q->classes.count; c++) {
-        if (!ergo_u32s_has(ergo_shown_members(q, c), term))
-            continue;
-        const float gain =
-            best == ERGO_NONE ? 1 : q->classes.items[c].share - q->classes.items[best].share;
-        if (gain > 0 ||
-            (gain == 0 && ergo_shown_members(q, c)->count < ergo_shown_members(q, best)->count))
+        const ergo_u32s *members = ergo_shown_members(q, c);
+        const size_t gap =
+            10 * members->count >= 9 * count ? members->count : SIZE_MAX - members->count;
+        if (gap < least_gap && ergo_u32s_has(members, term)) {
             best = c;
+            least_gap = gap;
+        }
     }
     return best;
 }
@@ -57,8 +59,8 @@ static void chart(ergo_arena *arena, const ergo_question *q, ergo_label *label)
     if (!edges.count)
         return;
     const uint32_t object = edges.items[0].term;
-    label->target[0] = class_of(q, object);
-    label->target[1] = class_of(q, relation->example);
+    label->target[0] = class_of(q, object, relation->holders[1]);
+    label->target[1] = class_of(q, relation->example, relation->holders[0]);
     label->is_naming = strcmp(ergo_graph_term(graph, object).label,
                               ergo_graph_term(graph, relation->example).label) == 0;
     if (relation->holders[1] <= 2)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/ask/amounts.h"
+#include "core/base/utf8.h"
 
 /* "between 5 and 9", "from 5 to 9", "1990-1995" */
 static void extend_to_range(const ergo_question *q, ergo_number *number)
@@ -51,14 +52,15 @@ static void read_hint(const ergo_question *q, ergo_number *number)
     const size_t end = number->place.end;
     for (size_t i = end; i <= end + 1; i++) { /* "90 or more", "90 minutes or less" */
         const ergo_comparator way = comparative(q, i + 1, number->temporal);
-        if (ergo_says(q, i, "or") && way != ERGO_EQUAL && !ergo_says(q, i + 2, "than")) {
+        if (ergo_says(q, i, "or") && way != ERGO_EQUAL && !ergo_says(q, i + 2, "than") &&
+            !ergo_is_digit(*ergo_question_word(q, i + 2))) {
             number->hint = way == ERGO_ABOVE ? ERGO_AT_LEAST : ERGO_AT_MOST;
             number->hint_words = ergo_word_span(i, i + 2);
             return;
         }
     }
     size_t at = (size_t)number->place.first - 1;
-    while (ergo_says(q, at, "the year of to minus negative"))
+    while (ergo_says(q, at, "the year of to minus negative start beginning"))
         at--;
     if (ergo_says(q, at, "than")) /* "more pages than 300" */
         at -= comparative(q, at - 1, false) == ERGO_EQUAL && at >= 2 ? 2 : 1;

@@ -320,6 +320,7 @@ static void no_condition_may_be_passed_over(void **state)
         {"Is a ship afloat?", "is", ""},
         {"I don't remember. List the ships.", "don't", ""},
         {"Which ships are old or new?", "or", "or"},
+        {"which ships are from peru", "", "peru"},
         {"What is the median ship?", "median", "median"},
     };
     for (size_t n = 0; n < 2 * ERGO_COUNT(cases); n++) {

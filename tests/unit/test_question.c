@@ -90,6 +90,8 @@ static void numbers_are_read_as_people_write_them(void **state)
         {"since Mar. 1998", "1998.1875 1998.248046875", ERGO_AT_LEAST},
         {"on 01/02/2001", "", ERGO_EQUAL},
         {"captain of Tern 2", "", ERGO_EQUAL},
+        {"since the start of 1990", "1990 1990", ERGO_AT_LEAST},
+        {"over 8 or above 70", "8 8|70 70", ERGO_ABOVE},
         {"on or after 1990", "1990 1990", ERGO_AT_LEAST},
         {"the third heaviest", "3 3", ERGO_EQUAL},
         {"the 2nd oldest", "2 2", ERGO_EQUAL},
