@@ -10,7 +10,7 @@ from ergo_train.policy.fields.layouts import Layout, as_tables, as_triples
 from ergo_train.policy.fields.stock import invent_stock
 from ergo_train.policy.teacher import Example
 
-HIDDEN_SHARE, STRANGER_SHARE = 0.08, 0.015
+HIDDEN_SHARE, STRANGER_SHARE = 0.05, 0.01
 
 
 def _result(layout: Layout, tree: Node | None) -> object:
