@@ -15,6 +15,14 @@ uint32_t ergo_action_target(const ergo_question *q, const ergo_action *action)
     return has_role ? ergo_shown_target(q, action->label) : ERGO_NONE;
 }
 
+bool ergo_action_reads_time(const ergo_question *q, const ergo_action *action)
+{
+    const uint32_t role = action->label != ERGO_NONE    ? action->label
+                          : action->source->tree.groups ? ERGO_NONE
+                                                        : action->source->arrival;
+    return role != ERGO_NONE && ergo_shown_relation(q, role)->temporal;
+}
+
 ergo_place ergo_action_place(const ergo_action *action)
 {
     const ergo_subgraph *focus = ergo_action_focus(action);

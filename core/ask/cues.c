@@ -72,7 +72,8 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
     for (size_t cue = 0; cue < ERGO_CUES; cue++)
         of[cue] = ergo_words_in(q, lists[cue]);
     const ergo_word_set opens = openings(q), ranking = ergo_ranking_words(&q->cues);
-    of[ERGO_CUE_NEGATION] |= denials(q) | ergo_pairs_in(q, "other rather", "than");
+    const ergo_word_set denied = denials(q);
+    of[ERGO_CUE_NEGATION] |= denied | ergo_pairs_in(q, "other rather", "than");
     of[ERGO_CUE_CONTAINS] |= ergo_words_in(q, "in") &
                              (ergo_words_in(q, "it them name names title") >> 1 |
                               ergo_pairs_in(q, "in", "its their the his her") >> 1) &
@@ -87,7 +88,7 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
     const ergo_word_set either =
         ergo_words_in(q, "or") &
         ~(ergo_words_in(q, "more so not no less fewer two equal else") >> 1);
-    q->cues.binding = (denials(q) | either | ergo_words_in(q, "average than")) & ~taken;
+    q->cues.binding = (denied | either | ergo_words_in(q, "average than")) & ~taken;
 }
 
 static void find_comparatives(ergo_question *q, ergo_word_set taken)

@@ -158,6 +158,9 @@ const ergo_label *ergo_action_label(const ergo_question *question, const ergo_ac
 /* The shown class that an action's role leads to, or ERGO_NONE. */
 uint32_t ergo_action_target(const ergo_question *question, const ergo_action *action);
 
+/* For an action on values: whether they are dates or years. */
+bool ergo_action_reads_time(const ergo_question *question, const ergo_action *action);
+
 /* The kind of word that calls for an action. */
 ergo_cue ergo_action_cue(const ergo_action *action);
 

@@ -85,10 +85,7 @@ static float cue_agreement(const ergo_question *q, const ergo_state *state,
     const bool sorts = ergo_action_cue(action) == ERGO_CUE_SORT;
     if (action->op != ERGO_OP_BEST && ergo_action_cue(action) != ERGO_CUE_THAN && !sorts)
         return 0;
-    const uint32_t role = action->label != ERGO_NONE    ? action->label
-                          : action->source->tree.groups ? ERGO_NONE
-                                                        : action->source->arrival;
-    const bool temporal = role != ERGO_NONE && ergo_shown_relation(q, role)->temporal;
+    const bool temporal = ergo_action_reads_time(q, action);
     const ergo_cues *cues = &q->cues;
     ergo_word_set up = cues->greatest | (temporal ? cues->youngest : cues->oldest);
     ergo_word_set down = cues->least | (temporal ? cues->oldest : cues->youngest);

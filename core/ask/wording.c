@@ -184,15 +184,6 @@ static const char *word_intersect(const context *c, phrase p)
                              : subject_predicate(arena, p, names, true, is_set);
 }
 
-static bool is_temporal(const context *c)
-{
-    const ergo_action *action = &c->step->made_by;
-    const uint32_t role = action->label != ERGO_NONE    ? action->label
-                          : action->source->tree.groups ? ERGO_NONE
-                                                        : action->source->arrival;
-    return role != ERGO_NONE && ergo_shown_relation(c->q, role)->temporal;
-}
-
 static const char *word_filter(const context *c, phrase p)
 {
     static const char *const frames[][2] = {
@@ -205,7 +196,7 @@ static const char *word_filter(const context *c, phrase p)
     ergo_arena *arena = c->arena;
     const ergo_action *action = &c->step->made_by;
     const ergo_number *n = action->number;
-    const char *frame = frames[action->variant][is_temporal(c)];
+    const char *frame = frames[action->variant][ergo_action_reads_time(c->q, action)];
     if (n && n->low != n->high && !n->is_date && action->variant == ERGO_EQUAL)
         return FORMAT("have their %s between %.15g and %.15g", p.text, n->low, n->high);
     const char *amount =
@@ -214,7 +205,9 @@ static const char *word_filter(const context *c, phrase p)
         action->other->role_shares[action->label] > 0)
         amount = FORMAT("that of %s", amount);
     return FORMAT("have their %s %s %s", p.text,
-                  action->variant || (n && is_temporal(c)) ? frame : "equal to", amount);
+                  action->variant || (n && ergo_action_reads_time(c->q, action)) ? frame
+                                                                                 : "equal to",
+                  amount);
 }
 
 static const char *word_best(const context *c, phrase p)
@@ -223,7 +216,7 @@ static const char *word_best(const context *c, phrase p)
     ergo_arena *arena = c->arena;
     const ergo_action *action = &c->step->made_by;
     const ergo_number *n = action->number;
-    const char *extreme = extremes[action->variant][is_temporal(c)];
+    const char *extreme = extremes[action->variant][ergo_action_reads_time(c->q, action)];
     if (n && n->is_place)
         return FORMAT("has the %s %s %s", ergo_place_text(arena, c->q, n->place), extreme, p.text);
     return FORMAT("%s the %s %s", n ? FORMAT("%.0f have", n->low) : "has", extreme, p.text);
