@@ -171,6 +171,9 @@ const ergo_ops *ergo_cuda_ops(unsigned version);
 enum { ERGO_HOST_BACKENDS = 4 };
 extern const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS];
 
+/* Whether one of them is faster in "int16" than in "f32" on this processor. */
+bool ergo_host_gains_from_int16(const ergo_ops *ops);
+
 /* Arithmetic on the host, for preparing weights. */
 
 static inline size_t ergo_dtype_size(ergo_dtype dtype)

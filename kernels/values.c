@@ -51,8 +51,18 @@ void ergo_add_product(float *weight, const float *b, const float *a, float scale
 {
     for (size_t o = 0; o < outputs; o++) {
         float *restrict row = weight + o * inputs;
-        for (size_t r = 0; r < rank; r++) {
-            const float factor = scale * b[o * rank + r];
+        const float *factors = b + o * rank;
+        size_t r = 0;
+        for (; r + 4 <= rank; r += 4) { /* Four at a time, or storing the row takes the longest. */
+            const float *from = a + r * inputs;
+            const float f[] = {scale * factors[r], scale * factors[r + 1], scale * factors[r + 2],
+                               scale * factors[r + 3]};
+            for (size_t i = 0; i < inputs; i++)
+                row[i] = row[i] + f[0] * from[i] + f[1] * from[inputs + i] +
+                         f[2] * from[2 * inputs + i] + f[3] * from[3 * inputs + i];
+        }
+        for (; r < rank; r++) {
+            const float factor = scale * factors[r];
             for (size_t i = 0; i < inputs; i++)
                 row[i] += factor * a[r * inputs + i];
         }

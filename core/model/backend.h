@@ -10,7 +10,7 @@ struct ergo_device {
     ergo_backend *backend;
     ergo_device_info info;
     char name[32];
-    ergo_error no_gpu;
+    ergo_error no_gpu, mismatch;
 };
 
 /* Queue an operation of kernels/ops.h. */

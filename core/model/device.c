@@ -5,6 +5,7 @@
 
 #include "core/model/backend.h"
 #include "core/model/gpu.h"
+#include "core/model/kernels.h"
 
 enum { MAX_THREADS = 1024, MAX_ORDINAL_DIGITS = 4, SIZES_AN_OCTAVE = 8 };
 
@@ -29,7 +30,7 @@ static ergo_status read_name(const char *name, size_t *ordinal, ergo_error *err)
 /* *out is NULL for "auto", and else outlives `precision`. */
 static ergo_status read_precision(const char *precision, const char **out, ergo_error *err)
 {
-    static const char *const known[] = {"f32", "f16", "bf16", "int8"};
+    static const char *const known[] = {"f32", "f16", "bf16", "int16", "int8"};
     *out = NULL;
     for (size_t i = 0; precision && i < ERGO_COUNT(known); i++)
         if (strcmp(precision, known[i]) == 0)
@@ -37,36 +38,47 @@ static ergo_status read_precision(const char *precision, const char **out, ergo_
     if (*out || is_auto(precision))
         return ERGO_OK;
     return ergo_fail(err, ERGO_INVALID,
-                     "the precision is \"%.40s\"; use auto, f32, f16, bf16 or int8", precision);
+                     "the precision is \"%.40s\"; use auto, f32, f16, bf16, int16 or int8",
+                     precision);
 }
 
-static ergo_status choose_kernels(const char *wanted, const ergo_ops **out, ergo_error *err)
+/* The back ends to try on the host: all of them, or the one that is named. */
+static ergo_status read_kernels(const char *wanted, ergo_kernel_list *out, ergo_error *err)
 {
+    *out = (ergo_kernel_list){ergo_host_backends, ERGO_HOST_BACKENDS, ergo_host_gains_from_int16};
+    if (is_auto(wanted))
+        return ERGO_OK;
     for (size_t i = 0; i < ERGO_HOST_BACKENDS; i++) {
-        *out = ergo_host_backends[i];
-        if (is_auto(wanted) ? !(*out)->available() : strcmp(wanted, (*out)->name) != 0)
+        if (strcmp(wanted, ergo_host_backends[i]->name) != 0)
             continue;
-        if ((*out)->available())
+        out->items += i;
+        out->count = 1;
+        if (ergo_host_backends[i]->available())
             return ERGO_OK;
         return ergo_fail(err, ERGO_DEVICE, "this processor cannot run the %s kernels; use auto",
-                         (*out)->name);
+                         wanted);
     }
     return ergo_fail(err, ERGO_INVALID,
                      "the kernels are \"%.40s\"; use auto, avx512, avx2, portable or ref", wanted);
 }
 
-static ergo_status open_cpu(ergo_device *device, const ergo_ops *ops, ergo_backend_options options,
-                            ergo_error *err)
+static ergo_status open_cpu(ergo_device *device, ergo_kernel_list kernels,
+                            ergo_backend_options options, ergo_error *err)
 {
-    if (options.precision && strcmp(options.precision, "f32") != 0)
-        return ergo_fail(err, ERGO_DEVICE, "the CPU back end has no %s; use --precision f32%s%s",
+    if (options.precision && strcmp(options.precision, "f32") != 0 &&
+        strcmp(options.precision, "int16") != 0)
+        return ergo_fail(err, ERGO_DEVICE,
+                         "the CPU back end has no %s; use --precision f32 or int16%s%s",
                          options.precision, device->no_gpu.status ? ". No GPU is used: " : "",
                          device->no_gpu.message);
+    ergo_kernel_choice chosen;
+    ERGO_TRY(ergo_kernels_choose(kernels, options.precision, &chosen, err));
     const char *why = "";
-    options.precision = "f32";
-    device->ops = ops;
-    device->backend = ops->open(&options, &why);
-    device->info = (ergo_device_info){"cpu", "f32", ops->name, options.threads};
+    options.precision = chosen.precision;
+    device->ops = chosen.ops;
+    device->mismatch = chosen.mismatch;
+    device->backend = chosen.ops->open(&options, &why);
+    device->info = (ergo_device_info){"cpu", chosen.precision, chosen.ops->name, options.threads};
     return device->backend ? ERGO_OK
                            : ergo_fail(err, ERGO_DEVICE, "cannot open the cpu device: %s", why);
 }
@@ -86,11 +98,11 @@ static ergo_status open_gpu(ergo_device *device, ergo_backend_options options, e
 static ergo_status open_device(ergo_device *device, const ergo_device_options *options,
                                ergo_error *err)
 {
-    const ergo_ops *kernels;
+    ergo_kernel_list kernels;
     ergo_backend_options chosen = {0};
     ERGO_TRY(read_name(options->name, &chosen.ordinal, err));
     ERGO_TRY(read_precision(options->precision, &chosen.precision, err));
-    ERGO_TRY(choose_kernels(options->kernels, &kernels, err));
+    ERGO_TRY(read_kernels(options->kernels, &kernels, err));
     if (options->threads > MAX_THREADS)
         return ergo_fail(err, ERGO_INVALID, "%zu threads were asked for; the limit is %d",
                          options->threads, MAX_THREADS);
@@ -138,6 +150,11 @@ bool ergo_device_is_gpu(const ergo_device *device)
 const ergo_error *ergo_device_why_no_gpu(const ergo_device *device)
 {
     return device->no_gpu.status ? &device->no_gpu : NULL;
+}
+
+const ergo_error *ergo_device_mismatch(const ergo_device *device)
+{
+    return device->mismatch.status ? &device->mismatch : NULL;
 }
 
 const char *ergo_device_hardware(const ergo_device *device)

@@ -21,7 +21,7 @@ typedef struct {
     size_t threads;
 } ergo_device_info;
 
-/* Called between the layers of a pass, on its thread. It may run a pass of another runner. */
+/* Called between the operations of a pass, on its thread. It may run a pass of another runner. */
 typedef struct {
     void (*call)(void *context);
     void *context;
@@ -31,7 +31,7 @@ typedef struct {
 size_t ergo_available_threads(void);
 
 /* "auto" is the first GPU if it opens and no kernels are named, and else the CPU. A GPU may be
- * opened several times, for a stream each.
+ * opened several times, for a stream each. The CPU's kernels are chosen as kernels.h says.
  *
  * Errors     ERGO_INVALID: an unknown value. ERGO_DEVICE: not in this build or on this machine.
  * Ownership  Release *out with ergo_device_close(), which accepts NULL, after its runners. */
@@ -44,6 +44,9 @@ bool ergo_device_is_gpu(const ergo_device *device);
 
 /* Why "auto" took the CPU, or NULL. The status is ERGO_IO if the CUDA back end is not installed. */
 const ergo_error *ergo_device_why_no_gpu(const ergo_device *device);
+
+/* Which faster kernels failed their check against the reference, or NULL if none did. */
+const ergo_error *ergo_device_mismatch(const ergo_device *device);
 
 /* For a GPU alone. Its make, and what runs its attention; valid until the next call. */
 const char *ergo_device_hardware(const ergo_device *device);

@@ -39,8 +39,8 @@ void ergo_encoder_put(const ergo_encoder *encoder, ergo_encoder_input *input, si
 
 void ergo_encoder_embed(ergo_encoder *encoder, const ergo_encoder_input *input);
 
-/* Run the layers [first, end), pausing after each. The segments cover every row but the padding,
- * whose states mean nothing. */
+/* Run the layers [first, end), pausing after each third of one. The segments cover every row but
+ * the padding, whose states mean nothing. */
 void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segments segments,
                       const ergo_pause *pause);
 

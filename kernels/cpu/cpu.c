@@ -1,6 +1,7 @@
 #include "kernels/cpu/cpu.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool ergo_scratch_grow(ergo_scratch *scratch, size_t count)
 {
@@ -26,6 +27,7 @@ ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_backend_options *o
         return NULL;
     }
     *cpu = (ergo_cpu){.simd = simd, .team = team, .threads = options->threads};
+    cpu->int16 = strcmp(options->precision, "int16") == 0;
     return (ergo_backend *)cpu;
 }
 
@@ -47,6 +49,7 @@ const ergo_ops ergo_ops_portable = {
     .name = "portable", .available = ergo_host_always, .open = open_portable, ERGO_CPU_OPS};
 
 #if defined(__x86_64__)
+#include <cpuid.h>
 
 static bool has_avx2(void)
 {
@@ -55,7 +58,7 @@ static bool has_avx2(void)
 
 static bool has_avx512(void)
 {
-    return __builtin_cpu_supports("avx512f");
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
 }
 
 static ergo_backend *open_avx2(const ergo_backend_options *options, const char **why)
@@ -73,6 +76,18 @@ const ergo_ops ergo_ops_avx2 = {
 const ergo_ops ergo_ops_avx512 = {
     .name = "avx512", .available = has_avx512, .open = open_avx512, ERGO_CPU_OPS};
 
+/* From Zen 3 on, an AMD core has two integer multipliers, and adds on other ports. No feature flag
+ * tells that, and a timing at start-up would vary with the machine's other tenants. */
+bool ergo_host_gains_from_int16(const ergo_ops *ops)
+{
+    enum { ZEN_3_FAMILY = 0x19 };
+    unsigned signature = 0, unused;
+    __get_cpuid(1, &signature, &unused, &unused, &unused);
+    const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    return (ops == &ergo_ops_avx2 || ops == &ergo_ops_avx512) && __builtin_cpu_is("amd") &&
+           family >= ZEN_3_FAMILY;
+}
+
 #else
 
 static bool never(void)
@@ -82,5 +97,11 @@ static bool never(void)
 
 const ergo_ops ergo_ops_avx2 = {.name = "avx2", .available = never};
 const ergo_ops ergo_ops_avx512 = {.name = "avx512", .available = never};
+
+bool ergo_host_gains_from_int16(const ergo_ops *ops)
+{
+    (void)ops;
+    return false;
+}
 
 #endif

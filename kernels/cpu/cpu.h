@@ -18,6 +18,7 @@ typedef struct {
     const ergo_simd *simd;
     ergo_team *team;
     size_t threads;
+    bool int16;             /* Whether large linear maps are multiplied in it. */
     ergo_scratch strips;    /* The packed input of a linear map. */
     ergo_scratch attention; /* An equal part for each thread. */
 } ergo_cpu;

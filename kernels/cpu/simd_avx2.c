@@ -14,7 +14,8 @@ typedef __m256 vec;
 #define vec_splat _mm256_set1_ps
 #define vec_fma _mm256_fmadd_ps
 #define vec_max _mm256_max_ps
-#define vec_shift_23(a) _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_castps_si256(a), 23))
+#define vec_dot(a, b) _mm256_madd_epi16(_mm256_castps_si256(a), _mm256_castps_si256(b))
+#define KEEP_IN_REGISTER(a) __asm__("" : "+x"(a))
 
 #include "kernels/cpu/simd_body.h"
 #endif

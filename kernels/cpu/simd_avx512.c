@@ -1,4 +1,4 @@
-/* AVX-512F: tiles of 12 × 32 fill 24 of the 32 registers.
+/* AVX-512 F and BW: tiles of 12 × 32 fill 24 of the 32 registers.
  *
  * A test that supplies the intrinsics itself defines SIMD_NAME and includes this file. */
 #include "kernels/cpu/simd.h"
@@ -6,6 +6,7 @@
 #if defined(__x86_64__) && !defined(SIMD_NAME)
 #include <immintrin.h>
 #define SIMD_NAME ergo_simd_avx512
+#define KEEP_IN_REGISTER(a) __asm__("" : "+v"(a))
 #endif
 
 #if defined(SIMD_NAME)
@@ -18,7 +19,7 @@ typedef __m512 vec;
 #define vec_splat(x) _mm512_set1_ps(x)
 #define vec_fma(a, b, c) _mm512_fmadd_ps(a, b, c)
 #define vec_max(a, b) _mm512_max_ps(a, b)
-#define vec_shift_23(a) _mm512_castsi512_ps(_mm512_slli_epi32(_mm512_castps_si512(a), 23))
+#define vec_dot(a, b) _mm512_madd_epi16(_mm512_castps_si512(a), _mm512_castps_si512(b))
 
 #include "kernels/cpu/simd_body.h"
 #endif

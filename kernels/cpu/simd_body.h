@@ -4,10 +4,11 @@
  *     vec_load, vec_store, vec_splat   with no need of alignment
  *     vec_fma(a, b, c)                 a·b + c
  *     vec_max(a, b)                    b if either is NaN
- *     vec_shift_23(a)                  each lane's bits, moved 23 places up
+ *     vec_dot(a, b)                    in each lane, the int32 dot product of two pairs of int16
  *
  * The operators + - * / work on any vector type. A tile is two vectors wide. */
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "kernels/cpu/simd.h"
@@ -15,9 +16,13 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
+typedef uint32_t vec_bits __attribute__((vector_size(sizeof(vec))));
+typedef int32_t vec_ints __attribute__((vector_size(sizeof(vec))));
+
 static const size_t lanes = LANES, tile_rows = TILE_ROWS, step = ERGO_STEP;
 enum { TILE_COLUMNS = 2 * LANES };
-_Static_assert(2 * LANES <= ERGO_MAX_TILE_COLUMNS && TILE_ROWS % 3 == 0, "the tile's shape");
+_Static_assert(2 * LANES <= ERGO_MAX_TILE_COLUMNS && TILE_ROWS <= ERGO_MAX_TILE_ROWS, "too large");
+_Static_assert(TILE_ROWS % 3 == 0, "a short tile has a third of the rows, or two");
 
 INLINE float vec_total(vec v)
 {
@@ -52,7 +57,7 @@ INLINE vec vec_exp(vec x)
     p = vec_fma(p, r, vec_splat(1.0f / 6));
     p = vec_fma(p, r, vec_splat(0.5f));
     p = vec_fma(p, r, vec_splat(1));
-    return vec_fma(p, r, vec_splat(1)) * vec_shift_23(biased);
+    return vec_fma(p, r, vec_splat(1)) * (vec)((vec_bits)biased << 23);
 }
 
 /* max(x, 0) − |x|·erfc(|x| / √2) / 2, with erfc by Abramowitz and Stegun's formula 7.1.26. */
@@ -67,8 +72,25 @@ INLINE vec vec_gelu(vec x)
     return vec_fma(p * t * size, vec_exp(x * x * vec_splat(-0.5f)), vec_max(zero, x));
 }
 
+INLINE vec add_products(vec sum, vec x, vec w, bool int16)
+{
+    if (!int16)
+        return vec_fma(x, w, sum);
+    sum = (vec)((vec_bits)sum + (vec_bits)vec_dot(x, w));
+#ifdef KEEP_IN_REGISTER
+    KEEP_IN_REGISTER(sum); /* Or the compiler reorders the sums, and spills them. */
+#endif
+    return sum;
+}
+
+INLINE vec rescale(const ergo_tile *t, vec sum, size_t row, size_t column)
+{
+    return __builtin_convertvector((vec_ints)sum, vec) * vec_load(t->column_scales + column) *
+           vec_splat(t->row_scales[row]);
+}
+
 /* sums [rows, TILE_COLUMNS] = strip·panel. `rows` is a constant, so the sums stay in registers. */
-INLINE void multiply(const ergo_tile *t, float *sums, size_t rows)
+INLINE void multiply(const ergo_tile *t, float *sums, size_t rows, bool int16)
 {
     vec left[TILE_ROWS], right[TILE_ROWS];
     UNROLLED
@@ -86,16 +108,17 @@ INLINE void multiply(const ergo_tile *t, float *sums, size_t rows)
             UNROLLED
             for (size_t r = 0; r < rows; r++) {
                 const vec x = vec_splat(strip[r * step + k]);
-                left[r] = vec_fma(x, low, left[r]);
-                right[r] = vec_fma(x, high, right[r]);
+                left[r] = add_products(left[r], x, low, int16);
+                right[r] = add_products(right[r], x, high, int16);
             }
         }
         strip += tile_rows * step;
     }
     UNROLLED
     for (size_t r = 0; r < rows; r++) {
-        vec_store(sums + r * TILE_COLUMNS, left[r]);
-        vec_store(sums + r * TILE_COLUMNS + lanes, right[r]);
+        vec_store(sums + r * TILE_COLUMNS, int16 ? rescale(t, left[r], r, 0) : left[r]);
+        vec_store(sums + r * TILE_COLUMNS + lanes,
+                  int16 ? rescale(t, right[r], r, lanes) : right[r]);
     }
 }
 
@@ -125,7 +148,7 @@ static void finish_narrow(const ergo_tile *t, const float *sums)
     }
 }
 
-static void tile(const ergo_tile *tile_in)
+INLINE void run_tile(const ergo_tile *tile_in, bool int16)
 {
     const ergo_tile t = *tile_in;
     _Alignas(64) float sums[TILE_ROWS * TILE_COLUMNS];
@@ -135,11 +158,11 @@ static void tile(const ergo_tile *tile_in)
             __builtin_prefetch(t.addend + r * t.addend_stride);
     }
     if (t.rows > 2 * tile_rows / 3)
-        multiply(&t, sums, tile_rows);
+        multiply(&t, sums, tile_rows, int16);
     else if (t.rows > tile_rows / 3)
-        multiply(&t, sums, 2 * tile_rows / 3);
+        multiply(&t, sums, 2 * tile_rows / 3, int16);
     else
-        multiply(&t, sums, tile_rows / 3);
+        multiply(&t, sums, tile_rows / 3, int16);
     if (t.columns < TILE_COLUMNS) {
         finish_narrow(tile_in, sums);
         return;
@@ -147,6 +170,50 @@ static void tile(const ergo_tile *tile_in)
     for (size_t r = 0; r < t.rows; r++)
         finish_row(t.out + r * t.out_stride, sums + r * TILE_COLUMNS, t.bias,
                    t.addend ? t.addend + r * t.addend_stride : NULL, t.gelu);
+}
+
+static void tile(const ergo_tile *t)
+{
+    run_tile(t, false);
+}
+
+static void tile_int16(const ergo_tile *t)
+{
+    run_tile(t, true);
+}
+
+/* Rounding adds at most √768 / 2 to a block's length, and 46,100² is below 2³¹. */
+static float find_scale(const float *in, size_t count)
+{
+    vec squares[2] = {vec_splat(0), vec_splat(0)}, most = vec_splat(0);
+    for (size_t i = 0; i < count; i += 2 * lanes) {
+        const vec a = vec_load(in + i), b = vec_load(in + i + lanes);
+        squares[0] = squares[0] + a * a;
+        squares[1] = squares[1] + b * b;
+        most = vec_max(most, vec_max(a * a, b * b));
+    }
+    const float by_length = sqrtf(vec_total(squares[0] + squares[1])) / 46000;
+    const float by_size = sqrtf(vec_largest(most)) / 32000 + 1e-15f; /* Squares can underflow. */
+    return by_size > by_length ? by_size : by_length;
+}
+
+static float quantise(float *pairs, const float *in, size_t count)
+{
+    float padded[ERGO_INT16_BLOCK];
+    if (count % ERGO_INT16_STEP) {
+        in = memcpy(padded, in, count * sizeof *in);
+        for (; count % ERGO_INT16_STEP; count++)
+            padded[count] = 0;
+    }
+    const float scale = find_scale(in, count);
+    const vec factor = vec_splat(1 / scale);
+    const vec rounder = vec_splat(0x1.8p23f); /* Leaves the integer in the lowest bits. */
+    for (size_t i = 0; i < count; i += 2 * lanes) {
+        const vec_bits low = (vec_bits)vec_fma(vec_load(in + i), factor, rounder);
+        const vec_bits high = (vec_bits)vec_fma(vec_load(in + i + lanes), factor, rounder);
+        vec_store(pairs + i / 2, (vec)((low & 0xffff) | high << 16));
+    }
+    return scale;
 }
 
 static void pack_strip(float *strip, const float *in, size_t stride, size_t rows, size_t depth)
@@ -250,4 +317,5 @@ static void norm(float *out, const float *in, size_t count, const float *gain, c
         out[i] = (in[i] - mean) * scale * gain[i] + shift[i];
 }
 
-const ergo_simd SIMD_NAME = {TILE_ROWS, TILE_COLUMNS, tile, pack_strip, pack_panel, softmax, norm};
+const ergo_simd SIMD_NAME = {TILE_ROWS,  TILE_COLUMNS, tile,    tile_int16, quantise,
+                             pack_strip, pack_panel,   softmax, norm};

@@ -2,7 +2,7 @@
  *
  * A free worker takes the queue whose first question has waited longest, and as many of its
  * questions as fit the token budget; it never waits for more. A question past the budget runs
- * alone. Between the layers of a long pass, a CPU's worker fits in one batch from a short queue.
+ * alone. At each pause in a long pass, a CPU's worker fits in one batch from a short queue.
  * A GPU's second worker starts only when every GPU is busy. A batch that runs out of memory is
  * split in two. */
 #ifndef ERGO_SERVER_SERVICE_SCHEDULER_H

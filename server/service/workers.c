@@ -29,7 +29,9 @@ static ergo_status add_worker(ergo_service *service, const char *name, const cha
 {
     ERGO_TRY(
         open_device(service->config, name, precision, &service->devices[service->n_workers], err));
-    service->n_workers++;
+    const ergo_error *mismatch = ergo_device_mismatch(service->devices[service->n_workers++]);
+    if (mismatch)
+        ergo_log("warning: slower kernels are used, since %s", mismatch->message);
     return ERGO_OK;
 }
 
@@ -136,7 +138,7 @@ static ergo_status check_worker(ergo_service *service, const ergo_queue *queue,
 static ergo_status check_runners(ergo_service *service, const ergo_queue *queue, ergo_error *err)
 {
     ergo_device *cpu;
-    ERGO_TRY(open_device(service->config, "cpu", NULL, &cpu, err));
+    ERGO_TRY(open_device(service->config, "cpu", "f32", &cpu, err));
     ergo_selfcheck check;
     ergo_status status = ergo_selfcheck_begin(&check, queue->kind, queue->model, cpu, err);
     ergo_device_close(cpu);

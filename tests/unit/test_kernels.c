@@ -22,10 +22,12 @@
 #include <simde/x86/avx512/cast.h>
 #include <simde/x86/avx512/fmadd.h>
 #include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/madd.h>
 #include <simde/x86/avx512/max.h>
 #include <simde/x86/avx512/set1.h>
-#include <simde/x86/avx512/slli.h>
 #include <simde/x86/avx512/storeu.h>
+#undef _mm512_madd_epi16                         /* SIMDe 0.7 gives this alias four arguments. */
+#define _mm512_madd_epi16 simde_mm512_madd_epi16 /* NOLINT(bugprone-reserved-identifier) */
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wpsabi" /* No emulated vector leaves this file. */
 #endif
@@ -110,7 +112,7 @@ static void settle(rig *r)
 static float *outcome(const ergo_ops *ops, size_t threads, void (*run)(rig *, shape), shape s)
 {
     const char *why;
-    const ergo_backend_options options = {.threads = threads, .precision = "f32"};
+    const ergo_backend_options options = {threads, 0, setting.precision};
     rig r = {ops, ops->submit ? setting.gpu : ops->open(&options, &why),
              .values = calloc(ROOM + MAPS, sizeof(float))};
     r.buffer = DO(&r, buffer_create, ROOM);
@@ -177,6 +179,62 @@ static void linear_matches(void **state)
         {21, 64, 72, IN_PLACE},
     };
     compare(*state, run_linear, cases, ERGO_COUNT(cases));
+}
+
+/* Rows that are the worst for sums of integers, in pairs of an input and a weight. */
+static float extreme(size_t kind, size_t i)
+{
+    const float values[] = {1, -1, i % 2 ? 1 : -1, i == 5 ? 1 : 0, i % 97 ? 0.02f : -1, 0, 1e-20f};
+    return values[kind % ERGO_COUNT(values)];
+}
+
+static void run_extremes(rig *r, shape s)
+{
+    float *values = calloc(s.width * (s.other + 1), sizeof(float));
+    assert_non_null(values);
+    for (size_t i = 0; i < s.width * s.other; i++)
+        values[i] = extreme(i / s.other, i % s.other);
+    ergo_linear *map = DO(r, linear_create, values, values + s.width * s.other, s.width, s.other);
+    const ergo_tensor in = view(r, s.rows, s.other);
+    DO(r, upload, in, values);
+    DO(r, linear, view(r, s.rows, s.width), in, map, (ergo_tensor){0}, ERGO_IDENTITY);
+    DO(r, release, map);
+    free(values);
+}
+
+/* Only large maps are narrowed. */
+static void int16_matches_and_never_overflows(void **state)
+{
+    static const shape cases[] = {
+        {1, 171, 769, PLAIN},      {13, 65, 2100, GELU},    {7, 4230, 31, RESIDUAL},
+        {12, 256, 512, GELU},      {5, 86, 1537, IN_PLACE}, {11, 343, 383, PLAIN},
+        {25, 128, 1024, RESIDUAL},
+    };
+    static const shape extremes[] = {{7, 171, 768, 0}, {7, 50, 3072, 0}, {7, 1400, 97, 0}};
+    compare(*state, run_linear, cases, ERGO_COUNT(cases));
+    compare(*state, run_extremes, extremes, ERGO_COUNT(extremes));
+}
+
+/* The second row has a value that is not finite. */
+static void run_spoiled(rig *r, shape s)
+{
+    ergo_host_row((ergo_tensor){r->buffer, 1, 0, 0, s.other + 3}, 1)[9] =
+        s.variant ? NAN : INFINITY;
+    s.variant = PLAIN;
+    run_linear(r, s);
+}
+
+static void int16_hides_no_overflow_of_its_input(void **state)
+{
+    compare(*state, run_spoiled, NULL, 0);
+    for (int kind = 0; kind < 2; kind++) {
+        const shape s = {3, 171, 769, kind};
+        float *got = outcome(*state, 1, run_spoiled, s);
+        const float *out = got + 2 + s.rows * (s.other + 3);
+        for (size_t row = 0; row < s.rows; row++)
+            assert_int_equal(ergo_all_finite(out + row * (s.width + 3), s.width), row != 1);
+        free(got);
+    }
 }
 
 enum { BIAS = 1, WITH_MAPS = 2, NO_PREFIX = 4 };
@@ -412,6 +470,20 @@ static int test_table(ergo_ops ops)
     return failed;
 }
 
+static int test_host(ergo_ops ops)
+{
+    const struct CMUnitTest narrow[] = {
+        cmocka_unit_test_prestate(int16_matches_and_never_overflows, &ops),
+        cmocka_unit_test_prestate(int16_hides_no_overflow_of_its_input, &ops),
+    };
+    setting.precision = "f32";
+    setting.tolerance = 2e-5f;
+    const int failed = test_table(ops);
+    setting.precision = "int16";
+    setting.tolerance = 4e-3f;
+    return failed + cmocka_run_group_tests_name(ops.name, narrow, NULL, NULL);
+}
+
 /* `only` may name some tests, with * for any text. */
 static int test_library(const char *path, const char *precision, const char *only)
 {
@@ -442,6 +514,6 @@ int main(int argc, char **argv)
 {
     if (argc > 2)
         return test_library(argv[1], argv[2], argv[3]);
-    return test_table(ergo_ops_portable) + test_table(ergo_ops_avx2) + test_table(ergo_ops_avx512) +
-           test_table(emulated);
+    return test_host(ergo_ops_portable) + test_host(ergo_ops_avx2) + test_host(ergo_ops_avx512) +
+           test_host(emulated);
 }

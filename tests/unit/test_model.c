@@ -197,6 +197,7 @@ static void bad_devices_are_refused(void **state)
         {{.name = "cuda:1"}, ERGO_DEVICE, "CUDA"},
         {{.precision = "f8"}, ERGO_INVALID, "\"f8\""},
         {{.precision = "int8"}, ERGO_DEVICE, "use --precision f32"},
+        {{.precision = "int16", .kernels = "ref"}, ERGO_DEVICE, "ref kernels have no int16"},
         {{.kernels = "mmx"}, ERGO_INVALID, "\"mmx\""},
         {{.threads = 100000}, ERGO_INVALID, "the limit is"},
     };

@@ -1,0 +1,24 @@
+/* How the CPU back end stores a linear map: its panels, its bias, and in int16 its scales. */
+#ifndef ERGO_KERNELS_CPU_MAPS_H
+#define ERGO_KERNELS_CPU_MAPS_H
+
+#include "kernels/cpu/cpu.h"
+
+enum {
+    ERGO_ROUND_ROWS = 576, /* Of the input, packed at once. A multiple of every tile's height. */
+    ERGO_BLOCK_PAIRS = ERGO_INT16_BLOCK / 2,
+};
+
+/* It follows from the map's shape, so the map need not hold it. */
+typedef struct {
+    bool int16;
+    size_t width;        /* The outputs, padded to whole panels. */
+    size_t depth;        /* Of a panel. */
+    size_t block;        /* So much of the depth is multiplied at once. */
+    size_t n_scales;     /* For each row or column: one a block in int16, and else none. */
+    size_t bias, scales; /* Where they start, in floats: [width] and [n_scales, width]. */
+} ergo_map_layout;
+
+ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inputs);
+
+#endif
