@@ -33,11 +33,11 @@ C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
 # scripts/cuda.mk checks the files that need the CUDA headers.
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out kernels/cuda/% tests/cuda/%,$(filter %.c,$(C_FILES))))
 FULL_CHECKS := check-models check-sanitized check-cuda check-deploy check-threads check-proofs
-PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz)
+PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench arm)
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
-.PHONY: all run test test-full lint format bench clean help check check-unit check-api check-style tidy \
+.PHONY: all run test test-full lint format clean help check check-unit check-api check-style tidy \
 	$(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
@@ -60,11 +60,6 @@ lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy,
 format: lint-packages test-tools ## Format all code
 	clang-format -i $(C_FILES)
 	$(VENV)/bin/ruff format .
-
-bench: train-tools ## Time the CPU back end against PyTorch; DATA=folder takes questions from there
-	@$(MAKE) $(SUBMAKE_FLAGS) all
-	ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
-		$(VENV)/bin/python bench/choice.py $(if $(DATA),--data $(DATA))
 
 clean: ## Remove the build folder
 	rm -rf $(BUILD)

@@ -1,36 +1,56 @@
-"""Time multiple-choice questions on ergo's CPU back end and on PyTorch, in turns.
+"""Time multiple-choice questions on ergo and on its peers, in turns, one question at a time.
 
-Both have the same weights with LoRA merged, the same layout, f32 and the same threads, and answer
-one question at a time. Ergo's time includes tokenising, building the graphs and reading every
-explanation back as JSON; PyTorch is handed the finished layout. Run it on an idle machine.
+All have the same weights and threads. Ergo is timed over HTTP, with its graph layers and an
+explanation. The peers are handed token ids and run the encoder alone, each with the settings that
+won a trial. Ratios are medians by question, with quartiles in brackets. Run it on an idle machine.
 """
 
-import argparse
-import json
-import platform
-import re
 import statistics
 import sys
-import time
+import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import peers
 import torch
-from engine import Chooser
-from ergo_train.choice.network import Logiformer
+from ergo_train.choice.network import Encoded, Logiformer
 from ergo_train.encoder import Linear
-from ergo_train.errors import UserError
 from ergo_train.native import Tokenizer
+from harness import Server
+from timing import in_turns, processor, ratio, read_flags, serve_flags
 
-ROOT = Path(__file__).parents[1]
-MOST_QUESTIONS = 500
+HIDDEN = -1e4
+TRIAL_QUESTIONS = 3
 
 
-def read_rows(data):
-    path = data / "choice/reclor/dev.jsonl" if data else ROOT / "examples/choice/questions.jsonl"
-    if not path.is_file():
-        raise UserError(f"{path} is missing; --data names the folder that holds choice/")
-    lines = path.read_text().splitlines()[:MOST_QUESTIONS]
-    return path.name, [json.loads(line) for line in lines]
+@dataclass
+class Question:
+    row: dict
+    layout: dict
+    apart: dict  # The paper's layout: the passage again with each option, padded.
+    shared: dict  # Ergo's, as one sequence with a mask.
+
+
+def make_question(row, tokenizer, network):
+    layout = tokenizer.choice_layout(row, min(512, network.encoder.max_tokens), network.sizes.delta)
+    ids, positions = np.array(layout["ids"]), np.array(layout["positions"])
+    spans = [option["tokens"] for option in layout["options"]]
+    owner = np.zeros(len(ids), int)
+    for i, (first, count) in enumerate(spans, 1):
+        owner[first : first + count] = i
+    sees = (owner[None] == 0) | (owner[None] == owner[:, None])
+    bias = np.where(sees, 0, HIDDEN).astype(np.float32)
+    shared = {"ids": ids[None], "positions": positions[None], "bias": bias[None, None]}
+
+    length = layout["prefix"] + max(count for _, count in spans)
+    apart = {name: np.zeros((len(spans), length), np.int64) for name in ("ids", "positions")}
+    apart["bias"] = np.zeros((len(spans), 1, length, length), np.float32)
+    for i in range(len(spans)):
+        (own,) = np.nonzero((owner == 0) | (owner == i + 1))
+        apart["ids"][i, : len(own)], apart["positions"][i, : len(own)] = ids[own], positions[own]
+        apart["bias"][i, :, :, len(own) :] = HIDDEN
+    return Question(row, layout, apart, shared)
 
 
 def merge_lora(network):
@@ -40,75 +60,84 @@ def merge_lora(network):
             module.scale = 0.0
 
 
-def processor():
-    info = Path("/proc/cpuinfo").read_text()
-    found = re.search(r"model name\s*: (.*)", info)
-    return found[1] if found else platform.machine()
-
-
-def timed(call, argument):
-    time.sleep(0.02)  # The other side's threads stop spinning.
-    start = time.perf_counter()
-    result = call(argument)
-    return time.perf_counter() - start, result
-
-
 @torch.inference_mode()
-def race(chooser, network, rows, seconds):
-    """(ergo's seconds, PyTorch's seconds, tokens) for each question that time allows."""
-    tokenizer = Tokenizer(network.base.tokenizer)
-    limit = min(512, network.encoder.max_tokens)
-    turns, deadline = [], None
-    while len(turns) < 4 or time.perf_counter() < deadline:
-        row = rows[len(turns) % len(rows)]
-        layout = tokenizer.choice_layout(row, limit, network.sizes.delta)
-        ours, (options,) = timed(chooser.choose, [row])
-        theirs, result = timed(network, layout)
-        gap = (torch.tensor([option["logit"] for option in options]) - result.logits).abs().max()
-        if not gap <= 1e-3:
-            raise UserError(f"the two sides' logits differ by {gap:.2g}")
-        turns.append((ours, theirs, len(layout["ids"])))
-        deadline = deadline or time.perf_counter() + seconds
-    return turns[1:]  # The first warms both up.
+def logit_gap(network, question, states, reply):
+    """How far ergo's logits are from those that the heads give on a peer's states."""
+    layout = question.layout
+    prefix = torch.arange(layout["prefix"])
+    spans = [option["tokens"] for option in layout["options"]]
+    rows = [torch.cat([prefix, torch.arange(first, first + count)]) for first, count in spans]
+    logits = network.score([layout], Encoded(torch.tensor(states[0]), rows)).logits
+    return float((logits - torch.tensor([o["logit"] for o in reply["options"]])).abs().max())
 
 
-def report(turns):
-    ours, theirs, tokens = zip(*turns, strict=True)
-    print(f"{len(turns)} questions of {statistics.mean(tokens):.0f} tokens on average")
-    for name, times in (("ergo", ours), ("PyTorch", theirs)):
-        mean = statistics.mean(times)
-        print(f"{name:8} {1 / mean:6.2f} questions/s  {1000 * mean:6.1f} ms each")
-    low, median, high = statistics.quantiles((b / a for a, b, _ in turns), method="inclusive")
-    print(
-        f"ergo runs at {sum(theirs) / sum(ours):.2f} times PyTorch's rate "
-        f"(by question: median {median:.2f}, quartiles {low:.2f} to {high:.2f})"
-    )
+def try_settings(name, settings, network, questions, server):
+    """The peer's fastest settings in the paper's layout, and in ergo's in f32, as two sides."""
+    runs = {(precision, remark): run for precision, remark, run in settings}
+    gaps = {
+        key: logit_gap(
+            network, questions[0], run(questions[0].shared), server.choose(questions[0].row)
+        )
+        for key, run in runs.items()
+    }
+    sides = []
+    for form in "apart", "shared":
+        fit = {
+            key: lambda question, run=run, form=form: run(getattr(question, form))
+            for key, run in runs.items()
+            if form == "apart" or key[0] == "f32"
+        }
+        seconds = in_turns(fit, questions[:TRIAL_QUESTIONS]) if len(fit) > 1 else {}
+        best = min(fit, key=lambda key: sum(seconds.get(key, [])))
+        if best[0] == "f32" and not gaps[best] <= 1e-3:
+            sys.exit(f"bench: {name}'s logits are {gaps[best]:.2g} from ergo's")
+        sides.append({f"{name}, {', '.join(best)} (logits off by {gaps[best]:.0e})": fit[best]})
+    return sides
+
+
+def race(title, server, sides, questions):
+    ours = f"ergo, {server.get('/v1/info').json['precision']}"
+    with server.connect() as connection:
+
+        def ask(question):
+            connection.send("POST", "/v1/multiple-choice", question.row)
+            reply = connection.http.getresponse()
+            assert reply.status == 200 and reply.read()
+
+        seconds = in_turns({ours: ask} | sides, questions)
+    print(f"\n{title:62} questions/s  ergo's rate over it")
+    for name, times in seconds.items():
+        lead = "" if name == ours else ratio(times, seconds[ours])
+        print(f"{name:62} {1 / statistics.fmean(times):11.2f}  {lead}", flush=True)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="take questions from choice/reclor/dev.jsonl")
-    parser.add_argument("--model", type=Path, default=ROOT / "models/choice")
-    parser.add_argument("--threads", type=int, default=0, help="default: all that are available")
-    parser.add_argument("--kernels", default="auto", help="avx512, avx2 or portable")
-    parser.add_argument("--seconds", type=float, default=30, help="how long to measure")
-    args = parser.parse_args()
-    source, rows = read_rows(args.data)
-    with Chooser(args.model, args.kernels, args.threads, progress=True) as chooser:
-        torch.set_num_threads(chooser.threads)
-        network = Logiformer.load(args.model)
-        merge_lora(network)
-        print(
-            f"{processor()}, {chooser.threads} threads, f32, {chooser.kernels} kernels, "
-            f"PyTorch {torch.__version__}\n"
-            f"{network.base.name}, {network.sizes.shared_layers} shared layers, {source}",
-            flush=True,
-        )
-        report(race(chooser, network, rows, args.seconds))
+    args = read_flags(__doc__)
+    network = Logiformer.load(args.model).requires_grad_(False)
+    if network.sizes.shared_layers < len(network.encoder.layers):
+        sys.exit("bench: the peers' mask needs a model that shares all its layers")
+    merge_lora(network)
+    tokenizer = Tokenizer(network.base.tokenizer)
+    questions = [make_question(row, tokenizer, network) for row in args.turn_rows]
+    with (
+        Server(*serve_flags(args)) as default,
+        Server(*serve_flags(args), "--precision", "f32") as wide,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        wide.wait_until_ready()
+        info = default.wait_until_ready().get("/v1/info").json
+        sizes = [statistics.fmean(q.shared["ids"].size for q in questions)]
+        sizes.append(statistics.fmean(q.apart["ids"].size for q in questions))
+        print(f"{processor()}, {info['threads']} threads, {info['kernels']} kernels")
+        print("{} questions of {:.0f} tokens, or {:.0f} apart".format(len(questions), *sizes))
+        apart, shared = {}, {}
+        for name, peer in peers.PEERS.items():
+            settings = peer(network.encoder, info["threads"], Path(folder))
+            first, second = try_settings(name, settings, network, questions, wide)
+            apart, shared = apart | first, shared | second
+        race("The peers in the paper's layout", default, apart, questions)
+        race("The same layout and precision", wide, shared, questions)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except UserError as error:
-        sys.exit(f"bench: {error}")
+    main()

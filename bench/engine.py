@@ -35,12 +35,12 @@ def _checked(name, *arguments):
         raise UserError(error.message.decode())
 
 
-class _Engine:
+class Device:
     """A device and what is made on it, for use in a `with` block."""
 
-    def __init__(self, kernels, threads):
+    def __init__(self, kernels, threads, precision="f32"):
         self._made = []
-        options = _DeviceOptions(b"cpu", b"f32", kernels.encode(), threads)
+        options = _DeviceOptions(b"cpu", precision.encode(), kernels.encode(), threads)
         self.device = self._make("ergo_device_open", "ergo_device_close", byref(options))
         describe = native._library().ergo_device_describe
         describe.restype = _DeviceOptions
@@ -70,7 +70,7 @@ def _hub(progress):
     return (c_bool * 2)(False, progress)
 
 
-class Chooser(_Engine):
+class Chooser(Device):
     def __init__(self, path, kernels="auto", threads=0, batch_tokens=512, progress=False):
         super().__init__(kernels, threads)
         self.model = self._make(
@@ -89,7 +89,7 @@ class Chooser(_Engine):
         return native.call("choose", self.model, self.runner, rows)
 
 
-class Reader(_Engine):
+class Reader(Device):
     def __init__(self, path, kind, kernels="auto", threads=0, batch_tokens=2048):
         super().__init__(kernels, threads)
         model = self._make(
