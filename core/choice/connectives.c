@@ -161,13 +161,14 @@ static const ergo_connective connectives[] = {
 /* How many words spell `phrase`, or 0 when they do not. */
 static size_t match_phrase(const char *phrase, const ergo_word *words, size_t count)
 {
-    for (size_t i = 0; i < count && *phrase == *words[i].folded; i++) {
-        const size_t size = strcspn(phrase, " ");
-        if (strncmp(phrase, words[i].folded, size) != 0 || words[i].folded[size])
+    for (size_t i = 0; i < count; i++) {
+        const char *word = words[i].folded;
+        while (*word && *word == *phrase && *word != ' ')
+            word++, phrase++;
+        if (*word || (*phrase && *phrase != ' '))
             break;
-        if (!phrase[size])
+        if (!*phrase++)
             return i + 1;
-        phrase += size + 1;
     }
     return 0;
 }
@@ -176,7 +177,10 @@ const ergo_connective *ergo_connective_match(const ergo_word *words, size_t coun
 {
     const ergo_connective *longest = NULL;
     *length = 0;
+    const int initial = count ? *words[0].folded : 0;
     for (size_t i = 0; i < ERGO_COUNT(connectives); i++) {
+        if (*connectives[i].text != initial)
+            continue;
         const size_t matched = match_phrase(connectives[i].text, words, count);
         if (matched > *length) {
             *length = matched;

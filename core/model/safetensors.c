@@ -182,6 +182,11 @@ ergo_status ergo_safetensors_find(const ergo_safetensors *file, const char *name
     return ERGO_OK;
 }
 
+void ergo_safetensors_evict(const ergo_safetensors *file)
+{
+    madvise(file->bytes, file->size, MADV_DONTNEED);
+}
+
 ergo_status ergo_safetensors_read(const ergo_safetensors *file, const char *name, size_t rows,
                                   size_t columns, float *out, ergo_error *err)
 {
@@ -194,6 +199,6 @@ ergo_status ergo_safetensors_read(const ergo_safetensors *file, const char *name
         ergo_widen(chunk, &stored, at, count);
         finite = ergo_all_finite(chunk, count);
     }
-    madvise(file->bytes, file->size, MADV_DONTNEED);
+    ergo_safetensors_evict(file);
     return finite ? ERGO_OK : fail_damaged(err, file, "%s holds a value that is not finite", name);
 }

@@ -22,6 +22,9 @@ bool ergo_safetensors_has(const ergo_safetensors *file, const char *name);
 ergo_status ergo_safetensors_find(const ergo_safetensors *file, const char *name, size_t rows,
                                   size_t columns, ergo_stored *out, ergo_error *err);
 
+/* Leave none of the file resident. What is read afterwards comes from the system's cache again. */
+void ergo_safetensors_evict(const ergo_safetensors *file);
+
 /* That tensor as f32, leaving none of the file resident. With `out` NULL it is only checked.
  * A value that is not finite is ERGO_INVALID too. */
 ergo_status ergo_safetensors_read(const ergo_safetensors *file, const char *name, size_t rows,
