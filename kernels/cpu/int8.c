@@ -34,6 +34,7 @@ static void pack_block(ergo_int8_weights *to, size_t column, const float *w)
         sums[k / 2 % 2] += value;
     }
     to->scale[column] = step;
+    to->whole_start[column] = (int32_t)(-128 * (sums[0] + sums[1]));
     for (size_t half = 0; half < 2; half++)
         to->start[column][half] = (uint16_t)(-128 * sums[half]);
 }

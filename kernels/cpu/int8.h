@@ -1,9 +1,9 @@
-/* Y = X·Wᵀ in 8-bit integers, for processors with AVX2 and no dot-product instruction.
+/* Y = X·Wᵀ in 8-bit integers, with AVX2, AVX-512 or AVX-512 VNNI. All three give the same result.
  *
- * Such a processor multiplies 32 bytes at once, but only into 16-bit sums. Widening each sum at
- * once costs all the gain, and letting it overflow is silently wrong. So X and W are scaled in
- * blocks of 128 by their Euclidean lengths, and not by their largest values: by Cauchy-Schwarz, no
- * sum over a block can then leave 16 bits, and it is widened only at the block's end.
+ * Without VNNI a processor multiplies bytes only into 16-bit sums. Widening each sum at once costs
+ * all the gain, and letting it overflow is silently wrong. So X and W are scaled in blocks of 128
+ * by their Euclidean lengths, and not by their largest values: by Cauchy-Schwarz, no sum over a
+ * block can then leave 16 bits, and it is widened only at the block's end.
  *
  * The price is a rounding error near 2% of a typical result, which training bears well. */
 #ifndef ERGO_KERNELS_CPU_INT8_H
@@ -24,6 +24,7 @@ enum { ERGO_INT8_BLOCK = 128, ERGO_INT8_COLUMNS = 16, ERGO_INT8_ROWS = 6 };
 typedef struct {
     /* The multiplier wants X unsigned, so 128 is added to it. This takes that back, modulo 2¹⁶. */
     uint16_t start[ERGO_INT8_COLUMNS][2];
+    int32_t whole_start[ERGO_INT8_COLUMNS]; /* The same for VNNI, which has one 32-bit sum. */
     float scale[ERGO_INT8_COLUMNS];
     int8_t values[ERGO_INT8_BLOCK / 4][ERGO_INT8_COLUMNS][4];
 } ergo_int8_weights;

@@ -1,4 +1,4 @@
-#include "kernels/cpu/int8.h"
+#include "kernels/cpu/int8_tile.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -6,12 +6,6 @@
 #include <string.h>
 
 enum { CHUNK_BYTES = 192 << 10 }; /* Of X at a time, so that it stays in the second cache. */
-
-/* One block of six rows of X. */
-typedef struct {
-    uint8_t values[ERGO_INT8_ROWS][ERGO_INT8_BLOCK];
-    float scale[ERGO_INT8_ROWS];
-} input_block;
 
 /* The step that keeps both halves of a block short enough, and every value in a byte. */
 static float find_step(const float *x)
@@ -52,14 +46,15 @@ static void quantise_block(uint8_t *to, const float *x, float step)
     }
 }
 
-static void quantise(input_block *blocks, const float *x, size_t rows, const ergo_int8_map *map)
+static void quantise(ergo_int8_inputs *blocks, const float *x, size_t rows,
+                     const ergo_int8_map *map)
 {
     for (size_t m = 0; m < rows; m++)
         for (size_t at = 0; at < map->inputs; at += ERGO_INT8_BLOCK, x += ERGO_INT8_BLOCK) {
             float even[ERGO_INT8_BLOCK];
             for (size_t k = 0; k < ERGO_INT8_BLOCK; k++)
                 even[k] = (x[k] - map->centre[at + k]) * map->factor[at + k];
-            input_block *block = &blocks[at / ERGO_INT8_BLOCK];
+            ergo_int8_inputs *block = &blocks[at / ERGO_INT8_BLOCK];
             block->scale[m] = find_step(even);
             quantise_block(block->values[m], even, block->scale[m]);
         }
@@ -80,7 +75,7 @@ static __m256i multiply_add(__m256i sum, __m256i x, __m256i w)
     return sum;
 }
 
-static void add_block(__m256 totals[ERGO_INT8_ROWS][2], const input_block *x,
+static void add_block(__m256 totals[ERGO_INT8_ROWS][2], const ergo_int8_inputs *x,
                       const ergo_int8_weights *w)
 {
     __m256i sums[ERGO_INT8_ROWS][2];
@@ -111,7 +106,7 @@ static void add_block(__m256 totals[ERGO_INT8_ROWS][2], const input_block *x,
         }
 }
 
-static void tile(float *y, size_t stride, size_t rows, const input_block *x,
+static void tile(float *y, size_t stride, size_t rows, const ergo_int8_inputs *x,
                  const ergo_int8_weights *w, size_t blocks, const float *bias)
 {
     __m256 totals[ERGO_INT8_ROWS][2];
@@ -135,8 +130,9 @@ static size_t smaller(size_t a, size_t b)
 bool ergo_int8_linear(float *y, const float *x, size_t rows, const ergo_int8_map *map)
 {
     const size_t blocks = map->inputs / ERGO_INT8_BLOCK, outputs = map->outputs;
-    const size_t tiles = CHUNK_BYTES / (blocks * sizeof(input_block)) + 1;
-    input_block *chunk = calloc(tiles * blocks, sizeof *chunk);
+    const size_t tiles = CHUNK_BYTES / (blocks * sizeof(ergo_int8_inputs)) + 1;
+    const size_t wide = __builtin_cpu_supports("avx512bw") ? outputs - outputs % ERGO_INT8_WIDE : 0;
+    ergo_int8_inputs *chunk = calloc(tiles * blocks, sizeof *chunk);
     if (!chunk)
         return false;
     for (size_t first = 0; first < rows; first += tiles * ERGO_INT8_ROWS) {
@@ -144,11 +140,12 @@ bool ergo_int8_linear(float *y, const float *x, size_t rows, const ergo_int8_map
         for (size_t m = first, t = 0; m < end; m += ERGO_INT8_ROWS, t++)
             quantise(chunk + t * blocks, x + m * map->inputs, smaller(ERGO_INT8_ROWS, end - m),
                      map);
-        for (size_t n = 0; n < outputs; n += ERGO_INT8_COLUMNS)
+        for (size_t n = 0; n < outputs; n += n < wide ? ERGO_INT8_WIDE : ERGO_INT8_COLUMNS)
             for (size_t m = first, t = 0; m < end; m += ERGO_INT8_ROWS, t++)
-                tile(y + m * outputs + n, outputs, smaller(ERGO_INT8_ROWS, end - m),
-                     chunk + t * blocks, map->packed + n / ERGO_INT8_COLUMNS * blocks, blocks,
-                     map->bias + n);
+                (n < wide ? ergo_int8_wide_tile
+                          : tile)(y + m * outputs + n, outputs, smaller(ERGO_INT8_ROWS, end - m),
+                                  chunk + t * blocks, map->packed + n / ERGO_INT8_COLUMNS * blocks,
+                                  blocks, map->bias + n);
     }
     free(chunk);
     return true;

@@ -10,7 +10,8 @@
 #include "core/base/error.h"
 #include "kernels/cpu/int8.h"
 
-enum { OUTPUTS = 32, INPUTS = 3 * ERGO_INT8_BLOCK, MAX_ROWS = 503 };
+/* With AVX-512, 64 of these columns take its path, and the rest that of AVX2. */
+enum { OUTPUTS = 96, INPUTS = 3 * ERGO_INT8_BLOCK, MAX_ROWS = 503 };
 
 typedef float filler(size_t row, size_t k);
 
