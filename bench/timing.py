@@ -18,7 +18,7 @@ def read_flags(description):
     parser.add_argument("--data", type=Path, help="take questions from choice/reclor/dev.jsonl")
     parser.add_argument("--model", type=Path, default=ROOT / "models/choice")
     parser.add_argument("--threads", type=int, default=0, help="default: all that are available")
-    parser.add_argument("--kernels", default="auto", help="avx512, avx2 or portable")
+    parser.add_argument("--kernels", default="auto", help="as for `ergo serve`")
     parser.add_argument("--turns", type=int, default=20, help="how often each side is timed")
     args = parser.parse_args()
     path = ROOT / "examples/choice/questions.jsonl"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS] = {&ergo_ops_avx512, &ergo_ops_avx2,
-                                                                &ergo_ops_portable, &ergo_ops_ref};
+const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS] = {
+    &ergo_ops_avx512vnni, &ergo_ops_avx512, &ergo_ops_avx2, &ergo_ops_portable, &ergo_ops_ref};
 
 void *ergo_host_allocate(size_t bytes)
 {

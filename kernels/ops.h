@@ -168,7 +168,7 @@ enum { ERGO_OPS_VERSION = 1 };
 const ergo_ops *ergo_cuda_ops(unsigned version);
 
 /* The back ends that run on the host, fastest first. "portable" and "ref" run anywhere. */
-enum { ERGO_HOST_BACKENDS = 4 };
+enum { ERGO_HOST_BACKENDS = 5 };
 extern const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS];
 
 /* Whether one of them is faster in "int16" than in "f32" on this processor. */

@@ -58,8 +58,9 @@ static ergo_status read_kernels(const char *wanted, ergo_kernel_list *out, ergo_
         return ergo_fail(err, ERGO_DEVICE, "this processor cannot run the %s kernels; use auto",
                          wanted);
     }
-    return ergo_fail(err, ERGO_INVALID,
-                     "the kernels are \"%.40s\"; use auto, avx512, avx2, portable or ref", wanted);
+    return ergo_fail(
+        err, ERGO_INVALID,
+        "the kernels are \"%.40s\"; use auto, avx512vnni, avx512, avx2, portable or ref", wanted);
 }
 
 static ergo_status open_cpu(ergo_device *device, ergo_kernel_list kernels,

@@ -12,7 +12,7 @@ typedef struct ergo_device ergo_device;
 typedef struct {
     const char *name;      /* "auto", "cpu" or "cuda[:N]". NULL is "auto". */
     const char *precision; /* "auto", "f32", ... NULL is "auto". */
-    const char *kernels;   /* "auto", "avx512", "avx2", "portable" or "ref". NULL is "auto". */
+    const char *kernels;   /* "auto", or a name in ergo_host_backends. NULL is "auto". */
     size_t threads;        /* 0 is ergo_available_threads(). */
 } ergo_device_options;
 

@@ -61,6 +61,11 @@ static bool has_avx512(void)
     return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
 }
 
+static bool has_avx512vnni(void)
+{
+    return has_avx512() && __builtin_cpu_supports("avx512vnni");
+}
+
 static ergo_backend *open_avx2(const ergo_backend_options *options, const char **why)
 {
     return ergo_cpu_open(&ergo_simd_avx2, options, why);
@@ -71,16 +76,26 @@ static ergo_backend *open_avx512(const ergo_backend_options *options, const char
     return ergo_cpu_open(&ergo_simd_avx512, options, why);
 }
 
+static ergo_backend *open_avx512vnni(const ergo_backend_options *options, const char **why)
+{
+    return ergo_cpu_open(&ergo_simd_avx512vnni, options, why);
+}
+
 const ergo_ops ergo_ops_avx2 = {
     .name = "avx2", .available = has_avx2, .open = open_avx2, ERGO_CPU_OPS};
 const ergo_ops ergo_ops_avx512 = {
     .name = "avx512", .available = has_avx512, .open = open_avx512, ERGO_CPU_OPS};
+const ergo_ops ergo_ops_avx512vnni = {
+    .name = "avx512vnni", .available = has_avx512vnni, .open = open_avx512vnni, ERGO_CPU_OPS};
 
-/* From Zen 3 on, an AMD core has two integer multipliers, and adds on other ports. No feature flag
- * tells that, and a timing at start-up would vary with the machine's other tenants. */
+/* VNNI does twice the work of an FMA in one instruction. Without it, an AMD core from Zen 3 on
+ * gains too: it has two integer multipliers, and adds on other ports. No feature flag tells that,
+ * and a timing at start-up would vary with the machine's other tenants. */
 bool ergo_host_gains_from_int16(const ergo_ops *ops)
 {
     enum { ZEN_3_FAMILY = 0x19 };
+    if (ops == &ergo_ops_avx512vnni)
+        return true;
     unsigned signature = 0, unused;
     __get_cpuid(1, &signature, &unused, &unused, &unused);
     const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
@@ -97,6 +112,7 @@ static bool never(void)
 
 const ergo_ops ergo_ops_avx2 = {.name = "avx2", .available = never};
 const ergo_ops ergo_ops_avx512 = {.name = "avx512", .available = never};
+const ergo_ops ergo_ops_avx512vnni = {.name = "avx512vnni", .available = never};
 
 bool ergo_host_gains_from_int16(const ergo_ops *ops)
 {

@@ -62,7 +62,7 @@ typedef struct {
 /* The largest tile of any instruction set. */
 enum { ERGO_MAX_TILE_ROWS = 12, ERGO_MAX_TILE_COLUMNS = 32 };
 
-/* The first two exist on x86-64 only. */
-extern const ergo_simd ergo_simd_avx512, ergo_simd_avx2, ergo_simd_portable;
+/* All but the last exist on x86-64 only. */
+extern const ergo_simd ergo_simd_avx512vnni, ergo_simd_avx512, ergo_simd_avx2, ergo_simd_portable;
 
 #endif

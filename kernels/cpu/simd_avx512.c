@@ -1,6 +1,6 @@
 /* AVX-512 F and BW: tiles of 12 × 32 fill 24 of the 32 registers.
  *
- * A test that supplies the intrinsics itself defines SIMD_NAME and includes this file. */
+ * A variant, or a test that supplies the intrinsics itself, defines SIMD_NAME and includes this. */
 #include "kernels/cpu/simd.h"
 
 #if defined(__x86_64__) && !defined(SIMD_NAME)

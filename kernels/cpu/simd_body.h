@@ -5,6 +5,7 @@
  *     vec_fma(a, b, c)                 a·b + c
  *     vec_max(a, b)                    b if either is NaN
  *     vec_dot(a, b)                    in each lane, the int32 dot product of two pairs of int16
+ *     ADD_DOT(sum, a, b)               adds that to `sum`; only if one instruction does so
  *
  * The operators + - * / work on any vector type. A tile is two vectors wide. */
 #include <math.h>
@@ -76,7 +77,11 @@ INLINE vec add_products(vec sum, vec x, vec w, bool int16)
 {
     if (!int16)
         return vec_fma(x, w, sum);
+#ifdef ADD_DOT
+    ADD_DOT(sum, x, w);
+#else
     sum = (vec)((vec_bits)sum + (vec_bits)vec_dot(x, w));
+#endif
 #ifdef KEEP_IN_REGISTER
     KEEP_IN_REGISTER(sum); /* Or the compiler reorders the sums, and spills them. */
 #endif

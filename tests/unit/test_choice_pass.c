@@ -148,7 +148,7 @@ static void a_batch_or_a_pause_changes_nothing(void **state)
             jobs[j] = prepare_case(&e, order[j]);
         succeed(ergo_choice_run(e.runner, jobs, ERGO_COUNT(order), &(ergo_pause){interrupt, &in},
                                 &err));
-        assert_true(b ? in.calls == 3 : in.calls > 3);
+        assert_true(b ? in.calls == 9 : in.calls > 9); /* Three in each of three layers. */
         for (size_t j = 0; j < ERGO_COUNT(order); j++) {
             ergo_choice_job *alone = prepare_case(&e, order[j]);
             succeed(ergo_choice_run(e.runner, &alone, 1, NULL, &err));

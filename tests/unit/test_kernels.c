@@ -515,5 +515,5 @@ int main(int argc, char **argv)
     if (argc > 2)
         return test_library(argv[1], argv[2], argv[3]);
     return test_host(ergo_ops_portable) + test_host(ergo_ops_avx2) + test_host(ergo_ops_avx512) +
-           test_host(emulated);
+           test_host(ergo_ops_avx512vnni) + test_host(emulated);
 }
