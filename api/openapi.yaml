@@ -672,7 +672,7 @@ components:
         max_answers: {type: [integer, 'null'], minimum: 1, maximum: 10000, default: 100}
         offset: {type: [integer, 'null'], minimum: 0, maximum: 2147483647, default: 0}
         infer:
-          description: Add likely edges. It needs embeddings, so `true` is refused for now.
+          description: Add the answers that likely edges give. It needs a graph with `can_infer`.
           type: [boolean, 'null']
           default: false
         explain:
@@ -754,7 +754,7 @@ components:
         value: {$ref: '#/components/schemas/Value'}
         datatype: {$ref: '#/components/schemas/Datatype'}
         score:
-          description: 1 when the graph proves it.
+          description: 1 when the graph proves it; else the product of its inferred edges' scores.
           $ref: '#/components/schemas/Probability'
         inferred: {type: boolean}
         values:
@@ -797,11 +797,11 @@ components:
         answers: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Answer'}}
         total_answers: {$ref: '#/components/schemas/Count'}
         evidence: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Evidence'}}
-        chosen_by: {type: string, enum: [network], description: What put this step next.}
+        chosen_by: {type: string, enum: [network, prior], description: What put this step next.}
         probability: {$ref: '#/components/schemas/Probability'}
         entropy: {type: number, minimum: 0, description: 'Over the step''s answers, in nats.'}
         risk:
-          description: One minus the probability of the steps that follow.
+          description: The chance that the final answer is wrong, given the steps up to this one.
           $ref: '#/components/schemas/Probability'
     Arguments:
       type: object
@@ -831,7 +831,10 @@ components:
         subject: {$ref: '#/components/schemas/Term'}
         relation: {$ref: '#/components/schemas/Term'}
         object: {$ref: '#/components/schemas/Term'}
-        inferred: {type: boolean}
+        inferred: {type: boolean, description: The graph lacks it.}
+        score:
+          description: For an inferred triple, how likely the embeddings find it.
+          $ref: '#/components/schemas/Probability'
     Reading:
       description: Another way to read the question.
       type: object
@@ -862,6 +865,7 @@ components:
       required: [name, version, sizes, classes, relations, sample_questions]
       properties:
         name: {type: string}
+        can_infer: {type: boolean, description: Embeddings of it are loaded.}
         version: {$ref: '#/components/schemas/GraphVersion'}
         sizes:
           type: object

@@ -25,7 +25,7 @@ typedef ERGO_VEC(const char *) ergo_texts;
 
 typedef struct {
     /* What to load. Each is "[NAME=]PATH"; an empty list means what ergo ships. */
-    ergo_texts graphs, models, policies;
+    ergo_texts graphs, models, policies, embeddings;
     bool offline;
 
     const char *device, *precision, *kernels;
@@ -45,7 +45,7 @@ typedef struct {
     const char *operand, *output;
     ergo_texts pins;
     size_t max_answers;
-    bool json, errors, truncate;
+    bool json, errors, truncate, infer;
 } ergo_config;
 
 /* The bytes that all requests may hold together. */

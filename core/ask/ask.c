@@ -83,9 +83,12 @@ static void pool_answers(ergo_arena *arena, const ergo_question *q, const ergo_p
     }
 }
 
-/* Once some are judged, the rest are out of the running. Confidences add up to 1 at most. */
-static void weigh(const ergo_policy *policy, ergo_findings *findings, bool judged)
+/* Once some are judged, the rest are out of the running. Confidences add up to 1 at most. Where the
+ * graph is taken to lack edges, having no answers says nothing against a reading. */
+static void weigh(const ergo_policy *policy, const ergo_ask_job *job, bool judged)
 {
+    const ergo_findings *findings = job->findings;
+    const bool infers = job->question->request.embeddings != NULL;
     const ergo_scale *scale = judged ? &policy->judged : &policy->alone;
     ergo_contender *all = findings->contenders.items;
     float total = 0;
@@ -94,7 +97,7 @@ static void weigh(const ergo_policy *policy, ergo_findings *findings, bool judge
         const bool is_empty =
             !all[i].path->too_costly && !ergo_path_result(all[i].path)->members.count;
         const double logit = scale->bias + scale->search * log(p / (1 - p)) +
-                             scale->empty * is_empty +
+                             scale->empty * (is_empty && !infers) +
                              (judged ? scale->judge * (double)all[i].verdict : 0);
         total += all[i].confidence = isnan(logit) ? 0 : (float)(1 / (1 + exp(-logit)));
     }
@@ -118,21 +121,40 @@ static void search(const ergo_policy *policy, ergo_arena *arena, const ergo_ask_
     pool_answers(arena, q, &ended, findings);
 }
 
+static ergo_status infer(const ergo_policy *policy, ergo_arena *arena, ergo_ask_job *job,
+                         bool *again, ergo_error *err)
+{
+    const ergo_question *q = job->question;
+    ergo_findings *findings = job->findings;
+    const ergo_contender *best = q->request.embeddings && !findings->inference
+                                     ? ergo_rank_contenders(policy, findings)
+                                     : NULL;
+    if (best && !best->path->too_costly)
+        findings->inference =
+            ergo_inference_begin(arena, q->request.embeddings, q, &best->path->state);
+    *again = findings->inference && ergo_inference_continue(arena, findings->inference);
+    job->scoring = *again ? &findings->inference->job : NULL;
+    return ergo_arena_check(arena, err);
+}
+
 ergo_status ergo_ask_continue(const ergo_policy *policy, ergo_arena *arena, ergo_ask_job *job,
                               bool *again, ergo_error *err)
 {
     *again = false;
     if (job->findings) {
-        ergo_judge_read(policy, arena, job);
-        weigh(policy, job->findings, true);
-        return ergo_arena_check(arena, err);
+        if (!job->scoring) {
+            ergo_judge_read(policy, arena, job);
+            weigh(policy, job, true);
+        }
+        return infer(policy, arena, job, again, err);
     }
     if (!(job->findings = ERGO_NEW(arena, ergo_findings, 1)))
         return ergo_fail_memory(err);
     search(policy, arena, job);
     ERGO_TRY(ergo_arena_check(arena, err));
-    weigh(policy, job->findings, false);
+    weigh(policy, job, false);
     const ergo_contender *first = job->findings->contenders.items;
     *again = first && !first->path->too_costly && (double)first->probability < policy->far_ahead;
-    return *again ? ergo_judge_prepare(policy, arena, job, &job->reading, err) : ERGO_OK;
+    return *again ? ergo_judge_prepare(policy, arena, job, &job->reading, err)
+                  : infer(policy, arena, job, again, err);
 }

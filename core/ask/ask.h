@@ -1,12 +1,16 @@
 /* Complex questions over a graph. A question goes back and forth between the host and a worker:
  *
  *     ergo_ask_prepare();
- *     do ergo_reader_run() on its `reading`, in a batch; while (ergo_ask_continue() says again);
- *     ergo_ask_conclude(); */
+ *     do
+ *         run its `scoring`, or if that is NULL its `reading`;
+ *     while (ergo_ask_continue() says again);
+ *     ergo_ask_conclude();
+ */
 #ifndef ERGO_ASK_ASK_H
 #define ERGO_ASK_ASK_H
 
 #include "core/graph/graph.h"
+#include "core/infer/conve.h"
 #include "core/model/reader.h"
 
 enum {
@@ -27,12 +31,14 @@ typedef struct {
     const char *question;
     const ergo_pin *pins;
     size_t n_pins;
-    size_t offset, max_answers; /* The page of answers to list. */
+    size_t offset, max_answers;        /* The page of answers to list. */
+    const ergo_embeddings *embeddings; /* Of the graph, to infer with; or NULL. */
 } ergo_ask_request;
 
 typedef struct {
     ergo_question *question;
     ergo_reading_job reading;
+    ergo_scoring_job *scoring;
     ergo_findings *findings; /* NULL before the search. */
 } ergo_ask_job;
 
@@ -52,10 +58,14 @@ typedef struct {
 typedef struct {
     ergo_term term;
     ERGO_VEC(ergo_value) values; /* What it was ranked or grouped by, and its further columns. */
+    bool inferred;
+    float score; /* If it is. */
 } ergo_answer;
 
 typedef struct {
     ergo_term subject, relation, object;
+    bool inferred;
+    float score; /* If it is. */
 } ergo_evidence;
 
 typedef struct {
@@ -120,7 +130,8 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
                              const ergo_ask_request *request, ergo_ask_job *job, ergo_error *err);
 
 /* Take in a pass of the encoder. After the first comes the search; unless one reading is far
- * ahead, it sets *again, and the job's `reading` to the best few, which the second pass judges. */
+ * ahead, it sets *again, and the job's `reading` to the best few, which the second pass judges.
+ * With embeddings, passes of ConvE follow, one for each step that may gain inferred edges. */
 ergo_status ergo_ask_continue(const ergo_policy *policy, ergo_arena *arena, ergo_ask_job *job,
                               bool *again, ergo_error *err);
 

@@ -143,11 +143,13 @@ bool ergo_state_step(ergo_environment *env, const ergo_state *state, const ergo_
         return false;
     g->made_by = *action;
     g->id = ERGO_MAX_MENTIONS + (uint32_t)state->n_steps;
+    const size_t edges_before = env->edges_touched;
     if (!ergo_execute(env, g) || env->arena->failed)
         return false;
     inherit(g);
 
     *next = *state;
+    next->edges_touched += env->edges_touched - edges_before;
     next->finished = ergo_op_ends(action->op);
     if (!next->finished && !ergo_subgraph_is_number(g))
         survey(q, g);

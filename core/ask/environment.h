@@ -99,9 +99,10 @@ typedef struct {
     size_t n_sources, n_branches;
     const ergo_subgraph *steps[ERGO_MAX_STEPS];
     size_t n_steps;
-    ergo_word_set used; /* By mentions, numbers and pieces. */
-    ergo_word_set read; /* By labels and cues. */
-    ergo_word_set met;  /* Binding cues that some step answers to. */
+    ergo_word_set used;   /* By mentions, numbers and pieces. */
+    ergo_word_set read;   /* By labels and cues. */
+    ergo_word_set met;    /* Binding cues that some step answers to. */
+    size_t edges_touched; /* By its own steps. */
     bool finished;
 } ergo_state;
 

@@ -110,12 +110,29 @@ static void add_tokens(ergo_arena *arena, const ergo_question *q, ergo_ask_resul
     }
 }
 
+/* With no proven answer, the reading is only as good as its best guess. */
+static float inferred_share(const ergo_path *path)
+{
+    const ergo_subgraph *result = ergo_path_result(path);
+    const ergo_guesses *guesses = ergo_guesses_of(path->inference, result);
+    return guesses->count && !result->members.count ? guesses->items[0].score : 1;
+}
+
 static int compare_contenders(const void *a, const void *b)
 {
     const ergo_contender *x = a, *y = b;
     if (x->confidence != y->confidence)
         return x->confidence < y->confidence ? 1 : -1;
     return (x->probability < y->probability) - (x->probability > y->probability);
+}
+
+ergo_contender *ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings)
+{
+    ergo_contender *all = findings->contenders.items;
+    if (!findings->contenders.count)
+        return NULL;
+    qsort(all, findings->contenders.count, sizeof *all, compare_contenders);
+    return (double)all->confidence >= policy->least_confidence ? all : NULL;
 }
 
 ergo_status ergo_ask_conclude(const ergo_policy *policy, ergo_arena *arena, const ergo_ask_job *job,
@@ -127,12 +144,13 @@ ergo_status ergo_ask_conclude(const ergo_policy *policy, ergo_arena *arena, cons
     *out =
         (ergo_ask_result){.outcome = ERGO_ANSWERED, .edges_touched = job->findings->edges_touched};
     add_tokens(arena, q, out);
-    if (count)
-        qsort(ranked, count, sizeof *ranked, compare_contenders);
-    const bool answers = count && (double)ranked->confidence >= policy->least_confidence;
+    const bool answers = ergo_rank_contenders(policy, job->findings) != NULL;
     if (answers) {
-        conclude(arena, q, ranked->path, out);
-        out->best.confidence = ranked->confidence;
+        ergo_path best = *ranked->path;
+        best.inference = job->findings->inference;
+        conclude(arena, q, &best, out);
+        out->best.confidence = ranked->confidence * inferred_share(&best);
+        out->edges_touched += best.inference ? best.inference->edges_touched : 0;
     } else {
         refuse(arena, q, job->findings->unexplained, out);
     }

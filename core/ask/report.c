@@ -18,7 +18,7 @@ static void add_fact(ergo_arena *arena, const ergo_graph *graph, uint32_t from, 
     const ergo_term relation = ergo_caption_term(&graph->relations.items[edge.role / 2].caption);
     if (step->evidence.count < ERGO_MAX_STEP_ITEMS)
         ERGO_PUSH(arena, &step->evidence,
-                  (ergo_evidence){ends[edge.role % 2], relation, ends[!(edge.role % 2)]});
+                  (ergo_evidence){ends[edge.role % 2], relation, ends[!(edge.role % 2)], false, 0});
 }
 
 /* The first of the edges that leads into `targets`, or anywhere if that is NULL. */
@@ -60,16 +60,53 @@ static void add_evidence(ergo_arena *arena, const ergo_question *q, const ergo_s
         add_first(arena, graph, member, edges, ends ? &ends->members : NULL, step);
 }
 
+static ergo_answer guessed_answer(const ergo_question *q, const ergo_guess *guess)
+{
+    return (ergo_answer){
+        .term = ergo_graph_term(q->graph, guess->term), .inferred = true, .score = guess->score};
+}
+
+static void add_guesses(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g,
+                        const ergo_guesses *guesses, ergo_step *step)
+{
+    for (const ergo_guess *it = guesses->items; it < guesses->items + guesses->count; it++) {
+        ERGO_PUSH(arena, &step->answers, guessed_answer(q, it));
+        if (it->via == ERGO_NONE)
+            continue;
+        const uint32_t role = g->tree.role ^ (g->made_by.op == ERGO_OP_FOLLOW);
+        const size_t at = step->evidence.count;
+        add_fact(arena, q->graph, it->term, (ergo_edge){role, it->via}, step);
+        if (step->evidence.count > at) {
+            step->evidence.items[at].inferred = it->edge_score < 1;
+            step->evidence.items[at].score = it->edge_score;
+        }
+    }
+}
+
+/* In nats. Each answer counts as its score, which is 1 for a proven one. */
+static float entropy_of(size_t proven, const ergo_guesses *guesses)
+{
+    float total = (float)proven, spread = 0;
+    for (size_t i = 0; i < guesses->count; i++) {
+        total += guesses->items[i].score;
+        spread -= guesses->items[i].score * logf(guesses->items[i].score);
+    }
+    return total > 0 ? fmaxf(logf(total) + spread / total, 0) : 0;
+}
+
+/* The guesses always have room, so that no inferred edge goes unshown. */
 static void add_answers(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g,
-                        ergo_step *step)
+                        const ergo_guesses *guesses, ergo_step *step)
 {
     const ergo_lines lines = ergo_list_lines(arena, q, g);
-    step->total_answers = lines.count;
-    for (size_t i = 0; i < ERGO_MIN(lines.count, ERGO_MAX_STEP_ITEMS); i++) {
+    step->total_answers = lines.count + guesses->count;
+    step->entropy = entropy_of(lines.count, guesses);
+    for (size_t i = 0; i < ERGO_MIN(lines.count, ERGO_MAX_STEP_ITEMS - guesses->count); i++) {
         ERGO_PUSH(arena, &step->answers, ergo_line_answer(arena, q, g, lines.items[i]));
         if (lines.items[i].term != ERGO_NONE && g->made_by.op != ERGO_OP_MEASURE)
             add_evidence(arena, q, g, lines.items[i].term, step);
     }
+    add_guesses(arena, q, g, guesses, step);
     for (size_t i = 0; g->made_by.op == ERGO_OP_AGGREGATE && i < g->members.count &&
                        step->evidence.count < ERGO_MAX_STEP_ITEMS;
          i++)
@@ -125,20 +162,15 @@ static ergo_step report_step(ergo_arena *arena, const ergo_question *q, const er
 {
     const ergo_subgraph *g = path->state.steps[index];
     const ergo_action *action = &g->made_by;
-    float rest = 1;
-    for (size_t i = index + 1; i < path->state.n_steps; i++)
-        rest *= path->step_probabilities[i];
     ergo_step step = {
         .question = ergo_sub_question(arena, q, &path->state, g),
         .operation = operation_name(action),
-        .chosen_by = "network",
+        .chosen_by = path->by_prior[index] ? "prior" : "network",
         .probability = path->step_probabilities[index],
-        .risk = 1 - rest,
+        .risk = ergo_step_risk(path, index),
         .attention = word_attention(arena, path->attention[index], q->tokens.count),
     };
-    add_answers(arena, q, g, &step);
-    step.entropy =
-        logf((float)ERGO_MAX(step.total_answers, 1)); /* Proven answers are equally likely. */
+    add_answers(arena, q, g, ergo_guesses_of(path->inference, g), &step);
     if (action->label != ERGO_NONE && !ergo_op_takes_class(action->op)) {
         step.relation = ergo_caption_term(&ergo_action_label(q, action)->caption);
         step.inverse = action->label % 2;
@@ -165,9 +197,14 @@ ergo_reading ergo_report_path(ergo_arena *arena, const ergo_question *q, const e
         return reading;
     reading.sparql = ergo_tree_sparql(arena, q->graph, &last->tree);
     const ergo_lines lines = ergo_list_lines(arena, q, last);
-    reading.total_answers = lines.count;
+    const ergo_guesses *guesses = ergo_guesses_of(path->inference, last);
+    reading.total_answers = lines.count + guesses->count;
     for (size_t i = q->request.offset;
-         i < lines.count && reading.answers.count < q->request.max_answers && !arena->failed; i++)
-        ERGO_PUSH(arena, &reading.answers, ergo_line_answer(arena, q, last, lines.items[i]));
+         i < reading.total_answers && reading.answers.count < q->request.max_answers &&
+         !arena->failed;
+         i++)
+        ERGO_PUSH(arena, &reading.answers,
+                  i < lines.count ? ergo_line_answer(arena, q, last, lines.items[i])
+                                  : guessed_answer(q, &guesses->items[i - lines.count]));
     return reading;
 }

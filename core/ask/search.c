@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/ask/weights.h"
+
 enum { BEAM_WIDTH = 5, MAX_EXPANSIONS = 3 * BEAM_WIDTH };
 
 /* A path is dropped below these shares: of all, of its round's best, of the best full reading. */
@@ -19,12 +21,14 @@ typedef struct {
     const ergo_verdict *verdict;
     float probability;
     size_t rank; /* Breaks ties, so that results repeat. */
+    bool by_prior;
 } extension;
 
 typedef ERGO_VEC(extension) extensions;
 
 typedef struct {
     ergo_environment *env;
+    const ergo_prior *prior;
     const ergo_encoding *encoding;
     ergo_paths ended;
     float discounted; /* The probability taken from readings of the wrong kind. */
@@ -43,13 +47,17 @@ static void propose(search *s, ergo_arena *scratch, const ergo_path *path, exten
     ergo_environment listing = {scratch, s->env->question, 0, 0};
     ergo_actions actions = {0};
     ergo_state_actions(&listing, &path->state, &actions);
-    const ergo_verdict *verdicts =
+    ergo_verdict *verdicts =
         ergo_policy_judge(s->encoding, scratch, &path->state, &path->thought, &actions);
+    const ergo_subgraph *chosen =
+        verdicts ? ergo_prior_choose(s->prior, listing.question, &path->state, &actions, verdicts)
+                 : NULL;
     for (size_t a = 0; verdicts && a < actions.count; a++) {
         const float probability = path->probability * verdicts[a].probability;
         if (probability >= least_probability && actions.items[a].op != ERGO_OP_REFUSE)
             ERGO_PUSH(scratch, out,
-                      (extension){path, actions.items[a], &verdicts[a], probability, out->count});
+                      (extension){path, actions.items[a], &verdicts[a], probability, out->count,
+                                  chosen && ergo_action_focus(&actions.items[a]) == chosen});
     }
 }
 
@@ -60,6 +68,7 @@ static ergo_path *merge(ergo_arena *arena, ergo_paths *paths, ergo_path *path)
         if (!paths->items[i]->too_costly &&
             ergo_state_meaning(&paths->items[i]->state) == ergo_state_meaning(&path->state)) {
             paths->items[i]->probability += path->probability;
+            paths->items[i]->probabilities[paths->items[i]->state.n_steps - 1] += path->probability;
             return paths->items[i];
         }
     ERGO_PUSH(arena, paths, path);
@@ -76,7 +85,8 @@ static void extend(search *s, const extension *x, ergo_paths *beam)
     if (!path || !attention)
         return;
     *path = *x->from;
-    path->probability = x->probability;
+    path->probability = path->probabilities[step] = x->probability;
+    path->by_prior[step] = x->by_prior;
     path->step_probabilities[step] = x->verdict->probability;
     path->attention[step] =
         memcpy(attention, x->verdict->attention, (q->tokens.count + 1) * sizeof *attention);
@@ -86,6 +96,7 @@ static void extend(search *s, const extension *x, ergo_paths *beam)
     env.edge_budget -= (env.edge_budget - ERGO_MIN(env.edges_touched, env.edge_budget)) / 2;
     path->too_costly = !ergo_state_step(&env, &x->from->state, &x->action, &path->state);
     s->env->edges_touched = ERGO_MIN(env.edges_touched, env.edge_budget);
+    path->words_owed[step] = ergo_word_count(ergo_state_unexplained(q, &path->state));
     if (path->state.finished && q->format == 1 && ergo_is_wrong_kind(q, x->action.source)) {
         s->discounted += (1 - wrong_kind_weight) * path->probability;
         path->probability *= wrong_kind_weight;
@@ -133,8 +144,10 @@ static int compare_paths(const void *a, const void *b)
 
 ergo_paths ergo_beam_search(const ergo_policy *policy, ergo_environment *env, const float *states)
 {
-    ergo_path start = {.state = ergo_state_start(env), .probability = 1};
+    ergo_path start = {
+        .state = ergo_state_start(env), .probability = 1, .risk_weights = policy->risk};
     search s = {.env = env,
+                .prior = &policy->prior,
                 .encoding =
                     ergo_policy_begin(policy, env->arena, env->question, states, &start.thought)};
     ergo_paths beam = {0};

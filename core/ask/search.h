@@ -2,6 +2,7 @@
 #ifndef ERGO_ASK_SEARCH_H
 #define ERGO_ASK_SEARCH_H
 
+#include "core/ask/inference.h"
 #include "core/ask/policy.h"
 
 typedef struct {
@@ -9,8 +10,13 @@ typedef struct {
     ergo_thought thought;
     float probability; /* Of the tree, summed over the orders in which the beam built it. */
     float step_probabilities[ERGO_MAX_STEPS];
+    float probabilities[ERGO_MAX_STEPS]; /* Its own, as it was after each step. */
+    int words_owed[ERGO_MAX_STEPS];      /* The required words that each step left unexplained. */
+    bool by_prior[ERGO_MAX_STEPS];
+    const float *risk_weights; /* NULL for a policy that has none. */
     const float *attention[ERGO_MAX_STEPS];
-    bool too_costly; /* The budget ran out at the step after the last. */
+    const ergo_inference *inference; /* Or NULL. */
+    bool too_costly;                 /* The budget ran out at the step after the last. */
 } ergo_path;
 
 typedef ERGO_VEC(ergo_path *) ergo_paths;
@@ -18,6 +24,12 @@ typedef ERGO_VEC(ergo_path *) ergo_paths;
 /* Every path that ended, most probable first; what their probabilities lack of 1 went mostly to
  * refusals. A lack of memory sets the arena's `failed`. */
 ergo_paths ergo_beam_search(const ergo_policy *policy, ergo_environment *env, const float *states);
+
+enum { ERGO_RISK_FEATURES = 7 + ERGO_OPS };
+void ergo_risk_features(const ergo_path *path, size_t step, float out[ERGO_RISK_FEATURES]);
+
+/* With no weights, it is one minus the probability of the steps that follow. */
+float ergo_step_risk(const ergo_path *path, size_t step);
 
 /* One set of answers, and the likeliest path to it. */
 typedef struct {
@@ -31,7 +43,11 @@ struct ergo_findings {
     ERGO_VEC(ergo_contender) contenders; /* Most probable first. */
     ergo_word_set unexplained;           /* By the likeliest path of all. */
     size_t edges_touched;
+    ergo_inference *inference; /* For the first contender, once they are ranked; or NULL. */
 };
+
+/* Put the most confident contender first. Returns it if it is confident enough to answer. */
+ergo_contender *ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings);
 
 /* Lay out the question beside each of the first few contenders, for the encoder. */
 ergo_status ergo_judge_prepare(const ergo_policy *policy, ergo_arena *arena,

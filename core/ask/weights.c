@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/ask/environment.h"
+#include "core/ask/search.h"
 
 static ergo_status read_table(ergo_policy *policy, const char *name, size_t rows, size_t columns,
                               const float **out, ergo_error *err)
@@ -78,6 +78,24 @@ static ergo_status read_judgement(ergo_policy *p, ergo_error *err)
     return read_dense(p, "judge_out", p->width, 1, &p->judge_out, err);
 }
 
+/* A policy may lack either. */
+static ergo_status read_prior_and_risk(ergo_policy *p, ergo_error *err)
+{
+    if (ergo_model_has(p->model, "prior")) {
+        ERGO_TRY(ergo_model_number(p->model, "prior.threshold", 0, 2, &p->prior.threshold, err));
+        ERGO_TRY(ergo_model_number(p->model, "prior.least", 1, 1e9, &p->prior.least, err));
+        for (size_t kind = 0; kind < ERGO_STEP_KINDS; kind++)
+            ERGO_TRY(ergo_model_list(p->model, ergo_arena_format(&p->arena, "prior.wins.%zu", kind),
+                                     ERGO_STEP_KINDS, p->prior.wins[kind], err));
+    }
+    if (!ergo_model_has(p->model, "risk"))
+        return ERGO_OK;
+    float *risk = ERGO_NEW(&p->arena, float, ERGO_RISK_FEATURES);
+    p->risk = risk;
+    return risk ? ergo_model_list(p->model, "risk", ERGO_RISK_FEATURES, risk, err)
+                : ergo_fail_memory(err);
+}
+
 static ergo_status read_heads(ergo_policy *p, const char *path, ergo_error *err)
 {
     ERGO_TRY(ergo_model_size(p->model, "format_version", 1, ERGO_POLICY_FORMAT, &p->format, err));
@@ -136,6 +154,7 @@ static ergo_status read_heads(ergo_policy *p, const char *path, ergo_error *err)
         return ERGO_OK;
     }
     ERGO_TRY(read_dense(p, "target", wide, d, &p->target, err));
+    ERGO_TRY(read_prior_and_risk(p, err));
     return read_judgement(p, err);
 }
 

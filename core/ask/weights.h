@@ -2,7 +2,7 @@
 #ifndef ERGO_ASK_WEIGHTS_H
 #define ERGO_ASK_WEIGHTS_H
 
-#include "core/ask/ask.h"
+#include "core/ask/prior.h"
 
 enum {
     ERGO_MAX_POLICY_WIDTH = 512,
@@ -31,6 +31,8 @@ struct ergo_policy {
     ergo_scale alone, judged;
     double far_ahead;        /* A reading as probable as this is not judged. */
     double least_confidence; /* Below this, the question is refused. */
+    ergo_prior prior;
+    const float *risk; /* [ERGO_RISK_FEATURES], or NULL. */
     ergo_dense judge_in, judge_out;
     ergo_dense token, role, category, target;
     ergo_dense subgraph_features, subgraph_qkv, subgraph_out;

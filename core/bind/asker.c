@@ -3,21 +3,21 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/ask/search.h"
 #include "core/ask/weights.h"
+#include "core/bind/outcome.h"
 
 struct ergo_asker {
     ergo_policy *policy;
     ergo_device *device;
     ergo_reader *reader;
+    double far_ahead; /* The policy's own. */
 };
 
 static ergo_status open_parts(ergo_asker *asker, const char *path, ergo_error *err)
 {
     ERGO_TRY(ergo_policy_load(path, &(ergo_hub_options){0}, &asker->policy, err));
-    asker->policy->far_ahead = asker->policy->format == 1 ? 0 : 2;
-    ERGO_TRY(
-        ergo_device_open(&(ergo_device_options){.name = "cpu", .threads = 1}, &asker->device, err));
+    asker->far_ahead = asker->policy->far_ahead;
+    ERGO_TRY(ergo_bind_open_device(&asker->device, err));
     return ergo_reader_create(asker->policy->model, asker->device, ERGO_MAX_READ_TOKENS,
                               &asker->reader, err);
 }
@@ -47,21 +47,28 @@ static json_t *real_or_null(double number)
     return isnan(number) ? json_null() : json_real(number);
 }
 
-static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t i)
+static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t i,
+                              const ergo_guesser *guesser)
 {
     const ergo_contender *contender = &job->findings->contenders.items[i];
     const ergo_subgraph *g = ergo_path_result(contender->path);
     const ergo_reading_job *texts = &job->reading;
     const size_t first = i ? texts->breaks[i - 1] : 0;
     const size_t count = (i < texts->n_breaks ? texts->breaks[i] : texts->n_tokens) - first;
-    json_t *relations = json_array();
+    json_t *relations = json_array(), *risks = json_array();
     for (size_t s = 0; s < contender->path->state.n_steps; s++) {
         const ergo_action *action = &contender->path->state.steps[s]->made_by;
+        float features[ERGO_RISK_FEATURES];
+        ergo_risk_features(contender->path, s, features);
+        if (action->op != ERGO_OP_STOP && action->op != ERGO_OP_TAKE)
+            json_array_append_new(risks, ergo_bind_floats(features, ERGO_RISK_FEATURES));
         if (action->label != ERGO_NONE && !ergo_op_takes_class(action->op))
             json_array_append_new(
                 relations, json_string(ergo_action_label(job->question, action)->caption.id));
     }
-    return json_pack("{so sf so so so sb sb ss sI so so so}", "relations", relations, "probability",
+    return json_pack("{so so so sf so so so sb sb ss sI so so so}", "outcome",
+                     ergo_bind_outcome(arena, job->question, &contender->path->state, guesser),
+                     "risk_features", risks, "relations", relations, "probability",
                      (double)contender->probability, "verdict",
                      real_or_null((double)contender->verdict), "members",
                      ergo_bind_u32s(g->tree.members.items, g->tree.members.count), "number",
@@ -75,11 +82,13 @@ static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t
 }
 
 static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_graph *graph,
-                           const json_t *request, json_t **reply, ergo_error *err)
+                           const ergo_guesser *guesser, const json_t *request, json_t **reply,
+                           ergo_error *err)
 {
     const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question"))};
     ergo_showing showing = ergo_bind_showing(arena, request);
     showing.format = asker->policy->format;
+    asker->policy->far_ahead = showing.format == 1 ? 0 : 2;
     ergo_ask_job job;
     ergo_reading_job *const batch[] = {&job.reading};
     bool found, again;
@@ -92,16 +101,74 @@ static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_grap
     }
     *reply = json_array();
     for (size_t i = 0; found && i <= job.reading.n_breaks; i++)
-        json_array_append_new(*reply, contender_json(arena, &job, i));
+        json_array_append_new(*reply, contender_json(arena, &job, i, guesser));
     return ERGO_OK;
 }
 
-char *ergo_bind_contenders(ergo_asker *asker, const ergo_graph *graph, const char *request)
+static json_t *steps_json(const ergo_reading *reading)
+{
+    json_t *steps = json_array();
+    for (size_t i = 0; i < reading->steps.count; i++) {
+        const ergo_step *step = &reading->steps.items[i];
+        json_array_append_new(steps, json_pack("{ss sf sf ss?}", "chosen_by", step->chosen_by,
+                                               "entropy", (double)step->entropy, "risk",
+                                               (double)step->risk, "relation", step->relation.id));
+    }
+    return steps;
+}
+
+static ergo_status answer(ergo_asker *asker, ergo_arena *arena, const ergo_graph *graph,
+                          const ergo_guesser *guesser, const json_t *request, json_t **reply,
+                          ergo_error *err)
+{
+    const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question")),
+                                  .embeddings = guesser ? guesser->embeddings : NULL};
+    ergo_ask_job job;
+    ergo_ask_result result;
+    asker->policy->far_ahead = asker->far_ahead;
+    ERGO_TRY(ergo_ask_prepare(asker->policy, graph, arena, &ask, &job, err));
+    for (bool again = true; again;) {
+        ERGO_TRY(
+            guesser && job.scoring
+                ? ergo_scorer_run(guesser->scorer, job.scoring, err)
+                : ergo_reader_run(asker->reader, (ergo_reading_job *[]){&job.reading}, 1, err));
+        ERGO_TRY(ergo_ask_continue(asker->policy, arena, &job, &again, err));
+    }
+    ERGO_TRY(ergo_ask_conclude(asker->policy, arena, &job, &result, err));
+    if (result.outcome == ERGO_ANSWERED || result.outcome == ERGO_EMPTY) {
+        const ergo_state *state = &job.findings->contenders.items[0].path->state;
+        *reply = ergo_bind_outcome(arena, job.question, state, guesser);
+        json_object_set_new(*reply, "steps", steps_json(&result.best));
+        if (json_is_true(json_object_get(request, "orders")))
+            json_object_set_new(*reply, "orders",
+                                ergo_bind_orders(arena, job.question, state, guesser));
+    } else {
+        *reply = json_object();
+    }
+    json_object_set_new(*reply, "status", json_string(ergo_outcome_name(result.outcome)));
+    json_object_set_new(*reply, "edges_searched", json_integer((json_int_t)result.edges_touched));
+    return ERGO_OK;
+}
+
+static char *reply_to(__typeof__(answer) *make, ergo_asker *asker, const ergo_graph *graph,
+                      const ergo_guesser *guesser, const char *request)
 {
     ergo_arena arena = {0};
     ergo_error err = {.message = "out of memory"};
     json_t *root = json_loads(request, 0, NULL), *reply = NULL;
-    contend(asker, &arena, graph, root, &reply, &err);
+    make(asker, &arena, graph, guesser, root, &reply, &err);
     json_decref(root);
     return ergo_bind_reply(&arena, reply, &err);
+}
+
+char *ergo_bind_contenders(ergo_asker *asker, const ergo_graph *graph, const ergo_guesser *guesser,
+                           const char *request)
+{
+    return reply_to(contend, asker, graph, guesser, request);
+}
+
+char *ergo_bind_answer(ergo_asker *asker, const ergo_graph *graph, const ergo_guesser *guesser,
+                       const char *request)
+{
+    return reply_to(answer, asker, graph, guesser, request);
 }

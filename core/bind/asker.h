@@ -13,8 +13,15 @@ void ergo_asker_free(ergo_asker *asker);
 
 /* For a request as ergo_bind_episode_start() takes, the contenders that a judge would read,
  * likeliest first: [{"probability", "relations", "members", "number", "is_yes_or_no", "is_empty",
- * "phrase", "length", "ids", "types", "marks"}], and with "judge": true in the request, each one's
- * "verdict". */
-char *ergo_bind_contenders(ergo_asker *asker, const ergo_graph *graph, const char *request);
+ * "phrase", "length", "ids", "types", "marks", "outcome", "risk_features"}], and with "judge": true
+ * in the request, each one's "verdict". The outcome is ergo_bind_outcome()'s. */
+char *ergo_bind_contenders(ergo_asker *asker, const ergo_graph *graph, const ergo_guesser *guesser,
+                           const char *request);
+
+/* What a server would answer to {"question"}: {"status", "edges_searched"}, and if it has a
+ * reading, its ergo_bind_outcome() with "steps": [{"chosen_by", "entropy", "risk", "relation"}].
+ * With "orders": true, it has ergo_bind_orders() too. `guesser` may be NULL. */
+char *ergo_bind_answer(ergo_asker *asker, const ergo_graph *graph, const ergo_guesser *guesser,
+                       const char *request);
 
 #endif

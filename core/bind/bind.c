@@ -13,6 +13,11 @@ const char *ergo_bind_text(const json_t *value)
     return json_is_string(value) ? json_string_value(value) : "";
 }
 
+ergo_status ergo_bind_open_device(ergo_device **out, ergo_error *err)
+{
+    return ergo_device_open(&(ergo_device_options){"cpu", "f32", NULL, 1}, out, err);
+}
+
 json_t *ergo_bind_u32s(const uint32_t *values, size_t count)
 {
     json_t *array = json_array();

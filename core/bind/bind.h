@@ -8,6 +8,7 @@
 #include <jansson.h>
 
 #include "core/choice/layout.h"
+#include "core/model/device.h"
 
 void ergo_bind_release(char *reply);
 
@@ -25,6 +26,7 @@ static inline int ergo_bind_index(uint32_t index) /* -1 for none. */
 {
     return index == UINT32_MAX ? -1 : (int)index;
 }
+ergo_status ergo_bind_open_device(ergo_device **out, ergo_error *err); /* One thread, in f32. */
 json_t *ergo_bind_u32s(const uint32_t *values, size_t count);
 json_t *ergo_bind_floats(const float *values, size_t count);
 char *ergo_bind_reply(ergo_arena *arena, json_t *value, const ergo_error *err);

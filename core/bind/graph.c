@@ -26,9 +26,10 @@ char *ergo_bind_graph_dump(const ergo_graph *graph)
     for (size_t i = 0; i < graph->relations.count; i++) {
         const ergo_relation *relation = &graph->relations.items[i];
         json_array_append_new(
-            relations, json_pack("{sssssisbsb}", "id", relation->caption.id, "label",
+            relations, json_pack("{sssssisbsbs[bb]}", "id", relation->caption.id, "label",
                                  relation->caption.label, "twin", ergo_bind_index(relation->twin),
-                                 "ordered", relation->ordered, "temporal", relation->temporal));
+                                 "ordered", relation->ordered, "temporal", relation->temporal,
+                                 "offered", relation->offered[0], relation->offered[1]));
     }
     for (size_t i = 0; i < graph->classes.count; i++) {
         const ergo_class *class = &graph->classes.items[i];

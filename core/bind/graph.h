@@ -6,7 +6,7 @@
 #include "core/graph/graph.h"
 
 /* {"terms": [[kind, id, label, value]], "aliases": [[term, text]], "edges": [[subject, relation,
- *  object]], "relations": [{"id", "label", "twin", "ordered", "temporal"}],
+ *  object]], "relations": [{"id", "label", "twin", "ordered", "temporal", "offered"}],
  *  "classes": [{"id", "label", "members"}]} */
 char *ergo_bind_graph_dump(const ergo_graph *graph);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/ask/environment.h"
+#include "core/bind/outcome.h"
 
 struct ergo_episode {
     ergo_arena arena;
@@ -12,6 +12,7 @@ struct ergo_episode {
     ergo_environment env;
     ergo_state state;
     ergo_actions actions;
+    ERGO_VEC(ergo_state) met;
 };
 
 static json_t *place_json(ergo_place place)
@@ -78,6 +79,7 @@ static json_t *state_json(ergo_episode *episode)
 {
     const ergo_state *state = &episode->state;
     ergo_state_actions(&episode->env, state, &episode->actions);
+    ERGO_PUSH(&episode->arena, &episode->met, *state);
     if (episode->arena.failed)
         return NULL;
     json_t *subgraphs = json_array(), *unexplained = json_array();
@@ -179,6 +181,37 @@ char *ergo_bind_episode_step(ergo_episode *episode, size_t action)
         action < episode->actions.count &&
         ergo_state_step(&episode->env, &state, &episode->actions.items[action], &episode->state);
     return ergo_bind_reply(&arena, stepped ? state_json(episode) : NULL, &err);
+}
+
+char *ergo_bind_episode_return(ergo_episode *episode, size_t state)
+{
+    const ergo_error err = {.message = "no such state"};
+    if (state >= episode->met.count)
+        return ergo_bind_reply(&(ergo_arena){0}, NULL, &err);
+    episode->state = episode->met.items[state];
+    episode->env.edges_touched = episode->state.edges_touched;
+    ergo_state_actions(&episode->env, &episode->state, &episode->actions);
+    return ergo_bind_reply(&(ergo_arena){0}, json_object(), &err);
+}
+
+static char *report(ergo_episode *episode, const ergo_guesser *guesser,
+                    __typeof__(ergo_bind_outcome) *make)
+{
+    ergo_arena arena = {0};
+    const ergo_error err = {.message = "the episode has not ended, or the embeddings failed"};
+    json_t *reply =
+        episode->state.finished ? make(&arena, &episode->question, &episode->state, guesser) : NULL;
+    return ergo_bind_reply(&arena, reply, &err);
+}
+
+char *ergo_bind_episode_outcome(ergo_episode *episode, const ergo_guesser *guesser)
+{
+    return report(episode, guesser, ergo_bind_outcome);
+}
+
+char *ergo_bind_episode_orders(ergo_episode *episode, const ergo_guesser *guesser)
+{
+    return report(episode, guesser, ergo_bind_orders);
 }
 
 void ergo_episode_free(ergo_episode *episode)

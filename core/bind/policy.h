@@ -3,7 +3,7 @@
 #define ERGO_BIND_POLICY_H
 
 #include "core/ask/question.h"
-#include "core/bind/bind.h"
+#include "core/bind/embeddings.h"
 
 typedef struct ergo_episode ergo_episode;
 
@@ -15,6 +15,13 @@ char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tok
 
 /* Take the action with this index in the last state, and reply with the next state. */
 char *ergo_bind_episode_step(ergo_episode *episode, size_t action);
+
+/* Make an earlier state the last again. The first is 0, and each step's reply is the next. */
+char *ergo_bind_episode_return(ergo_episode *episode, size_t state);
+
+/* For a last state that is finished: what ergo_bind_outcome() and ergo_bind_orders() give. */
+char *ergo_bind_episode_outcome(ergo_episode *episode, const ergo_guesser *guesser);
+char *ergo_bind_episode_orders(ergo_episode *episode, const ergo_guesser *guesser);
 
 /* Write out the last state's actions, each as [op, variant, label, source id, other id, number or
  * piece, first token, end token, target class] with -1 for none, and their features. */

@@ -178,8 +178,15 @@ const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *name
         ergo_add_product(weight, b, a, (float)(loader->model->lora.alpha / (double)rank), outputs,
                          rank, inputs);
     }
-    return keep_weight(loader,
-                       CREATE(loader, linear_create, weights, biases, count * outputs, inputs));
+    return ergo_make_linear(loader, weights, biases, count * outputs, inputs);
+}
+
+const ergo_linear *ergo_make_linear(ergo_loader *loader, const float *weight, const float *bias,
+                                    size_t outputs, size_t inputs)
+{
+    if (loader->lender)
+        return borrow(loader);
+    return keep_weight(loader, CREATE(loader, linear_create, weight, bias, outputs, inputs));
 }
 
 const ergo_linear *ergo_load_linear(ergo_loader *loader, const char *name, size_t outputs,

@@ -50,6 +50,10 @@ const ergo_linear *ergo_load_linear(ergo_loader *loader, const char *name, size_
                                     size_t inputs);
 const ergo_norm *ergo_load_norm(ergo_loader *loader, const char *name, size_t width, float epsilon);
 
+/* A map of values [outputs, inputs] and [outputs], which are copied. */
+const ergo_linear *ergo_make_linear(ergo_loader *loader, const float *weight, const float *bias,
+                                    size_t outputs, size_t inputs);
+
 /* Several maps of one shape as one map, with their outputs side by side. `adapted` says that they
  * have LoRA updates. */
 const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,

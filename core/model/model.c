@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,8 @@ static const json_t *config_get(const ergo_config_file *config, const char *key)
     const json_t *object = config->root;
     for (const char *dot; (dot = strchr(key, '.')); key = dot + 1)
         object = json_object_getn(object, key, (size_t)(dot - key));
-    return json_object_get(object, key);
+    return json_is_array(object) ? json_array_get(object, strtoul(key, NULL, 10))
+                                 : json_object_get(object, key);
 }
 
 static const char *config_text(const ergo_config_file *config, const char *key,
@@ -48,6 +50,11 @@ static ergo_status config_size(const ergo_config_file *config, const char *key, 
     return ERGO_OK;
 }
 
+static bool has_encoder(const char *kind)
+{
+    return strcmp(kind, "embeddings") != 0;
+}
+
 static ergo_status read_config(ergo_model *model, const char *folder, const char *kind,
                                ergo_error *err)
 {
@@ -73,6 +80,8 @@ static ergo_status read_config(ergo_model *model, const char *folder, const char
                          config->path, version, newest);
     model->info.licence = config_text(config, "licence", "unknown");
     model->info.encoder = config_text(config, "encoder.name", "");
+    if (!has_encoder(kind))
+        return ERGO_OK;
     if (!*model->info.encoder)
         return ergo_fail(err, ERGO_INVALID, "%s lacks \"encoder.name\", a hub name or a folder",
                          config->path);
@@ -189,8 +198,10 @@ static ergo_status open_parts(ergo_model *model, const char *path, const char *k
     ERGO_TRY(read_config(model, path, kind, err));
     ERGO_TRY(ergo_safetensors_open(ergo_arena_format(&model->arena, "%s/model.safetensors", path),
                                    &model->weights, err));
-    ERGO_TRY(find_encoder(model, path, hub ? hub : &(ergo_hub_options){0}, &encoder, err));
-    ERGO_TRY(open_encoder(model, encoder, err));
+    if (has_encoder(kind)) {
+        ERGO_TRY(find_encoder(model, path, hub ? hub : &(ergo_hub_options){0}, &encoder, err));
+        ERGO_TRY(open_encoder(model, encoder, err));
+    }
     return ergo_arena_check(&model->arena, err);
 }
 
@@ -230,6 +241,31 @@ const ergo_model_info *ergo_model_describe(const ergo_model *model)
 const ergo_tokenizer *ergo_model_tokenizer(const ergo_model *model)
 {
     return model->tokenizer;
+}
+
+bool ergo_model_has(const ergo_model *model, const char *key)
+{
+    return config_get(&model->config, key) != NULL;
+}
+
+ergo_status ergo_model_list(const ergo_model *model, const char *key, size_t count, float *out,
+                            ergo_error *err)
+{
+    const json_t *list = config_get(&model->config, key);
+    bool valid = json_array_size(list) == count;
+    for (size_t i = 0; valid && i < count; i++) {
+        const json_t *item = json_array_get(list, i);
+        valid = json_is_number(item) && fabs(json_number_value(item)) <= 1e9;
+        out[i] = valid ? (float)json_number_value(item) : 0;
+    }
+    return valid ? ERGO_OK
+                 : ergo_fail(err, ERGO_INVALID, "\"%s\" in %s must list %zu numbers within ±1e9",
+                             key, model->config.path, count);
+}
+
+const char *ergo_model_text(const ergo_model *model, const char *key)
+{
+    return config_text(&model->config, key, "");
 }
 
 ergo_status ergo_model_number(const ergo_model *model, const char *key, double least, double most,

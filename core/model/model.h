@@ -17,7 +17,8 @@ typedef struct {
     size_t width, layers, max_tokens; /* Of the encoder. */
 } ergo_model_info;
 
-/* Open the model of `kind` ("choice" or "policy") at `path`, fetching its encoder if need be.
+/* Open the model of `kind` ("choice", "policy" or "embeddings") at `path`, fetching its encoder if
+ * need be. Embeddings have none.
  *
  * Errors     ERGO_IO: missing, or no network. ERGO_INVALID: damaged, of another kind or format
  *            version, or made for another encoder. The message names the file and the cure.
@@ -29,6 +30,15 @@ void ergo_model_close(ergo_model *model);
 
 const ergo_model_info *ergo_model_describe(const ergo_model *model);
 const ergo_tokenizer *ergo_model_tokenizer(const ergo_model *model);
+
+bool ergo_model_has(const ergo_model *model, const char *key);
+
+/* A list of `count` numbers from config.json. "a.2" is the third in the list a. */
+ergo_status ergo_model_list(const ergo_model *model, const char *key, size_t count, float *out,
+                            ergo_error *err);
+
+/* A string from config.json, or "". */
+const char *ergo_model_text(const ergo_model *model, const char *key);
 
 /* A number from config.json, which must lie in [least, most]. "a.b" is b in the object a. */
 ergo_status ergo_model_number(const ergo_model *model, const char *key, double least, double most,

@@ -5,7 +5,8 @@
 #include "server/service/clock.h"
 
 typedef struct {
-    const ergo_entry *served; /* NULL when the request brings its own triples. */
+    const ergo_entry *served;   /* NULL when the request brings its own triples. */
+    const ergo_entry *embedded; /* Its embeddings, if the request infers. */
     json_t *triples;
     ergo_graph *own_graph;
     const ergo_policy *policy;
@@ -13,7 +14,7 @@ typedef struct {
     ergo_ask_request question;
     size_t explain;
     ergo_ask_job job;
-    double host_seconds;
+    double host_seconds; /* With the passes before the last. */
 } ask_state;
 
 static bool read_pins(const ergo_fields *fields, ask_state *state)
@@ -82,6 +83,26 @@ static bool read_graph(const ergo_fields *fields, const ergo_entries *graphs, as
     return true;
 }
 
+static bool take_embeddings(const ergo_catalog *catalog, ergo_problem *problem, ask_state *state)
+{
+    const ergo_entry *graph = state->served;
+    if (!graph)
+        return ergo_refuse(problem, ERGO_PROBLEM_NO_EMBEDDINGS, "/infer",
+                           "inferring needs embeddings, and inline triples have none; serve them "
+                           "with --graph, and run `ergo-train embeddings --graph PATH --out DIR`");
+    state->embedded = ergo_entries_find(&catalog->embeddings, graph->name);
+    if (!graph->fits_embeddings)
+        return ergo_refuse(
+            problem, ERGO_PROBLEM_NO_EMBEDDINGS, "/infer",
+            "inferring needs embeddings of the graph \"%s\", and %s; run `ergo-train "
+            "embeddings --graph PATH --out DIR`, and start with --embeddings %s=DIR",
+            graph->name,
+            state->embedded ? "it has changed since its own were made" : "none are loaded",
+            graph->name);
+    state->question.embeddings = state->embedded->embeddings;
+    return true;
+}
+
 static bool read_ask(ergo_request *request, const ergo_fields *fields)
 {
     static const char *const known[] = {"question", "graph", "triples", "pins", "max_answers",
@@ -98,10 +119,8 @@ static bool read_ask(ergo_request *request, const ergo_fields *fields)
         !ergo_field_size(fields, "offset", 0, INT32_MAX, &question->offset) ||
         !ergo_field_flag(fields, "infer", &infer) || !ergo_read_explain(fields, &state->explain))
         return false;
-    if (infer)
-        return ergo_refuse(fields->problem, ERGO_PROBLEM_NO_EMBEDDINGS, "/infer",
-                           "infer is true, but inferring needs embeddings of the graph, and this "
-                           "version of ergo cannot load any; leave infer out");
+    if (infer && !take_embeddings(catalog, fields->problem, state))
+        return false;
     const ergo_entry *policy =
         ergo_catalog_policy(catalog, state->served ? state->served->name : "");
     state->policy = policy->policy;
@@ -157,8 +176,19 @@ static bool continue_ask(ergo_request *request)
     const ergo_status status = ergo_ask_continue(state->policy, &request->arena, &state->job,
                                                  &again, &request->problem.error);
     state->host_seconds += ergo_now() - start;
+    if (!ergo_succeeded(status, &request->problem) || !again)
+        return false;
+    state->host_seconds += request->work.compute_seconds;
+    request->held_seconds += request->work.queue_seconds;
     request->work.cost = state->job.reading.n_tokens;
-    return ergo_succeeded(status, &request->problem) && again;
+    if (state->job.scoring) {
+        const ergo_service *service = request->service;
+        request->detour =
+            &service->scoring_queues[state->embedded - service->catalog.embeddings.items];
+        request->work.job = state->job.scoring;
+        request->work.cost = ERGO_SCORING_COST;
+    }
+    return true;
 }
 
 static json_t *answer_ask(ergo_request *request)

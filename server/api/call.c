@@ -180,7 +180,8 @@ static void submit_work(ergo_call_item *it)
     request->work.cancelled = &it->call->cancelled;
     request->work.done = after_forward_pass;
     request->work.context = it;
-    ergo_scheduler_submit(it->call->service->scheduler, request->queue, &request->work);
+    ergo_scheduler_submit(it->call->service->scheduler,
+                          request->detour ? request->detour : request->queue, &request->work);
 }
 
 static void answer_item(ergo_call_item *it)

@@ -12,9 +12,10 @@ typedef struct {
     ergo_problem problem;
     void *state;         /* The endpoint's own, zeroed. */
     ergo_queue *queue;   /* Set by `read`. */
+    ergo_queue *detour;  /* If `again` sets it, the next pass waits there instead. */
     ergo_work work;      /* `prepare` sets its job and cost. */
     double started;      /* When the body was complete, by ergo_now(). */
-    double held_seconds; /* Its wait for earlier requests of its array. */
+    double held_seconds; /* Its wait for earlier requests of its array, and in earlier passes. */
 } ergo_request;
 
 /* All stages run on the host pool. One that fails fills the request's problem. */

@@ -7,7 +7,7 @@ enum { LABELS_IN_A_LIST = 50, LABELS_ALONE = 1000 };
 
 static json_t *entry_json(const ergo_entry *entry, size_t most, bool guesses)
 {
-    json_t *json = json_pack("{ss}", "name", entry->name);
+    json_t *json = json_pack("{ss sb}", "name", entry->name, "can_infer", entry->fits_embeddings);
     ergo_json_merge(&json, ergo_graph_summary(entry->graph, most, guesses));
     return json;
 }

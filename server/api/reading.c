@@ -21,7 +21,12 @@ static json_t *term_json(const ergo_term *term)
                      "datatype", ergo_datatype_name(term->kind));
 }
 
-/* Every answer is proven from the graph's own triples, so its score is 1. */
+static json_t *proof_json(bool inferred, float score)
+{
+    return json_pack("{so sb}", "score", inferred ? ergo_json_float(score) : json_real(1),
+                     "inferred", inferred);
+}
+
 static json_t *answers_json(const ergo_answer *answers, size_t count)
 {
     json_t *list = json_array();
@@ -32,8 +37,8 @@ static json_t *answers_json(const ergo_answer *answers, size_t count)
             ergo_json_put(&values, value->name, value_json(&value->term));
         }
         json_t *answer = term_json(&answers[i].term);
-        ergo_json_merge(&answer,
-                        json_pack("{sf sb so}", "score", 1.0, "inferred", false, "values", values));
+        ergo_json_merge(&answer, proof_json(answers[i].inferred, answers[i].score));
+        ergo_json_put(&answer, "values", values);
         ergo_json_append(&list, answer);
     }
     return list;
@@ -59,9 +64,12 @@ static json_t *evidence_json(const ergo_step *step)
     json_t *list = json_array();
     for (size_t i = 0; i < step->evidence.count; i++) {
         const ergo_evidence *it = &step->evidence.items[i];
-        ergo_json_append(&list, json_pack("{so so so sb}", "subject", term_json(&it->subject),
-                                          "relation", term_json(&it->relation), "object",
-                                          term_json(&it->object), "inferred", false));
+        json_t *triple = json_pack("{so so so sb}", "subject", term_json(&it->subject), "relation",
+                                   term_json(&it->relation), "object", term_json(&it->object),
+                                   "inferred", it->inferred);
+        if (it->inferred)
+            ergo_json_put(&triple, "score", ergo_json_float(it->score));
+        ergo_json_append(&list, triple);
     }
     return list;
 }

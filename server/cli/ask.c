@@ -31,8 +31,8 @@ static json_t *make_request(const ergo_config *config)
         const size_t size = strcspn(pin, "=");
         ergo_json_append(&pins, json_pack("{ss% ss}", "text", pin, size, "id", pin + size + 1));
     }
-    return json_pack("{ss so so}", "question", config->operand, "pins", pins, "max_answers",
-                     ergo_json_size(config->max_answers));
+    return json_pack("{ss so so sb}", "question", config->operand, "pins", pins, "max_answers",
+                     ergo_json_size(config->max_answers), "infer", config->infer);
 }
 
 static ergo_status show(const ergo_config *config, json_t *reply, ergo_error *err)

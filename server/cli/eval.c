@@ -83,8 +83,8 @@ static json_t *make_request(const ergo_config *config, const json_t *row)
 {
     json_t *question = json_object_get(row, "question");
     if (type_of(row) == ERGO_GRAPH_ROW)
-        return json_pack("{sO si ss}", "question", question, "max_answers", ERGO_MAX_ANSWERS,
-                         "explain", config->errors ? "answer" : "none");
+        return json_pack("{sO si ss sb}", "question", question, "max_answers", ERGO_MAX_ANSWERS,
+                         "explain", config->errors ? "answer" : "none", "infer", config->infer);
     return json_pack("{ss sO sO sb ss}", "context", ergo_json_string_at(row, "context"), "question",
                      question, "options", json_object_get(row, "options"), "truncate",
                      config->truncate, "explain", "none");
@@ -168,6 +168,10 @@ static ergo_status evaluate(evaluation *self, ergo_error *err)
     unsigned needs;
     ERGO_TRY(ergo_rows_read(self->config->operand, false, &self->file, err));
     ERGO_TRY(check_rows(&self->file, &needs, err));
+    if (self->config->infer && !self->config->embeddings.count)
+        return ergo_fail(err, ERGO_INVALID,
+                         "--infer needs --embeddings DIR; run `ergo-train embeddings --graph PATH "
+                         "--out DIR`");
     ERGO_TRY(ergo_local_start(&self->service, self->config, needs, err));
     self->started = ergo_now();
     ergo_status status = ERGO_OK;

@@ -52,6 +52,8 @@ static void print_item(const json_t *item)
         print_scalar(json_object_iter_value(at));
         putchar(')');
     }
+    if (json_is_true(json_object_get(item, "inferred")))
+        printf(" (inferred, %.2g)", ergo_json_number_at(item, "score"));
 }
 
 void ergo_print_list(const json_t *items, size_t most, size_t total)

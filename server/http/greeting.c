@@ -55,6 +55,9 @@ void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool
         const ergo_entry *it = &catalog->policies.items[i];
         ergo_log("policy%s%s: from %s", *it->name ? " for " : "", it->name, it->path);
     }
+    for (size_t i = 0; i < catalog->embeddings.count; i++)
+        ergo_log("embeddings of %s: from %s", catalog->embeddings.items[i].name,
+                 catalog->embeddings.items[i].path);
     for (size_t i = 0; i < service->n_devices; i++)
         show_device(service->devices[i], service->distances[i]);
     if (!listener->loopback && !needs_key)

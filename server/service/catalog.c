@@ -21,6 +21,7 @@ typedef struct {
 static const source_kind GRAPH = {"--graph", "examples", "films", NULL, true};
 static const source_kind MODEL = {"--model", "models", "choice", "choice", true};
 static const source_kind POLICY = {"--policy", "models", "policy", "policy", false};
+static const source_kind EMBEDDINGS = {"--embeddings", "models", NULL, "embeddings", false};
 
 /* A name goes into URLs and metric labels as it is. */
 static bool is_name_character(char c)
@@ -133,17 +134,34 @@ static ergo_status add_default(ergo_arena *arena, const source_kind *kind, ergo_
     return ERGO_OK;
 }
 
-static ergo_status check_policy_names(const ergo_catalog *catalog, ergo_error *err)
+static ergo_status check_graph_names(const ergo_catalog *catalog, const source_kind *kind,
+                                     const ergo_entries *entries, ergo_error *err)
 {
-    for (size_t i = 0; i < catalog->policies.count; i++) {
-        const ergo_entry *policy = &catalog->policies.items[i];
-        if (*policy->name && !ergo_entries_find(&catalog->graphs, policy->name))
+    for (size_t i = 0; i < entries->count; i++) {
+        const ergo_entry *it = &entries->items[i];
+        if (*it->name && !ergo_entries_find(&catalog->graphs, it->name))
             return ergo_fail(err, ERGO_INVALID,
-                             "--policy %s=%s is for a graph that is not served; add --graph "
-                             "%s=PATH",
-                             policy->name, policy->path, policy->name);
+                             "%s %s=%s is for a graph that is not served; add --graph %s=PATH",
+                             kind->flag, it->name, it->path, it->name);
     }
     return ERGO_OK;
+}
+
+/* With one graph, they need not name it. */
+static ergo_status add_embeddings(const ergo_config *config, ergo_catalog *catalog, ergo_error *err)
+{
+    ergo_entries *all = &catalog->embeddings;
+    ERGO_TRY(add_sources(&catalog->arena, &EMBEDDINGS, &config->embeddings, all, err));
+    for (size_t i = 0; i < all->count; i++) {
+        if (*all->items[i].name)
+            continue;
+        if (catalog->graphs.count != 1 || all->count != 1)
+            return ergo_fail(err, ERGO_INVALID,
+                             "--embeddings %s does not say which graph they are of; give GRAPH=DIR",
+                             all->items[i].path);
+        all->items[i].name = catalog->graphs.items[0].name;
+    }
+    return check_graph_names(catalog, &EMBEDDINGS, all, err);
 }
 
 /* So that a mistyped second folder is not found only after the first one's download. */
@@ -175,6 +193,7 @@ ergo_status ergo_catalog_plan(const ergo_config *config, unsigned needs, ergo_ca
         ERGO_TRY(add_sources(arena, &GRAPH, &config->graphs, &catalog->graphs, err));
         if (!catalog->graphs.count)
             ERGO_TRY(add_default(arena, &GRAPH, &catalog->graphs, err));
+        ERGO_TRY(add_embeddings(config, catalog, err));
     }
     if (needs & ERGO_NEEDS_CHOICE) {
         ERGO_TRY(add_sources(arena, &MODEL, &config->models, &catalog->models, err));
@@ -184,13 +203,31 @@ ergo_status ergo_catalog_plan(const ergo_config *config, unsigned needs, ergo_ca
     if (needs & ERGO_NEEDS_POLICY) {
         ERGO_TRY(add_sources(arena, &POLICY, &config->policies, &catalog->policies, err));
         if (needs & ERGO_NEEDS_GRAPHS)
-            ERGO_TRY(check_policy_names(catalog, err));
+            ERGO_TRY(check_graph_names(catalog, &POLICY, &catalog->policies, err));
         if (!ergo_entries_find(&catalog->policies, ""))
             ERGO_TRY(add_default(arena, &POLICY, &catalog->policies, err));
     }
     ERGO_TRY(check_folders(arena, &MODEL, &catalog->models, err));
     ERGO_TRY(check_folders(arena, &POLICY, &catalog->policies, err));
+    ERGO_TRY(check_folders(arena, &EMBEDDINGS, &catalog->embeddings, err));
     return ergo_arena_check(arena, err);
+}
+
+ergo_status ergo_match_embeddings(const ergo_entries *embeddings, ergo_entries *graphs,
+                                  ergo_error *err)
+{
+    ergo_status status = ERGO_OK;
+    for (size_t i = 0; i < graphs->count; i++) {
+        ergo_entry *graph = &graphs->items[i];
+        const ergo_entry *own = ergo_entries_find(embeddings, graph->name);
+        graph->fits_embeddings = own && ergo_embeddings_fit(own->embeddings, graph->graph);
+        if (own && !graph->fits_embeddings && status == ERGO_OK)
+            status = ergo_fail(err, ERGO_INVALID,
+                               "the embeddings in %s were made for another graph than %s; run "
+                               "`ergo-train embeddings --graph %s --out DIR`",
+                               own->path, graph->name, graph->path);
+    }
+    return status;
 }
 
 ergo_status ergo_catalog_load(ergo_catalog *catalog, bool offline, ergo_error *err)
@@ -202,6 +239,11 @@ ergo_status ergo_catalog_load(ergo_catalog *catalog, bool offline, ergo_error *e
         for (size_t w = 0; ergo_graph_warning(entry->graph, w); w++)
             ergo_log("warning: %s", ergo_graph_warning(entry->graph, w));
     }
+    for (size_t i = 0; i < catalog->embeddings.count; i++) {
+        ergo_entry *entry = &catalog->embeddings.items[i];
+        ERGO_TRY(ergo_embeddings_load(entry->path, &entry->embeddings, err));
+    }
+    ERGO_TRY(ergo_match_embeddings(&catalog->embeddings, &catalog->graphs, err));
     for (size_t i = 0; i < catalog->models.count; i++) {
         ergo_entry *entry = &catalog->models.items[i];
         ERGO_TRY(ergo_choice_model_load(entry->path, &hub, &entry->model, err));
@@ -221,6 +263,8 @@ void ergo_catalog_free(ergo_catalog *catalog)
         ergo_choice_model_free(catalog->models.items[i].model);
     for (size_t i = 0; i < catalog->policies.count; i++)
         ergo_policy_free(catalog->policies.items[i].policy);
+    for (size_t i = 0; i < catalog->embeddings.count; i++)
+        ergo_embeddings_free(catalog->embeddings.items[i].embeddings);
     ergo_arena_free(&catalog->arena);
     *catalog = (ergo_catalog){0};
 }

@@ -1,4 +1,5 @@
-/* The graphs, multiple-choice models and policies that are served, each under its name. */
+/* The graphs, multiple-choice models, policies and embeddings that are served, each under its name.
+ */
 #ifndef ERGO_SERVER_SERVICE_CATALOG_H
 #define ERGO_SERVER_SERVICE_CATALOG_H
 
@@ -15,7 +16,9 @@ typedef struct {
         ergo_graph *graph;
         ergo_choice_model *model;
         ergo_policy *policy;
+        ergo_embeddings *embeddings;
     };
+    bool fits_embeddings; /* For a graph: the catalog has embeddings of its facts. */
 } ergo_entry;
 
 typedef ERGO_VEC(ergo_entry) ergo_entries;
@@ -24,8 +27,9 @@ typedef ERGO_VEC(ergo_entry) ergo_entries;
 typedef struct {
     ergo_arena arena;
     ergo_entries graphs;
-    ergo_entries models;   /* The first is the default. */
-    ergo_entries policies; /* Each has its graph's name; the one for all others is named "". */
+    ergo_entries models;     /* The first is the default. */
+    ergo_entries policies;   /* Each has its graph's name; the one for all others is named "". */
+    ergo_entries embeddings; /* Each has its graph's name. */
 } ergo_catalog;
 
 /* Settle each name and path, with what ergo ships where `config` names nothing, or gives a bare
@@ -36,6 +40,11 @@ ergo_status ergo_catalog_plan(const ergo_config *config, unsigned needs, ergo_ca
 
 /* Load the graphs, and only then the models, which may need a download. */
 ergo_status ergo_catalog_load(ergo_catalog *catalog, bool offline, ergo_error *err);
+
+/* Note which of `graphs` their embeddings fit. Fails for the first that they do not, but goes on.
+ */
+ergo_status ergo_match_embeddings(const ergo_entries *embeddings, ergo_entries *graphs,
+                                  ergo_error *err);
 
 void ergo_catalog_free(ergo_catalog *catalog);
 

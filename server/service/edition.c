@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "server/log.h"
+
 static void dispose(void *context)
 {
     ergo_edition *edition = context;
@@ -36,7 +38,7 @@ ergo_status ergo_edition_first(ergo_service *service, ergo_edition **out, ergo_e
     ERGO_TRY(begin(service, out, err));
     ergo_entries *from = &service->catalog.graphs;
     for (size_t i = 0; i < from->count; i++)
-        (*out)->graphs.graphs.items[i].graph = from->items[i].graph;
+        (*out)->graphs.graphs.items[i] = from->items[i];
     from->count = 0;
     return ERGO_OK;
 }
@@ -59,6 +61,10 @@ ergo_status ergo_edition_next(const ergo_edition *previous, ergo_edition **out, 
     ergo_status status = ergo_catalog_load(&next->graphs, true, err);
     if (status == ERGO_OK)
         status = check_not_emptied(&previous->graphs.graphs, &next->graphs.graphs, err);
+    ergo_error stale;
+    if (status == ERGO_OK && ergo_match_embeddings(&previous->service.catalog.embeddings,
+                                                   &next->graphs.graphs, &stale) != ERGO_OK)
+        ergo_log("warning: infer is refused from now on, as %s", stale.message);
     if (status == ERGO_OK)
         *out = next;
     else

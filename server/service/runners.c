@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/choice/choice.h"
+#include "core/infer/conve.h"
 #include "core/model/reader.h"
 #include "server/service/scheduler.h"
 
@@ -166,3 +167,56 @@ static double reading_distance(const void *model, const void *job, const void *w
 
 const ergo_runner_kind ergo_reading_runners = {create_reader, release_reader, run_readings,
                                                make_trial_reading, reading_distance};
+
+static ergo_status create_scorer(const void *model, ergo_device *device, size_t max_batch_tokens,
+                                 const void *first, void **out, ergo_error *err)
+{
+    (void)max_batch_tokens;
+    ergo_scorer *scorer;
+    ERGO_TRY(ergo_scorer_create(model, device, first, &scorer, err));
+    *out = scorer;
+    return ERGO_OK;
+}
+
+static void release_scorer(void *scorer)
+{
+    ergo_scorer_free(scorer);
+}
+
+static ergo_status run_scorings(void *scorer, void *const *jobs, size_t n_jobs,
+                                const ergo_pause *pause, ergo_error *err)
+{
+    (void)pause;
+    for (size_t i = 0; i < n_jobs; i++)
+        ERGO_TRY(ergo_scorer_run(scorer, jobs[i], err));
+    return ERGO_OK;
+}
+
+static ergo_status make_trial_scoring(const void *model, ergo_arena *arena, size_t which,
+                                      void **out, size_t *cost, ergo_error *err)
+{
+    const ergo_embeddings *e = model;
+    const uint32_t entities = ergo_names_count(&e->entities);
+    ergo_scoring_job *job = ERGO_NEW(arena, ergo_scoring_job, 1);
+    float *logits = ERGO_NEW(arena, float, (which + 1) * entities);
+    if (!job || !logits)
+        return ergo_fail_memory(err);
+    *job = (ergo_scoring_job){.count = which + 1, .logits = logits};
+    for (uint32_t i = 0; i < job->count; i++) {
+        job->entities[i] = (i + (uint32_t)which) * 7919 % entities;
+        job->roles[i] = i % (2 * ergo_names_count(&e->relations));
+    }
+    *out = job;
+    *cost = (size_t)ERGO_SCORING_COST * ERGO_MAX_QUERIES; /* Few at once, as logits are many. */
+    return ERGO_OK;
+}
+
+static double scoring_distance(const void *model, const void *job, const void *wanted)
+{
+    const ergo_scoring_job *a = job, *b = wanted;
+    const ergo_embeddings *e = model;
+    return relative_error(a->logits, b->logits, a->count * ergo_names_count(&e->entities));
+}
+
+const ergo_runner_kind ergo_scoring_runners = {create_scorer, release_scorer, run_scorings,
+                                               make_trial_scoring, scoring_distance};

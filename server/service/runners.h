@@ -5,7 +5,10 @@
 #include "core/base/arena.h"
 #include "core/model/device.h"
 
-enum { ERGO_TRIALS = 5 };
+enum {
+    ERGO_TRIALS = 5,
+    ERGO_SCORING_COST = 128, /* A job of ConvE counts as so many tokens. */
+};
 
 typedef struct {
     /* With `first`, a runner of this model on the same GPU, the new one borrows its weights. */
@@ -21,7 +24,7 @@ typedef struct {
     double (*distance)(const void *model, const void *job, const void *wanted);
 } ergo_runner_kind;
 
-/* The model is an ergo_choice_model for the first, and an ergo_model for the second. */
-extern const ergo_runner_kind ergo_choice_runners, ergo_reading_runners;
+/* Their models are an ergo_choice_model, an ergo_model, and ergo_embeddings. */
+extern const ergo_runner_kind ergo_choice_runners, ergo_reading_runners, ergo_scoring_runners;
 
 #endif

@@ -20,7 +20,8 @@ static ergo_status make_queues(ergo_service *service, size_t *count, ergo_error 
 {
     ergo_arena *arena = &service->arena;
     const ergo_entries *models = &service->catalog.models, *policies = &service->catalog.policies;
-    *count = models->count + policies->count + 1;
+    const ergo_entries *embeddings = &service->catalog.embeddings;
+    *count = models->count + policies->count + embeddings->count + 1;
     ergo_queue *queue = service->model_queues = ERGO_NEW(arena, ergo_queue, *count);
     if (!queue)
         return ergo_fail_memory(err);
@@ -37,6 +38,13 @@ static ergo_status make_queues(ergo_service *service, size_t *count, ergo_error 
                          .kind = &ergo_reading_runners,
                          .model = ergo_policy_model(policies->items[i].policy)};
     }
+    service->scoring_queues = queue;
+    for (size_t i = 0; i < embeddings->count; i++)
+        *queue++ = (ergo_queue){
+            .name = ergo_arena_format(arena, "embeddings:%s", embeddings->items[i].name),
+            .is_short = true,
+            .kind = &ergo_scoring_runners,
+            .model = embeddings->items[i].embeddings};
     service->analysis_queue = queue;
     queue->name = "analyze";
     return ergo_arena_check(arena, err);

@@ -21,8 +21,9 @@ typedef struct {
     size_t max_batch_tokens, max_queue, max_array_items;
 
     ergo_arena arena;
-    /* One array: a queue for each of the catalog's models, for each policy, and for analysis. */
-    ergo_queue *model_queues, *policy_queues, *analysis_queue;
+    /* One array: a queue for each of the catalog's models, policies and embeddings, and one for
+     * analysis. */
+    ergo_queue *model_queues, *policy_queues, *scoring_queues, *analysis_queue;
     ergo_scheduler *scheduler;
     ergo_pool *pool;
 } ergo_service;

@@ -124,7 +124,7 @@ def test_a_built_graph_is_described_and_answers_as_its_files_do(built_shop):
     with Server(*TINY_MODELS, *flags) as server:
         server.wait_until_ready()
         summary = server.get("/v1/graphs/shop").json
-        assert summary == info(SHOP) | {"name": "shop"}
+        assert summary == info(SHOP) | {"name": "shop", "can_infer": False}
         assert {"id": "orders", "label": "order", "members": 10} in summary["classes"]
         listed = server.get("/v1/graphs").json["graphs"]
         assert [graph["name"] for graph in listed] == ["files", "shop"]

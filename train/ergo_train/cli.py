@@ -12,12 +12,23 @@ from ergo_train.deduction import generate
 from ergo_train.errors import UserError
 
 # These may differ between a run and its resumption.
-NOT_IN_RECIPE = ("out", "device", "threads", "dev", "licence", "precision", "calibrate_on")
+NOT_IN_RECIPE = (
+    "out",
+    "device",
+    "threads",
+    "dev",
+    "licence",
+    "precision",
+    "calibrate_on",
+    "also_true",
+)
 # Xu et al. 2022, section 4.2.
 PRESETS = {
     "paper": "--encoder FacebookAI/roberta-large --shared-layers 0 --lora-rank 0 "
     "--graph-width 1024 --epochs 12 --batch 2 --rate 5e-6 --head-rate 5e-6"
 }
+TUNING = "--steps 200 --batch 8 --rate 2e-4 --head-rate 2e-4"
+FILES: dict[str, Any] = {"type": Path, "nargs": "+", "default": [], "metavar": "FILE"}
 
 
 def _at_least(kind: Callable[[str], float], least: float) -> Callable[[str], float]:
@@ -32,9 +43,30 @@ def _at_least(kind: Callable[[str], float], least: float) -> Callable[[str], flo
 COUNT, POSITIVE, AMOUNT = _at_least(int, 0), _at_least(int, 1), _at_least(float, 1e-12)
 
 
-def _add_shared(parser: argparse.ArgumentParser) -> None:
+def _share(text: str) -> float:
+    if not 0 <= (value := float(text)) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a number from 0 to below 1")
+    return value
+
+
+def _threshold(text: str) -> float:
+    if not 0 <= (value := float(text)) <= 2:
+        raise argparse.ArgumentTypeError(f"{text} is not a number from 0 to 2")
+    return value
+
+
+def _add_run(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="model folder; a run there resumes")
+    add("--licence", default="unspecified", help="the weights' terms")
+    add("--seed", type=COUNT, default=1)
+    add("--device", choices=("auto", "cpu", "cuda"), default="auto")
+    add("--threads", type=POSITIVE, help="CPU threads (default: all)")
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    _add_run(parser)
+    add = parser.add_argument
     add("--encoder", help="hub name or folder (default: %(default)s)")
     add("--start-from", type=Path, metavar="DIR", help="begin with this model's weights")
     add("--batch", type=POSITIVE, help="questions a step (default: %(default)s)")
@@ -43,18 +75,13 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     add("--lora-rank", type=COUNT, help="0 trains the whole encoder (default: %(default)s)")
     add("--lora-from", type=COUNT, metavar="LAYER", help="freeze lower ones (default: %(default)s)")
     add("--precision", choices=("f32", "int8"), default="f32", help="of the frozen products")
-    add("--licence", default="unspecified", help="the weights' terms, shown by /v1/info")
-    add("--seed", type=COUNT, default=1)
-    add("--device", choices=("auto", "cpu", "cuda"), default="auto")
-    add("--threads", type=POSITIVE, help="CPU threads (default: all)")
 
 
 def _add_choice(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    files: dict[str, Any] = {"type": Path, "nargs": "+", "default": [], "metavar": "FILE"}
-    add("--train", **files, required=True, help="JSON Lines, or ReClor's or LogiQA's own files")
-    add("--mix", **files, help="more rows, each seen once, spread through the run")
-    add("--dev", **files, help="scored at the end")
+    add("--train", **FILES, required=True, help="JSON Lines, or ReClor's or LogiQA's own files")
+    add("--mix", **FILES, help="more rows, each seen once, spread through the run")
+    add("--dev", **FILES, help="scored at the end")
     add(
         "--hold-out", type=COUNT, default=0, metavar="ROWS", help="of --train, to fit a temperature"
     )
@@ -91,6 +118,27 @@ def _add_policy(parser: argparse.ArgumentParser) -> None:
         help="of each development set (default: %(default)s)",
     )
     add("--steps", type=POSITIVE, default=3000, help="(default: %(default)s)")
+    add(
+        "--prior-threshold",
+        type=_threshold,
+        default=0.9,
+        metavar="SHARE",
+        help="from which the table picks the next branch; never, above 1 (default: %(default)s)",
+    )
+    add = parser.add_argument_group(
+        "tuning a policy to one graph, from answers alone", f"The defaults are then: {TUNING}"
+    ).add_argument
+    add("--graph", type=Path, metavar="PATH", help="as `ergo serve` takes it")
+    add("--questions", type=Path, metavar="FILE", help='JSON Lines of "question" and "answers"')
+    add("--dev", type=Path, metavar="FILE", help="score these, and hold none of the others out")
+    add("--embeddings", type=Path, metavar="DIR", help="infer edges, and reward the first answer")
+    add("--variance-penalty", type=_share, default=0.05, metavar="K", help="(default: %(default)s)")
+    add(
+        "--method",
+        choices=("full", "minerva", "shaping"),
+        default="full",
+        help="the last two are the paper's baselines, and not for serving",
+    )
     _add_shared(parser)
     parser.set_defaults(
         encoder="sentence-transformers/all-MiniLM-L6-v2",
@@ -100,6 +148,19 @@ def _add_policy(parser: argparse.ArgumentParser) -> None:
         lora_rank=32,
         lora_from=0,
     )
+
+
+def _add_embeddings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--graph", type=Path, required=True, metavar="PATH", help="as `ergo serve` takes it")
+    add("--dev", **FILES, help="triples that the graph lacks, ranked at the end")
+    add("--also-true", **FILES, help="more such triples, which only count as no mistake")
+    add("--width", type=int, choices=(32, 64, 128, 256), default=128, help="(default: %(default)s)")
+    add("--epochs", type=AMOUNT, default=40.0, help="passes over the graph (default: %(default)s)")
+    add("--batch", type=POSITIVE, default=256, help="queries a step (default: %(default)s)")
+    add("--rate", type=AMOUNT, default=3e-3, help="peak learning rate (default: %(default)s)")
+    add("--dropout", type=_share, default=0.3, help="(default: %(default)s)")
+    _add_run(parser)
 
 
 def _add_deductions(parser: argparse.ArgumentParser) -> None:
@@ -116,6 +177,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     _add_choice(commands.add_parser("choice", help="Logiformer, for multiple-choice questions"))
     _add_policy(commands.add_parser("policy", help="the policy, for complex questions"))
+    _add_embeddings(
+        commands.add_parser("embeddings", help="ConvE, to infer a graph's missing edges")
+    )
     _add_deductions(commands.add_parser("deductions", help="write questions with proved labels"))
     return parser
 
@@ -134,9 +198,10 @@ def _train(args: argparse.Namespace) -> None:
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     args = _parser().parse_args(arguments)
-    if preset := getattr(args, "preset", None):
-        return _parser().parse_args([arguments[0], *PRESETS[preset].split(), *arguments[1:]])
-    return args
+    defaults = PRESETS.get(getattr(args, "preset", ""), "")
+    if getattr(args, "questions", None):
+        defaults = TUNING
+    return _parser().parse_args([arguments[0], *defaults.split(), *arguments[1:]])
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 """A model folder: config.json and model.safetensors. docs/formats.md describes both."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -19,18 +20,25 @@ def trained_weights(network: nn.Module) -> Weights:
     return {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
 
 
-def _replace(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes) -> None:
     partial = path.with_suffix(".partial")
     partial.write_bytes(content)
     partial.replace(path)
 
 
+def write_config(folder: Path, config: dict[str, Any]) -> None:
+    """A list of numbers stays on one line."""
+    text = json.dumps(config, indent=2)
+    text = re.sub(r"\[\n[-\d\s.,e]+\]", lambda found: json.dumps(json.loads(found[0])), text)
+    replace_file(folder / "config.json", (text + "\n").encode())
+
+
 def write_model(folder: Path, kind: str, config: dict[str, Any], network: nn.Module) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     weights = {n: w.to("cpu", torch.float16) for n, w in trained_weights(network).items()}
-    _replace(folder / "model.safetensors", save(weights))
+    replace_file(folder / "model.safetensors", save(weights))
     whole = {"format_version": 1, "kind": kind, **config}
-    _replace(folder / "config.json", (json.dumps(whole, indent=2) + "\n").encode())
+    write_config(folder, whole)
 
 
 def read_config(folder: Path, kind: str, newest: int = 1) -> dict[str, Any]:

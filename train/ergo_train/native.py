@@ -39,6 +39,19 @@ def _library_path() -> Path:
     raise UserError(f"cannot find libergo; {_CURE}")
 
 
+def shipped_model(name: str) -> Path:
+    """The folder of a model that came with libergo: installed beside it, or in its checkout."""
+    library = _library_path().resolve()
+    for place in (
+        library.parent / "../../share/ergo",
+        *library.parents[1:3],
+        Path(__file__).parents[2],
+    ):
+        if (folder := place / "models" / name).is_dir():
+            return folder.resolve()
+    raise UserError(f"cannot find the shipped {name} near {library}; name one with --start-from")
+
+
 @functools.cache
 def _library() -> ctypes.CDLL:
     try:

@@ -1,4 +1,4 @@
-"""Fitting `confidence`, and the least that gets an answer, on graphs that were not trained on."""
+"""Fitting `confidence`, `risk` and the least that gets an answer, on graphs not trained on."""
 
 import math
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from ergo_train.policy.judging import contend
 from ergo_train.policy.teacher import Example
 
 FAR_AHEAD = 0.98
+RISK_FEATURES = 26  # ERGO_RISK_FEATURES
 MOST_REFUSED = 0.04  # Of the questions that have an answer.
 UNFITTED: Json = {  # The search's own probabilities, with no reranker.
     "far_ahead": 0,
@@ -37,12 +38,11 @@ def _terms(contender: Json) -> dict[str, float]:
     return {"bias": 1, "search": odds, "empty": contender["is_empty"], "judge": verdict}
 
 
-def _fit(contenders: list[Json], start: dict[str, float]) -> dict[str, float]:
+def _regress(rows: list[list[float]], marks: list[bool], start: list[float]) -> list[float]:
     """Logistic regression, drawn gently toward `start` so that few rows still give a sane fit."""
-    rows = [[_terms(each)[name] for name in start] for each in contenders]
     x = torch.tensor(rows, dtype=torch.float64).view(-1, len(start))
-    y = torch.tensor([each["right"] for each in contenders], dtype=torch.float64)
-    prior = torch.tensor(list(start.values()), dtype=torch.float64)
+    y = torch.tensor(marks, dtype=torch.float64)
+    prior = torch.tensor(start, dtype=torch.float64)
     weights = prior.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
@@ -54,7 +54,13 @@ def _fit(contenders: list[Json], start: dict[str, float]) -> dict[str, float]:
         return total
 
     optimizer.step(loss)
-    return {name: round(w, 4) for name, w in zip(start, weights.tolist(), strict=True)}
+    return [round(weight, 4) for weight in weights.tolist()]
+
+
+def _fit(contenders: list[Json], start: dict[str, float]) -> dict[str, float]:
+    rows = [[_terms(each)[name] for name in start] for each in contenders]
+    weights = _regress(rows, [each["right"] for each in contenders], list(start.values()))
+    return dict(zip(start, weights, strict=True))
 
 
 def _is_judged(trial: Trial, far_ahead: float) -> bool:
@@ -80,6 +86,19 @@ def calibrate(trials: list[Trial], judged: bool) -> Json:
     chances = sorted(best(trial, settings)[0] for trial in trials if trial.example.is_answerable)
     least = chances[int(MOST_REFUSED * len(chances))]
     return settings | {"least": round(max(least, UNFITTED["least"]), 4)}
+
+
+def answered_steps(trials: list[Trial], settings: Json) -> tuple[list[list[float]], list[bool]]:
+    """The features of each step that a server would show, and whether its final answer is wrong."""
+    served = (best(trial, settings) for trial in trials)
+    given = [first for confidence, first in served if first and confidence >= settings["least"]]
+    steps = [(row, not first["right"]) for first in given for row in first["risk_features"]]
+    return [row for row, _ in steps], [wrong for _, wrong in steps]
+
+
+def fit_risk(trials: list[Trial], settings: Json) -> list[float]:
+    """The "risk" of a policy's config.json: Eq. 5, as core/ask/risk.c applies it."""
+    return _regress(*answered_steps(trials, settings), [0] * RISK_FEATURES)
 
 
 def summary(trials: list[Trial], settings: Json) -> str:

@@ -2,6 +2,7 @@
 
 import ctypes
 import enum
+import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -114,13 +115,24 @@ class State:
     unexplained: list[str]  # Once it is finished: the required words that it passed over.
     actions: NDArray[np.int32]  # [actions, ACTION_FIELDS]; see core/bind/policy.h.
     features: NDArray[np.float32]  # [actions, ACTION_FEATURES]
+    number: int  # Among those that its episode has met.
+
+
+class Guesser(Handle):
+    """A folder of embeddings, run by libergo. See core/bind/embeddings.h."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("guesser", path)
+
+    def fits(self, graph: Graph) -> bool:
+        return bool(call("guesser_fits", self.pointer, graph.pointer)["fits"])
 
 
 class Episode:
     """`question` is the linked question; `state` lists the subgraphs and the legal actions."""
 
     def __init__(self, graph: Graph, tokenizer: Tokenizer, request: Json) -> None:
-        self._pointer, self._graph = ctypes.c_void_p(), graph
+        self._pointer, self._graph, self._met = ctypes.c_void_p(), graph, itertools.count()
         start = call(
             "episode_start", graph.pointer, tokenizer.pointer, request, ctypes.byref(self._pointer)
         )
@@ -132,10 +144,24 @@ class Episode:
         features = np.empty((state["actions"], ACTION_FEATURES), np.float32)
         arrays = (ctypes.c_void_p(array.ctypes.data) for array in (actions, features))
         function("episode_actions")(self._pointer, *arrays)
-        return State(state["subgraphs"], state["unexplained"], actions, features)
+        return State(state["subgraphs"], state["unexplained"], actions, features, next(self._met))
 
     def step(self, action: int) -> None:
         self.state = self._read(call("episode_step", self._pointer, ctypes.c_size_t(action)))
+
+    def return_to(self, state: State) -> None:
+        call("episode_return", self._pointer, ctypes.c_size_t(state.number))
+        self.state = state
+
+    def outcome(self, guesser: Guesser | None) -> Json:
+        """Of a finished state. See core/bind/outcome.h."""
+        outcome: Json = call("episode_outcome", self._pointer, guesser and guesser.pointer)
+        return outcome
+
+    def orders(self, guesser: Guesser | None) -> list[Json]:
+        """The outcome of each order in which a finished state's tree can be built."""
+        orders: list[Json] = call("episode_orders", self._pointer, guesser and guesser.pointer)
+        return orders
 
     def __del__(self) -> None:
         release("episode", self._pointer)
@@ -147,6 +173,14 @@ class Asker(Handle):
     def __init__(self, path: Path) -> None:
         super().__init__("asker", path)
 
-    def contenders(self, graph: Graph, request: Json) -> list[Json]:
-        found: list[Json] = call("contenders", self.pointer, graph.pointer, request)
+    def contenders(self, graph: Graph, request: Json, guesser: Guesser | None = None) -> list[Json]:
+        found: list[Json] = call(
+            "contenders", self.pointer, graph.pointer, guesser and guesser.pointer, request
+        )
+        return found
+
+    def answer(self, graph: Graph, guesser: Guesser | None, request: Json) -> Json:
+        found: Json = call(
+            "answer", self.pointer, graph.pointer, guesser and guesser.pointer, request
+        )
         return found

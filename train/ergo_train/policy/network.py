@@ -1,6 +1,7 @@
 """The policy network of the decomposition paper: Eq. 1, 3, 4 and 7. core/ask must match it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ergo_train import folder
 from ergo_train.encoder import Base, Encoder, Lora, masked_mean
-from ergo_train.policy.graph import ACTION_FEATURES, Json, Op
+from ergo_train.policy.graph import ACTION_FEATURES, Json, Op, State
 from ergo_train.policy.states import CLASSES, NODES, RELATIONS, SUBGRAPH_FEATURES, StateBatch
-from ergo_train.policy.teacher import FIRST_STEP_ID, Demonstration, Step
+from ergo_train.policy.teacher import FIRST_STEP_ID, Demonstration
 from ergo_train.policy.widen import widen
 
 FORMAT_VERSION = 2
@@ -40,8 +41,9 @@ class Reading:
     targets: Tensor  # [batch, 1 + CLASSES, width]; the first is zeros, for no class.
     similarity: Tensor  # [batch, ITEMS + 1, tokens]
 
-    def first(self, count: int) -> "Reading":
-        return Reading(*(part[:count] for part in vars(self).values()))
+    def select(self, rows: slice | list[int]) -> "Reading":
+        """The labels are wanted only before the first step, and stay as they are."""
+        return Reading(self.labels, *(part[rows] for part in list(vars(self).values())[1:]))
 
 
 def _spans(places: Tensor, length: int) -> Tensor:
@@ -221,29 +223,46 @@ class Policy(nn.Module):
 
     def forward(self, batch: list[Demonstration], r: Reading | None = None) -> list[Tensor]:
         """Log-probabilities [questions still going, actions] at each step. Longest comes first."""
-        r = r or self.read([d.question for d in batch])
-        mentions = [[m["tokens"] for m in d.question["mentions"]] for d in batch]
-        places = [[[0, 0], *own] + [[0, 0]] * (FIRST_STEP_ID - len(own)) for own in mentions]
-        memory = _spans(self._padded(places, 0), r.tokens.shape[1]) @ r.tokens  # By id + 1.
-        left, zeros = r.tokens, torch.zeros_like(r.tokens[:, 0])
-        hidden, cell = self._remember(left[:, 0], zeros, zeros)
-        result = []
+        walk, result = Walk(self, [d.question for d in batch], r), []
         for t in range(len(batch[0].steps)):
-            steps: list[Step] = [d.steps[t] for d in batch if t < len(d.steps)]
-            n, s = len(steps), StateBatch([step.state for step in steps], left.device)
-            r = r.first(n)
-            left, memory, hidden, cell = left[:n], memory[:n], hidden[:n], cell[:n]
-
-            subgraphs = self._subgraphs(s, r, left, memory)
-            actions, attention, direct = self._actions(s, r, left, subgraphs)
-            summary = [masked_mean(subgraphs, s.present), hidden, masked_mean(left, r.present)]
-            wanted = self.state_out(self.state_in(torch.cat(summary, -1)).relu())  # Eq. 7
-            logits = (actions @ wanted[..., None])[..., 0] / math.sqrt(wanted.shape[-1]) + direct
-            result.append(logits.masked_fill(~s.legal, -math.inf).log_softmax(-1))
-
-            taken = self._padded([[step.taken] for step in steps], 0)
-            action = _take(actions, taken)
-            left = left - _take(attention, taken).mT * self.reduce(action)  # Eq. 4
-            memory = torch.cat([memory, action], 1)
-            hidden, cell = self._remember(action[:, 0], hidden, cell)
+            result.append(walk.judge([d.steps[t].state for d in batch if t < len(d.steps)]))
+            if taken := [d.steps[t].taken for d in batch if t + 1 < len(d.steps)]:
+                walk.advance(range(len(taken)), taken)
         return result
+
+
+class Walk:
+    """The network's side of some episodes that step together, each in a row of its own."""
+
+    def __init__(self, network: Policy, questions: list[Json], r: Reading | None = None) -> None:
+        self.network = network
+        self.r = r = r or network.read(questions)
+        mentions = [[m["tokens"] for m in question["mentions"]] for question in questions]
+        places = [[[0, 0], *own] + [[0, 0]] * (FIRST_STEP_ID - len(own)) for own in mentions]
+        self.memory = _spans(network._padded(places, 0), r.tokens.shape[1]) @ r.tokens  # By id + 1.
+        self.left, zeros = r.tokens, torch.zeros_like(r.tokens[:, 0])
+        self.hidden, self.cell = network._remember(self.left[:, 0], zeros, zeros)
+
+    def judge(self, states: list[State]) -> Tensor:
+        """Log-probabilities [rows, actions]."""
+        network, r, left = self.network, self.r, self.left
+        s = StateBatch(states, left.device)
+        subgraphs = network._subgraphs(s, r, left, self.memory)
+        self.actions, self.attention, direct = network._actions(s, r, left, subgraphs)
+        summary = [masked_mean(subgraphs, s.present), self.hidden, masked_mean(left, r.present)]
+        wanted = network.state_out(network.state_in(torch.cat(summary, -1)).relu())  # Eq. 7
+        logits = (self.actions @ wanted[..., None])[..., 0] / math.sqrt(wanted.shape[-1]) + direct
+        log_probabilities: Tensor = logits.masked_fill(~s.legal, -math.inf).log_softmax(-1)
+        return log_probabilities
+
+    def advance(self, rows: Sequence[int], taken: list[int]) -> None:
+        """Each new row is one of those just judged, after one of its actions."""
+        kept = (
+            slice(len(rows)) if isinstance(rows, range) else list(rows)
+        )  # A slice copies nothing.
+        action, attention = (each[list(rows), taken] for each in (self.actions, self.attention))
+        self.r = self.r.select(kept)
+        taken_away = attention[..., None] * self.network.reduce(action)[:, None]
+        self.left = self.left[kept] - taken_away  # Eq. 4
+        self.memory = torch.cat([self.memory[kept], action[:, None]], 1)
+        self.hidden, self.cell = self.network._remember(action, self.hidden[kept], self.cell[kept])

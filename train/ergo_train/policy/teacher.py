@@ -63,6 +63,7 @@ class Demonstration:
     question: Json
     steps: list[Step]
     last: State | None = None
+    episode: Episode | None = None  # At `last`.
 
 
 class _Task:
@@ -197,7 +198,7 @@ def _replay(example: Example, episode: Episode, rng: random.Random) -> Demonstra
         raise UnteachableError("it does not need the hidden relation")
     if not (example.may_be_empty or episode.state.subgraphs[0]["size"]):
         raise UnteachableError("it has no answers")
-    return Demonstration(episode.question, steps, episode.state)
+    return Demonstration(episode.question, steps, episode.state, episode)
 
 
 def demonstrate(

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import functools
+import itertools
 import random
 from dataclasses import replace
 
@@ -14,16 +15,19 @@ from ergo_train.errors import UserError
 from ergo_train.folder import write_model
 from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
 from ergo_train.native import Tokenizer
-from ergo_train.policy.calibrate import UNFITTED, calibrate, run_trials, summary
+from ergo_train.policy.calibrate import UNFITTED, calibrate, fit_risk, run_trials, summary
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.judging import contend, judging_loss
 from ergo_train.policy.network import Policy, Sizes
+from ergo_train.policy.prior import Prior
 from ergo_train.policy.sources import Source, read_development, read_sources
 from ergo_train.policy.spotter import Spotter
 from ergo_train.policy.teacher import Demonstration, Example, demonstrate
+from ergo_train.policy.tune import tune
 
 MAX_TRIES = 1000
+PRIOR_EPISODES = 20  # For each row of --calibrate-on.
 JUDGED_SHARE = 0.25  # Of a batch's questions, with --mistakes-of.
 
 
@@ -105,13 +109,27 @@ def _fit_confidence(args: argparse.Namespace) -> Json:
         name: run_trials(asker, random.Random(0).sample(rows, min(count, len(rows))), judged)
         for name, rows in sets.items()
     }
-    settings = calibrate([trial for own in trials.values() for trial in own], judged)
+    pooled = [trial for own in trials.values() for trial in own]
+    settings = calibrate(pooled, judged)
     for name, own in trials.items():
         say(f"{name}, not trained on: {summary(own, settings)}")
-    return settings
+    return {"confidence": settings, "risk": fit_risk(pooled, settings)}
+
+
+def count_prior(sources: dict[str, Source], tokenizer: Tokenizer, count: int) -> Prior:
+    """On a whole graph every order earns the same, so known trees serve as well as the policy's own
+    episodes. Half are over Wikidata, since only a large graph has large fan-outs."""
+    prior, rng = Prior(), random.Random(0)
+    mix = [*sources.values(), *[sources.get("wikidata")] * len(sources)]
+    for source in itertools.islice(itertools.cycle(filter(None, mix)), count):
+        if episode := draw(source, tokenizer, rng).episode:
+            prior.count(episode.orders(None), lambda _: 0)
+    return prior
 
 
 def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
+    if args.graph or args.questions:
+        return tune(args, recipe)
     sources = read_sources(args.data, args.tables, args.seed)
     lora = Lora(args.lora_rank, 2.0 * args.lora_rank, args.lora_from)
     network = Policy(Base.find(args.encoder), lora, Sizes())
@@ -136,6 +154,9 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
         run = Run(args.out, args.steps, args.rate, args.head_rate, recipe)
         Trainer(learned, run, export).train(backward)
     if args.calibrate_on:
-        config["confidence"] = _fit_confidence(args)
+        prior = count_prior(sources, learners[0].tokenizer, PRIOR_EPISODES * args.calibrate_on)
+        config["prior"] = prior.config(args.prior_threshold)
+        export()
+        config |= _fit_confidence(args)
         export()
     say(f"serve it with: ergo serve --policy {args.out}")

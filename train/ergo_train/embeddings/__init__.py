@@ -1,0 +1,1 @@
+"""ConvE embeddings of a graph, for inferring the edges that it lacks."""
