@@ -117,7 +117,7 @@ def _add_policy(parser: argparse.ArgumentParser) -> None:
         metavar="ROWS",
         help="of each development set (default: %(default)s)",
     )
-    add("--steps", type=POSITIVE, default=3000, help="(default: %(default)s)")
+    add("--steps", type=COUNT, default=3000, help="0 only calibrates (default: %(default)s)")
     add(
         "--prior-threshold",
         type=_threshold,

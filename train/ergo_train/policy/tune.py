@@ -36,7 +36,7 @@ def split(rows: list[Row], path: Path) -> tuple[list[Row], list[Row]]:
     return [r for r in rows if r.question not in held], [r for r in rows if r.question in held]
 
 
-class _Tuner:
+class Tuner:
     def __init__(self, args: argparse.Namespace, start: Path) -> None:
         self.graph = Graph(args.graph)
         self.network = Policy.load(start).to(pick_device(args.device))
@@ -104,18 +104,21 @@ class _Tuner:
             "total": len(votes),
         }
 
-    def score(self, policy: Path, rows: list[Row]) -> dict[str, float]:
+    def answer(self, policy: Path, rows: list[Row]) -> list[Json]:
         method, asker = self.method(), Asker(policy)
-        outcomes = [
+        return [
             self._walk_alone(method, row)
             if method.walks_alone
             else asker.answer(self.graph, method.guesser, {"question": row.question})
             for row in rows
         ]
-        pairs = list(zip(rows, outcomes, strict=True))
-        hits = {f"Hits@{n}": [row.is_hit(got, n) for row, got in pairs] for n in (1, 3, 10)}
-        hits["whole set"] = [row.is_whole(got) for row, got in pairs]
-        return {name: sum(marks) / len(rows) for name, marks in hits.items()}
+
+
+def score(rows: list[Row], outcomes: list[Json]) -> dict[str, float]:
+    pairs = list(zip(rows, outcomes, strict=True))
+    hits = {f"Hits@{n}": [row.is_hit(got, n) for row, got in pairs] for n in (1, 3, 10)}
+    hits["whole set"] = [row.is_whole(got) for row, got in pairs]
+    return {name: sum(marks) / len(rows) for name, marks in hits.items()}
 
 
 def _say_scores(when: str, scores: dict[str, float], count: int) -> None:
@@ -133,12 +136,12 @@ def tune(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     start = args.start_from or shipped_model("policy")
     if start.resolve() == args.out.resolve():
         raise UserError(f"--out would overwrite {start}, which the tuning starts from")
-    tuner = _Tuner(args, start)
+    tuner = Tuner(args, start)
     tuner.check(rows, args.questions)
     tuner.check(held, args.dev or args.questions)
     with contextlib.suppress(UserError):  # A run that resumes keeps its counts.
         tuner.prior = Prior(folder.read_config(args.out, "policy", FORMAT_VERSION).get("prior"))
-    _say_scores("before", before := tuner.score(start, held), len(held))
+    _say_scores("before", before := score(held, tuner.answer(start, held)), len(held))
 
     def backward(step: int) -> tuple[float, float]:
         batch = random.Random(f"{args.seed} {step}").choices(rows, k=args.batch)
@@ -155,7 +158,7 @@ def tune(args: argparse.Namespace, recipe: dict[str, object]) -> None:
         ]
         run = Run(args.out, args.steps, args.rate, args.head_rate, recipe)
         Trainer(tuner.network, run, tuner.export).train(backward)
-    _say_scores("after", after := tuner.score(args.out, held), len(held))
+    _say_scores("after", after := score(held, tuner.answer(args.out, held)), len(held))
     if after["Hits@1"] < before["Hits@1"]:
         say("warning: tuning made these worse; keep the policy that it started from")
     else:
