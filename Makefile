@@ -14,7 +14,10 @@ SERVER_PACKAGES := libmicrohttpd libuv
 
 # Whatever calls pkg-config is expanded only in a recipe, after the packages are installed.
 INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(CORE_PACKAGES) $(SERVER_PACKAGES)))
+PAGE_FILES := $(wildcard $(addprefix server/page/*.,html css js svg))
 LANGUAGE = -std=c17 -D_GNU_SOURCE $(INCLUDES)
+page_flags = $(if $(filter server/http/assets.c,$(1)), \
+	-DERGO_PAGE_FILES='"$(subst $() ,$(comma),$(notdir $(PAGE_FILES)))"')
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(CI),-Werror) -pthread -fPIC -fno-semantic-interposition \
 	$(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -MMD -MP
@@ -127,7 +130,7 @@ tidy: $(TIDY_TARGETS)
 
 $(TIDY_TARGETS): tidy/%:
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(call isa_flags,$*) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(call isa_flags,$*) $(call page_flags,$*) -fno-caret-diagnostics
 
 # Building. An instruction set is turned on for its own files alone, and chosen at run time.
 
@@ -140,9 +143,9 @@ $(BUILD)/kernels/%.o $(BUILD)/core/ask/%.o: TARGET_FLAGS := -O3
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo CC $<
-	@$(COMPILE) $(TARGET_FLAGS) $(call isa_flags,$<) -c $< -o $@
+	@$(COMPILE) $(TARGET_FLAGS) $(call isa_flags,$<) $(call page_flags,$<) -c $< -o $@
 
-$(BUILD)/server/http/assets.o: api/openapi.yaml
+$(BUILD)/server/http/assets.o: api/openapi.yaml server/page $(PAGE_FILES)
 
 $(BUILD)/libergo.so: $(CORE_OBJECTS)
 	@echo LINK $@

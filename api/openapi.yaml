@@ -167,6 +167,51 @@ paths:
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/DeadlineExceeded'}
 
+  /v1/split:
+    post:
+      operationId: split
+      summary: Split a printed question into passage, question and options
+      parameters:
+        - {$ref: '#/components/parameters/RequestId'}
+        - {$ref: '#/components/parameters/Traceparent'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {$ref: '#/components/schemas/SplitRequest'}
+                - type: array
+                  maxItems: 64
+                  items: {$ref: '#/components/schemas/SplitRequest'}
+            example:
+              text: All owls hunt. Pip is an owl. Does Pip hunt? (A) Yes (B) No
+      responses:
+        '200':
+          description: The reply, or an array with a reply or a failure for each request.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - {$ref: '#/components/schemas/SplitReply'}
+                  - type: array
+                    items:
+                      oneOf:
+                        - {$ref: '#/components/schemas/SplitReply'}
+                        - {$ref: '#/components/schemas/Failure'}
+        '400': {$ref: '#/components/responses/InvalidJson'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '499': {$ref: '#/components/responses/ClientClosed'}
+        '500': {$ref: '#/components/responses/Failed'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/DeadlineExceeded'}
+
   /v1/graphs:
     get:
       operationId: listGraphs
@@ -291,14 +336,42 @@ paths:
   /:
     get:
       operationId: index
-      summary: An index of the routes
+      summary: The web page, or an index of the routes
       security: []
       responses:
         '200':
-          description: It is for people; a later version may send a web page here.
+          description: The page if `Accept` names `text/html`, and else the index.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Index'}
+            text/html:
+              schema: {type: string}
+        '500': {$ref: '#/components/responses/Failed'}
+
+  /page/{name}:
+    get:
+      operationId: pageFile
+      summary: A file of the web page
+      security: []
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The names are for the page alone, and may change.
+          content:
+            text/html:
+              schema: {type: string}
+            text/css:
+              schema: {type: string}
+            text/javascript:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+        '404':
+          description: No file has this name. The code is `not_found`.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '500': {$ref: '#/components/responses/Failed'}
 
 components:
@@ -637,6 +710,26 @@ components:
           properties:
             units: {type: array, minItems: 1, items: {$ref: '#/components/schemas/SyntaxUnit'}}
             edges: {type: array, items: {$ref: '#/components/schemas/SyntaxEdge'}}
+
+    SplitRequest:
+      type: object
+      additionalProperties: false
+      required: [text]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        text:
+          description: One question, with its options marked as (A), A), a. or 1., in at most 64 KiB.
+          type: string
+          minLength: 1
+    SplitReply:
+      description: It can be sent as a `ChoiceRequest`.
+      type: object
+      required: [context, question, options]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        context: {type: string, description: All that comes before the question.}
+        question: {type: string, minLength: 1, description: The last sentence before the options.}
+        options: {type: array, minItems: 2, items: {type: string}}
 
     AskRequest:
       type: object

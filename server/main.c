@@ -14,13 +14,17 @@ static const ergo_command commands[] = {
      "  ergo serve\n"
      "  ergo serve --port 9000 --graph books=books.ttl --graph staff=staff.tsv",
      ergo_serve},
-    {"choose", ERGO_CHOOSE, "FILE", "Answer the multiple-choice questions in a JSON file",
+    {"choose", ERGO_CHOOSE, "FILE",
+     "Answer the multiple-choice questions in a file of JSON, JSON Lines or plain text",
      "  ergo choose examples/choice/questions.jsonl\n"
+     "  ergo choose examples/choice/question.txt\n"
      "  ergo choose --json - < question.json",
      ergo_command_choose},
-    {"ask", ERGO_ASK, "QUESTION", "Answer a question over a graph, with its steps",
+    {"ask", ERGO_ASK, "[QUESTION]",
+     "Answer a question over a graph, with its steps; with none, prompt for them",
      "  ergo ask \"Who directed The Terminator?\"\n"
-     "  ergo ask --graph books.ttl \"How many novels did Jane Austen write?\"",
+     "  ergo ask --graph books.ttl \"How many novels did Jane Austen write?\"\n"
+     "  ergo ask --graph examples/shop",
      ergo_command_ask},
     {"eval", ERGO_EVAL, "FILE.jsonl",
      "Measure accuracy and latency on questions with known answers",

@@ -40,7 +40,7 @@ def check_value(value, schema):
 
 
 def promised(method, path, status):
-    path = re.sub(r"^/v1/graphs/[^/]+$", "/v1/graphs/{name}", path)
+    path = re.sub(r"^(/v1/graphs|/page)/[^/]+$", r"\1/{name}", path)
     operation = DOCUMENT["paths"].get(path, {}).get(method.lower())
     if operation is None:
         assert status == (405 if path in DOCUMENT["paths"] else 404)

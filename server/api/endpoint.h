@@ -34,7 +34,8 @@ typedef struct {
     void (*release)(ergo_request *request);
 } ergo_endpoint;
 
-extern const ergo_endpoint ergo_choice_endpoint, ergo_ask_endpoint, ergo_analyze_endpoint;
+extern const ergo_endpoint ergo_choice_endpoint, ergo_ask_endpoint, ergo_analyze_endpoint,
+    ergo_split_endpoint;
 
 /* Parts that endpoints share. */
 

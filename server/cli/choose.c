@@ -1,11 +1,13 @@
 /* ergo choose */
 #include <stdio.h>
+#include <unistd.h>
 
 #include "server/api/json.h"
 #include "server/cli/commands.h"
 #include "server/cli/local.h"
 #include "server/cli/print.h"
 #include "server/cli/rows.h"
+#include "server/cli/terminal.h"
 #include "server/log.h"
 
 typedef struct {
@@ -45,8 +47,12 @@ static ergo_status answer_row(chooser *self, const ergo_row *row, ergo_error *er
     if (self->config->truncate)
         allow_truncation(row->json);
     json_t *reply;
+    ergo_progress_show("Question %zu of %zu", (size_t)(row - self->file.rows.items) + 1,
+                       self->file.rows.count);
     ergo_status status =
         ergo_local_ask(&self->service, &ergo_choice_endpoint, row->json, &reply, err);
+    if (isatty(STDOUT_FILENO))
+        ergo_progress_end();
     if (status == ERGO_OK && self->config->json)
         status = ergo_print_json(reply, err);
     for (size_t i = 0; status == ERGO_OK && i < json_array_size(reply); i++)
@@ -66,6 +72,7 @@ ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err)
         status = ergo_local_start(&self.service, config, ERGO_NEEDS_CHOICE, err);
     for (size_t i = 0; status == ERGO_OK && i < self.file.rows.count; i++)
         status = answer_row(&self, &self.file.rows.items[i], err);
+    ergo_progress_end();
     if (status == ERGO_OK && self.n_refused) {
         *err = self.refusal;
         status = err->status;

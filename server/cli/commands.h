@@ -20,7 +20,7 @@ enum {
 typedef struct {
     const char *name; /* One word, or two. */
     unsigned bit;
-    const char *operand; /* Such as "FILE"; NULL when it takes none. */
+    const char *operand; /* Such as "FILE"; in brackets if optional; NULL when it takes none. */
     const char *summary, *examples;
     ergo_status (*run)(const ergo_config *config, ergo_error *err);
 } ergo_command;

@@ -189,7 +189,8 @@ static ergo_status set_operand(parser *self, const char *text)
     if (self->config->operand)
         return ergo_fail(self->err, ERGO_INVALID,
                          "%s takes one %s, and \"%s\" is a second; put quotes around spaces",
-                         command->name, command->operand, text);
+                         command->name, *command->operand == '[' ? "question" : command->operand,
+                         text);
     self->config->operand = text;
     return ERGO_OK;
 }
@@ -248,6 +249,35 @@ static ergo_status read_variable(parser *self, const flag *it)
     return ERGO_OK;
 }
 
+/* argp would refuse an unknown flag with no hint. It takes any beginning of a name. */
+static ergo_status check_names(parser *self, const struct argp_option *options, int argc,
+                               char **argv)
+{
+    const char *names[ERGO_COUNT(flags) + 3] = {"--help", "--usage"};
+    size_t count = 2;
+    for (size_t i = 0; options[i].name; i++)
+        names[count++] = ergo_arena_format(self->arena, "--%s", options[i].name);
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (strncmp(argv[i], "--", 2) != 0)
+            continue;
+        const size_t size = strcspn(argv[i], "=");
+        size_t found = 0;
+        while (found < count && strncmp(names[found], argv[i], size) != 0)
+            found++;
+        const char *given = ergo_arena_text(self->arena, argv[i], size);
+        if (found == count) {
+            const char *advice = ergo_suggest(self->arena, given, names),
+                       *end = strchr(advice, '?');
+            return ergo_fail(self->err, ERGO_INVALID,
+                             "%s has no flag %.80s; %.*s%s `ergo %s --help`", self->command->name,
+                             given, end ? (int)(end + 1 - advice) : 0, advice, end ? " See" : "see",
+                             self->command->name);
+        }
+        i += found >= 2 && options[found - 2].arg && !argv[i][size]; /* Past its value. */
+    }
+    return ERGO_OK;
+}
+
 static ergo_status read_arguments(parser *self, int argc, char **argv)
 {
     const ergo_command *command = self->command;
@@ -266,12 +296,13 @@ static ergo_status read_arguments(parser *self, int argc, char **argv)
                                  "%s.\vDefaults are in brackets. Each flag has a variable, such as "
                                  "ERGO_OFFLINE=1 for --offline; the flag wins.\n\nExamples:\n%s",
                                  command->summary, command->examples)};
+    ERGO_TRY(check_names(self, options, argc, argv));
     argp_err_exit_status = ERGO_EXIT_USAGE;
     self->err->status = ERGO_OK;
     // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread has started.
     if (argp_parse(&argp, argc, argv, 0, NULL, self) != 0)
         return self->err->status ? self->err->status : ergo_fail_memory(self->err);
-    if (command->operand && !self->config->operand)
+    if (command->operand && *command->operand != '[' && !self->config->operand)
         return ergo_fail(self->err, ERGO_INVALID, "%s needs a %s; see `ergo %s --help`",
                          command->name, command->operand, command->name);
     return ERGO_OK;

@@ -8,6 +8,7 @@
 #include "server/api/json.h"
 #include "server/cli/commands.h"
 #include "server/cli/print.h"
+#include "server/cli/terminal.h"
 #include "server/log.h"
 
 enum { MOST_FOR_PEOPLE = 200 };
@@ -111,10 +112,18 @@ static void print_summary(const json_t *summary)
     print_section("Warnings", json_object_get(summary, "warnings"), 0, print_text);
 }
 
+static ergo_status load(const char *paths, ergo_graph **out, ergo_error *err)
+{
+    ergo_progress_show("Reading the graph");
+    const ergo_status status = ergo_graph_load(paths, out, err);
+    ergo_progress_end();
+    return status;
+}
+
 ergo_status ergo_command_graph_info(const ergo_config *config, ergo_error *err)
 {
     ergo_graph *graph;
-    ERGO_TRY(ergo_graph_load(config->operand, &graph, err));
+    ERGO_TRY(load(config->operand, &graph, err));
     json_t *summary = ergo_graph_summary(graph, config->json ? SIZE_MAX : MOST_FOR_PEOPLE, true);
     ergo_status status = summary ? ERGO_OK : ergo_fail_memory(err);
     if (summary && config->json)
@@ -128,7 +137,7 @@ ergo_status ergo_command_graph_info(const ergo_config *config, ergo_error *err)
 
 static ergo_status load_aloud(const char *paths, ergo_graph **out, ergo_error *err)
 {
-    ERGO_TRY(ergo_graph_load(paths, out, err));
+    ERGO_TRY(load(paths, out, err));
     for (size_t i = 0; ergo_graph_warning(*out, i); i++)
         ergo_log("warning: %s", ergo_graph_warning(*out, i));
     return ERGO_OK;

@@ -4,17 +4,27 @@
 #include <string.h>
 
 #include "server/api/call.h"
+#include "server/cli/terminal.h"
 #include "server/log.h"
 
-ergo_status ergo_local_start(ergo_service *service, const ergo_config *config, unsigned needs,
-                             ergo_error *err)
+static ergo_status load(ergo_service *service, const ergo_config *config, unsigned needs,
+                        ergo_error *err)
 {
     ERGO_TRY(ergo_service_open(service, config, needs, err));
     if (service->catalog.graphs.count > 1)
         return ergo_fail(err, ERGO_INVALID,
                          "%zu graphs are given; give one --graph, with commas between its files",
                          service->catalog.graphs.count);
-    ERGO_TRY(ergo_service_load(service, err));
+    return ergo_service_load(service, err);
+}
+
+ergo_status ergo_local_start(ergo_service *service, const ergo_config *config, unsigned needs,
+                             ergo_error *err)
+{
+    ergo_progress_show("Loading");
+    const ergo_status status = load(service, config, needs, err);
+    ergo_progress_end();
+    ERGO_TRY(status);
     /* Where the CUDA back end is not even installed, nobody expects a GPU. */
     const ergo_error *no_gpu = ergo_device_why_no_gpu(service->devices[0]);
     if (no_gpu && no_gpu->status != ERGO_IO)

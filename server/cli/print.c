@@ -6,6 +6,7 @@
 
 #include "core/base/utf8.h"
 #include "server/api/json.h"
+#include "server/cli/terminal.h"
 
 enum { ANSWERS_IN_A_STEP = 8 };
 
@@ -73,14 +74,51 @@ static size_t total_answers(const json_t *holder)
     return (size_t)ergo_json_number_at(holder, "total_answers");
 }
 
+/* A step's children are the steps that it is the first to build on. */
+static size_t parent_of(const json_t *steps, size_t index)
+{
+    size_t later = index + 1;
+    for (; later < json_array_size(steps); later++) {
+        const json_t *inputs = json_object_get(json_array_get(steps, later), "inputs");
+        for (size_t i = 0; i < json_array_size(inputs); i++)
+            if ((size_t)json_integer_value(json_array_get(inputs, i)) == index + 1)
+                return later;
+    }
+    return later;
+}
+
+static void print_lines(const char *stem, const char *twig)
+{
+    ergo_ink_use(ERGO_FAINT);
+    printf("%s%s", stem, twig);
+    ergo_ink_use(ERGO_PLAIN);
+}
+
+/* The children of `parent`, each after its own, so that the tree is read from the top down. Those
+ * of one past the last step are the roots. */
+static void print_children(const json_t *steps, size_t parent, const char *stem)
+{
+    const bool roots = parent == json_array_size(steps);
+    for (size_t i = 0, printed = 0; i < parent; i++) {
+        if (parent_of(steps, i) != parent)
+            continue;
+        const json_t *step = json_array_get(steps, i);
+        char deeper[256];
+        snprintf(deeper, sizeof deeper, "%.240s%s", stem, roots ? "" : printed ? "│  " : "   ");
+        print_children(steps, i, deeper);
+        print_lines(stem, roots ? "" : printed++ ? "├─ " : "┌─ ");
+        ergo_print("%zu. %s", i + 1, ergo_json_string_at(step, "question"));
+        putchar('\n');
+        print_lines(stem, roots ? "   " : "│     ");
+        ergo_ink_use(ERGO_BLUE);
+        ergo_print_list(json_object_get(step, "answers"), ANSWERS_IN_A_STEP, total_answers(step));
+        ergo_ink_use(ERGO_PLAIN);
+    }
+}
+
 void ergo_print_steps(const json_t *steps, const char *indent)
 {
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        const json_t *step = json_array_get(steps, i);
-        ergo_print("%s%zu. %s", indent, i + 1, ergo_json_string_at(step, "question"));
-        printf("\n%s   ", indent);
-        ergo_print_list(json_object_get(step, "answers"), ANSWERS_IN_A_STEP, total_answers(step));
-    }
+    print_children(steps, json_array_size(steps), indent);
 }
 
 static void print_candidates(const json_t *entities)
@@ -103,7 +141,10 @@ void ergo_print_ask(const json_t *reply)
     const json_t *answers = json_object_get(reply, "answers");
     const json_t *steps = json_object_get(reply, "steps");
     for (size_t i = 0; i < json_array_size(answers); i++) {
-        print_item(json_array_get(answers, i));
+        const json_t *answer = json_array_get(answers, i);
+        ergo_ink_use(json_is_true(json_object_get(answer, "inferred")) ? ERGO_AMBER : ERGO_BOLD);
+        print_item(answer);
+        ergo_ink_use(ERGO_PLAIN);
         putchar('\n');
     }
     if (total_answers(reply) > json_array_size(answers))
@@ -118,43 +159,5 @@ void ergo_print_ask(const json_t *reply)
     if (json_array_size(steps)) {
         printf("\nSteps (confidence %.2f):\n", ergo_json_number_at(reply, "confidence"));
         ergo_print_steps(steps, "  ");
-    }
-}
-
-static void print_logic(const json_t *logical, int letter)
-{
-    const json_t *units = json_object_get(logical, "units");
-    printf("\nUnits of the passage and option %c:\n", letter);
-    for (size_t i = 0; i < json_array_size(units); i++) {
-        const json_t *unit = json_array_get(units, i);
-        ergo_print("  %-4s %-9s %-7s %s", ergo_json_string_at(unit, "name"),
-                   ergo_json_string_at(unit, "role"),
-                   json_is_true(json_object_get(unit, "negated")) ? "negated" : "",
-                   ergo_json_string_at(unit, "text"));
-        putchar('\n');
-    }
-    if (*ergo_json_string_at(logical, "expression"))
-        printf("The passage reads: %s\n", ergo_json_string_at(logical, "expression"));
-}
-
-void ergo_print_choice(const json_t *request, const json_t *reply)
-{
-    const json_t *texts = json_object_get(request, "options");
-    const json_t *options = json_object_get(reply, "options");
-    const size_t answer = (size_t)ergo_json_number_at(json_object_get(reply, "answer"), "index");
-    ergo_print("%s", ergo_json_string_at(request, "question"));
-    fputs("\n\n", stdout);
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        ergo_print("%c %c %5.1f%%  %s", i == answer ? '>' : ' ', 'A' + (int)i,
-                   100 * ergo_json_number_at(json_array_get(options, i), "probability"),
-                   json_string_value(json_array_get(texts, i)));
-        putchar('\n');
-    }
-    if (json_is_true(json_object_get(json_object_get(reply, "usage"), "truncated")))
-        puts("The passage was too long, and its end was cut.");
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        const json_t *explanation = json_object_get(json_array_get(options, i), "explanation");
-        if (explanation)
-            print_logic(json_object_get(explanation, "logical"), 'A' + (int)i);
     }
 }

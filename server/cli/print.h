@@ -16,6 +16,7 @@ ergo_status ergo_print_json(json_t *json, ergo_error *err);
  * a string or a number. */
 void ergo_print_list(const json_t *items, size_t most, size_t total);
 
+/* As a tree: each step is drawn below those that it builds on. */
 void ergo_print_steps(const json_t *steps, const char *indent);
 void ergo_print_ask(const json_t *reply);
 void ergo_print_choice(const json_t *request, const json_t *reply);

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "core/base/file.h"
+#include "core/base/stream.h"
 #include "server/api/json.h"
+#include "server/api/split.h"
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
@@ -37,15 +38,52 @@ static ergo_status add_rows(ergo_rows *out, const ergo_chars *text, bool or_docu
                            : ergo_fail(err, ERGO_INVALID, "%s holds no questions", out->name);
 }
 
+/* A printed question may start with "[1]", but not with a brace. */
+static bool is_printed(const char *text)
+{
+    text += strspn(text, "[ \t\r\n");
+    return *text && *text != '{' && *text != ']';
+}
+
+static ergo_status add_printed(ergo_rows *out, const ergo_chars *text, ergo_error *err)
+{
+    if (!ERGO_RESERVE(&out->arena, &out->rows, 1))
+        return ergo_fail_memory(err);
+    json_t *json;
+    ergo_error why;
+    if (ergo_split_json(&out->arena, text->items, &json, &why) != ERGO_OK)
+        return ergo_fail(err, why.status, "%s is not JSON, and %s", out->name, why.message);
+    out->rows.items[out->rows.count++] = (ergo_row){json, 1};
+    return ERGO_OK;
+}
+
+static ergo_status read_text(ergo_stream *stream, ergo_chars *text, ergo_error *err)
+{
+    for (char *line;;) {
+        ERGO_TRY(ergo_stream_line(stream, &line, err));
+        if (!line)
+            return ergo_arena_check(&stream->arena, err);
+        ergo_chars_put(&stream->arena, text, text->items ? "\n" : "");
+        ergo_chars_put(&stream->arena, text, line);
+        if (text->count > MAX_FILE_BYTES)
+            return ergo_fail(err, ERGO_TOO_LONG, "%s has more than %d bytes", stream->path,
+                             MAX_FILE_BYTES);
+    }
+}
+
 ergo_status ergo_rows_read(const char *path, bool or_document, ergo_rows *out, ergo_error *err)
 {
     *out = (ergo_rows){.name = strcmp(path, "-") == 0 ? "standard input" : path};
-    ergo_arena scratch = {0};
-    ergo_chars text;
-    ergo_status status = ergo_file_read(&scratch, path, MAX_FILE_BYTES, &text, err);
+    ergo_stream stream;
+    ergo_chars text = {0};
+    ergo_status status = ergo_stream_open(&stream, path, err);
     if (status == ERGO_OK)
+        status = read_text(&stream, &text, err);
+    if (status == ERGO_OK && or_document && is_printed(ergo_chars_text(&text)))
+        status = add_printed(out, &text, err);
+    else if (status == ERGO_OK)
         status = add_rows(out, &text, or_document, err);
-    ergo_arena_free(&scratch);
+    ergo_stream_close(&stream);
     return status;
 }
 

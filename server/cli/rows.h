@@ -1,4 +1,4 @@
-/* Files of questions: JSON Lines, or one JSON document. They may be gzipped; "-" is stdin. */
+/* Files of questions: JSON Lines, or one JSON document. stream.h has the encodings. */
 #ifndef ERGO_SERVER_CLI_ROWS_H
 #define ERGO_SERVER_CLI_ROWS_H
 
@@ -18,7 +18,7 @@ typedef struct {
 } ergo_rows;
 
 /* Read one value from each line that is not blank. With `or_document`, a file whose first line is
- * not a whole value is read as one value.
+ * not a whole value is read as one value, and one that is no JSON at all as a printed question.
  *
  * Errors     ERGO_IO. ERGO_INVALID: no row, or one that is not JSON; the message names its line.
  * Ownership  Release `out` with ergo_rows_free(), after a failure too. */

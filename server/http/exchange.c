@@ -231,6 +231,11 @@ static enum MHD_Result send_reply(ergo_exchange *exchange)
     return result;
 }
 
+static const char *header(const ergo_exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
 /* The whole request has arrived, or the connection has been resumed. */
 static enum MHD_Result answer(ergo_exchange *exchange)
 {
@@ -241,7 +246,8 @@ static enum MHD_Result answer(ergo_exchange *exchange)
     } else if (exchange->preflight) {
         exchange->reply = (ergo_reply){MHD_HTTP_NO_CONTENT, NULL, strdup("")};
     } else if (exchange->record.route->get) {
-        exchange->reply = ergo_route_get(exchange->record.route, exchange->server, exchange->path);
+        exchange->reply = ergo_route_get(exchange->record.route, exchange->server, exchange->path,
+                                         header(exchange, MHD_HTTP_HEADER_ACCEPT));
     } else if (ergo_clients_have_room(&exchange->server->clients)) {
         start_call(exchange);
         return MHD_YES;
@@ -279,11 +285,6 @@ static void receive(ergo_exchange *exchange, const char *bytes, size_t size)
     }
     if (refusal->code)
         drop_body(exchange);
-}
-
-static const char *header(const ergo_exchange *exchange, const char *name)
-{
-    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
 static bool check_request(ergo_exchange *exchange, const char *path, const char *method)

@@ -60,6 +60,18 @@ static void add_status_headers(draft *to, const ergo_route *route, unsigned stat
         add_header(to, "Retry-After", "1");
 }
 
+/* Trusted Types make the browser refuse any string that a script would turn into markup. */
+static void add_page_headers(draft *to)
+{
+    add_header(to, "Content-Security-Policy",
+               "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+               "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+               "require-trusted-types-for 'script'");
+    add_header(to, "Referrer-Policy", "no-referrer");
+    add_header(to, "Cache-Control", "no-cache");
+    add_header(to, "Vary", "Accept");
+}
+
 enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *connection,
                              ergo_record *record, ergo_reply reply)
 {
@@ -76,6 +88,8 @@ enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *c
     add_header(&it, "Server-Timing", timing);
     if (server->phase > ERGO_READY)
         add_header(&it, "Connection", "close");
+    if (record->route && record->route->is_page)
+        add_page_headers(&it);
     add_status_headers(&it, record->route, reply.status);
     add_cors_headers(&it, &server->access, connection, reply.status == MHD_HTTP_NO_CONTENT);
     const enum MHD_Result result =

@@ -100,6 +100,17 @@ static ergo_reply get_contract(const ergo_server *server)
     return (ergo_reply){MHD_HTTP_OK, "application/yaml", strdup(ergo_openapi_yaml)};
 }
 
+static ergo_reply get_page_file(const ergo_server *server, const char *name)
+{
+    (void)server;
+    const char *content_type, *text = ergo_page_file(name, &content_type);
+    if (text)
+        return (ergo_reply){MHD_HTTP_OK, content_type, strdup(text)};
+    ergo_problem problem;
+    ergo_problem_set(&problem, ERGO_PROBLEM_NOT_FOUND, "", "the page has no file %.80s", name);
+    return ergo_reply_problem(&problem);
+}
+
 static ergo_reply get_index(const ergo_server *server);
 
 static const ergo_route routes[] = {
@@ -109,6 +120,8 @@ static const ergo_route routes[] = {
      .needs_key = true, true},
     {"/v1/analyze", "Split a text into units and link them", &ergo_analyze_endpoint,
      .needs_key = true, true},
+    {"/v1/split", "Split a printed question into passage, question and options",
+     &ergo_split_endpoint, .needs_key = true, true},
     {"/v1/graphs", "The graphs, with their sizes and sample questions", .get = get_graphs, true,
      true},
     {"/v1/graphs/{name}", "One graph's classes and relations, and how its files were read",
@@ -119,7 +132,9 @@ static const ergo_route routes[] = {
     {"/health", "The same as /health/ready", .get = get_ready, .is_probe = true},
     {"/metrics", "Prometheus metrics", .get = get_metrics, .needs_key = true, .is_probe = true},
     {"/openapi.yaml", "The contract", .get = get_contract},
-    {"/", "This index", .get = get_index},
+    {"/", "This index, or for a browser the page", .get = get_index, .is_page = true},
+    {"/page/{name}", "A file of the page", .get = get_index, .get_one = get_page_file,
+     .is_probe = true, .is_page = true},
 };
 
 static ergo_reply get_index(const ergo_server *server)
@@ -157,8 +172,11 @@ const ergo_route *ergo_route_find(const char *path, ergo_problem *problem)
     return NULL;
 }
 
-ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path)
+ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path,
+                          const char *accept)
 {
     const char *name = name_in(route, path);
+    if (route->is_page && !name && accept && strstr(accept, "text/html"))
+        return get_page_file(server, "index.html");
     return name ? route->get_one(server, name) : route->get(server);
 }

@@ -21,13 +21,15 @@ typedef struct {
     /* For a path that ends in "{name}": it answers in place of `get`. */
     ergo_reply (*get_one)(const ergo_server *server, const char *name);
     bool is_probe; /* Machines ask it again and again. */
+    bool is_page;
 } ergo_route;
 
 /* NULL, with the problem filled in, when there is none. */
 const ergo_route *ergo_route_find(const char *path, ergo_problem *problem);
 
-/* Answer a GET of `path`, for which ergo_route_find() gave `route`. */
-ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path);
+/* Answer a GET of `path`, for which ergo_route_find() gave `route`. `accept` may be NULL. */
+ergo_reply ergo_route_get(const ergo_route *route, const ergo_server *server, const char *path,
+                          const char *accept);
 
 /* Whether the server takes requests. If not, the problem says why. */
 bool ergo_server_takes_requests(const ergo_server *server, ergo_problem *problem);

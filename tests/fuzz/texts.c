@@ -2,13 +2,15 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/choice/exam.h"
 #include "tests/fuzz/targets.h"
 
-/* A body fits at most one route, and the others must refuse it. */
+/* A body goes to every route, and those that it does not fit must refuse it. */
 bool fuzz_requests(char *bytes, size_t size)
 {
     const bool choice = fuzz_call(&fuzz_service, &ergo_choice_endpoint, bytes, size);
     const bool ask = fuzz_call(&fuzz_service, &ergo_ask_endpoint, bytes, size);
+    fuzz_call(&fuzz_service, &ergo_split_endpoint, bytes, size);
     return fuzz_call(&fuzz_service, &ergo_analyze_endpoint, bytes, size) || choice || ask;
 }
 
@@ -66,6 +68,9 @@ bool fuzz_units(char *bytes, size_t size)
     ergo_arena arena = {0};
     ergo_analysis analysis;
     ergo_error err;
+    ergo_exam exam;
+    if (ergo_exam_split(&arena, bytes, &exam, &err) == ERGO_OK)
+        REQUIRE(exam.options.count > 1 && *exam.question);
     REQUIRE(ergo_analyze(&arena, bytes, size, 0.5f, &analysis, &err) == ERGO_OK);
     check_units(&analysis.logical, bytes, size);
     check_units(&analysis.syntax, bytes, size);

@@ -12,6 +12,7 @@ from schemathesis.openapi.checks import RejectedPositiveData
 BEYOND_A_SCHEMA = [
     "there is no (model|graph) ",
     "is blank|has no words",
+    "the text has no (options|question)",
     r"tokens; the limit|has \d+ bytes; the limit",
     r"target is \d+; it must be from 0",
     'influence is part of an explanation, and explain is "none"',

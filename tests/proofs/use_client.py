@@ -15,7 +15,9 @@ from ergo_client.api.default import (
     live,
     metrics,
     multiple_choice,
+    page_file,
     ready,
+    split,
 )
 
 url, key = sys.argv[1:]
@@ -39,6 +41,10 @@ with AuthenticatedClient(url, key, httpx_args={"trust_env": False}) as client:
 
     reply = analyze.sync(client=client, body=models.AnalyzeRequest("We go only if it is dry."))
     assert reply.logical.edges[0].kind == "necessary"
+
+    reply = split.sync(client=client, body=models.SplitRequest("Is it? (A) Yes (B) No"))
+    assert reply.options == ["Yes", "No"]
+    assert page_file.sync_detailed("main.js", client=client).status_code == 200
 
     (graph,) = list_graphs.sync(client=client).graphs
     assert get_graph.sync("films", client=client).version == graph.version
