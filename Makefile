@@ -36,7 +36,7 @@ C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
 # scripts/cuda.mk checks the files that need the CUDA headers.
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out kernels/cuda/% tests/cuda/%,$(filter %.c,$(C_FILES))))
 FULL_CHECKS := check-models check-sanitized check-cuda check-deploy check-threads check-proofs
-PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench arm)
+PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench arm page)
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
@@ -53,11 +53,11 @@ run: build-packages ## Set up, build, download the encoders and serve; ARGS go t
 test: test-tools ## Set up, then run the unit and API tests
 	@$(MAKE) $(SUBMAKE_FLAGS) check
 
-test-full: train-tools deploy-tools contract-tools ## Those tests under sanitizers, then the ones that need more
+test-full: page-packages train-tools deploy-tools contract-tools ## Those tests under sanitizers, then the ones that need more
 	@$(MAKE) $(SUBMAKE_FLAGS) all
 	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going $(FULL_CHECKS)
 
-lint: lint-packages train-tools ## Check all code with clang-format, clang-tidy, ruff, mypy and shellcheck
+lint: lint-packages train-tools deploy-tools ## Run every linter on all code
 	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going check-style tidy
 
 format: lint-packages test-tools ## Format all code
@@ -99,6 +99,7 @@ check-style:
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --config-file train/pyproject.toml train/ergo_train
 	shellcheck $(shell grep -l '^#!/bin/sh' -r .ci docker scripts)
+	PATH=.tools/bin:$$PATH biome lint --error-on-warnings server/page
 
 # The parts of test-full, which run side by side.
 CUDA_TESTS := $(wildcard tests/full/test_cuda_*.py)

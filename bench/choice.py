@@ -72,7 +72,8 @@ def logit_gap(network, question, states, reply):
 
 
 def try_settings(name, settings, network, questions, server):
-    """The peer's fastest settings in the paper's layout, and in ergo's in f32, as two sides."""
+    """The peer's fastest settings: in the paper's layout for each precision, and in ergo's for
+    f32."""
     runs = {(precision, remark): run for precision, remark, run in settings}
     gaps = {
         key: logit_gap(
@@ -80,19 +81,19 @@ def try_settings(name, settings, network, questions, server):
         )
         for key, run in runs.items()
     }
-    sides = []
-    for form in "apart", "shared":
+    sides = {"apart": {}, "shared": {}}
+    for form, precision in [*sorted({("apart", key[0]) for key in runs}), ("shared", "f32")]:
         fit = {
             key: lambda question, run=run, form=form: run(getattr(question, form))
             for key, run in runs.items()
-            if form == "apart" or key[0] == "f32"
+            if key[0] == precision
         }
         seconds = in_turns(fit, questions[:TRIAL_QUESTIONS]) if len(fit) > 1 else {}
         best = min(fit, key=lambda key: sum(seconds.get(key, [])))
         if best[0] == "f32" and not gaps[best] <= 1e-3:
             sys.exit(f"bench: {name}'s logits are {gaps[best]:.2g} from ergo's")
-        sides.append({f"{name}, {', '.join(best)} (logits off by {gaps[best]:.0e})": fit[best]})
-    return sides
+        sides[form][f"{name}, {', '.join(best)} (logits off by {gaps[best]:.0e})"] = fit[best]
+    return sides.values()
 
 
 def race(title, server, sides, questions):

@@ -41,7 +41,9 @@ def find_nameable(graph, edges):
         for name in {text.lower() for text in (graph.terms[i].label, *graph.aliases[i])}
     )
     named = ((i, graph.terms[i].label) for i in used)
-    return {i for i, text in named if labels[text.lower()] == 1 and text.count(" ") < MOST_NAME_WORDS}
+    return {
+        i for i, text in named if labels[text.lower()] == 1 and text.count(" ") < MOST_NAME_WORDS
+    }
 
 
 class Edges:
@@ -58,7 +60,9 @@ class Edges:
         hops, name = branch
         found = {name}
         for relation, side in reversed(hops):
-            found = {end for term in found for end in self.onward[term].get((relation, 1 - side), ())}
+            found = {
+                end for term in found for end in self.onward[term].get((relation, 1 - side), ())
+            }
         return found
 
     def draw_branch(self, target, hop, longer, rng):

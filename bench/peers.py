@@ -7,6 +7,7 @@ import copy
 import functools
 import os
 import sys
+from pathlib import Path
 
 import onnx
 import onnx_encoder
@@ -37,7 +38,7 @@ def onnx_runtime(encoder, threads, folder):
         path,
         narrow := folder / "int8.onnx",
         ["MatMul"],
-        reduce_range=True,  # Or AVX2's multiplier saturates.
+        reduce_range="vnni" not in Path("/proc/cpuinfo").read_text(),  # Or its sums saturate.
         per_channel=True,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
@@ -82,7 +83,7 @@ def pytorch(encoder, threads, _):
     torch.set_num_threads(threads)
     yield "f32", "eager", functools.partial(run_in_torch, encoder)
     types = {"f32": torch.float32}
-    if torch.ops.mkldnn._is_mkldnn_bf16_supported():
+    if "bf16" in Path("/proc/cpuinfo").read_text():  # Elsewhere it is emulated, slowly.
         types["bf16"] = torch.bfloat16
     for precision, dtype in types.items():
         packed = _lay_out_for_onednn(copy.deepcopy(encoder).to(dtype))

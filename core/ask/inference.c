@@ -127,11 +127,30 @@ static bool is_full(const ergo_graph *graph, uint32_t term, uint32_t role)
            ergo_graph_edges(graph, term, role).count;
 }
 
+/* Whether the term is of a sort that has the role: it shares another role with a term that does. */
+static bool is_of_the_sort(const ergo_graph *graph, uint32_t term, uint32_t role)
+{
+    for (ergo_edges edges = ergo_graph_all_edges(graph, term); edges.count;) {
+        const uint32_t own = edges.items->role;
+        if (graph->relations.items[own / 2].meaning == ERGO_FACT &&
+            ergo_graph_allows(graph, own, role))
+            return true;
+        const size_t run = ergo_edges_run(edges);
+        edges = (ergo_edges){edges.items + run, edges.count - run};
+    }
+    return false;
+}
+
+static bool may_gain(const ergo_graph *graph, uint32_t term, uint32_t role)
+{
+    return !is_full(graph, term, role) && is_of_the_sort(graph, term, role);
+}
+
 static void ask_about(ergo_inference *in, ergo_guess member, uint32_t role, size_t most)
 {
     const ergo_graph *graph = in->question->graph;
     ergo_scoring_job *job = &in->job;
-    if (job->count >= most || is_full(graph, member.term, role))
+    if (job->count >= most || !may_gain(graph, member.term, role))
         return;
     const uint32_t entity = ergo_embedded_term(in->embeddings, graph, member.term);
     const uint32_t own_role = ergo_embedded_role(in->embeddings, graph, role);
@@ -186,7 +205,7 @@ static void offer_edge(ergo_inference *in, const prediction *p, uint32_t entity,
                        float weight)
 {
     if (entity == ERGO_NONE || term == ERGO_NONE || term == p->from.term ||
-        ergo_edges_reach(p->known, term) || is_full(in->question->graph, term, p->role ^ 1))
+        ergo_edges_reach(p->known, term) || !may_gain(in->question->graph, term, p->role ^ 1))
         return;
     const float score = fminf(expf(p->logits[entity] - p->offset), most_for_an_edge);
     offer(in, (ergo_guess){term, weight * p->from.score * score, p->from.term, score});

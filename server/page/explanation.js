@@ -61,7 +61,7 @@ export function explanation(request, option, letter, influencePlace) {
         unitGraph(logical, (edge) => edge.connective, true),
         heatMap("Attention in the logical graph", logical)),
       card("Co-occurrence graph",
-        unitGraph(syntax, (edge) => edge.overlap.toFixed(2), false),
+        unitGraph(syntax, (edge) => `overlap ${edge.overlap.toFixed(2)}`, false),
         heatMap("Attention in the co-occurrence graph", syntax))),
     quiet("Each map is scaled from 0 to 1, and a row shows where that unit looked. " +
       "That is not what the answer rests on."));

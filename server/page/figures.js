@@ -20,7 +20,8 @@ function node(unit, index) {
       clipped(unit.text)));
 }
 
-// An arc bends further out the more units it passes. A directed one ends a little off centre.
+// An arc bends further out the more units it passes. A directed one ends a little off centre. The
+// others are too many for their labels to be printed.
 function arc(edge, label, directed) {
   const inset = directed ? 5 * Math.sign(edge.to - edge.from) : 0;
   const [from, to] = [middle(edge.from) + inset, middle(edge.to) - inset];
@@ -28,7 +29,9 @@ function arc(edge, label, directed) {
   return svg("g", { class: "arc" },
     svg("path", { d: `M${LEFT} ${from} C${bend} ${from} ${bend} ${to} ${LEFT} ${to}` }),
     directed && svg("polygon", { points: `${LEFT},${to} ${LEFT - 9},${to - 4} ${LEFT - 9},${to + 4}` }),
-    svg("text", { x: (LEFT + 3 * bend) / 4 - 3, y: (from + to) / 2 + 4 }, label));
+    directed
+      ? svg("text", { x: (LEFT + 3 * bend) / 4 - 3, y: (from + to) / 2 + 4 }, label)
+      : svg("title", {}, label));
 }
 
 export function unitGraph({ units, edges }, labelOf, directed) {

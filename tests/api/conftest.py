@@ -1,5 +1,9 @@
+import json
+import shutil
+import struct
+
 import pytest
-from harness import TINY_MODELS, Server
+from harness import POLICY_2, TINY_MODELS, Server
 from samples import OWNERS, PETS, STAFF
 
 
@@ -23,6 +27,22 @@ def pets_file(tmp_path_factory):
 def tiny(staff_file):
     """Flags for the seeded models and one small graph, `staff`."""
     return [*TINY_MODELS, "--graph", f"staff={staff_file}", "--threads", "2"]
+
+
+@pytest.fixture(scope="session")
+def hasty_policy(tmp_path_factory):
+    """The seeded policy, with every feature counting for a stop, so that its readings are short."""
+    stop, features = 7, 80
+    folder = shutil.copytree(POLICY_2, tmp_path_factory.getbasetemp() / "hasty")
+    config = json.loads((folder / "config.json").read_text())
+    config["encoder"]["name"] = str(POLICY_2 / config["encoder"]["name"])
+    (folder / "config.json").write_text(json.dumps(config))
+    data = bytearray((folder / "model.safetensors").read_bytes())
+    start = 8 + int.from_bytes(data[:8], "little")
+    start += json.loads(data[8:start])["direct"]["data_offsets"][0]
+    struct.pack_into(f"<{features}e", data, start + 2 * stop * features, *[5] * features)
+    (folder / "model.safetensors").write_bytes(data)
+    return folder
 
 
 @pytest.fixture(scope="session")

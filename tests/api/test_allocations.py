@@ -10,7 +10,7 @@ import os
 import re
 
 import pytest
-from harness import ERGO, NEWEST_MODELS, SANITIZER, Server, wait_for
+from harness import ERGO, INFERRING, NEWEST_MODELS, SANITIZER, Server, wait_for
 from samples import ANALYZE, ASK, CHOOSE
 
 MOST = int(os.environ.get("ERGO_ALLOCATIONS", 40))
@@ -20,8 +20,10 @@ CHOICE = {"context": "If it rains, we stay.", "question": "So?", "options": ["We
 TRIPLES = [["Ada", "works in", "Sales"], ["Ada", "salary", 5200.123456789012], ["Lin", "type", "x"]]
 REQUESTS = {
     "choice": ("POST", CHOOSE, CHOICE | {"id": "an id of some length", "influence": True}),
-    "served graph": ("POST", ASK, {"question": "Who works in Reserch?"}),
+    "served graph": ("POST", ASK, {"question": "Who works in Reserch?", "graph": "staff"}),
     "inline graph": ("POST", ASK, {"question": "Who works in Sales?", "triples": TRIPLES}),
+    "inference": ("POST", ASK, {"question": "Falcons", "graph": "town", "infer": True}),
+    "split": ("POST", "/v1/split", {"text": "It rains. So?\n(A) We stay.\n(B) We go."}),
     "array": ("POST", ANALYZE, [{"text": "Cats purr unless cats hiss."}, {"id": 2, "txt": 1}]),
     "refusal": ("POST", CHOOSE, CHOICE | {"model": "choise"}),
     "not JSON": ("POST", ANALYZE, b'{"text": "It rains and rains", 1}'),
@@ -35,7 +37,7 @@ pytestmark = pytest.mark.skipif(SANITIZER == "thread", reason="its malloc cannot
 
 
 @pytest.fixture(scope="module")
-def failing(tmp_path_factory, staff_file):
+def failing(tmp_path_factory, staff_file, hasty_policy):
     """A server, with `plan`: the count of allocations, and the first and last that fail."""
     path = tmp_path_factory.mktemp("failing") / "plan"
     path.write_bytes(bytes(24))
@@ -44,7 +46,8 @@ def failing(tmp_path_factory, staff_file):
         "FAILING_MALLOC": path,
         "ASAN_OPTIONS": "verify_asan_link_order=0",
     }
-    flags = [*NEWEST_MODELS, "--graph", staff_file, "--threads", 1, "--access-log", "off"]
+    flags = [*NEWEST_MODELS, *INFERRING, "--graph", staff_file, "--threads", 1]
+    flags += ["--policy", f"town={hasty_policy}", "--access-log", "off"]
     with path.open("r+b") as file, Server(*flags, env=env) as server:
         server.plan = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         yield server.wait_until_ready()

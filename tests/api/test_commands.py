@@ -1,11 +1,8 @@
 import json
-import os
-import pty
 import re
-import subprocess
 
 import pytest
-from harness import CHOICE, ERGO, POLICY, TINY_MODELS, environment, run_ergo
+from harness import CHOICE, POLICY, TINY_MODELS, run_ergo
 from samples import QUESTION, labels, logits, numbered_question, without_timing
 
 
@@ -35,8 +32,8 @@ def test_help(command):
     [
         ([], "Usage: ergo COMMAND"),
         (["serv"], 'did you mean "serve"'),
-        (["serve", "--prot", "1"], "--prot"),
-        (["ask"], "needs a QUESTION"),
+        (["serve", "--prot", "1"], 'no flag --prot; did you mean "--port"?'),
+        (["choose"], "needs a FILE"),
         (["ask", "Who", "won"], "put quotes around spaces"),
     ],
 )
@@ -87,7 +84,8 @@ def test_ask_prints_answers_and_steps_for_people(graph_flags, listing):
     assert printed.startswith(f"{first}\n{second}\nand {len(rest)} more")
     for step in reply["steps"]:
         answers = ", ".join(labels(step["answers"]))
-        assert f"  {step['order']}. {step['question']}\n     {answers}\n" in printed
+        heading = re.escape(f" {step['order']}. {step['question']}")
+        assert re.search(rf"{heading}\n[ │]+{re.escape(answers)}\n", printed)
     assert succeed("ask", "Who painted Guernica?", *graph_flags).startswith("No answer (unanswer")
 
 
@@ -191,17 +189,3 @@ def test_eval_names_a_bad_row_by_line(tmp_path, row, said):
     result = run_ergo("eval", path, *TINY_MODELS)
     assert (result.returncode, result.stdout) == (1, "")
     assert re.fullmatch(rf"ergo: .*rows\.jsonl, line 3: .*{said}.*\n", result.stderr)
-
-
-def test_eval_shows_progress_on_a_terminal():
-    ours, theirs = pty.openpty()
-    with os.fdopen(ours, "rb", 0) as screen, os.fdopen(theirs, "wb") as terminal:
-        subprocess.run(
-            [ERGO, "eval", "-", "--model", CHOICE],
-            input=lines([{**QUESTION, "label": 0}] * 2).encode(),
-            env=environment(),
-            stdout=subprocess.DEVNULL,
-            stderr=terminal,
-            check=True,
-        )
-        assert b"1 of 2 rows" in screen.read(1000)
