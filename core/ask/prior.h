@@ -23,11 +23,12 @@ typedef struct {
 uint32_t ergo_step_kind(const ergo_question *question, const ergo_state *state,
                         const ergo_action *action, size_t *fan_out);
 
-/* Where the network would go on with any of several names, and the table prefers one of them to all
- * the others, give that name's actions the others' probability. Returns it, or NULL. */
-const ergo_subgraph *ergo_prior_choose(const ergo_prior *prior, const ergo_question *question,
-                                       const ergo_state *state, const ergo_actions *actions,
-                                       ergo_verdict *verdicts);
+/* Where the network would go on with any of several names, and the table prefers some of them to
+ * others, give the unbeaten names' actions the others' probability. Returns those names as a bit
+ * for each subgraph's id, or 0 if it decides nothing. */
+uint64_t ergo_prior_choose(const ergo_prior *prior, const ergo_question *question,
+                           const ergo_state *state, const ergo_actions *actions,
+                           ergo_verdict *verdicts);
 
 /* One order in which to build a tree. */
 typedef struct {

@@ -42,6 +42,11 @@ static int compare_extensions(const void *a, const void *b)
                                             : (x->rank > y->rank) - (x->rank < y->rank);
 }
 
+static bool is_among(const ergo_subgraph *g, uint64_t names)
+{
+    return g && g->mention && names >> g->id & 1;
+}
+
 static void propose(search *s, ergo_arena *scratch, const ergo_path *path, extensions *out)
 {
     ergo_environment listing = {scratch, s->env->question, 0, 0};
@@ -49,15 +54,16 @@ static void propose(search *s, ergo_arena *scratch, const ergo_path *path, exten
     ergo_state_actions(&listing, &path->state, &actions);
     ergo_verdict *verdicts =
         ergo_policy_judge(s->encoding, scratch, &path->state, &path->thought, &actions);
-    const ergo_subgraph *chosen =
+    const uint64_t chosen =
         verdicts ? ergo_prior_choose(s->prior, listing.question, &path->state, &actions, verdicts)
-                 : NULL;
+                 : 0;
     for (size_t a = 0; verdicts && a < actions.count; a++) {
         const float probability = path->probability * verdicts[a].probability;
         if (probability >= least_probability && actions.items[a].op != ERGO_OP_REFUSE)
-            ERGO_PUSH(scratch, out,
-                      (extension){path, actions.items[a], &verdicts[a], probability, out->count,
-                                  chosen && ergo_action_focus(&actions.items[a]) == chosen});
+            ERGO_PUSH(
+                scratch, out,
+                (extension){path, actions.items[a], &verdicts[a], probability, out->count,
+                            chosen && is_among(ergo_action_focus(&actions.items[a]), chosen)});
     }
 }
 

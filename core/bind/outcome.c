@@ -32,7 +32,7 @@ json_t *ergo_bind_outcome(ergo_arena *arena, const ergo_question *q, const ergo_
     for (const ergo_guess *it = guesses->items; it < guesses->items + guesses->count; it++)
         json_array_append_new(answers, answer_json(ergo_graph_term(q->graph, it->term), it->score));
     return json_pack("{so sI sI}", "answers", answers, "total",
-                     (json_int_t)(lines.count + guesses->count), "edges",
+                     (json_int_t)lines.count + (json_int_t)guesses->count, "edges",
                      (json_int_t)state->edges_touched);
 }
 
