@@ -61,24 +61,26 @@ def merge_lora(network):
 
 
 @torch.inference_mode()
-def logit_gap(network, question, states, reply):
-    """How far ergo's logits are from those that the heads give on a peer's states."""
+def logits_of(network, question, states):
+    """What the heads give on a peer's states."""
     layout = question.layout
     prefix = torch.arange(layout["prefix"])
     spans = [option["tokens"] for option in layout["options"]]
     rows = [torch.cat([prefix, torch.arange(first, first + count)]) for first, count in spans]
-    logits = network.score([layout], Encoded(torch.tensor(states[0]), rows)).logits
-    return float((logits - torch.tensor([o["logit"] for o in reply["options"]])).abs().max())
+    return network.score([layout], Encoded(torch.tensor(states[0]), rows)).logits
+
+
+def served_logits(reply):
+    return torch.tensor([option["logit"] for option in reply["options"]])
 
 
 def try_settings(name, settings, network, questions, server):
     """The peer's fastest settings: in the paper's layout for each precision, and in ergo's for
     f32."""
     runs = {(precision, remark): run for precision, remark, run in settings}
+    first, ours = questions[0], served_logits(server.choose(questions[0].row))
     gaps = {
-        key: logit_gap(
-            network, questions[0], run(questions[0].shared), server.choose(questions[0].row)
-        )
+        key: float((logits_of(network, first, run(first.shared)) - ours).abs().max())
         for key, run in runs.items()
     }
     sides = {"apart": {}, "shared": {}}

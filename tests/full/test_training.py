@@ -52,6 +52,20 @@ def test_choice_learns_and_is_served(tmp_path):
     assert json.loads(result.stdout)["multiple_choice"]["accuracy"] == 1
 
 
+def test_two_models_are_averaged(tmp_path):
+    folders = [tmp_path / name for name in ("first", "second", "mean")]
+    first, second = ("--start-from", str(folders[0])), ("--average-with", str(folders[1]))
+    main(choice_command(tmp_path, "first", "--epochs", "1"))
+    main(choice_command(tmp_path, "second", "--epochs", "1", *first))
+    with pytest.raises(SystemExit, match="needs --start-from"):
+        main(choice_command(tmp_path, "mean", *second))
+    main(choice_command(tmp_path, "mean", "--epochs", "0", *first, *second))
+    a, b, mean = (load_file(folder / "model.safetensors") for folder in folders)
+    assert not torch.equal(a["score_in.weight"], b["score_in.weight"])
+    for name, weight in mean.items():
+        torch.testing.assert_close(weight, ((a[name].float() + b[name].float()) / 2).half())
+
+
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     main(choice_command(tmp_path, "whole"))
     update = Trainer._update

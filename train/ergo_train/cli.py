@@ -86,7 +86,8 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
         "--hold-out", type=COUNT, default=0, metavar="ROWS", help="of --train, to fit a temperature"
     )
     add("--preset", choices=PRESETS, help="the paper's settings, under any flags given")
-    add("--epochs", type=AMOUNT, default=1.0, help="passes over the data (default: %(default)s)")
+    add("--epochs", type=_at_least(float, 0), default=1.0, help="passes over --train (default: 1)")
+    add("--average-with", type=Path, metavar="DIR", help="begin halfway to this model's weights")
     add("--shared-layers", type=COUNT, default=12, help="0 is the paper's (default: %(default)s)")
     add("--graph-width", type=POSITIVE, default=160, help="(default: %(default)s)")
     _add_shared(parser)

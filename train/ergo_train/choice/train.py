@@ -14,7 +14,7 @@ from ergo_train.choice.hints import Tagger
 from ergo_train.choice.network import Logiformer, Sizes
 from ergo_train.encoder import Base, Lora
 from ergo_train.errors import UserError
-from ergo_train.folder import read_weights, write_model
+from ergo_train.folder import read_weights, trained_weights, write_model
 from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
 
 
@@ -32,6 +32,13 @@ def build(args: argparse.Namespace) -> Logiformer:
         raise UserError(f"--shared-layers is {sizes.shared_layers}; the encoder has only {layers}")
     if args.start_from:
         read_weights(args.start_from, network)
+    if args.average_with:
+        if not args.start_from:
+            raise UserError("--average-with needs --start-from, the other model")
+        first = {name: weight.clone() for name, weight in trained_weights(network).items()}
+        read_weights(args.average_with, network)
+        for name, weight in trained_weights(network).items():
+            weight.lerp_(first[name], 0.5)
     return network.to(pick_device(args.device))
 
 
