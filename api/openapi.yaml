@@ -354,7 +354,7 @@ paths:
       summary: A file of the web page
       security: []
       parameters:
-        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}, example: main.js}
       responses:
         '200':
           description: The names are for the page alone, and may change.

@@ -20,7 +20,7 @@ static const setting top_settings[] = {
     {"files", LIST, 0, "a list of paths, or of objects that have a \"path\""},
     {"labels", MAP, TEXT, "an object from ids to labels"},
     {"aliases", MAP, TEXT | TEXTS, "an object from ids to lists of names"},
-    {NULL},
+    {0},
 };
 
 static const setting file_settings[] = {
@@ -39,7 +39,7 @@ static const setting file_settings[] = {
     {"links", MAP, TEXT | NOTHING, "an object from columns to TABLE.COLUMN or null"},
     {"hidden", TEXTS, 0, "a list of columns"},
     {"types", MAP, TEXT, "an object from columns to number, date, string or boolean"},
-    {NULL},
+    {0},
 };
 
 static unsigned shapes_of(const json_t *value)
