@@ -7,9 +7,11 @@ import shutil
 import pytest
 import torch
 from ergo_train.cli import main
-from ergo_train.policy.graph import Asker, Graph
+from ergo_train.policy.graph import Asker, Graph, Op
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.reinforce import advantages
+from ergo_train.policy.rollouts import Walker
+from ergo_train.policy.teacher import FIRST_STEP_ID
 from harness import POLICY_2, ROOT, run_ergo
 
 SHIPPED = ROOT / "models/policy"
@@ -23,6 +25,17 @@ def test_the_advantages_climb_the_mean_reward_less_its_variance():
     (wanted,) = torch.autograd.grad(objective, logits, retain_graph=True)
     weights = (shares * advantages(rewards, shares, 0.2)).detach()
     assert torch.allclose(torch.autograd.grad(weights @ shares.log(), logits)[0], wanted, atol=1e-6)
+
+
+def test_a_test_against_all_things_is_not_paid_as_a_join():
+    def paid(*actions):
+        walker = Walker(0, None, 1, torch.zeros(()), actions)
+        return walker.names, walker.joins
+
+    step = FIRST_STEP_ID
+    plain = [Op.FOLLOW, 0, 0, 0, -1], [Op.INTERSECT, 0, 2, step, 1]
+    padding = [Op.ALL, 0, -1, -1, -1], [Op.INTERSECT, 0, 4, step + 1, step + 2]
+    assert paid(*plain) == paid(*plain, *padding) == (2, 1)
 
 
 def test_the_table_counts_reward_first_and_then_work():

@@ -31,8 +31,9 @@ class Walker:
 
     @property
     def joins(self) -> int:
-        """How many of its steps bring two subgraphs together."""
-        return sum(action[4] >= 0 for action in self.actions)
+        """How many of its steps bring two names' subgraphs together. Any more are padding, such as
+        a test against all things, which a policy learns to add if it is paid for them."""
+        return min(sum(action[4] >= 0 for action in self.actions), max(self.names - 1, 0))
 
 
 def _of_one_branch(walker: Walker, actions: NDArray[np.int32]) -> Tensor:
