@@ -12,6 +12,7 @@ from pathlib import Path
 import peers
 import torch
 from choice import logits_of, make_question, merge_lora, served_logits
+from engine import narrow_precisions
 from ergo_train.choice.network import Logiformer
 from ergo_train.native import Tokenizer
 from harness import Server
@@ -49,7 +50,8 @@ def main():
     args = read_flags(__doc__)
     print(processor())
     wanted, threads = all_served(args, "f32")
-    report("ergo, int16", all_served(args, "int16")[0], wanted)
+    for precision in narrow_precisions(args.kernels):
+        report(f"ergo, {precision}", all_served(args, precision)[0], wanted)
     network = Logiformer.load(args.model).requires_grad_(False)
     merge_lora(network)
     tokenizer = Tokenizer(network.base.tokenizer)

@@ -46,6 +46,7 @@ class Device:
         describe.restype = _DeviceOptions
         chosen = describe(self.device)
         self.kernels, self.threads = chosen.kernels.decode(), chosen.threads
+        self.precision = chosen.precision.decode()
 
     def _make(self, create, release, *arguments):
         handle = c_void_p()
@@ -68,6 +69,18 @@ class Device:
 
 def _hub(progress):
     return (c_bool * 2)(False, progress)
+
+
+def narrow_precisions(kernels):
+    """Those that the kernels have on this processor."""
+    found = []
+    for precision in "int16", "bf16":
+        try:
+            with Device(kernels, 1, precision):
+                found.append(precision)
+        except UserError as error:
+            print(f"{precision} is left out: {error}")
+    return found
 
 
 class Chooser(Device):

@@ -4,6 +4,7 @@ The weights of several layers take turns, so that they come from memory as they 
 Figures are medians, with quartiles in brackets. Run it on an idle machine.
 """
 
+import contextlib
 import ctypes
 import functools
 import os
@@ -12,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_double, c_size_t, c_void_p
 
 import torch
-from engine import Chooser, Device
+from engine import Chooser, Device, narrow_precisions
 from ergo_train.choice.network import Logiformer
 from timing import ROOT, let_threads_settle, processor, read_flags, spread, timed
 
@@ -60,10 +61,14 @@ def time_shapes(layers, rows):
 
 def report_products(args, shapes, wide, narrow):
     sides = {
-        "f32": make_products(functools.partial(ergo_product, wide), shapes),
-        "int16": make_products(functools.partial(ergo_product, narrow), shapes),
-        "oneDNN f32": make_products(onednn_product, shapes),
+        device.precision: make_products(functools.partial(ergo_product, device), shapes)
+        for device in (wide, *narrow)
     }
+    sides["oneDNN f32"] = make_products(onednn_product, shapes)
+    if "bf16" in sides:
+        sides["oneDNN bf16"] = make_products(
+            lambda weight, x: onednn_product(weight.bfloat16(), x.bfloat16()), shapes
+        )
     print("Percent of the f32 peak, which is measured in each turn")
     print("rows  peak GFLOP/s", *(f"{name:17}" for name in sides), "f32 by shape", *shapes)
     with ThreadPoolExecutor(wide.threads) as pool:
@@ -107,9 +112,13 @@ def main():
     shapes = [(3 * width, width), (width, width), (inner, width), (width, inner)]
     with (
         Chooser(args.model, args.kernels, args.threads, progress=True) as wide,
-        Device(args.kernels, args.threads, "int16") as narrow,
+        contextlib.ExitStack() as devices,
         torch.inference_mode(),
     ):
+        narrow = [
+            devices.enter_context(Device(args.kernels, args.threads, precision))
+            for precision in narrow_precisions(args.kernels)
+        ]
         torch.set_num_threads(wide.threads)
         print(f"{processor()}, {wide.threads} threads, {wide.kernels} kernels", flush=True)
         report_products(args, shapes, wide, narrow)

@@ -14,6 +14,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from engine import narrow_precisions
 from harness import Server, run
 from sizing import LARGEST, peak_megabytes, processor_seconds
 from timing import ROOT, in_turns, processor, ratio, read_flags, serve_flags, spread, timed
@@ -106,7 +107,7 @@ def report_waiting(server, rows):
 def main():
     args = read_flags(__doc__)
     print(processor())
-    for precision in "int16", "f32":
+    for precision in *narrow_precisions(args.kernels), "f32":
         flags = [*serve_flags(args), "--precision", precision, "--graph", BOOKS]
         print(precision, flush=True)
         report_start(flags)

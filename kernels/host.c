@@ -4,7 +4,15 @@
 #include <string.h>
 
 const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS] = {
-    &ergo_ops_avx512vnni, &ergo_ops_avx512, &ergo_ops_avx2, &ergo_ops_portable, &ergo_ops_ref};
+    &ergo_ops_avx512vnni, &ergo_ops_amx,      &ergo_ops_avx512,
+    &ergo_ops_avx2,       &ergo_ops_portable, &ergo_ops_ref};
+
+bool ergo_host_has_precision(const ergo_ops *ops, const char *precision)
+{
+    if (strcmp(precision, "bf16") == 0)
+        return ops == &ergo_ops_amx;
+    return strcmp(precision, "f32") == 0 || ops != &ergo_ops_ref;
+}
 
 void *ergo_host_allocate(size_t bytes)
 {

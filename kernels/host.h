@@ -14,8 +14,8 @@ struct ergo_table {
     ergo_stored values;
 };
 
-extern const ergo_ops ergo_ops_avx512vnni, ergo_ops_avx512, ergo_ops_avx2, ergo_ops_portable,
-    ergo_ops_ref;
+extern const ergo_ops ergo_ops_amx, ergo_ops_avx512vnni, ergo_ops_avx512, ergo_ops_avx2,
+    ergo_ops_portable, ergo_ops_ref;
 
 static inline float *ergo_host_row(ergo_tensor t, size_t row)
 {

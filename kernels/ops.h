@@ -134,6 +134,10 @@ typedef struct {
     /* out = activation(in·weightᵀ + bias + residual). `residual` is optional, and may be `out`. */
     void (*linear)(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const ergo_linear *map,
                    ergo_tensor residual, ergo_activation activation);
+    /* x += second(gelu(first(x))), where `first` has `inner` outputs. It is a short cut, which may
+     * be NULL, or return false and leave the work to linear(). */
+    bool (*feed_forward)(ergo_backend *backend, ergo_tensor x, const ergo_linear *first,
+                         const ergo_linear *second, size_t inner);
     /* Layer normalisation of each row. `in` may be `out`. */
     void (*norm)(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const ergo_norm *norm);
     void (*attend)(ergo_backend *backend, const ergo_attention *attention);
@@ -162,14 +166,19 @@ typedef struct {
 } ergo_ops;
 
 /* Raised with any change to this file's types, since libergo_cuda.so is built apart. */
-enum { ERGO_OPS_VERSION = 1 };
+enum { ERGO_OPS_VERSION = 2 };
 
 /* The one function of libergo_cuda.so. NULL if the library is of another version. */
 const ergo_ops *ergo_cuda_ops(unsigned version);
 
-/* The back ends that run on the host, fastest first. "portable" and "ref" run anywhere. */
-enum { ERGO_HOST_BACKENDS = 5 };
+/* The back ends that run on the host, fastest first. "amx" is "avx512vnni" with bf16 added, and
+ * comes after it, so that the system is asked for tile registers only if they will be used.
+ * "portable" and "ref" run anywhere. */
+enum { ERGO_HOST_BACKENDS = 6 };
 extern const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS];
+
+/* `precision` is "f32", "int16" or "bf16". */
+bool ergo_host_has_precision(const ergo_ops *ops, const char *precision);
 
 /* Whether one of them is faster in "int16" than in "f32" on this processor. */
 bool ergo_host_gains_from_int16(const ergo_ops *ops);

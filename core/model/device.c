@@ -60,18 +60,34 @@ static ergo_status read_kernels(const char *wanted, ergo_kernel_list *out, ergo_
     }
     return ergo_fail(
         err, ERGO_INVALID,
-        "the kernels are \"%.40s\"; use auto, avx512vnni, avx512, avx2, portable or ref", wanted);
+        "the kernels are \"%.40s\"; use auto, avx512vnni, amx, avx512, avx2, portable or ref",
+        wanted);
+}
+
+/* A type that GPUs have may have been meant for one, so a refusal says why none is used. */
+static ergo_status refuse_precision(const ergo_device *device, const char *what, ergo_error *err)
+{
+    return ergo_fail(err, ERGO_DEVICE,
+                     "the CPU back end has no %s; use --precision f32 or int16%s%s", what,
+                     device->no_gpu.status ? ". No GPU is used: " : "", device->no_gpu.message);
+}
+
+static bool has_bf16(ergo_kernel_list kernels)
+{
+    for (size_t i = 0; i < kernels.count; i++)
+        if (ergo_host_has_precision(kernels.items[i], "bf16") && kernels.items[i]->available())
+            return true;
+    return false;
 }
 
 static ergo_status open_cpu(ergo_device *device, ergo_kernel_list kernels,
                             ergo_backend_options options, ergo_error *err)
 {
-    if (options.precision && strcmp(options.precision, "f32") != 0 &&
-        strcmp(options.precision, "int16") != 0)
-        return ergo_fail(err, ERGO_DEVICE,
-                         "the CPU back end has no %s; use --precision f32 or int16%s%s",
-                         options.precision, device->no_gpu.status ? ". No GPU is used: " : "",
-                         device->no_gpu.message);
+    const char *type = options.precision ? options.precision : "f32";
+    if (strcmp(type, "f32") != 0 && strcmp(type, "int16") != 0 && strcmp(type, "bf16") != 0)
+        return refuse_precision(device, type, err);
+    if (strcmp(type, "bf16") == 0 && !has_bf16(kernels))
+        return refuse_precision(device, "bf16 without the amx kernels", err);
     ergo_kernel_choice chosen;
     ERGO_TRY(ergo_kernels_choose(kernels, options.precision, &chosen, err));
     const char *why = "";

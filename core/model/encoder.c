@@ -148,9 +148,12 @@ void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segm
         ERGO_DO(device, linear, x, attention.out, l->attention_out, x, ERGO_IDENTITY);
         ERGO_DO(device, norm, x, x, l->attention_norm);
         ergo_pause_now(pause);
-        ERGO_DO(device, linear, inside, x, l->feed_in, ERGO_NO_TENSOR, ERGO_GELU);
-        ergo_pause_now(pause);
-        ERGO_DO(device, linear, x, inside, l->feed_out, x, ERGO_IDENTITY);
+        if (!device->ops->feed_forward ||
+            !ERGO_DO(device, feed_forward, x, l->feed_in, l->feed_out, inside.columns)) {
+            ERGO_DO(device, linear, inside, x, l->feed_in, ERGO_NO_TENSOR, ERGO_GELU);
+            ergo_pause_now(pause);
+            ERGO_DO(device, linear, x, inside, l->feed_out, x, ERGO_IDENTITY);
+        }
         ERGO_DO(device, norm, x, x, l->feed_norm);
         ergo_pause_now(pause);
     }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Ragged, more than one block deep, and just large enough to be multiplied in int16. */
+/* Ragged, more than one block deep, and just large enough to be multiplied in 16 bits. */
 enum { ROWS = 13, OUTPUTS = 171, INPUTS = 777, HEADS = 3, PREFIX = 8, RESULTS = 3 * OUTPUTS };
 
 typedef struct {
@@ -68,9 +68,14 @@ static ergo_status run_trial(const ergo_ops *ops, const char *precision, const n
     return made ? ERGO_OK : ergo_fail_memory(err);
 }
 
+static bool is(const char *precision, const char *name)
+{
+    return strcmp(precision, name) == 0;
+}
+
 static ergo_status check(const ergo_ops *ops, const char *precision, numbers *n, ergo_error *err)
 {
-    const float tolerance = strcmp(precision, "f32") == 0 ? 1e-4f : 5e-3f;
+    const float tolerance = is(precision, "f32") ? 1e-4f : is(precision, "int16") ? 5e-3f : 5e-2f;
     ERGO_TRY(run_trial(ops, precision, n, n->got, err));
     for (size_t i = 0; i < ERGO_COUNT(n->got); i++)
         if (!(fabsf(n->got[i] - n->wanted[i]) <= tolerance))
@@ -99,13 +104,13 @@ static ergo_status choose(ergo_kernel_list list, const char *precision, numbers 
                           ergo_kernel_choice *out, ergo_error *err)
 {
     const ergo_ops *reference = ergo_host_backends[ERGO_HOST_BACKENDS - 1];
-    const bool narrow = precision && strcmp(precision, "f32") != 0;
+    const char *first = precision ? precision : "f32";
     seed(n->input, ERGO_COUNT(n->input), 1);
     seed(n->weight, ERGO_COUNT(n->weight), 0.1f);
     ERGO_TRY(run_trial(reference, "f32", n, n->wanted, err));
     for (size_t i = 0; i < list.count && !out->ops; i++)
-        if (list.items[i]->available() && !(narrow && list.items[i] == reference))
-            ERGO_TRY(try_kernels(list.items[i], narrow ? "int16" : "f32", n, out, err));
+        if (ergo_host_has_precision(list.items[i], first) && list.items[i]->available())
+            ERGO_TRY(try_kernels(list.items[i], first, n, out, err));
     if (!out->ops && out->mismatch.status)
         return ergo_fail(err, ERGO_DEVICE, "%s; use --kernels auto and --precision auto",
                          out->mismatch.message);

@@ -15,8 +15,8 @@ bool ergo_scratch_grow(ergo_scratch *scratch, size_t count)
     return true;
 }
 
-ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_backend_options *options,
-                            const char **why)
+ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_amx *amx,
+                            const ergo_backend_options *options, const char **why)
 {
     ergo_cpu *cpu = malloc(sizeof *cpu);
     ergo_team *team = ergo_team_create(options->threads);
@@ -28,6 +28,7 @@ ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_backend_options *o
     }
     *cpu = (ergo_cpu){.simd = simd, .team = team, .threads = options->threads};
     cpu->int16 = strcmp(options->precision, "int16") == 0;
+    cpu->amx = strcmp(options->precision, "bf16") == 0 ? amx : NULL;
     return (ergo_backend *)cpu;
 }
 
@@ -42,7 +43,7 @@ void ergo_cpu_close(ergo_backend *backend)
 
 static ergo_backend *open_portable(const ergo_backend_options *options, const char **why)
 {
-    return ergo_cpu_open(&ergo_simd_portable, options, why);
+    return ergo_cpu_open(&ergo_simd_portable, NULL, options, why);
 }
 
 const ergo_ops ergo_ops_portable = {
@@ -50,6 +51,8 @@ const ergo_ops ergo_ops_portable = {
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static bool has_avx2(void)
 {
@@ -66,19 +69,34 @@ static bool has_avx512vnni(void)
     return has_avx512() && __builtin_cpu_supports("avx512vnni");
 }
 
+/* Linux keeps the tile registers only for a process that has asked. One before 5.16 refuses. */
+static bool has_amx(void)
+{
+    enum { BF16_AND_TILES = 1 << 22 | 1 << 24, REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
+    unsigned features = 0, unused;
+    __get_cpuid_count(7, 0, &unused, &unused, &unused, &features);
+    return has_avx512vnni() && (features & BF16_AND_TILES) == BF16_AND_TILES &&
+           syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) == 0;
+}
+
 static ergo_backend *open_avx2(const ergo_backend_options *options, const char **why)
 {
-    return ergo_cpu_open(&ergo_simd_avx2, options, why);
+    return ergo_cpu_open(&ergo_simd_avx2, NULL, options, why);
 }
 
 static ergo_backend *open_avx512(const ergo_backend_options *options, const char **why)
 {
-    return ergo_cpu_open(&ergo_simd_avx512, options, why);
+    return ergo_cpu_open(&ergo_simd_avx512, NULL, options, why);
 }
 
 static ergo_backend *open_avx512vnni(const ergo_backend_options *options, const char **why)
 {
-    return ergo_cpu_open(&ergo_simd_avx512vnni, options, why);
+    return ergo_cpu_open(&ergo_simd_avx512vnni, NULL, options, why);
+}
+
+static ergo_backend *open_amx(const ergo_backend_options *options, const char **why)
+{
+    return ergo_cpu_open(&ergo_simd_avx512vnni, &ergo_amx_bf16, options, why);
 }
 
 const ergo_ops ergo_ops_avx2 = {
@@ -87,6 +105,7 @@ const ergo_ops ergo_ops_avx512 = {
     .name = "avx512", .available = has_avx512, .open = open_avx512, ERGO_CPU_OPS};
 const ergo_ops ergo_ops_avx512vnni = {
     .name = "avx512vnni", .available = has_avx512vnni, .open = open_avx512vnni, ERGO_CPU_OPS};
+const ergo_ops ergo_ops_amx = {.name = "amx", .available = has_amx, .open = open_amx, ERGO_CPU_OPS};
 
 /* VNNI does twice the work of an FMA in one instruction. Without it, an AMD core from Zen 3 on
  * gains too: it has two integer multipliers, and adds on other ports. No feature flag tells that,
@@ -94,7 +113,7 @@ const ergo_ops ergo_ops_avx512vnni = {
 bool ergo_host_gains_from_int16(const ergo_ops *ops)
 {
     enum { ZEN_3_FAMILY = 0x19 };
-    if (ops == &ergo_ops_avx512vnni)
+    if (ops == &ergo_ops_avx512vnni || ops == &ergo_ops_amx)
         return true;
     unsigned signature = 0, unused;
     __get_cpuid(1, &signature, &unused, &unused, &unused);
@@ -113,6 +132,7 @@ static bool never(void)
 const ergo_ops ergo_ops_avx2 = {.name = "avx2", .available = never};
 const ergo_ops ergo_ops_avx512 = {.name = "avx512", .available = never};
 const ergo_ops ergo_ops_avx512vnni = {.name = "avx512vnni", .available = never};
+const ergo_ops ergo_ops_amx = {.name = "amx", .available = never};
 
 bool ergo_host_gains_from_int16(const ergo_ops *ops)
 {

@@ -4,6 +4,7 @@
 #ifndef ERGO_KERNELS_CPU_CPU_H
 #define ERGO_KERNELS_CPU_CPU_H
 
+#include "kernels/cpu/amx.h"
 #include "kernels/cpu/simd.h"
 #include "kernels/cpu/team.h"
 #include "kernels/host.h"
@@ -19,6 +20,7 @@ typedef struct {
     ergo_team *team;
     size_t threads;
     bool int16;             /* Whether large linear maps are multiplied in it. */
+    const ergo_amx *amx;    /* In bf16 it takes those, and attention. Else NULL. */
     ergo_scratch strips;    /* The packed input of a linear map. */
     ergo_scratch attention; /* An equal part for each thread. */
 } ergo_cpu;
@@ -35,8 +37,9 @@ static inline size_t ergo_smaller(size_t a, size_t b)
 
 bool ergo_scratch_grow(ergo_scratch *scratch, size_t count);
 
-ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_backend_options *options,
-                            const char **why);
+/* `amx` is NULL in a table that has no bf16. */
+ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_amx *amx,
+                            const ergo_backend_options *options, const char **why);
 void ergo_cpu_close(ergo_backend *backend);
 
 /* The operations of ops.h. */
@@ -47,6 +50,8 @@ void ergo_cpu_embed(ergo_backend *backend, ergo_tensor out, const ergo_lookup *l
                     size_t count);
 void ergo_cpu_linear(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const ergo_linear *map,
                      ergo_tensor residual, ergo_activation activation);
+bool ergo_cpu_feed_forward(ergo_backend *backend, ergo_tensor x, const ergo_linear *first,
+                           const ergo_linear *second, size_t inner);
 void ergo_cpu_norm(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const ergo_norm *norm);
 void ergo_cpu_attend(ergo_backend *backend, const ergo_attention *attention);
 void ergo_cpu_copy(ergo_backend *backend, ergo_tensor out, const uint32_t *to, ergo_tensor in,
@@ -60,8 +65,8 @@ void ergo_cpu_blend(ergo_backend *backend, ergo_tensor out, ergo_tensor gate, er
 #define ERGO_CPU_OPS                                                                               \
     ERGO_HOST_MEMORY_OPS, .close = ergo_cpu_close, .reserve = ergo_cpu_reserve,                    \
                           .linear_create = ergo_cpu_linear_create, .embed = ergo_cpu_embed,        \
-                          .linear = ergo_cpu_linear, .norm = ergo_cpu_norm,                        \
-                          .attend = ergo_cpu_attend, .copy = ergo_cpu_copy, .pool = ergo_cpu_pool, \
-                          .add = ergo_cpu_add, .blend = ergo_cpu_blend
+                          .linear = ergo_cpu_linear, .feed_forward = ergo_cpu_feed_forward,        \
+                          .norm = ergo_cpu_norm, .attend = ergo_cpu_attend, .copy = ergo_cpu_copy, \
+                          .pool = ergo_cpu_pool, .add = ergo_cpu_add, .blend = ergo_cpu_blend
 
 #endif

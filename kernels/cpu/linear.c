@@ -133,6 +133,10 @@ void ergo_cpu_linear(ergo_backend *backend, ergo_tensor out, ergo_tensor in, con
                  .map = (const float *)map,
                  .layout = ergo_map_lay_out(cpu, out.columns, in.columns),
                  .gelu = activation == ERGO_GELU};
+    if (p.layout.bf16) {
+        ergo_cpu_linear_bf16(cpu, out, in, p.map, residual, activation);
+        return;
+    }
     p.n_panels = p.layout.width / cpu->simd->columns;
     for (size_t row = 0, rows; row < out.rows; row += rows) {
         /* Rounds are of equal size, so that none reads all the weights for a few rows. */

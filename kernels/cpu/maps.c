@@ -5,14 +5,16 @@
 #include <sys/mman.h>
 
 enum {
-    BLOCK_VALUES = 12288,    /* Of a panel, used at once: they and the next block stay in L2. */
-    INT16_WEIGHTS = 1 << 17, /* A smaller map would gain too little to be worth rounding. */
+    BLOCK_VALUES = 12288,     /* Of a panel, used at once: they and the next block stay in L2. */
+    NARROW_WEIGHTS = 1 << 17, /* A smaller map would gain too little to be worth rounding. */
     HUGE_PAGE = 2 << 20,
 };
 
 ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inputs)
 {
-    ergo_map_layout layout = {.int16 = cpu->int16 && outputs * inputs >= INT16_WEIGHTS,
+    const bool large = outputs * inputs >= NARROW_WEIGHTS;
+    ergo_map_layout layout = {.int16 = cpu->int16 && large,
+                              .bf16 = cpu->amx && large,
                               .width = ergo_round_up(outputs, cpu->simd->columns),
                               .depth = ergo_round_up(inputs, ERGO_STEP),
                               .block = BLOCK_VALUES / cpu->simd->columns};
@@ -21,6 +23,8 @@ ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inp
         layout.block = ERGO_BLOCK_PAIRS;
         layout.n_scales = (inputs + ERGO_INT16_BLOCK - 1) / ERGO_INT16_BLOCK;
     }
+    if (layout.bf16)
+        layout.depth = layout.block = ergo_amx_depth(inputs);
     layout.bias = layout.width * layout.depth;
     layout.scales = layout.bias + layout.width;
     return layout;
@@ -39,18 +43,20 @@ static float *allocate_map(size_t bytes)
 
 typedef struct {
     const ergo_simd *simd;
+    const ergo_amx *amx;
     ergo_map_layout layout;
     float *map;
     const float *weight;
     size_t outputs, inputs;
 } packing;
 
-static void pack_f32(const packing *p, size_t column, size_t count)
+static void pack_floats(const packing *p, size_t column, size_t count)
 {
     const float *sources[ERGO_MAX_TILE_COLUMNS];
     for (size_t c = 0; c < count; c++)
         sources[c] = p->weight + (column + c) * p->inputs;
-    p->simd->pack_panel(p->map + column * p->layout.depth, sources, count, p->inputs);
+    (p->layout.bf16 ? p->amx->pack_columns : p->simd->pack_panel)(p->map + column * p->layout.depth,
+                                                                  sources, count, p->inputs);
 }
 
 static void pack_int16(const packing *p, size_t column, size_t count)
@@ -76,8 +82,8 @@ static void pack_panels(const void *context, size_t first, size_t end, size_t me
     const packing *p = context;
     const size_t columns = p->simd->columns;
     for (size_t column = first * columns; column < end * columns; column += columns)
-        (p->layout.int16 ? pack_int16 : pack_f32)(p, column,
-                                                  ergo_smaller(columns, p->outputs - column));
+        (p->layout.int16 ? pack_int16 : pack_floats)(p, column,
+                                                     ergo_smaller(columns, p->outputs - column));
 }
 
 ergo_linear *ergo_cpu_linear_create(ergo_backend *backend, const float *weight, const float *bias,
@@ -85,7 +91,9 @@ ergo_linear *ergo_cpu_linear_create(ergo_backend *backend, const float *weight, 
 {
     ergo_cpu *cpu = (ergo_cpu *)backend;
     const ergo_map_layout layout = ergo_map_lay_out(cpu, outputs, inputs);
-    if (!ergo_scratch_grow(&cpu->strips, ERGO_ROUND_ROWS * (layout.depth + layout.n_scales)))
+    /* In bf16 the strips of two maps may be there at once. */
+    const size_t row = layout.bf16 ? 2 * layout.depth : layout.depth + layout.n_scales;
+    if (!ergo_scratch_grow(&cpu->strips, ERGO_ROUND_ROWS * row))
         return NULL;
     const size_t count = layout.scales + layout.n_scales * layout.width;
     float *map = allocate_map(count * sizeof *map);
@@ -93,7 +101,7 @@ ergo_linear *ergo_cpu_linear_create(ergo_backend *backend, const float *weight, 
         return NULL;
     memset(map + layout.bias, 0, (count - layout.bias) * sizeof *map);
     memcpy(map + layout.bias, bias, outputs * sizeof *map);
-    const packing job = {cpu->simd, layout, map, weight, outputs, inputs};
+    const packing job = {cpu->simd, cpu->amx, layout, map, weight, outputs, inputs};
     ergo_team_run(cpu->team, layout.width / cpu->simd->columns, 8, pack_panels, &job);
     return (ergo_linear *)map;
 }

@@ -11,7 +11,7 @@ enum {
 
 /* It follows from the map's shape, so the map need not hold it. */
 typedef struct {
-    bool int16;
+    bool int16, bf16;
     size_t width;        /* The outputs, padded to whole panels. */
     size_t depth;        /* Of a panel. */
     size_t block;        /* So much of the depth is multiplied at once. */
@@ -20,5 +20,9 @@ typedef struct {
 } ergo_map_layout;
 
 ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inputs);
+
+/* ergo_cpu_linear() for a map in bf16. */
+void ergo_cpu_linear_bf16(const ergo_cpu *cpu, ergo_tensor out, ergo_tensor in, const float *map,
+                          ergo_tensor residual, ergo_activation activation);
 
 #endif

@@ -102,11 +102,31 @@ static void every_table_of_this_processor_passes(void **state)
         }
 }
 
+static void bf16_is_taken_only_when_named(void **state)
+{
+    (void)state;
+    if (!ergo_ops_amx.available()) {
+        print_message("this processor cannot run amx\n");
+        skip();
+    }
+    const ergo_kernel_list all = {ergo_host_backends, ERGO_HOST_BACKENDS,
+                                  ergo_host_gains_from_int16};
+    for (int named = 0; named < 2; named++) {
+        ergo_kernel_choice chosen;
+        ergo_error err;
+        assert_int_equal(ergo_kernels_choose(all, named ? "bf16" : NULL, &chosen, &err), ERGO_OK);
+        assert_string_equal(chosen.mismatch.message, "");
+        assert_string_equal(chosen.ops->name, named ? "amx" : "avx512vnni");
+        assert_string_equal(chosen.precision, named ? "bf16" : "int16");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fastest_right_kernels_are_taken),
         cmocka_unit_test(every_table_of_this_processor_passes),
+        cmocka_unit_test(bf16_is_taken_only_when_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,13 +35,20 @@
 extern const ergo_simd emulated_avx512;
 #include "kernels/cpu/simd_avx512.c" /* NOLINT(bugprone-suspicious-include): it is under test. */
 
+#include "tests/unit/emulated_amx.h"
+#define AMX_NAME emulated_amx
+extern const ergo_amx emulated_amx;
+#include "kernels/cpu/amx_avx512.c" /* NOLINT(bugprone-suspicious-include): it is under test. */
+
 static ergo_backend *open_emulated(const ergo_backend_options *options, const char **why)
 {
-    return ergo_cpu_open(&emulated_avx512, options, why);
+    return ergo_cpu_open(&emulated_avx512, &emulated_amx, options, why);
 }
 
-static const ergo_ops emulated = {
-    .name = "avx512 by SIMDe", .available = ergo_host_always, .open = open_emulated, ERGO_CPU_OPS};
+static const ergo_ops emulated = {.name = "emulated avx512 and amx",
+                                  .available = ergo_host_always,
+                                  .open = open_emulated,
+                                  ERGO_CPU_OPS};
 
 enum { ROOM = 1 << 18, MAPS = 1 << 16, MIRROR_BYTES = 1 << 20 };
 
@@ -203,16 +210,76 @@ static void run_extremes(rig *r, shape s)
 }
 
 /* Only large maps are narrowed. */
-static void int16_matches_and_never_overflows(void **state)
+static void large_maps_match(void **state)
 {
     static const shape cases[] = {
         {1, 171, 769, PLAIN},      {13, 65, 2100, GELU},    {7, 4230, 31, RESIDUAL},
         {12, 256, 512, GELU},      {5, 86, 1537, IN_PLACE}, {11, 343, 383, PLAIN},
-        {25, 128, 1024, RESIDUAL},
+        {25, 128, 1024, RESIDUAL}, {49, 1370, 96, GELU},    {70, 65, 2020, IN_PLACE},
     };
-    static const shape extremes[] = {{7, 171, 768, 0}, {7, 50, 3072, 0}, {7, 1400, 97, 0}};
     compare(*state, run_linear, cases, ERGO_COUNT(cases));
+}
+
+static void extremes_are_rounded_and_never_overflow(void **state)
+{
+    static const shape extremes[] = {{7, 171, 768, 0}, {7, 50, 3072, 0}, {7, 1400, 97, 0}};
     compare(*state, run_extremes, extremes, ERGO_COUNT(extremes));
+}
+
+/* More rows than are packed at once. They overlap, for want of room. */
+static void run_rounds(rig *r, shape s)
+{
+    const size_t count = s.width * (s.other + 1);
+    float *weight = seeded(r, calloc(count, sizeof(float)), count, 4 / sqrtf((float)s.other));
+    ergo_linear *map = DO(r, linear_create, weight + s.width, weight, s.width, s.other);
+    free(weight);
+    const ergo_tensor line = view(r, 1, s.rows + s.other), out = view(r, s.rows, s.width);
+    const ergo_tensor in = {r->buffer, line.offset, s.rows, s.other, 1};
+    DO(r, linear, out, in, map, out, ERGO_IDENTITY);
+    DO(r, release, map);
+}
+
+static void rounds_match(void **state)
+{
+    static const shape cases[] = {{130, 22, 6000, 0}};
+    compare(*state, run_rounds, cases, ERGO_COUNT(cases));
+}
+
+/* `variant` says whether the short cut is taken. */
+static void run_feed_forward(rig *r, shape s)
+{
+    const size_t count = s.width * s.other;
+    float *weight = seeded(r, calloc(count, sizeof(float)), count, 1 / sqrtf((float)s.other));
+    ergo_linear *first = DO(r, linear_create, weight, weight, s.other, s.width);
+    ergo_linear *second = DO(r, linear_create, weight, weight, s.width, s.other);
+    free(weight);
+    const ergo_tensor x = view(r, s.rows, s.width);
+    const ergo_tensor inside = {DO(r, buffer_create, s.rows * s.other), 0, s.rows, s.other,
+                                s.other};
+    if (s.variant) {
+        assert_true(DO(r, feed_forward, x, first, second, s.other));
+    } else {
+        DO(r, linear, inside, x, first, (ergo_tensor){0}, ERGO_GELU);
+        DO(r, linear, x, inside, second, x, ERGO_IDENTITY);
+    }
+    DO(r, release, inside.buffer);
+    DO(r, release, first);
+    DO(r, release, second);
+}
+
+static void the_short_cut_changes_no_bit(void **state)
+{
+    static const shape cases[] = {{1, 171, 769, 0}, {50, 400, 333, 0}, {130, 22, 6000, 0}};
+    compare(*state, run_feed_forward, NULL, 0);
+    for (size_t c = 0; c < ERGO_COUNT(cases); c++) {
+        shape s = cases[c];
+        float *wanted = outcome(*state, 1, run_feed_forward, s);
+        s.variant = true;
+        float *got = outcome(*state, 3, run_feed_forward, s);
+        assert_memory_equal(got, wanted, ROOM * sizeof *got);
+        free(wanted);
+        free(got);
+    }
 }
 
 /* The second row has a value that is not finite. */
@@ -224,7 +291,7 @@ static void run_spoiled(rig *r, shape s)
     run_linear(r, s);
 }
 
-static void int16_hides_no_overflow_of_its_input(void **state)
+static void narrowing_hides_no_overflow_of_the_input(void **state)
 {
     compare(*state, run_spoiled, NULL, 0);
     for (int kind = 0; kind < 2; kind++) {
@@ -288,6 +355,12 @@ static void attention_matches(void **state)
         {64, 32, 1, 0},
         {20, 24, 2, 0},
     };
+    compare(*state, run_attention, cases, ERGO_COUNT(cases));
+}
+
+static void ragged_heads_match(void **state)
+{
+    static const shape cases[] = {{40, 57, 2, BIAS}, {97, 33, 3, 0}, {17, 80, 1, NO_PREFIX}};
     compare(*state, run_attention, cases, ERGO_COUNT(cases));
 }
 
@@ -473,15 +546,38 @@ static int test_table(ergo_ops ops)
 static int test_host(ergo_ops ops)
 {
     const struct CMUnitTest narrow[] = {
-        cmocka_unit_test_prestate(int16_matches_and_never_overflows, &ops),
-        cmocka_unit_test_prestate(int16_hides_no_overflow_of_its_input, &ops),
+        cmocka_unit_test_prestate(large_maps_match, &ops),
+        cmocka_unit_test_prestate(extremes_are_rounded_and_never_overflow, &ops),
+        cmocka_unit_test_prestate(narrowing_hides_no_overflow_of_the_input, &ops),
     };
     setting.precision = "f32";
+    setting.narrow = false;
     setting.tolerance = 2e-5f;
     const int failed = test_table(ops);
     setting.precision = "int16";
     setting.tolerance = 4e-3f;
     return failed + cmocka_run_group_tests_name(ops.name, narrow, NULL, NULL);
+}
+
+static int test_bf16(ergo_ops ops)
+{
+    const struct CMUnitTest exact[] = {
+        cmocka_unit_test_prestate(large_maps_match, &ops),
+        cmocka_unit_test_prestate(rounds_match, &ops),
+        cmocka_unit_test_prestate(the_short_cut_changes_no_bit, &ops)};
+    const struct CMUnitTest rounded[] = {
+        cmocka_unit_test_prestate(extremes_are_rounded_and_never_overflow, &ops),
+        cmocka_unit_test_prestate(narrowing_hides_no_overflow_of_the_input, &ops),
+        cmocka_unit_test_prestate(attention_matches, &ops),
+        cmocka_unit_test_prestate(ragged_heads_match, &ops),
+        cmocka_unit_test_prestate(many_segments_match, &ops),
+    };
+    setting.precision = "bf16";
+    setting.narrow = true;
+    setting.tolerance = 2e-5f;
+    const int failed = cmocka_run_group_tests_name(ops.name, exact, NULL, NULL);
+    setting.tolerance = 0x1p-7f; /* Attention rounds weights by 2⁻⁸, and values reach 2. */
+    return failed + cmocka_run_group_tests_name(ops.name, rounded, NULL, NULL);
 }
 
 /* `only` may name some tests, with * for any text. */
@@ -515,5 +611,6 @@ int main(int argc, char **argv)
     if (argc > 2)
         return test_library(argv[1], argv[2], argv[3]);
     return test_host(ergo_ops_portable) + test_host(ergo_ops_avx2) + test_host(ergo_ops_avx512) +
-           test_host(ergo_ops_avx512vnni) + test_host(emulated);
+           test_host(ergo_ops_avx512vnni) + test_host(emulated) + test_bf16(ergo_ops_amx) +
+           test_bf16(emulated);
 }

@@ -198,6 +198,7 @@ static void bad_devices_are_refused(void **state)
         {{.precision = "f8"}, ERGO_INVALID, "\"f8\""},
         {{.precision = "int8"}, ERGO_DEVICE, "use --precision f32"},
         {{.precision = "int16", .kernels = "ref"}, ERGO_DEVICE, "ref kernels have no int16"},
+        {{.precision = "bf16", .kernels = "portable"}, ERGO_DEVICE, "no bf16 without the amx"},
         {{.kernels = "mmx"}, ERGO_INVALID, "\"mmx\""},
         {{.threads = 100000}, ERGO_INVALID, "the limit is"},
     };
