@@ -49,11 +49,12 @@ def run(*command, **variables):
 def test_the_library_exports_one_function_and_checks_its_version():
     names = run("nm", "-D", "--defined-only", LIBRARY).split()[2::3]
     assert names == ["ergo_cuda_ops"]
+    version = int(re.search(r"ERGO_OPS_VERSION = (\d+)", (ROOT / "kernels/ops.h").read_text())[1])
     script = (
         "import ctypes, sys; get = ctypes.CDLL(sys.argv[1]).ergo_cuda_ops;"
-        "get.restype = ctypes.c_void_p; print(bool(get(1)), bool(get(999)))"
+        "get.restype = ctypes.c_void_p; print([n for n in range(1000) if get(n)])"
     )
-    assert run(sys.executable, "-c", script, LIBRARY) == "True False\n"
+    assert run(sys.executable, "-c", script, LIBRARY) == f"[{version}]\n"
 
 
 @needs_no_gpu
