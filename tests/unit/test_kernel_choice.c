@@ -7,6 +7,7 @@
 
 #include "core/model/kernels.h"
 #include "kernels/cpu/cpu.h"
+#include "tests/unit/rig.h"
 
 /* What the planted table does wrong, and which precision is the slower. */
 static struct {
@@ -105,10 +106,7 @@ static void every_table_of_this_processor_passes(void **state)
 static void bf16_is_taken_only_when_named(void **state)
 {
     (void)state;
-    if (!ergo_ops_amx.available()) {
-        print_message("this processor cannot run amx\n");
-        skip();
-    }
+    need(&ergo_ops_amx);
     const ergo_kernel_list all = {ergo_host_backends, ERGO_HOST_BACKENDS,
                                   ergo_host_gains_from_int16};
     for (int named = 0; named < 2; named++) {

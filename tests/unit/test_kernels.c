@@ -1,8 +1,6 @@
 /* Every operation of every back end against the reference, on ragged shapes.
  *
- * A case runs on strided views inside one seeded buffer, and the whole buffer is compared, so a
- * write outside the output shows too. `test_kernels LIBRARY PRECISION` tests a CUDA back end in
- * place of the host's. */
+ * `test_kernels LIBRARY PRECISION` tests a CUDA back end in place of the host's. */
 #include <dlfcn.h>
 #include <math.h>
 #include <setjmp.h>
@@ -13,160 +11,24 @@
 #include <cmocka.h>
 
 #include "core/base/error.h"
-#include "kernels/cpu/cpu.h"
-
-/* The AVX-512 source, with SIMDe's plain C standing in for the instructions. */
-#define SIMDE_ENABLE_NATIVE_ALIASES
-#define SIMDE_NO_NATIVE
-#define SIMDE_FLOAT32_TYPE float /* Else its pasted literals trip clang-tidy. */
-#include <simde/x86/avx512/cast.h>
-#include <simde/x86/avx512/fmadd.h>
-#include <simde/x86/avx512/loadu.h>
-#include <simde/x86/avx512/madd.h>
-#include <simde/x86/avx512/max.h>
-#include <simde/x86/avx512/set1.h>
-#include <simde/x86/avx512/storeu.h>
-#undef _mm512_madd_epi16                         /* SIMDe 0.7 gives this alias four arguments. */
-#define _mm512_madd_epi16 simde_mm512_madd_epi16 /* NOLINT(bugprone-reserved-identifier) */
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wpsabi" /* No emulated vector leaves this file. */
-#endif
-#define SIMD_NAME emulated_avx512
-extern const ergo_simd emulated_avx512;
-#include "kernels/cpu/simd_avx512.c" /* NOLINT(bugprone-suspicious-include): it is under test. */
-
-#include "tests/unit/emulated_amx.h"
-#define AMX_NAME emulated_amx
-extern const ergo_amx emulated_amx;
-#include "kernels/cpu/amx_avx512.c" /* NOLINT(bugprone-suspicious-include): it is under test. */
-
-static ergo_backend *open_emulated(const ergo_backend_options *options, const char **why)
-{
-    return ergo_cpu_open(&emulated_avx512, &emulated_amx, options, why);
-}
-
-static const ergo_ops emulated = {.name = "emulated avx512 and amx",
-                                  .available = ergo_host_always,
-                                  .open = open_emulated,
-                                  ERGO_CPU_OPS};
-
-enum { ROOM = 1 << 18, MAPS = 1 << 16, MIRROR_BYTES = 1 << 20 };
-
-/* The same for a back end and the reference that it is held to. */
-static struct {
-    const char *precision;
-    float tolerance;
-    bool narrow;       /* Inputs are such that 16 bits of either kind hold them exactly. */
-    bool aligned;      /* Views start at multiples of 16 bytes, where a GPU has faster kernels. */
-    ergo_backend *gpu; /* Opened once for all cases, since that is slow. */
-} setting = {"f32", 2e-5f, false, false, NULL};
-
-typedef struct {
-    const ergo_ops *ops;
-    ergo_backend *backend;
-    ergo_buffer *buffer;
-    char *mirror;
-    size_t used, mirrored;
-    uint32_t seed;
-    float *values; /* [ROOM + MAPS] The buffer and then the maps, once the case has run. */
-} rig;
-
-typedef struct {
-    size_t rows, width, other;
-    int variant;
-} shape;
-
-#define DO(r, operation, ...) (r)->ops->operation((r)->backend, __VA_ARGS__)
-
-static float *seeded(rig *r, float *values, size_t count, float scale)
-{
-    assert_non_null(values);
-    for (size_t i = 0; i < count; i++) {
-        r->seed = r->seed * 1664525 + 1013904223;
-        values[i] = scale * ((float)(r->seed >> 8) * 0x1p-23f - 1);
-        if (setting.narrow) {
-            const float unit = ldexpf(1, ilogbf(scale) - 7);
-            values[i] = truncf(values[i] / unit) * unit;
-        }
-    }
-    return values;
-}
-
-static ergo_tensor view(rig *r, size_t rows, size_t columns)
-{
-    const ergo_tensor t = {r->buffer, setting.aligned ? (r->used | 7) + 1 : r->used + 1, rows,
-                           columns, columns + (setting.aligned ? 8 : 3)};
-    r->used = t.offset + rows * t.stride;
-    assert_true(r->used <= ROOM);
-    return t;
-}
-
-static void *mirror(rig *r, const void *from, size_t bytes)
-{
-    void *to = memcpy(r->mirror + r->mirrored, from, bytes);
-    r->mirrored += bytes;
-    DO(r, mirror_send, to, bytes);
-    return to;
-}
-
-static void settle(rig *r)
-{
-    const char *why;
-    if (DO(r, finish, &why) != ERGO_FAULT_NONE)
-        fail_msg("%s", why);
-}
-
-static float *outcome(const ergo_ops *ops, size_t threads, void (*run)(rig *, shape), shape s)
-{
-    const char *why;
-    const ergo_backend_options options = {threads, 0, setting.precision};
-    rig r = {ops, ops->submit ? setting.gpu : ops->open(&options, &why),
-             .values = calloc(ROOM + MAPS, sizeof(float))};
-    r.buffer = DO(&r, buffer_create, ROOM);
-    r.mirror = DO(&r, mirror_create, MIRROR_BYTES);
-    const ergo_tensor whole = {r.buffer, 0, 1, ROOM, ROOM};
-    DO(&r, upload, whole, seeded(&r, r.values, ROOM, 2));
-    run(&r, s);
-    DO(&r, download, r.values, whole);
-    settle(&r);
-    DO(&r, release, r.mirror);
-    DO(&r, release, r.buffer);
-    if (!ops->submit)
-        ops->close(r.backend);
-    return r.values;
-}
-
-static void compare(const ergo_ops *ops, void (*run)(rig *, shape), const shape *cases,
-                    size_t count)
-{
-    if (!ops->available()) {
-        print_message("this processor cannot run %s\n", ops->name);
-        skip();
-    }
-    for (size_t c = 0; c < count; c++) {
-        float *wanted = outcome(&ergo_ops_ref, 1, run, cases[c]);
-        float *got = outcome(ops, 1, run, cases[c]);
-        float *threaded = ops->submit ? got : outcome(ops, 3, run, cases[c]);
-        for (size_t i = 0; i < ROOM + MAPS; i++)
-            if (!(fabsf(got[i] - wanted[i]) <= setting.tolerance * (1 + fabsf(wanted[i]))) ||
-                got[i] != threaded[i])
-                fail_msg("%s, case %zu, element %zu: %g, or %g on three threads, for %g", ops->name,
-                         c, i, (double)got[i], (double)threaded[i], (double)wanted[i]);
-        free(wanted);
-        if (threaded != got)
-            free(threaded);
-        free(got);
-    }
-}
+#include "kernels/host.h"
+#include "tests/unit/emulated_kernels.h"
+#include "tests/unit/rig.h"
 
 enum { PLAIN, GELU, RESIDUAL, IN_PLACE };
 
-static void run_linear(rig *r, shape s)
+static ergo_linear *seeded_map(rig *r, shape s)
 {
     const size_t count = s.width * (s.other + 1);
     float *weight = seeded(r, calloc(count, sizeof(float)), count, 4 / sqrtf((float)s.other));
     ergo_linear *map = DO(r, linear_create, weight + s.width, weight, s.width, s.other);
     free(weight);
+    return map;
+}
+
+static void run_linear(rig *r, shape s)
+{
+    ergo_linear *map = seeded_map(r, s);
     const ergo_tensor in = view(r, s.rows, s.other), out = view(r, s.rows, s.width);
     const ergo_tensor residuals[] = {[RESIDUAL] = view(r, s.rows, s.width), [IN_PLACE] = out};
     DO(r, linear, out, in, map, residuals[s.variant],
@@ -229,10 +91,7 @@ static void extremes_are_rounded_and_never_overflow(void **state)
 /* More rows than are packed at once. They overlap, for want of room. */
 static void run_rounds(rig *r, shape s)
 {
-    const size_t count = s.width * (s.other + 1);
-    float *weight = seeded(r, calloc(count, sizeof(float)), count, 4 / sqrtf((float)s.other));
-    ergo_linear *map = DO(r, linear_create, weight + s.width, weight, s.width, s.other);
-    free(weight);
+    ergo_linear *map = seeded_map(r, s);
     const ergo_tensor line = view(r, 1, s.rows + s.other), out = view(r, s.rows, s.width);
     const ergo_tensor in = {r->buffer, line.offset, s.rows, s.other, 1};
     DO(r, linear, out, in, map, out, ERGO_IDENTITY);
@@ -270,7 +129,7 @@ static void run_feed_forward(rig *r, shape s)
 static void the_short_cut_changes_no_bit(void **state)
 {
     static const shape cases[] = {{1, 171, 769, 0}, {50, 400, 333, 0}, {130, 22, 6000, 0}};
-    compare(*state, run_feed_forward, NULL, 0);
+    need(*state);
     for (size_t c = 0; c < ERGO_COUNT(cases); c++) {
         shape s = cases[c];
         float *wanted = outcome(*state, 1, run_feed_forward, s);
@@ -293,7 +152,7 @@ static void run_spoiled(rig *r, shape s)
 
 static void narrowing_hides_no_overflow_of_the_input(void **state)
 {
-    compare(*state, run_spoiled, NULL, 0);
+    need(*state);
     for (int kind = 0; kind < 2; kind++) {
         const shape s = {3, 171, 769, kind};
         float *got = outcome(*state, 1, run_spoiled, s);
@@ -496,7 +355,7 @@ static void gelu_is_the_erf_form_and_keeps_nan(void **state)
 {
     static const float wanted[] = {0, -0.0040497f, -0.1586553f, 0, 0.3457312f, 1.9544997f, 1e30f};
     const ergo_ops *ops = *state;
-    compare(ops, run_gelu, NULL, 0);
+    need(ops);
     float *got = outcome(ops, 1, run_gelu, (shape){0});
     for (size_t i = 0; i < ERGO_COUNT(wanted); i++)
         if (!(fabsf(got[i] - wanted[i]) <= 1e-6f))
@@ -550,12 +409,9 @@ static int test_host(ergo_ops ops)
         cmocka_unit_test_prestate(extremes_are_rounded_and_never_overflow, &ops),
         cmocka_unit_test_prestate(narrowing_hides_no_overflow_of_the_input, &ops),
     };
-    setting.precision = "f32";
-    setting.narrow = false;
-    setting.tolerance = 2e-5f;
+    setting = (rig_setting){.precision = "f32", .tolerance = 2e-5f};
     const int failed = test_table(ops);
-    setting.precision = "int16";
-    setting.tolerance = 4e-3f;
+    setting = (rig_setting){.precision = "int16", .tolerance = 4e-3f};
     return failed + cmocka_run_group_tests_name(ops.name, narrow, NULL, NULL);
 }
 
@@ -572,9 +428,7 @@ static int test_bf16(ergo_ops ops)
         cmocka_unit_test_prestate(ragged_heads_match, &ops),
         cmocka_unit_test_prestate(many_segments_match, &ops),
     };
-    setting.precision = "bf16";
-    setting.narrow = true;
-    setting.tolerance = 2e-5f;
+    setting = (rig_setting){.precision = "bf16", .tolerance = 2e-5f, .narrow = true};
     const int failed = cmocka_run_group_tests_name(ops.name, exact, NULL, NULL);
     setting.tolerance = 0x1p-7f; /* Attention rounds weights by 2⁻⁸, and values reach 2. */
     return failed + cmocka_run_group_tests_name(ops.name, rounded, NULL, NULL);
@@ -611,6 +465,6 @@ int main(int argc, char **argv)
     if (argc > 2)
         return test_library(argv[1], argv[2], argv[3]);
     return test_host(ergo_ops_portable) + test_host(ergo_ops_avx2) + test_host(ergo_ops_avx512) +
-           test_host(ergo_ops_avx512vnni) + test_host(emulated) + test_bf16(ergo_ops_amx) +
-           test_bf16(emulated);
+           test_host(ergo_ops_avx512vnni) + test_host(emulated_kernels) + test_bf16(ergo_ops_amx) +
+           test_bf16(emulated_kernels);
 }
