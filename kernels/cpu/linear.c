@@ -4,10 +4,7 @@
  * past it. Each weight then comes from memory once, while the panel before it is being used. */
 #include "kernels/cpu/maps.h"
 
-enum {
-    SHARED_WORK = 1 << 18, /* Multiplications that are worth waking a thread for. */
-    CACHE_LINE = 64,
-};
+enum { SHARED_WORK = 1 << 18 }; /* Multiplications that are worth waking a thread for. */
 
 typedef struct {
     const ergo_cpu *cpu;
@@ -86,7 +83,7 @@ static void multiply_block(const product *p, size_t column, size_t k, size_t fir
     tile.ahead = (const char *)next;
     if ((size_t)(next - p->map) + depth * simd->columns <= layout->bias)
         tile.ahead_step =
-            ergo_smaller(CACHE_LINE, ERGO_STEP * simd->columns * sizeof(float) / tiles);
+            ergo_smaller(ERGO_CACHE_LINE, ERGO_STEP * simd->columns * sizeof(float) / tiles);
     for (size_t row = first; row < end; row += simd->rows) {
         tile.rows = ergo_smaller(simd->rows, end - row);
         tile.row_scales = layout->int16 ? scales_at(p, row, k) : NULL;
@@ -139,9 +136,7 @@ void ergo_cpu_linear(ergo_backend *backend, ergo_tensor out, ergo_tensor in, con
     }
     p.n_panels = p.layout.width / cpu->simd->columns;
     for (size_t row = 0, rows; row < out.rows; row += rows) {
-        /* Rounds are of equal size, so that none reads all the weights for a few rows. */
-        const size_t left = out.rows - row, rounds = (left + ERGO_ROUND_ROWS - 1) / ERGO_ROUND_ROWS;
-        rows = ergo_smaller(left, ergo_round_up(left / rounds, cpu->simd->rows));
+        rows = ergo_next_round(out.rows - row, ERGO_ROUND_ROWS, cpu->simd->rows);
         p.out = ergo_tensor_rows(out, row, rows);
         p.in = ergo_tensor_rows(in, row, rows);
         p.residual = ergo_tensor_rows(residual, row, rows);

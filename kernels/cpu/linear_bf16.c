@@ -5,7 +5,6 @@
 enum {
     ROUND_PAIRS = 5 << 16, /* Of the input, packed at once: 1.25 of the 2 MiB of L2. */
     SHARED_WORK = 1 << 19, /* Products of pairs that are worth waking a thread for. */
-    CACHE_LINE = 64,
 };
 
 typedef struct {
@@ -44,7 +43,7 @@ static void multiply_panel(const product *p, size_t column)
     if (next < p->layout.width) { /* The tiles share the prefetching of the next panel evenly. */
         const size_t tiles = (tile.rows + ERGO_AMX_TILE - 1) / ERGO_AMX_TILE;
         tile.ahead_step =
-            ergo_round_up(sizeof(float) * ERGO_AMX_SIDE * ERGO_AMX_TILE / tiles, CACHE_LINE);
+            ergo_round_up(sizeof(float) * ERGO_AMX_SIDE * ERGO_AMX_TILE / tiles, ERGO_CACHE_LINE);
     }
     if (p->out_strips) {
         tile.out = p->out_strips + column / 2 * ERGO_AMX_SIDE;
@@ -78,13 +77,11 @@ static void multiply_round(const product *p)
                   multiply_panels, p);
 }
 
-/* How many of the rows that are left go into the next round. Rounds are of equal size. */
 static size_t round_rows(size_t left, size_t depth)
 {
     const size_t most =
         ergo_smaller(ERGO_ROUND_ROWS, ergo_round_up(1 + ROUND_PAIRS / depth, ERGO_AMX_TILE));
-    const size_t rounds = (left + most - 1) / most;
-    return ergo_smaller(left, ergo_round_up(left / rounds, ERGO_AMX_TILE));
+    return ergo_next_round(left, most, ERGO_AMX_TILE);
 }
 
 static product product_of(const ergo_cpu *cpu, const void *map, size_t outputs, size_t inputs)

@@ -5,6 +5,7 @@
 #include "kernels/cpu/cpu.h"
 
 enum {
+    ERGO_CACHE_LINE = 64,
     ERGO_ROUND_ROWS = 576, /* Of the input, packed at once. A multiple of every tile's height. */
     ERGO_BLOCK_PAIRS = ERGO_INT16_BLOCK / 2,
 };
@@ -20,6 +21,14 @@ typedef struct {
 } ergo_map_layout;
 
 ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inputs);
+
+/* How many of the rows that are left go into the next round: whole tiles, and up to `most`.
+ * Rounds are of equal size, so that none reads all the weights for a few rows. */
+static inline size_t ergo_next_round(size_t left, size_t most, size_t tile_rows)
+{
+    const size_t rounds = (left + most - 1) / most;
+    return ergo_smaller(left, ergo_round_up(left / rounds, tile_rows));
+}
 
 /* ergo_cpu_linear() for a map in bf16. */
 void ergo_cpu_linear_bf16(const ergo_cpu *cpu, ergo_tensor out, ergo_tensor in, const float *map,
