@@ -90,6 +90,7 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
     add("--average-with", type=Path, metavar="DIR", help="begin halfway to this model's weights")
     add("--shared-layers", type=COUNT, default=12, help="0 is the paper's (default: %(default)s)")
     add("--graph-width", type=POSITIVE, default=160, help="(default: %(default)s)")
+    add("--dropout", type=_share, default=0.1, help="(default: %(default)s)")
     _add_shared(parser)
     parser.set_defaults(
         encoder="FacebookAI/roberta-base",

@@ -99,9 +99,10 @@ class Output(nn.Module):
         super().__init__()
         self.dense = Linear(inputs, config["hidden_size"], lora)
         self.LayerNorm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
+        self.dropout = nn.Dropout(0.0)
 
     def forward(self, x: Tensor, residual: Tensor) -> Tensor:
-        y: Tensor = self.LayerNorm(self.dense(x) + residual)
+        y: Tensor = self.LayerNorm(self.dropout(self.dense(x)) + residual)
         return y
 
 
@@ -174,6 +175,13 @@ class Encoder(nn.Module):
                     raise UserError(f"{base.name} has no tensor {name}")
                 parameter.data.copy_(weights[name])
                 parameter.requires_grad = not frozen
+
+    def set_dropout(self, share: float) -> None:
+        """On each block's output, in the layers that learn. Attention weights get none, since
+        PyTorch's fused attention cannot drop them on a CPU."""
+        for output in self.modules():
+            if isinstance(output, Output) and any(p.requires_grad for p in output.parameters()):
+                output.dropout.p = share
 
     def train_in_8_bits(self) -> None:
         """Nothing below the first LoRA layer may need a gradient."""

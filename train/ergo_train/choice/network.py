@@ -122,6 +122,11 @@ class Logiformer(nn.Module):
         self.question_key_value = nn.Linear(width, 2 * sizes.graph_width)
         self.score_in = nn.Linear(3 * width + sizes.graph_width, sizes.score_width)
         self.score_out = nn.Linear(sizes.score_width, 1)
+        self.dropout = nn.Dropout(0.0)
+
+    def set_dropout(self, share: float) -> None:
+        self.encoder.set_dropout(share)
+        self.dropout.p = share
 
     def config(self) -> dict[str, Any]:
         return {"encoder": self.base.describe(), "lora": asdict(self.lora), **asdict(self.sizes)}
@@ -201,7 +206,7 @@ class Logiformer(nn.Module):
             masked_mean(fused, words & (at > n_context)),
             (weights @ values)[:, 0],
         ]
-        hidden = functional.gelu(self.score_in(torch.cat(pooled, -1)))  # Eq. 15
+        hidden = functional.gelu(self.score_in(self.dropout(torch.cat(pooled, -1))))  # Eq. 15
         return Result(
             self.score_out(hidden)[:, 0],
             logical_attention,

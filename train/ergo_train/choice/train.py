@@ -30,6 +30,7 @@ def build(args: argparse.Namespace) -> Logiformer:
     network = Logiformer(Base.find(args.encoder), lora, sizes)
     if sizes.shared_layers > (layers := len(network.encoder.layers)):
         raise UserError(f"--shared-layers is {sizes.shared_layers}; the encoder has only {layers}")
+    network.set_dropout(args.dropout)
     if args.start_from:
         read_weights(args.start_from, network)
     if args.average_with:
