@@ -1,7 +1,7 @@
 /* What bench/products.py cannot time from Python. It is built for the processor at hand. */
 #include <stdlib.h>
 
-#include "core/model/backend.h"
+#include "core/nn/backend.h"
 #include "server/service/clock.h"
 
 #if defined(__AVX512F__)

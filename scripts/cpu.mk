@@ -1,7 +1,7 @@
 # The CPU back end's benchmarks, and its check for Arm. docs/speed.md describes them.
 
 BENCH ?= choice products serving
-ARM_SOURCES := tests/arm/check.c core/model/kernels.c core/base/error.c \
+ARM_SOURCES := tests/arm/check.c core/nn/kernels.c core/base/error.c \
 	$(wildcard kernels/*.c kernels/ref/*.c kernels/cpu/*.c)
 
 .PHONY: bench test-arm
@@ -13,7 +13,7 @@ bench: bench-packages train-tools ## Time ergo and its peers; DATA=folder takes 
 		ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so PYTHONPATH=tests \
 		$(VENV)/bin/python bench/$$name.py $(if $(DATA),--data $(DATA)) $(ARGS) || exit; echo; done
 
-$(BUILD)/bench/probes.so: bench/probes.c core/model/backend.h kernels/ops.h
+$(BUILD)/bench/probes.so: bench/probes.c core/nn/backend.h kernels/ops.h
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(COMPILE) -O3 -march=native -ffp-contract=fast -shared $< -o $@

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/ask/search.h"
-#include "core/graph/english.h"
-#include "core/graph/literal.h"
+#include "core/english/nouns.h"
+#include "core/store/literal.h"
 
 typedef struct {
     ergo_line line;

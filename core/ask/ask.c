@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/ask/search.h"
-#include "core/ask/weights.h"
+#include "core/policy/weights.h"
 
 ergo_status ergo_ask_prepare_shown(const ergo_policy *policy, const ergo_graph *graph,
                                    ergo_arena *arena, const ergo_ask_request *request,

@@ -9,9 +9,9 @@
 #ifndef ERGO_ASK_ASK_H
 #define ERGO_ASK_ASK_H
 
-#include "core/graph/graph.h"
-#include "core/infer/conve.h"
-#include "core/model/reader.h"
+#include "core/nn/conve.h"
+#include "core/nn/reader.h"
+#include "core/store/graph.h"
 
 enum {
     ERGO_MAX_QUESTION_TOKENS = 128,

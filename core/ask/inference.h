@@ -10,8 +10,8 @@
 #ifndef ERGO_ASK_INFERENCE_H
 #define ERGO_ASK_INFERENCE_H
 
-#include "core/ask/environment.h"
-#include "core/infer/conve.h"
+#include "core/grammar/environment.h"
+#include "core/nn/conve.h"
 
 enum { ERGO_MAX_GUESSES = 64 /* In a step. */, ERGO_MAX_GUESSED_ANSWERS = 10 };
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "core/ask/search.h"
-#include "core/ask/weights.h"
 #include "core/base/utf8.h"
+#include "core/policy/weights.h"
 
 enum { MAX_JUDGED = 3, MAX_PHRASE_TOKENS = 96, MAX_SAMPLE_BYTES = 20 };
 

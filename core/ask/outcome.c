@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/ask/search.h"
-#include "core/ask/weights.h"
 #include "core/base/utf8.h"
+#include "core/policy/weights.h"
 
 enum { MAX_ALTERNATIVES = 2 };
 

@@ -3,7 +3,7 @@
 #define ERGO_ASK_SEARCH_H
 
 #include "core/ask/inference.h"
-#include "core/ask/policy.h"
+#include "core/policy/policy.h"
 
 typedef struct {
     ergo_state state;

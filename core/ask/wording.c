@@ -5,7 +5,7 @@
 
 #include "core/ask/search.h"
 #include "core/base/utf8.h"
-#include "core/graph/english.h"
+#include "core/english/nouns.h"
 
 enum { NAMED_ANSWERS = 3, MAX_NAME_BYTES = 120 };
 

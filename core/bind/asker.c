@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/ask/weights.h"
 #include "core/bind/outcome.h"
+#include "core/policy/weights.h"
 
 struct ergo_asker {
     ergo_policy *policy;

@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 #include "core/choice/layout.h"
-#include "core/model/device.h"
+#include "core/nn/device.h"
 
 void ergo_bind_release(char *reply);
 

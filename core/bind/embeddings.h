@@ -3,7 +3,7 @@
 #define ERGO_BIND_EMBEDDINGS_H
 
 #include "core/bind/bind.h"
-#include "core/infer/conve.h"
+#include "core/nn/conve.h"
 
 /* {"digest", "terms": [name], "relations": [id], "triples": [subject, relation, object, ...]}.
  * With `all`, the triples of every relation, and not only of those that are embedded. */

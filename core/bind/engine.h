@@ -4,7 +4,7 @@
 #define ERGO_BIND_ENGINE_H
 
 #include "core/choice/choice.h"
-#include "core/model/reader.h"
+#include "core/nn/reader.h"
 
 /* Answer an array of {"context", "question", "options"} rows as one batch; a long passage is cut.
  * Gives, for each row and option, {"logit", "gate", "logical", "syntax", "question"}. */

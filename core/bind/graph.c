@@ -1,6 +1,6 @@
 #include "core/bind/graph.h"
 
-#include "core/graph/store.h"
+#include "core/store/store.h"
 
 char *ergo_bind_graph_dump(const ergo_graph *graph)
 {

@@ -3,7 +3,7 @@
 #define ERGO_BIND_GRAPH_H
 
 #include "core/bind/bind.h"
-#include "core/graph/graph.h"
+#include "core/store/graph.h"
 
 /* {"terms": [[kind, id, label, value]], "aliases": [[term, text]], "edges": [[subject, relation,
  *  object]], "relations": [{"id", "label", "twin", "ordered", "temporal", "offered"}],

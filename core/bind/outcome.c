@@ -1,6 +1,6 @@
 #include "core/bind/outcome.h"
 
-#include "core/ask/prior.h"
+#include "core/policy/prior.h"
 
 enum { MAX_ANSWERS = 1000 };
 

@@ -2,8 +2,8 @@
 #ifndef ERGO_BIND_POLICY_H
 #define ERGO_BIND_POLICY_H
 
-#include "core/ask/question.h"
 #include "core/bind/embeddings.h"
+#include "core/question/question.h"
 
 typedef struct ergo_episode ergo_episode;
 

@@ -3,7 +3,7 @@
 #define ERGO_BIND_TREE_H
 
 #include "core/bind/bind.h"
-#include "core/graph/graph.h"
+#include "core/store/graph.h"
 
 /* `text` is an object with the input fields of ergo_tree, as numbers where those are enums;
  * "terms" for its members, "class_index" for its class, and "low", "high" and "is_date" for its

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "core/choice/head.h"
-#include "core/model/encoder.h"
+#include "core/nn/encoder.h"
 
 enum { MAX_WIDTH = 1 << 14 };
 

@@ -4,8 +4,8 @@
 #define ERGO_CHOICE_CHOICE_H
 
 #include "core/choice/layout.h"
-#include "core/model/device.h"
-#include "core/model/model.h"
+#include "core/nn/device.h"
+#include "core/nn/model.h"
 
 typedef struct ergo_choice_model ergo_choice_model;
 typedef struct ergo_choice_runner ergo_choice_runner;

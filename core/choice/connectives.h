@@ -2,7 +2,7 @@
 #ifndef ERGO_CHOICE_CONNECTIVES_H
 #define ERGO_CHOICE_CONNECTIVES_H
 
-#include "core/text/words.h"
+#include "core/english/words.h"
 
 /* What a connective says about its own clause, C, and the main clause, M. */
 typedef enum {

@@ -2,7 +2,7 @@
 #ifndef ERGO_CHOICE_GAPS_H
 #define ERGO_CHOICE_GAPS_H
 
-#include "core/text/words.h"
+#include "core/english/words.h"
 
 /* The strongest punctuation before a word. */
 typedef enum { ERGO_GAP_NONE, ERGO_GAP_COMMA, ERGO_GAP_SEMICOLON, ERGO_GAP_SENTENCE } ergo_gap;

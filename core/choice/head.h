@@ -6,7 +6,7 @@
 #define ERGO_CHOICE_HEAD_H
 
 #include "core/choice/choice.h"
-#include "core/model/loader.h"
+#include "core/nn/loader.h"
 
 /* The most units that a graph may have. */
 enum { ERGO_MAX_UNITS = ERGO_MAX_CHOICE_TOKENS };

@@ -9,7 +9,7 @@
 #define ERGO_CHOICE_LAYOUT_H
 
 #include "core/choice/units.h"
-#include "core/text/tokenizer.h"
+#include "core/token/tokenizer.h"
 
 enum { ERGO_MIN_OPTIONS = 2, ERGO_MAX_OPTIONS = 16, ERGO_MAX_CHOICE_TOKENS = 512 };
 

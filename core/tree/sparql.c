@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/graph/literal.h"
-#include "core/graph/rdf.h"
+#include "core/store/literal.h"
+#include "core/store/rdf.h"
 #include "core/tree/operations.h"
 
 #define FORMAT(...) ergo_arena_format(w->arena, __VA_ARGS__)

@@ -5,7 +5,7 @@
 #ifndef ERGO_TREE_TREE_H
 #define ERGO_TREE_TREE_H
 
-#include "core/graph/store.h"
+#include "core/store/store.h"
 
 /* `role` leads away from the source's members. Where it may be ERGO_NONE, a member stands for
  * itself; and where a value is wanted of a group, for the group's measure. */

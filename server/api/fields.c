@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/text/words.h"
+#include "core/english/words.h"
 
 enum { MAX_SHOWN_BYTES = 80 };
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "core/graph/formats.h"
-#include "core/graph/rdf.h"
-#include "core/graph/records.h"
+#include "core/import/formats.h"
+#include "core/import/records.h"
+#include "core/store/rdf.h"
 #include "server/api/json.h"
 #include "server/cli/commands.h"
 #include "server/cli/print.h"

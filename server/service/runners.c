@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/choice/choice.h"
-#include "core/infer/conve.h"
-#include "core/model/reader.h"
+#include "core/nn/conve.h"
+#include "core/nn/reader.h"
 #include "server/service/scheduler.h"
 
 /* ‖got − wanted‖ over ‖wanted‖, or over 1 if that is more. */

@@ -3,7 +3,7 @@
 #define ERGO_SERVER_SERVICE_RUNNERS_H
 
 #include "core/base/arena.h"
-#include "core/model/device.h"
+#include "core/nn/device.h"
 
 enum {
     ERGO_TRIALS = 5,

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/base/utf8.h"
-#include "core/model/kernels.h"
+#include "core/nn/kernels.h"
 #include "kernels/host.h"
 
 /* The real one needs utf8proc, and these messages are plain ASCII. */

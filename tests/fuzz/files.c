@@ -4,9 +4,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "core/graph/built.h"
-#include "core/graph/rdf.h"
-#include "core/model/safetensors.h"
+#include "core/nn/safetensors.h"
+#include "core/store/built.h"
+#include "core/store/rdf.h"
 #include "server/api/json.h"
 #include "tests/fuzz/targets.h"
 

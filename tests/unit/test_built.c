@@ -11,8 +11,8 @@
 
 #include "core/ask/search.h"
 #include "core/base/file.h"
-#include "core/graph/built.h"
-#include "core/graph/rdf.h"
+#include "core/store/built.h"
+#include "core/store/rdf.h"
 
 enum { ROUNDS = 3000 };
 

@@ -11,9 +11,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "core/graph/cells.h"
-#include "core/graph/english.h"
-#include "core/graph/store.h"
+#include "core/english/nouns.h"
+#include "core/import/cells.h"
+#include "core/store/store.h"
 
 /* Write `text` to a file with this ending, perhaps gzipped, and load it. */
 static ergo_status load(const char *ending, const char *text, ergo_graph **graph, ergo_error *err)

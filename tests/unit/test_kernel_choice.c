@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "core/model/kernels.h"
+#include "core/nn/kernels.h"
 #include "kernels/cpu/cpu.h"
 #include "tests/unit/rig.h"
 

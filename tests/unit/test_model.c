@@ -11,8 +11,8 @@
 
 #include "core/base/file.h"
 #include "core/choice/choice.h"
-#include "core/model/safetensors.h"
-#include "core/model/threads.h"
+#include "core/nn/safetensors.h"
+#include "core/nn/threads.h"
 
 static char scratch[] = "/tmp/ergo-test-XXXXXX";
 static ergo_arena arena;

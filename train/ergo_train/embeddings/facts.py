@@ -7,7 +7,7 @@ from pathlib import Path
 from ergo_train.errors import UserError
 from ergo_train.native import Handle, call
 
-MAX_ENTITIES = 500_000  # As in core/infer/embeddings.h.
+MAX_ENTITIES = 500_000  # As in core/nn/embeddings.h.
 NODE = "0"  # A term's name starts with its kind.
 
 Triple = tuple[str, str, str]

@@ -1,4 +1,4 @@
-"""ConvE (Dettmers et al. 2018). core/infer/conve.c must match it.
+"""ConvE (Dettmers et al. 2018). core/nn/conve.c must match it.
 
 It has GELU for ReLU and layer for batch normalisation, since those are what ergo's kernels have.
 """

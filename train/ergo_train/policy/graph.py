@@ -15,11 +15,11 @@ from ergo_train.native import Handle, Tokenizer, call, function, release
 
 Json = dict[str, Any]
 ACTION_FIELDS, ACTION_FEATURES = 9, 80
-NODE, NUMBER, DATE = 0, 1, 2  # Kinds of term, as in core/graph/graph.h.
+NODE, NUMBER, DATE = 0, 1, 2  # Kinds of term, as in core/store/graph.h.
 
 
 class Op(enum.IntEnum):
-    """As in core/ask/environment.h."""
+    """As in core/grammar/environment.h."""
 
     FOLLOW = 0
     INTERSECT = 1

@@ -19,7 +19,7 @@ from ergo_train.policy.teacher import FIRST_STEP_ID, Demonstration
 from ergo_train.policy.widen import widen
 
 FORMAT_VERSION = 2
-MARKS, VARIANTS = 16, 5  # As in core/ask/question.h and environment.h.
+MARKS, VARIANTS = 16, 5  # As in core/question/question.h and environment.h.
 REACH = 10  # Distances from an action's anchor are told apart up to this many tokens.
 DIRECT = 4.0  # Scales the weights that act straight on a logit, so that they learn quickly.
 

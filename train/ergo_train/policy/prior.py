@@ -1,4 +1,4 @@
-"""The counterfactual table of the decomposition paper (Eq. 2). core/ask/prior.h applies it."""
+"""The counterfactual table of the decomposition paper (Eq. 2). core/policy/prior.h applies it."""
 
 import itertools
 from collections import defaultdict

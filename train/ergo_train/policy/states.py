@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from ergo_train.policy.graph import ACTION_FIELDS, Op, State
 
-# As in core/ask/question.h and environment.h.
+# As in core/question/question.h and environment.h.
 RELATIONS, CLASSES, NODES, SUBGRAPH_FEATURES = 48, 16, 4, 14
 ITEMS = 2 * RELATIONS + CLASSES  # Roles, then classes.
 

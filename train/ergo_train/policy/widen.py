@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ergo_train.folder import Weights
 
-OPS_1, FEATURES_1 = 8, 38  # As in core/ask/environment.h.
+OPS_1, FEATURES_1 = 8, 38  # As in core/grammar/environment.h.
 MARKS_1 = (*range(9), 5, 6, 5, 6, 5, 6, 0)  # For each mark, the one of format 1 that is nearest.
 NEW_IN_2 = ("target", "judge_in", "judge_out")
 

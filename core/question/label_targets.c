@@ -1,0 +1,78 @@
+/* What each shown relation leads to: a class, further roles, a yes or a no, a name. */
+#include <string.h>
+
+#include "core/question/question.h"
+
+/* Of the shown classes that hold the term, one of `count` things: the nearest to them in size. One
+ * that is too small to hold them all comes last, since the term may be of any subclass. */
+static uint32_t class_of(const ergo_question *q, uint32_t term, size_t count)
+{
+    uint32_t best = ERGO_NONE;
+    size_t least_gap = SIZE_MAX;
+    for (uint32_t c = 0; q->graph->info.classes && c < q->classes.count; c++) {
+        const ergo_u32s *members = ergo_shown_members(q, c);
+        const size_t gap =
+            10 * members->count >= 9 * count ? members->count : SIZE_MAX - members->count;
+        if (gap < least_gap && ergo_u32s_has(members, term)) {
+            best = c;
+            least_gap = gap;
+        }
+    }
+    return best;
+}
+
+/* The relation's value that has one of the spellings, or ERGO_NONE. */
+static uint32_t find_value(ergo_arena *arena, const ergo_graph *graph, uint32_t relation,
+                           ergo_term_kind kind, const char *spellings)
+{
+    for (size_t size; *spellings; spellings += size + (spellings[size] != '\0')) {
+        const char *text = ergo_arena_text(arena, spellings, size = strcspn(spellings, " "));
+        const uint32_t term = ergo_graph_find(graph, arena, kind, text);
+        if (term != ERGO_NONE && ergo_graph_edges(graph, term, 2 * relation + 1).count)
+            return term;
+    }
+    return ERGO_NONE;
+}
+
+static void find_flags(ergo_arena *arena, const ergo_graph *graph, ergo_label *label,
+                       ergo_term_kind kind)
+{
+    const uint32_t yes =
+        find_value(arena, graph, label->index, kind, "true yes 1 Yes YES Y y T t True TRUE");
+    const uint32_t no =
+        find_value(arena, graph, label->index, kind, "false no 0 No NO N n F f False FALSE");
+    const size_t found = (size_t)(yes != ERGO_NONE) + (no != ERGO_NONE);
+    if (found == graph->relations.items[label->index].holders[1]) {
+        label->yes = yes;
+        label->no = no;
+    }
+}
+
+static void chart(ergo_arena *arena, const ergo_question *q, ergo_label *label)
+{
+    const ergo_graph *graph = q->graph;
+    const ergo_relation *relation = &graph->relations.items[label->index];
+    label->target[0] = label->target[1] = label->yes = label->no = ERGO_NONE;
+    if (relation->example == ERGO_NONE || q->format == 1)
+        return;
+    const ergo_edges edges = ergo_graph_edges(graph, relation->example, 2 * label->index);
+    if (!edges.count)
+        return;
+    const uint32_t object = edges.items[0].term;
+    label->target[0] = class_of(q, object, relation->holders[1]);
+    label->target[1] = class_of(q, relation->example, relation->holders[0]);
+    label->is_naming = strcmp(ergo_graph_term(graph, object).label,
+                              ergo_graph_term(graph, relation->example).label) == 0;
+    if (relation->holders[1] <= 2)
+        find_flags(arena, graph, label, ergo_graph_kind(graph, object));
+    for (uint32_t inverse = relation->ordered; inverse < 2; inverse++)
+        for (uint32_t role = 0; role < 2 * q->relations.count; role++)
+            if (ergo_graph_allows(graph, 2 * label->index + !inverse, ergo_graph_role(q, role)))
+                label->onward[inverse] |= ergo_role_bit(role);
+}
+
+void ergo_chart_labels(ergo_arena *arena, ergo_question *q)
+{
+    for (size_t i = 0; i < q->relations.count; i++)
+        chart(arena, q, &q->relations.items[i]);
+}

@@ -1,0 +1,200 @@
+/* Choosing the relations and classes that the encoder reads beside the question.
+ *
+ * A small graph shows them all. A large one shows those that the question's words resemble, and
+ * those that a short walk from its mentions meets. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/question/question.h"
+
+enum { WALK_DEPTH = 3, WALK_WIDTH = 96, WALK_BRANCHING = 3 };
+
+typedef struct {
+    uint32_t index;
+    float score;
+} ranked;
+
+bool ergo_resembles(const char *a, const char *b)
+{
+    size_t common = 0;
+    while (a[common] && a[common] == b[common])
+        common++;
+    if (common < 3)
+        return (!a[common] && !b[common]) ||
+               (common == 2 && strcmp(a + common, "s") == 0 && !b[common]); /* "ids" */
+    const size_t shorter = ERGO_MIN(strlen(a), strlen(b));
+    if (common >= 4)
+        return common + 2 >= shorter;
+    return (!a[common] && ergo_word_in(b + common, "s d")) ||
+           (!b[common] && ergo_word_in(a + common, "s d")) || (!a[common] && !b[common]) ||
+           (ergo_word_in(a + common, "y ies") && ergo_word_in(b + common, "y ies"));
+}
+
+/* The question's words that resemble any of `words`; *share is how many of those were met. */
+static ergo_word_set match_words(const ergo_question *q, ergo_word_set among,
+                                 const ergo_words *words, float *share)
+{
+    ergo_word_set all = 0;
+    *share = 0;
+    for (size_t w = 0; w < words->count; w++) {
+        ergo_word_set found = 0;
+        for (size_t i = 0; i < q->words.count; i++)
+            if (ergo_word_set_has(among, i) &&
+                ergo_resembles(q->words.items[i].folded, words->items[w].folded))
+                found |= ergo_word_span(i, i + 1);
+        *share += found ? 1 / (float)words->count : 0;
+        all |= found;
+    }
+    return all;
+}
+
+/* Content words, less those inside a long name: "Best Director" says nothing of "director". */
+static ergo_word_set free_words(const ergo_question *q)
+{
+    ergo_word_set content = 0;
+    for (size_t i = 0; i < q->words.count; i++)
+        if (!ergo_is_stop_word(q->words.items[i].folded))
+            content |= ergo_word_span(i, i + 1);
+    for (size_t i = 0; i < q->mentions.count; i++) {
+        const ergo_word_set words = ergo_place_words(q->mentions.items[i].place);
+        const ergo_word_set named = words & q->names;
+        if (named & (named - 1))
+            content &= ~words;
+    }
+    return content;
+}
+
+static ergo_label make_label(const ergo_question *q, ergo_word_set among, uint32_t index,
+                             const ergo_caption *caption)
+{
+    ergo_label label = {.index = index, .caption = *caption};
+    float alias_share;
+    label.matches = match_words(q, among, &caption->words, &label.share);
+    label.alias_matches = match_words(q, among, &caption->alias_words, &alias_share);
+    return label;
+}
+
+ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count)
+{
+    ergo_word_set words = 0;
+    for (size_t i = 0; i < count; i++)
+        words |= labels[i].matches;
+    return words;
+}
+
+static float base_score(const ergo_label *label, size_t size, const ergo_showing *showing)
+{
+    for (size_t i = 0; i < showing->n_hide; i++)
+        if (strcmp(showing->hide[i], label->caption.id) == 0)
+            return -100;
+    for (size_t i = 0; i < showing->n_keep; i++)
+        if (strcmp(showing->keep[i], label->caption.id) == 0)
+            return 100;
+    const uint64_t noise = ergo_hash(showing->seed, label->caption.id, strlen(label->caption.id));
+    return label->share * label->share + (label->alias_matches ? 0.25f : 0) +
+           0.03f * log1pf((float)size) + (showing->seed ? 0.4f * (float)(noise % 1000) / 1000 : 0);
+}
+
+/* For each relation, how soon a bounded walk from the mentions and the first classes meets it. */
+static void add_nearness(ergo_arena *arena, const ergo_question *q, ranked *relations)
+{
+    const ergo_graph *graph = q->graph;
+    float *nearness = ERGO_NEW(arena, float, graph->relations.count);
+    ergo_u32s frontier = {0};
+    for (size_t i = 0; i < q->mentions.count; i++)
+        for (size_t c = 0; c < ERGO_MIN(q->mentions.items[i].candidates.count, WALK_BRANCHING); c++)
+            if (!i || ergo_place_words(q->mentions.items[i].place) & q->names)
+                ERGO_PUSH(arena, &frontier, q->mentions.items[i].candidates.items[c].term);
+    for (size_t i = 0; i < q->classes.count; i++) {
+        const ergo_u32s *members = &graph->classes.items[q->classes.items[i].index].members;
+        for (size_t m = 0; q->classes.items[i].share == 1 && m < 8 && members->count; m++)
+            ERGO_PUSH(arena, &frontier, members->items[m * members->count / 8]);
+    }
+    for (int depth = 0; nearness && depth < WALK_DEPTH; depth++) {
+        ergo_u32s next = {0};
+        const size_t count = ERGO_MIN(frontier.count, WALK_WIDTH);
+        for (size_t i = 0; i < count; i++)
+            for (ergo_edges rest =
+                     ergo_graph_all_edges(graph, frontier.items[i * frontier.count / count]);
+                 rest.count;) {
+                const size_t run = ergo_edges_run(rest);
+                const uint32_t role = rest.items[0].role;
+                nearness[role / 2] = fmaxf(nearness[role / 2], 1 - 0.3f * (float)depth);
+                for (size_t e = 0; graph->relations.items[role / 2].offered[role % 2] &&
+                                   e < ERGO_MIN(run, WALK_BRANCHING);
+                     e++)
+                    ERGO_PUSH(arena, &next, rest.items[e].term);
+                rest = (ergo_edges){rest.items + run, rest.count - run};
+            }
+        frontier = next;
+    }
+    for (size_t r = 0; nearness && r < graph->relations.count; r++)
+        relations[r].score += nearness[r];
+}
+
+static int compare_ranked(const void *a, const void *b)
+{
+    const ranked *x = a, *y = b;
+    return x->score != y->score ? (x->score < y->score) - (x->score > y->score)
+                                : (x->index > y->index) - (x->index < y->index);
+}
+
+/* Keep the best `limit` at the front, in the graph's order or a seeded one. Returns how many. */
+static size_t keep_best(ranked *items, size_t count, size_t limit, uint64_t seed)
+{
+    qsort(items, count, sizeof *items, compare_ranked);
+    size_t kept = 0;
+    for (; kept < ERGO_MIN(count, limit) && items[kept].score >= 0; kept++)
+        items[kept].score =
+            seed ? (float)(ergo_hash(seed, &items[kept].index, sizeof(uint32_t)) % 4093) : 0;
+    qsort(items, kept, sizeof *items, compare_ranked);
+    return kept;
+}
+
+static ergo_label shown_label(ergo_arena *arena, const ergo_question *q, ergo_word_set among,
+                              uint32_t index, ergo_caption caption, const ergo_showing *showing)
+{
+    for (size_t i = 0; i < showing->n_renames; i++)
+        if (strcmp(showing->renames[i].id, caption.id) == 0)
+            ergo_caption_set(arena, &caption, showing->renames[i].text);
+    return make_label(q, among, index, &caption);
+}
+
+void ergo_choose_labels(ergo_arena *arena, ergo_question *q, const ergo_showing *showing)
+{
+    const ergo_graph *graph = q->graph;
+    const ergo_word_set among = free_words(q);
+    ranked *classes = ERGO_NEW(arena, ranked, graph->classes.count);
+    ranked *relations = ERGO_NEW(arena, ranked, graph->relations.count);
+    if (!classes || !relations)
+        return;
+
+    for (uint32_t c = 0; c < graph->classes.count; c++) {
+        const ergo_class *class = &graph->classes.items[c];
+        const ergo_label label = make_label(q, among, c, &class->caption);
+        classes[c] = (ranked){c, base_score(&label, class->members.count, showing) +
+                                     0.1f * log1pf((float)class->members.count)};
+    }
+    size_t count = keep_best(classes, graph->classes.count,
+                             ERGO_MIN(showing->classes, ERGO_SHOWN_CLASSES), showing->seed);
+    for (size_t i = 0; i < count; i++)
+        ERGO_PUSH(arena, &q->classes,
+                  shown_label(arena, q, among, classes[i].index,
+                              graph->classes.items[classes[i].index].caption, showing));
+
+    for (uint32_t r = 0; r < graph->relations.count; r++) {
+        const ergo_relation *relation = &graph->relations.items[r];
+        const ergo_label label = make_label(q, among, r, &relation->caption);
+        relations[r] = (ranked){
+            r, relation->offered[0] ? base_score(&label, relation->triples, showing) : -100};
+    }
+    const size_t limit = ERGO_MIN(showing->relations, ERGO_SHOWN_RELATIONS);
+    if (graph->info.relations > limit)
+        add_nearness(arena, q, relations);
+    count = keep_best(relations, graph->relations.count, limit, showing->seed);
+    for (size_t i = 0; i < count; i++)
+        ERGO_PUSH(arena, &q->relations,
+                  shown_label(arena, q, among, relations[i].index,
+                              graph->relations.items[relations[i].index].caption, showing));
+}

@@ -1,0 +1,130 @@
+/* Numbers, dates and ranges in a question, with the comparison that the words around them hint. */
+#include <math.h>
+#include <string.h>
+
+#include "core/base/utf8.h"
+#include "core/question/amounts.h"
+
+/* "between 5 and 9", "from 5 to 9", "1990-1995" */
+static void extend_to_range(const ergo_question *q, ergo_number *number)
+{
+    const uint32_t end = number->place.end;
+    const char *gap = q->request.question + q->words.items[end - 1].end;
+    const bool dash = *gap == '-' || strncmp(gap, "–", strlen("–")) == 0;
+    const bool worded =
+        ergo_says(q, end, "to through") ||
+        (ergo_says(q, number->place.first - 1, "between") && ergo_says(q, end, "and"));
+    ergo_number upper;
+    if ((!dash && !worded) || !ergo_read_amount(q, end + worded, &upper) ||
+        upper.is_date != number->is_date)
+        return;
+    const double scale = ergo_scale_of(ergo_question_word(q, upper.place.end - 1));
+    if (number->low * scale <= upper.high && ergo_scale_of(ergo_question_word(q, end - 1)) == 1)
+        number->low *= scale;                                               /* "2 to 3 million" */
+    if (dash && number->temporal && !number->is_date && upper.high < 100) { /* "1990-95" */
+        upper.high += number->low - fmod(number->low, 100);
+        upper.low = upper.high += upper.high < number->low ? 100 : 0;
+    }
+    number->high = fmax(number->low, upper.high);
+    number->low = fmin(number->low, upper.low);
+    number->place.end = upper.place.end;
+}
+
+static ergo_comparator comparative(const ergo_question *q, size_t i, bool temporal)
+{
+    if (ergo_says(q, i, "older younger"))
+        return ergo_says(q, i, "older") == temporal ? ERGO_BELOW : ERGO_ABOVE;
+    if (ergo_says(q, i,
+                  "less fewer lower slimmer thinner quicker sooner smaller shorter earlier cheaper "
+                  "lighter slower narrower "
+                  "shallower worse under below before prior pre within"))
+        return ERGO_BELOW;
+    if (ergo_says(q, i,
+                  "more greater higher larger bigger longer later newer taller heavier faster "
+                  "wider deeper better over above after exceed exceeds exceeding exceeded "
+                  "beyond past post pricier dearer costlier stronger hotter warmer"))
+        return ERGO_ABOVE;
+    return ERGO_EQUAL;
+}
+
+static void read_hint(const ergo_question *q, ergo_number *number)
+{
+    const size_t end = number->place.end;
+    for (size_t i = end; i <= end + 1; i++) { /* "90 or more", "90 minutes or less" */
+        const ergo_comparator way = comparative(q, i + 1, number->temporal);
+        if (ergo_says(q, i, "or") && way != ERGO_EQUAL && !ergo_says(q, i + 2, "than") &&
+            !ergo_is_digit(*ergo_question_word(q, i + 2))) {
+            number->hint = way == ERGO_ABOVE ? ERGO_AT_LEAST : ERGO_AT_MOST;
+            number->hint_words = ergo_word_span(i, i + 2);
+            return;
+        }
+    }
+    size_t at = (size_t)number->place.first - 1;
+    while (ergo_says(q, at, "the year of to minus negative start beginning"))
+        at--;
+    if (ergo_says(q, at, "than")) /* "more pages than 300" */
+        at -= comparative(q, at - 1, false) == ERGO_EQUAL && at >= 2 ? 2 : 1;
+    if (ergo_says(q, at, "least since"))
+        number->hint = ERGO_AT_LEAST;
+    else if (ergo_says(q, at, "most up until"))
+        number->hint = ERGO_AT_MOST;
+    else
+        number->hint = comparative(q, at, number->temporal);
+    if (number->hint == ERGO_EQUAL)
+        return;
+    if (ergo_says(q, at - 1, "no not") &&
+        (number->hint == ERGO_ABOVE || number->hint == ERGO_BELOW)) {
+        number->hint = number->hint == ERGO_ABOVE ? ERGO_AT_MOST : ERGO_AT_LEAST;
+        at--;
+    }
+    if (ergo_says(q, at - 1, "or") && ergo_says(q, at - 2, "on in at") &&
+        (number->hint == ERGO_ABOVE || number->hint == ERGO_BELOW)) {
+        number->hint = number->hint == ERGO_ABOVE ? ERGO_AT_LEAST : ERGO_AT_MOST;
+        at -= 2;
+    }
+    number->hint_words = ergo_word_span(at, number->place.first);
+}
+
+static bool is_inside_name(const ergo_question *q, ergo_place place)
+{
+    const ergo_word_set words = ergo_place_words(place);
+    for (size_t i = 0; i < q->mentions.count; i++) {
+        const ergo_mention *mention = &q->mentions.items[i];
+        const ergo_word_set name = ergo_place_words(mention->place);
+        if ((name & words) == words && name != words && name & q->names &&
+            mention->candidates.items[0].fit <= ERGO_VARIANT)
+            return true;
+    }
+    return false;
+}
+
+/* "the second largest", "the 3rd most", "came fourth"; but not "per second". */
+static bool read_place(const ergo_question *q, uint32_t i, ergo_number *out)
+{
+    const double place = (double)ergo_ordinal_of(q->words.items[i].folded);
+    *out = (ergo_number){{.first = i, .end = i + 1}, place, place, .is_place = true};
+    return q->format > 1 && (place > 1 || (place == 1 && *q->words.items[i].folded == '1')) &&
+           !ergo_says(q, (size_t)i - 1, "per a one");
+}
+
+void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
+{
+    for (uint32_t i = 0; i < q->words.count && q->numbers.count < ERGO_MAX_NUMBERS;) {
+        ergo_number number = {0};
+        if (ergo_is_doubtful_date(q, i)) {
+            i += 3;
+            continue;
+        }
+        const bool found = ergo_read_amount(q, i, &number) || read_place(q, i, &number);
+        if (!found || is_inside_name(q, number.place)) {
+            i++;
+            continue;
+        }
+        if (!number.is_place) {
+            extend_to_range(q, &number);
+            read_hint(q, &number);
+        }
+        ERGO_PUSH(arena, &q->numbers, number);
+        i = number.place.end;
+    }
+}

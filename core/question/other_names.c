@@ -1,0 +1,122 @@
+/* General English for the values that graphs often hold in another form: a country for its people,
+ * and a letter for a sex. */
+#include <string.h>
+#include <strings.h>
+
+#include "core/question/question.h"
+
+static const char *const groups[] = {
+    "female|females|woman|women|girl|girls|F",
+    "male|males|man|men|boy|boys|M",
+    "United States|USA|US|America|American|Americans|United States of America",
+    "United Kingdom|UK|Britain|British|Great Britain",
+    "Netherlands|Dutch|Holland",
+    "Czech Republic|Czech|Czechia",
+    "South Korea|Korean|Korea",
+    "South Africa|South African",
+    "Sri Lanka|Sri Lankan",
+    "Saudi Arabia|Saudi",
+    "North America|North American",
+    "South America|South American",
+    "Africa|African",
+    "Asia|Asian",
+    "Europe|European",
+    "Afghanistan|Afghan",
+    "Algeria|Algerian",
+    "Argentina|Argentine|Argentinian",
+    "Australia|Australian",
+    "Austria|Austrian",
+    "Bangladesh|Bangladeshi",
+    "Belgium|Belgian",
+    "Bolivia|Bolivian",
+    "Brazil|Brazilian",
+    "Bulgaria|Bulgarian",
+    "Canada|Canadian",
+    "Chile|Chilean",
+    "China|Chinese",
+    "Colombia|Colombian",
+    "Croatia|Croatian",
+    "Cuba|Cuban",
+    "Denmark|Danish|Danes",
+    "Ecuador|Ecuadorian",
+    "Egypt|Egyptian",
+    "England|English",
+    "Estonia|Estonian",
+    "Ethiopia|Ethiopian",
+    "Finland|Finnish|Finns",
+    "France|French",
+    "Germany|German",
+    "Ghana|Ghanaian",
+    "Greece|Greek",
+    "Hungary|Hungarian",
+    "Iceland|Icelandic",
+    "India|Indian",
+    "Indonesia|Indonesian",
+    "Iran|Iranian",
+    "Iraq|Iraqi",
+    "Ireland|Irish",
+    "Israel|Israeli",
+    "Italy|Italian",
+    "Jamaica|Jamaican",
+    "Japan|Japanese",
+    "Kenya|Kenyan",
+    "Latvia|Latvian",
+    "Lebanon|Lebanese",
+    "Lithuania|Lithuanian",
+    "Malaysia|Malaysian",
+    "Mexico|Mexican",
+    "Morocco|Moroccan",
+    "Nepal|Nepalese|Nepali",
+    "Nigeria|Nigerian",
+    "Norway|Norwegian",
+    "Pakistan|Pakistani",
+    "Peru|Peruvian",
+    "Philippines|Filipino|Philippine",
+    "Poland|Polish",
+    "Portugal|Portuguese",
+    "Romania|Romanian",
+    "Russia|Russian",
+    "Scotland|Scottish|Scots",
+    "Senegal|Senegalese",
+    "Serbia|Serbian",
+    "Singapore|Singaporean",
+    "Slovakia|Slovak",
+    "Slovenia|Slovenian",
+    "Spain|Spanish|Spaniards",
+    "Sweden|Swedish|Swedes",
+    "Switzerland|Swiss",
+    "Syria|Syrian",
+    "Taiwan|Taiwanese",
+    "Tanzania|Tanzanian",
+    "Thailand|Thai",
+    "Tunisia|Tunisian",
+    "Turkey|Turkish",
+    "Uganda|Ugandan",
+    "Ukraine|Ukrainian",
+    "Uruguay|Uruguayan",
+    "Venezuela|Venezuelan",
+    "Vietnam|Vietnamese",
+    "Wales|Welsh",
+};
+
+/* Whether the words are the name that ends at the next "|", or its plural. */
+static bool spell(const char *name, const ergo_word *words, size_t count)
+{
+    const size_t size = strcspn(name, " |");
+    if (size < 2 || strncasecmp(name, words->folded, size) != 0)
+        return false;
+    if (name[size] == ' ')
+        return count > 1 && !words->folded[size] && spell(name + size + 1, words + 1, count - 1);
+    return count == 1 && (!words->folded[size] || ergo_word_in(words->folded + size, "s 's"));
+}
+
+const char *ergo_other_names(const ergo_word *words, size_t count)
+{
+    for (size_t g = 0; g < ERGO_COUNT(groups); g++)
+        for (const char *name = groups[g]; name; name = strchr(name, '|')) {
+            name += *name == '|';
+            if (spell(name, words, count))
+                return groups[g];
+        }
+    return NULL;
+}

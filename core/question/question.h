@@ -1,0 +1,275 @@
+/* A question linked to a graph and laid out for the encoder. Private to core/ask and core/bind.
+ *
+ *     [CLS] question [SEP] relation ; relation ; ... class ; ... [SEP]
+ *
+ * The search knows relations and classes only by their place in this list, and the policy knows
+ * them only by these words. That is what lets one policy serve any graph.
+ *
+ * A policy of format 1 was trained on fewer labels, marks and operations, and is shown those. */
+#ifndef ERGO_QUESTION_QUESTION_H
+#define ERGO_QUESTION_QUESTION_H
+
+#include "core/ask/ask.h"
+#include "core/tree/tree.h"
+
+enum {
+    ERGO_MAX_WORDS = 128,
+    ERGO_MAX_MENTIONS = 8,
+    ERGO_MAX_NUMBERS = 4,
+    ERGO_MAX_CANDIDATES = 64,
+    ERGO_MAX_PIECES = 3,
+    ERGO_SHOWN_RELATIONS = 48,
+    ERGO_SHOWN_CLASSES = 16,
+    ERGO_MAX_READ_TOKENS = 512,
+    ERGO_POLICY_FORMAT = 2,
+};
+
+/* A set of shown roles: 2 * relation, plus 1 for the way back. */
+__extension__ typedef unsigned __int128 ergo_role_set;
+
+static inline ergo_role_set ergo_role_bit(uint32_t role)
+{
+    return (ergo_role_set)1 << role;
+}
+
+/* A set of the question's words. */
+__extension__ typedef unsigned __int128 ergo_word_set;
+
+static inline ergo_word_set ergo_word_span(size_t first, size_t end)
+{
+    const ergo_word_set all = ~(ergo_word_set)0;
+    return end > first ? all >> (ERGO_MAX_WORDS - (end - first)) << first : 0;
+}
+
+static inline bool ergo_word_set_has(ergo_word_set set, size_t word)
+{
+    return set >> word & 1;
+}
+
+static inline int ergo_word_count(ergo_word_set set)
+{
+    return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
+}
+
+/* Words [first, end) of the question, and the tokens that cover them. */
+typedef struct {
+    uint32_t first, end;
+    uint32_t first_token, end_token;
+} ergo_place;
+
+static inline ergo_word_set ergo_place_words(ergo_place place)
+{
+    return ergo_word_span(place.first, place.end);
+}
+
+/* How well words fit a name, best first. */
+typedef enum { ERGO_EXACT, ERGO_FOLDED, ERGO_VARIANT, ERGO_PARTIAL, ERGO_MISSPELT } ergo_fit;
+
+typedef struct {
+    uint32_t term;
+    ergo_fit fit;
+} ergo_candidate;
+
+typedef struct {
+    ergo_place place;
+    ERGO_VEC(ergo_candidate) candidates; /* Best fit first. */
+    bool pinned;
+} ergo_mention;
+
+/* A number, a date, or a range of them: "between 5 and 9", "the 1990s", "May 2001". */
+typedef struct {
+    ergo_place place;
+    double low, high;
+    bool is_date;  /* The ends are ergo_date_value()s. */
+    bool temporal; /* It is a date, or looks like a year. */
+    bool is_place; /* "The second largest". */
+    /* What the words around it suggest, and those words. */
+    ergo_comparator hint;
+    ergo_word_set hint_words;
+} ergo_number;
+
+/* Text that a name may have to contain. */
+typedef struct {
+    ergo_place place;
+    const char *text;
+} ergo_piece;
+
+/* What a word may call for. */
+typedef enum {
+    ERGO_CUE_NONE,
+    ERGO_CUE_NEGATION,
+    ERGO_CUE_EITHER,
+    ERGO_CUE_BOTH,
+    ERGO_CUE_THAN,
+    ERGO_CUE_RANK,
+    ERGO_CUE_COUNT,
+    ERGO_CUE_DISTINCT,
+    ERGO_CUE_SUM,
+    ERGO_CUE_AVERAGE,
+    ERGO_CUE_GROUP,
+    ERGO_CUE_CONTAINS, /* This and the next two are in the order of ergo_match. */
+    ERGO_CUE_STARTS,
+    ERGO_CUE_ENDS,
+    ERGO_CUE_COLUMN,
+    ERGO_CUE_SORT,
+    ERGO_CUE_VERIFY,
+    ERGO_CUES,
+} ergo_cue;
+
+/* General English that hints at an operation. The policy weighs these; none decides alone. */
+typedef struct {
+    ergo_word_set of[ERGO_CUES];
+    ergo_word_set binding;                    /* Those of them that a reading may not pass over. */
+    ergo_word_set greatest, least;            /* "longest", "first" */
+    ergo_word_set oldest, youngest;           /* These turn round between an age and a date. */
+    ergo_word_set more, less, older, younger; /* The same, for comparing and sorting. */
+    ergo_word_set about_time;
+    ergo_word_set superlatives; /* Those in -est, which a reading may not pass over. */
+    bool count, others, who, when, where;
+} ergo_cues;
+
+/* The words that ask for `best`, in either direction. */
+static inline ergo_word_set ergo_ranking_words(const ergo_cues *cues)
+{
+    return cues->greatest | cues->least | cues->oldest | cues->youngest;
+}
+
+typedef struct {
+    uint32_t index; /* Of the relation or class in the graph. */
+    ergo_caption caption;
+    uint32_t first_token, end_token;
+    ergo_word_set matches, alias_matches; /* Question words that resemble its words. */
+    float share;                          /* Of its own words, those that the question has. */
+
+    /* For a relation. Arrays are by direction. */
+    uint32_t target[2];      /* The shown class that it leads to, or ERGO_NONE. */
+    ergo_role_set onward[2]; /* The roles that may be taken next. */
+    uint32_t yes, no;        /* Its values, if it has no others; else ERGO_NONE. */
+    bool is_naming;          /* Its values are its subjects' own labels. */
+} ergo_label;
+
+/* How a token is marked for the encoder. A label that the question resembles adds 1. */
+enum {
+    ERGO_MARK_NONE,
+    ERGO_MARK_MATCH,
+    ERGO_MARK_MENTION,
+    ERGO_MARK_NAME,
+    ERGO_MARK_NUMBER,
+    ERGO_MARK_RELATION,
+    ERGO_MARK_CLASS = ERGO_MARK_RELATION + 2,
+    ERGO_MARKS_1 = ERGO_MARK_CLASS + 2, /* Format 1 ends here. */
+    ERGO_MARK_AMOUNT = ERGO_MARKS_1,
+    ERGO_MARK_TIME = ERGO_MARK_AMOUNT + 2,
+    ERGO_MARK_READING = ERGO_MARK_TIME + 2, /* This and the next are for the judge. */
+    ERGO_MARK_JUDGE = ERGO_MARK_READING + 2,
+    ERGO_MARKS,
+};
+
+/* Training varies which labels are shown, in what order, and under what names. */
+typedef struct {
+    size_t format;
+    size_t relations, classes; /* The most to show. */
+    uint64_t seed;             /* 0 keeps the graph's order. */
+    const char *const *keep;   /* Ids to show for certain. */
+    size_t n_keep;
+    const char *const *hide; /* Ids never to show. */
+    size_t n_hide;
+    const ergo_pin *renames; /* Show `id` as `text`, with no aliases. */
+    size_t n_renames;
+} ergo_showing;
+
+/* What a server shows a policy of this format. */
+ergo_showing ergo_usual_showing(size_t format);
+
+struct ergo_question {
+    size_t format;
+    const ergo_graph *graph;
+    ergo_ask_request request;
+    ergo_words words;
+    ergo_tokens tokens; /* Token i of these is token i + 1 of the encoder's input. */
+
+    ERGO_VEC(ergo_mention) mentions;
+    ERGO_VEC(ergo_number) numbers;
+    ERGO_VEC(ergo_piece) pieces;
+    ergo_cues cues;
+    ergo_word_set quoted;
+    ergo_word_set names;       /* Words written as names, or pinned. */
+    ergo_word_set unsupported; /* Words that ask for an operation that ergo lacks. */
+    ergo_word_set required;    /* Words that a reading must account for. */
+    ergo_word_set rare; /* Also required of a reading that uses no name: they may be names. */
+
+    ERGO_VEC(ergo_label) relations, classes;
+    ergo_u32s ids, types, marks;
+};
+
+/* Errors are those of ergo_ask_prepare(). A NULL `showing` is the newest format's usual one. */
+ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
+                               const ergo_graph *graph, const ergo_ask_request *request,
+                               const ergo_showing *showing, ergo_question *q, ergo_error *err);
+
+/* As ergo_ask_prepare(), with this choice of labels. */
+ergo_status ergo_ask_prepare_shown(const ergo_policy *policy, const ergo_graph *graph,
+                                   ergo_arena *arena, const ergo_ask_request *request,
+                                   const ergo_showing *showing, ergo_ask_job *job, ergo_error *err);
+
+/* The stages of ergo_question_read(), in order. */
+void ergo_find_quotes(ergo_arena *arena, ergo_question *question);
+ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *question, ergo_error *err);
+void ergo_find_numbers(ergo_arena *arena, ergo_question *question);
+void ergo_find_cues(ergo_question *question);
+void ergo_find_pieces(ergo_arena *arena, ergo_question *question);
+void ergo_choose_labels(ergo_arena *arena, ergo_question *question, const ergo_showing *showing);
+void ergo_chart_labels(ergo_arena *arena, ergo_question *question);
+void ergo_find_required(ergo_question *q, ergo_word_set split_up);
+
+/* The question's words that are in a list, whose words are separated by single spaces. */
+ergo_word_set ergo_words_in(const ergo_question *question, const char *list);
+
+/* Words of the second list that come straight after a word of the first. */
+ergo_word_set ergo_pairs_in(const ergo_question *question, const char *first, const char *second);
+
+/* Words that belong to a mention or a number. */
+ergo_word_set ergo_linkable_words(const ergo_question *question);
+
+/* Whether two folded words are forms of one, as "director" and "directed" are. */
+bool ergo_resembles(const char *a, const char *b);
+
+/* Other names, separated by "|", for what these words name: "France|French". NULL if none. */
+const char *ergo_other_names(const ergo_word *words, size_t count);
+
+/* The question's words that resemble any of these labels. */
+ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count);
+
+/* A word, or "" outside the question. An index that went below 0 is outside too. */
+static inline const char *ergo_question_word(const ergo_question *question, size_t i)
+{
+    return i < question->words.count ? question->words.items[i].folded : "";
+}
+
+/* The graph's role for a shown one. */
+static inline uint32_t ergo_graph_role(const ergo_question *question, uint32_t shown)
+{
+    return 2 * question->relations.items[shown / 2].index + shown % 2;
+}
+
+static inline const ergo_relation *ergo_shown_relation(const ergo_question *question,
+                                                       uint32_t shown)
+{
+    return &question->graph->relations.items[question->relations.items[shown / 2].index];
+}
+
+static inline const ergo_u32s *ergo_shown_members(const ergo_question *question, uint32_t shown)
+{
+    return &question->graph->classes.items[question->classes.items[shown].index].members;
+}
+
+/* The shown class that a shown role leads to, or ERGO_NONE. */
+static inline uint32_t ergo_shown_target(const ergo_question *question, uint32_t shown)
+{
+    return question->relations.items[shown / 2].target[shown % 2];
+}
+
+/* The question's own text for a place. */
+const char *ergo_place_text(ergo_arena *arena, const ergo_question *question, ergo_place place);
+
+#endif

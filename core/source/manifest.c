@@ -1,0 +1,224 @@
+/* The manifest: a JSON file that lists a graph's files, and overrides what would be guessed. */
+#include <string.h>
+
+#include "core/base/file.h"
+#include "core/import/readers.h"
+
+enum { FORMAT_VERSION = 1 };
+
+/* What a value may be, as bits. */
+enum { TEXT = 1, TEXTS = 2, NOTHING = 4, LINE = 8, LIST = 16, MAP = 32 };
+
+typedef struct {
+    const char *name;
+    unsigned shapes, member_shapes;
+    const char *wanted;
+} setting;
+
+static const setting top_settings[] = {
+    {"format_version", LINE, 0, "1"},
+    {"files", LIST, 0, "a list of paths, or of objects that have a \"path\""},
+    {"labels", MAP, TEXT, "an object from ids to labels"},
+    {"aliases", MAP, TEXT | TEXTS, "an object from ids to lists of names"},
+    {0},
+};
+
+static const setting file_settings[] = {
+    {"path", TEXT, 0, "a path"},
+    {"format", TEXT, 0, "turtle, triples or table"},
+    {"encoding", TEXT, 0, "an encoding's name"},
+    {"base", TEXT, 0, "an IRI"},
+    {"delimiter", TEXT, 0, "one character"},
+    {"header", LINE, 0, "a line's number, from 1"},
+    {"decimal", TEXT, 0, "\".\" or \",\""},
+    {"dates", TEXT, 0, "month-first or day-first"},
+    {"table", TEXT, 0, "a name"},
+    {"columns", TEXTS, 0, "a list of names"},
+    {"key", TEXT | NOTHING, 0, "a column, or null"},
+    {"label", TEXT | TEXTS, 0, "a column, or a list of them"},
+    {"links", MAP, TEXT | NOTHING, "an object from columns to TABLE.COLUMN or null"},
+    {"hidden", TEXTS, 0, "a list of columns"},
+    {"types", MAP, TEXT, "an object from columns to number, date, string or boolean"},
+    {0},
+};
+
+static unsigned shapes_of(const json_t *value)
+{
+    if (json_is_array(value)) {
+        bool all_texts = true;
+        for (size_t i = 0; i < json_array_size(value); i++)
+            all_texts &= json_is_string(json_array_get(value, i));
+        return all_texts ? LIST | TEXTS : LIST;
+    }
+    return json_string_length(value)       ? TEXT
+           : json_is_null(value)           ? NOTHING
+           : json_integer_value(value) > 0 ? LINE
+           : json_is_object(value)         ? MAP
+                                           : 0;
+}
+
+static ergo_status refuse_value(const setting *settings, const char *name, ergo_error *err)
+{
+    while (strcmp(settings->name, name) != 0)
+        settings++;
+    return ergo_fail(err, ERGO_INVALID, "\"%s\" must be %s", name, settings->wanted);
+}
+
+static ergo_status check_settings(ergo_arena *arena, json_t *object, const setting *settings,
+                                  ergo_error *err)
+{
+    const char *name, *key;
+    json_t *value, *member;
+    json_object_foreach(object, name, value)
+    {
+        ergo_chars known = {0};
+        const setting *it = settings;
+        for (; it->name && strcmp(it->name, name) != 0; it++) {
+            ergo_chars_put(arena, &known, known.count ? ", " : "");
+            ergo_chars_put(arena, &known, it->name);
+        }
+        if (!it->name)
+            return ergo_fail(err, ERGO_INVALID, "there is no setting \"%.60s\" here; there are %s",
+                             name, ergo_chars_text(&known));
+        bool fits = shapes_of(value) & it->shapes;
+        json_object_foreach(value, key, member) fits &=
+            (shapes_of(member) & it->member_shapes) != 0;
+        if (!fits)
+            return refuse_value(settings, name, err);
+    }
+    return ERGO_OK;
+}
+
+/* The place of the setting's value among `words`, from 1; 0 if it is absent. */
+static ergo_status read_choice(const json_t *entry, const char *name, const char *const *words,
+                               unsigned *out, ergo_error *err)
+{
+    const char *text = json_string_value(json_object_get(entry, name));
+    for (*out = 0; text && words[*out];)
+        if (strcmp(words[(*out)++], text) == 0)
+            return ERGO_OK;
+    return text ? refuse_value(file_settings, name, err) : ERGO_OK;
+}
+
+static ergo_status read_entry(ergo_arena *arena, json_t *entry, ergo_source *out, ergo_error *err)
+{
+    *out = (ergo_source){.path = json_string_value(entry)};
+    if (out->path)
+        return ERGO_OK;
+    if (!json_object_get(entry, "path"))
+        return refuse_value(top_settings, "files", err);
+    ERGO_TRY(check_settings(arena, entry, file_settings, err));
+    unsigned format, decimal, dates;
+    ERGO_TRY(read_choice(entry, "format", (const char *[]){"turtle", "triples", "table", NULL},
+                         &format, err));
+    ERGO_TRY(read_choice(entry, "decimal", (const char *[]){".", ",", NULL}, &decimal, err));
+    ERGO_TRY(read_choice(entry, "dates", (const char *[]){"month-first", "day-first", NULL}, &dates,
+                         err));
+    const char *delimiter = "";
+    json_int_t header = 0;
+    json_unpack(entry, "{ss s?s s?s s?s s?I s?s s?o s?o s?o s?o s?o s?o}", "path", &out->path,
+                "encoding", &out->encoding, "base", &out->base, "delimiter", &delimiter, "header",
+                &header, "table", &out->table, "columns", &out->columns, "key", &out->key, "label",
+                &out->label, "links", &out->links, "hidden", &out->hidden, "types", &out->types);
+    if (strlen(delimiter) > 1 || strpbrk(delimiter, "\" \r\n"))
+        return refuse_value(file_settings, "delimiter", err);
+    if (out->columns && !json_array_size(out->columns))
+        return refuse_value(file_settings, "columns", err);
+    const bool is_table = out->table || out->columns || out->key || out->label || out->links ||
+                          out->hidden || out->types;
+    if (is_table && format && format != ERGO_TABLE)
+        return ergo_fail(err, ERGO_INVALID,
+                         "%s has a table's settings, so its format must be table", out->path);
+    out->format = is_table ? ERGO_TABLE : (ergo_format)format;
+    out->style = (ergo_style){(ergo_way)decimal, (ergo_way)dates};
+    out->delimiter = *delimiter;
+    out->header = (size_t)header;
+    return ERGO_OK;
+}
+
+static void add_names(ergo_builder *builder, json_t *names, bool alias)
+{
+    const char *id;
+    const json_t *value;
+    json_object_foreach(names, id, value)
+    {
+        const ergo_name name = {.term = ergo_builder_term(builder, ERGO_NODE, id), .alias = alias};
+        for (size_t i = 0; i < (json_is_array(value) ? json_array_size(value) : 1); i++)
+            ergo_builder_name(
+                builder, name,
+                json_string_value(json_is_array(value) ? json_array_get(value, i) : value));
+    }
+}
+
+static ergo_status read_settings(ergo_builder *builder, const char *path, json_t *manifest,
+                                 ergo_sources *out, ergo_error *err)
+{
+    ergo_arena *arena = &builder->scratch;
+    const json_int_t version = json_integer_value(json_object_get(manifest, "format_version"));
+    if (version > FORMAT_VERSION)
+        return ergo_fail(err, ERGO_INVALID,
+                         "\"format_version\" is %" JSON_INTEGER_FORMAT ", and this ergo reads %d; "
+                         "use a newer ergo",
+                         version, FORMAT_VERSION);
+    ERGO_TRY(check_settings(arena, manifest, top_settings, err));
+    const json_t *files = json_object_get(manifest, "files");
+    if (!json_array_size(files))
+        return refuse_value(top_settings, "files", err);
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        ergo_source source;
+        ERGO_TRY(read_entry(arena, json_array_get(files, i), &source, err));
+        if (*source.path != '/')
+            source.path =
+                ergo_arena_format(arena, "%.*s%s", (int)(basename(path) - path), path, source.path);
+        ERGO_PUSH(arena, out, source);
+    }
+    add_names(builder, json_object_get(manifest, "labels"), false);
+    add_names(builder, json_object_get(manifest, "aliases"), true);
+    return ERGO_OK;
+}
+
+ergo_status ergo_read_manifest(ergo_builder *builder, const char *path, json_t **manifest,
+                               ergo_sources *out, ergo_error *err)
+{
+    const ergo_status status = ergo_file_read_json(path, manifest, err);
+    if (status != ERGO_OK && status != ERGO_TOO_LONG)
+        return status;
+    if (!json_object_get(*manifest, "files") && !json_object_get(*manifest, "format_version"))
+        return ergo_fail(err, ERGO_INVALID,
+                         "%s is JSON data, which ergo does not read; save it as CSV, as Turtle "
+                         "(.ttl) or as tab-separated triples. A manifest has a list of \"files\"",
+                         path);
+    if (read_settings(builder, path, *manifest, out, err) == ERGO_OK)
+        return ERGO_OK;
+    ergo_error_prefix(err, path);
+    return err->status;
+}
+
+static bool is_known(const ergo_graph *graph, const char *id)
+{
+    ergo_arena arena = {0};
+    const uint32_t term = ergo_graph_find(graph, &arena, ERGO_NODE, id);
+    ergo_arena_free(&arena);
+    bool known = term != ERGO_NONE && ergo_graph_all_edges(graph, term).count;
+    for (size_t r = 0; !known && r < graph->relations.count; r++)
+        known = strcmp(graph->relations.items[r].caption.id, id) == 0;
+    return known;
+}
+
+ergo_status ergo_check_manifest(const ergo_graph *graph, const json_t *manifest, ergo_error *err)
+{
+    static const char *const lists[] = {"labels", "aliases"};
+    for (size_t i = 0; i < ERGO_COUNT(lists); i++) {
+        const char *id;
+        const json_t *value;
+        json_object_foreach(
+            json_object_get(manifest, lists[i]), id,
+            value) if (!is_known(graph, id)) return ergo_fail(err, ERGO_INVALID,
+                                                              "the manifest's \"%s\" has the id "
+                                                              "\"%.120s\", which the graph "
+                                                              "lacks; `ergo graph info` lists the "
+                                                              "ids of relations and classes",
+                                                              lists[i], id);
+    }
+    return ERGO_OK;
+}

@@ -1,0 +1,334 @@
+/* Opening a built file. The checksum catches damage; but anyone can write a right checksum, so each
+ * array is checked too, in one pass, for whatever the code that uses it takes on trust. */
+#include "core/store/built.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/store/index.h"
+
+/* A small file cannot ask for much memory by naming one long text many times. */
+enum { SPARE_BYTES = 256 << 20, MEMORY_PER_BYTE = 64 };
+
+typedef struct {
+    ergo_graph *graph;
+    const ergo_built_header *header;
+    const char *fault; /* The section that was read last. */
+    bool missing;      /* A section was absent, or not a whole number of items. */
+} opener;
+
+bool ergo_starts_as_built(const char *bytes, size_t size)
+{
+    return size >= 5 && memcmp(bytes, ERGO_BUILT_MAGIC, 5) == 0;
+}
+
+bool ergo_is_built_file(const char *path)
+{
+    char start[8];
+    FILE *file = ergo_is_file(path) ? fopen(path, "rbe") : NULL;
+    const size_t size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file)
+        fclose(file);
+    return ergo_starts_as_built(start, size);
+}
+
+/* A section's items. If it is missing, *count is 0. */
+static void *section(opener *o, const char *tag, size_t item_size, size_t *count)
+{
+    const ergo_built_section *sections = (const ergo_built_section *)(o->header + 1);
+    o->fault = o->missing ? o->fault : tag;
+    for (const ergo_built_section *it = sections; it < sections + o->header->sections; it++)
+        if (strncmp(it->tag, tag, sizeof it->tag) == 0 && it->size % item_size == 0 &&
+            it->offset % ERGO_BUILT_ALIGNMENT == 0 && it->offset <= o->header->size &&
+            it->size <= o->header->size - it->offset && it->size / item_size < UINT32_MAX) {
+            *count = it->size / item_size;
+            return (char *)o->graph->mapping + it->offset;
+        }
+    o->missing = true;
+    *count = 0;
+    return o->graph->mapping;
+}
+
+/* Point an ERGO_VEC at a section. It is full, so it is copied before anything is added to it. */
+#define MAP(o, tag, vec)                                                  \
+    ((vec)->items = section(o, tag, sizeof *(vec)->items, &(vec)->count), \
+     (vec)->capacity = (vec)->count, !(o)->missing)
+
+static void *section_of(opener *o, const char *tag, size_t item_size, size_t wanted)
+{
+    size_t count;
+    void *items = section(o, tag, item_size, &count);
+    return count == wanted && !o->missing ? items : NULL;
+}
+
+static bool map_terms(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    bool valid = MAP(o, "terms.starts", &graph->terms.starts) &&
+                 MAP(o, "terms", &graph->terms.bytes) && ergo_names_valid(&graph->terms);
+    for (uint32_t term = 0; valid && term < ergo_names_count(&graph->terms); term++) {
+        const char digit = *ergo_names_text(&graph->terms, term);
+        valid = digit >= '0' && digit <= '0' + ERGO_BOOLEAN;
+    }
+    return valid && MAP(o, "texts.starts", &graph->texts.starts) &&
+           MAP(o, "texts", &graph->texts.bytes) && ergo_names_valid(&graph->texts);
+}
+
+static bool read_relation(ergo_graph *graph, json_t *json)
+{
+    const char *texts[3] = {NULL};
+    json_int_t meaning;
+    if (json_unpack(json, "{ss sI s?s s?s}", "id", &texts[0], "meaning", &meaning, "table",
+                    &texts[1], "column", &texts[2]) != 0 ||
+        meaning < 0 || meaning >= ERGO_MEANINGS)
+        return false;
+    for (size_t i = 0; i < ERGO_COUNT(texts); i++)
+        texts[i] = texts[i] ? ergo_arena_text(&graph->arena, texts[i], strlen(texts[i])) : NULL;
+    ERGO_PUSH(&graph->arena, &graph->relations,
+              (ergo_relation){.caption.id = texts[0],
+                              .meaning = (ergo_meaning)meaning,
+                              .table = texts[1],
+                              .column = texts[2]});
+    return true;
+}
+
+static bool read_about(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    size_t size;
+    const char *text = section(o, "about", 1, &size), *version = "";
+    json_t *about = json_loadb(text, size, 0, NULL), *relations = NULL, *reading = NULL;
+    json_int_t stated = 0;
+    bool valid =
+        json_unpack(about, "{ss sI so so}", "version", &version, "stated_names", &stated,
+                    "relations", &relations, "reading", &reading) == 0 &&
+        json_unpack(reading, "{s[] s[] s[] s[]}", "files", "tables", "notes", "warnings") == 0 &&
+        json_array_size(relations) <= ERGO_MAX_RELATIONS &&
+        strlen(version) == sizeof graph->info.version - 1 &&
+        !version[strspn(version, "0123456789abcdef")];
+    for (size_t r = 0; valid && r < json_array_size(relations); r++)
+        valid = read_relation(graph, json_array_get(relations, r));
+    if (valid) {
+        memcpy(graph->info.version, version, sizeof graph->info.version);
+        graph->stated_names = (size_t)stated;
+        graph->about = json_incref(reading);
+    }
+    json_decref(about);
+    return valid;
+}
+
+static bool map_names(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    bool valid = MAP(o, "names", &graph->names) && graph->stated_names <= graph->names.count;
+    for (size_t i = 0; valid && i < graph->names.count; i++) {
+        const ergo_name *name = &graph->names.items[i];
+        valid = name->term < ergo_names_count(&graph->terms) &&
+                name->text < ergo_names_count(&graph->texts) &&
+                (!i || i >= graph->stated_names || name[-1].term <= name->term);
+    }
+    return valid;
+}
+
+static bool map_edges(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    const size_t terms = ergo_names_count(&graph->terms), roles = 2 * graph->relations.count;
+    const uint32_t *firsts = graph->first_edges =
+        section_of(o, "edges.starts", sizeof *firsts, terms + 1);
+    if (!firsts || firsts[0])
+        return false;
+    graph->edges = section_of(o, "edges", sizeof *graph->edges, firsts[terms]);
+    bool valid = graph->edges;
+    for (size_t term = 0; valid && term < terms; term++) {
+        valid = firsts[term] <= firsts[term + 1] && firsts[term + 1] <= firsts[terms];
+        uint64_t least = 0;
+        for (size_t i = firsts[term]; valid && i < firsts[term + 1]; i++) {
+            const ergo_edge edge = graph->edges[i];
+            const uint64_t place = (uint64_t)edge.role << 32 | edge.term;
+            valid = edge.role < roles && edge.term < terms && place >= least;
+            least = place + 1;
+        }
+    }
+    return valid;
+}
+
+static bool map_values(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    const size_t terms = ergo_names_count(&graph->terms);
+    bool valid =
+        MAP(o, "terms.slots", &graph->terms.slots) && ergo_names_slots_valid(&graph->terms);
+    graph->labels = valid ? section_of(o, "labels", sizeof *graph->labels, terms) : NULL;
+    valid = graph->labels;
+    for (size_t term = 0; valid && term < terms; term++)
+        valid = graph->labels[term] < ergo_names_count(&graph->texts) ||
+                graph->labels[term] == ERGO_NONE;
+    graph->values = valid ? section_of(o, "values", sizeof *graph->values, terms) : NULL;
+    valid = graph->values;
+    for (size_t term = 0; valid && term < terms; term++)
+        valid = isfinite(graph->values[term]);
+    return valid;
+}
+
+static bool map_relations(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    const size_t count = graph->relations.count;
+    graph->schema = section_of(o, "schema", 1, ergo_schema_bytes(graph));
+    const ergo_built_relation *built = section_of(o, "relations", sizeof *built, count);
+    bool valid = graph->schema && built;
+    for (size_t r = 0; valid && r < count; r++, built++) {
+        ergo_relation *it = &graph->relations.items[r];
+        *it = (ergo_relation){it->caption,
+                              it->meaning,
+                              it->table,
+                              it->column,
+                              .triples = built->triples,
+                              .holders = {built->holders[0], built->holders[1]},
+                              .offered = {built->offered[0], built->offered[1]},
+                              .twin = built->twin,
+                              .literal = built->literal,
+                              .ordered = built->ordered,
+                              .temporal = built->temporal,
+                              .least = built->least,
+                              .most = built->most,
+                              .example = built->example};
+        valid = (it->twin < count || it->twin == ERGO_NONE) && it->triples <= UINT32_MAX &&
+                isfinite(it->least) && isfinite(it->most) &&
+                (it->example < ergo_names_count(&graph->terms) || it->example == ERGO_NONE);
+    }
+    return valid;
+}
+
+static bool map_classes(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    const size_t terms = ergo_names_count(&graph->terms);
+    size_t left, count;
+    uint32_t *members = section(o, "members", sizeof *members, &left);
+    const ergo_built_class *built = section(o, "classes", sizeof *built, &count);
+    bool valid = count && !o->missing;
+    for (size_t c = 0; valid && c < count; c++, built++) {
+        valid = built->count <= left &&
+                (built->term == ERGO_NONE ? count == 1 : built->term < terms && built->count);
+        for (size_t i = 0; valid && i < built->count; i++)
+            valid = members[i] < terms && (!i || members[i - 1] < members[i]);
+        if (!valid)
+            return false;
+        ERGO_PUSH(
+            &graph->arena, &graph->classes,
+            (ergo_class){.term = built->term, .members = {members, built->count, built->count}});
+        members += built->count;
+        left -= built->count;
+    }
+    return valid;
+}
+
+static bool map_postings(opener *o, const char *tag, ergo_postings *list)
+{
+    bool valid = MAP(o, tag, list);
+    for (size_t i = 0; valid && i < list->count; i++)
+        valid = list->items[i].name < o->graph->names.count;
+    return valid;
+}
+
+static bool map_lexicon(opener *o)
+{
+    ergo_graph *graph = o->graph;
+    ergo_names *words = &graph->vocabulary;
+    bool valid = map_postings(o, "by_phrase", &graph->by_phrase) &&
+                 map_postings(o, "by_word", &graph->by_word) &&
+                 MAP(o, "words.starts", &words->starts) && MAP(o, "words.slots", &words->slots) &&
+                 MAP(o, "words", &words->bytes) && ergo_names_valid(words) &&
+                 ergo_names_slots_valid(words) && MAP(o, "spellings", &graph->spellings);
+    for (size_t i = 0; valid && i < graph->spellings.count; i++)
+        valid = graph->spellings.items[i].word < ergo_names_count(words);
+    return valid;
+}
+
+static ergo_status check_header(const ergo_graph *graph, const char *path, ergo_error *err)
+{
+    const ergo_built_header *header = graph->mapping;
+    const size_t size = graph->mapped_bytes, start = offsetof(ergo_built_header, size);
+    const bool whole = size >= sizeof *header &&
+                       memcmp(header->magic, ERGO_BUILT_MAGIC, sizeof header->magic) == 0;
+    if (whole && header->format_version != ERGO_BUILT_VERSION)
+        return ergo_fail(err, ERGO_INVALID,
+                         "%s is a built graph of format version %u, and this ergo reads %d; use a "
+                         "newer ergo, or build it again",
+                         path, header->format_version, ERGO_BUILT_VERSION);
+    const char *fault = NULL;
+    if (!whole)
+        fault = "its header is broken";
+    else if (header->size != size)
+        fault = header->size > size ? "it is cut short" : "it has bytes after its end";
+    else if (header->checksum != crc32_z(0, (const Bytef *)header + start, size - start))
+        fault = "its checksum is wrong";
+    else if (header->sections > ERGO_MAX_SECTIONS ||
+             header->sections > (size - sizeof *header) / sizeof(ergo_built_section))
+        fault = "it lists too many sections";
+    return fault ? ergo_fail(err, ERGO_INVALID, "%s is damaged: %s; copy it or build it again",
+                             path, fault)
+                 : ERGO_OK;
+}
+
+static ergo_status read_sections(ergo_graph *graph, const char *path, ergo_error *err)
+{
+    opener o = {.graph = graph, .header = graph->mapping};
+    const bool is_indexed = o.header->index_version == ERGO_INDEX_VERSION;
+    const bool valid = map_terms(&o) && read_about(&o) && map_names(&o) && map_edges(&o) &&
+                       (!is_indexed || (map_values(&o) && map_relations(&o) && map_classes(&o) &&
+                                        map_lexicon(&o)));
+    ERGO_TRY(ergo_arena_check(&graph->arena, err));
+    if (!valid)
+        return ergo_fail(
+            err, ERGO_INVALID,
+            "%s is damaged: its section \"%s\" is missing or malformed; build it again", path,
+            o.fault);
+    if (is_indexed)
+        return ergo_graph_caption(graph, err);
+    graph->names.count = graph->names.capacity = graph->stated_names;
+    if (!ergo_names_index(&graph->arena, &graph->terms) ||
+        !ergo_names_index(&graph->arena, &graph->texts))
+        return ergo_fail_memory(err);
+    return ergo_graph_index(graph, err);
+}
+
+static ergo_status map_file(ergo_graph *graph, const char *path, ergo_error *err)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat info;
+    void *bytes = MAP_FAILED;
+    if (file >= 0 && fstat(file, &info) == 0)
+        bytes = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    const ergo_status status = bytes == MAP_FAILED ? ergo_fail_errno(err, "map", path) : ERGO_OK;
+    if (file >= 0)
+        close(file);
+    if (bytes != MAP_FAILED) {
+        graph->mapping = bytes;
+        graph->mapped_bytes = (size_t)info.st_size;
+        graph->arena.budget = SPARE_BYTES + MEMORY_PER_BYTE * graph->mapped_bytes;
+    }
+    return status;
+}
+
+ergo_status ergo_graph_map(const char *path, ergo_graph **out, ergo_error *err)
+{
+    ergo_graph *graph = calloc(1, sizeof *graph);
+    ergo_status status = graph ? map_file(graph, path, err) : ergo_fail_memory(err);
+    if (status == ERGO_OK)
+        status = check_header(graph, path, err);
+    if (status == ERGO_OK)
+        status = read_sections(graph, path, err);
+    *out = status == ERGO_OK ? graph : NULL;
+    if (status != ERGO_OK)
+        ergo_graph_free(graph);
+    return status;
+}

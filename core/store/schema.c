@@ -1,0 +1,178 @@
+/* The schema, read off the data: what each relation holds, which roles occur together, and the
+ * members of each class. */
+#include <math.h>
+#include <string.h>
+
+#include "core/store/index.h"
+
+typedef struct {
+    size_t literals, ordered, temporal;
+} tally;
+
+static void count_objects(const ergo_graph *graph, ergo_relation *relation, tally *t, uint32_t term,
+                          ergo_edges edges)
+{
+    relation->triples += edges.count;
+    if (!(relation->holders[0] & (relation->holders[0] - 1))) /* One from the later half. */
+        relation->example = term;
+    for (size_t i = 0; i < edges.count; i++) {
+        const uint32_t object = edges.items[i].term;
+        const double value = graph->values[object];
+        t->literals += ergo_graph_kind(graph, object) != ERGO_NODE;
+        if (!ergo_graph_is_ordered(graph, object))
+            continue;
+        relation->least = t->ordered ? fmin(relation->least, value) : value;
+        relation->most = t->ordered ? fmax(relation->most, value) : value;
+        t->ordered++;
+        t->temporal += ergo_graph_kind(graph, object) == ERGO_DATE ||
+                       (value >= 1000 && value <= 2100 && value == floor(value));
+    }
+}
+
+static void survey_term(ergo_indexer *indexer, tally *tallies, ergo_u32s *roles, uint32_t term)
+{
+    ergo_graph *graph = indexer->graph;
+    roles->count = 0;
+    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
+        const ergo_edges run = {rest.items, ergo_edges_run(rest)};
+        const uint32_t role = run.items[0].role;
+        ergo_relation *relation = &graph->relations.items[role / 2];
+        relation->holders[role % 2]++;
+        if (role % 2 == 0)
+            count_objects(graph, relation, &tallies[role / 2], term, run);
+        ERGO_PUSH(&indexer->scratch, roles, role);
+        rest = (ergo_edges){rest.items + run.count, rest.count - run.count};
+    }
+    /* That a year and a page count can both be 1984 says nothing about the schema. */
+    const bool coincidental = ergo_graph_is_ordered(graph, term);
+    for (size_t i = 0; i < roles->count; i++)
+        for (size_t j = 0; j < roles->count; j++) {
+            const size_t bit =
+                (size_t)roles->items[i] * 2 * graph->relations.count + roles->items[j];
+            if (i == j || !coincidental)
+                graph->schema[bit / 8] |= (uint8_t)(1u << bit % 8);
+        }
+}
+
+/* Whether `other` holds exactly the reverse of each triple of `relation`. */
+static bool reverses(const ergo_graph *graph, uint32_t relation, uint32_t other)
+{
+    const ergo_relation *a = &graph->relations.items[relation], *b = &graph->relations.items[other];
+    if (a->triples != b->triples || !a->triples)
+        return false;
+    const uint32_t object = ergo_graph_edges(graph, a->example, 2 * relation).items[0].term;
+    if (!ergo_edges_reach(ergo_graph_edges(graph, object, 2 * other), a->example))
+        return false;
+    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++) {
+        const ergo_edges out = ergo_graph_edges(graph, term, 2 * relation);
+        const ergo_edges in = ergo_graph_edges(graph, term, 2 * other + 1);
+        if (out.count != in.count)
+            return false;
+        for (size_t i = 0; i < out.count; i++)
+            if (out.items[i].term != in.items[i].term)
+                return false;
+    }
+    return true;
+}
+
+/* A symmetric relation needs one direction. So does "plays for inverse" beside "plays for"; but
+ * twins with names of their own, "parent" and "child", both stay, as questions use either. */
+static void hide_twins(ergo_graph *graph, uint32_t r)
+{
+    ergo_relation *relation = &graph->relations.items[r];
+    for (uint32_t other = 0; other < graph->relations.count; other++) {
+        const char *label = graph->relations.items[other].caption.label;
+        const bool derived = strlen(label) < strlen(relation->caption.label) &&
+                             strstr(relation->caption.label, label) &&
+                             graph->relations.items[other].twin == ERGO_NONE;
+        if ((other == r || derived) && reverses(graph, r, other)) {
+            relation->twin = other;
+            relation->offered[0] &= other == r;
+            relation->offered[1] = false;
+            return;
+        }
+    }
+}
+
+void ergo_describe_relations(ergo_indexer *indexer)
+{
+    ergo_graph *graph = indexer->graph;
+    const size_t count = graph->relations.count;
+    tally *tallies = ERGO_NEW(&indexer->scratch, tally, count);
+    graph->schema = ERGO_NEW(&graph->arena, uint8_t, ergo_schema_bytes(graph));
+    if (!tallies || !graph->schema)
+        return;
+    for (size_t r = 0; r < count; r++)
+        graph->relations.items[r].twin = graph->relations.items[r].example = ERGO_NONE;
+    ergo_u32s roles = {0};
+    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++)
+        survey_term(indexer, tallies, &roles, term);
+    for (uint32_t r = 0; r < count; r++) {
+        ergo_relation *relation = &graph->relations.items[r];
+        const ergo_meaning meaning = relation->meaning;
+        relation->literal = 2 * tallies[r].literals > relation->triples;
+        relation->ordered = 2 * tallies[r].ordered > relation->triples;
+        relation->temporal =
+            relation->ordered && 10 * tallies[r].temporal >= 9 * tallies[r].ordered;
+        /* Classes have operations of their own, so no walk starts from one. */
+        relation->offered[0] = meaning == ERGO_FACT ||
+                               (meaning == ERGO_TYPE && !ergo_is_schema_iri(relation->caption.id));
+        relation->offered[1] = meaning == ERGO_FACT;
+    }
+    for (uint32_t r = 0; r < count; r++)
+        hide_twins(graph, r);
+}
+
+/* Add the terms that point at `term` by a relation of this meaning. */
+static void add_sources(const ergo_graph *graph, ergo_arena *arena, uint32_t term,
+                        ergo_meaning meaning, ergo_u32s *out)
+{
+    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
+        const size_t run = ergo_edges_run(rest);
+        const uint32_t role = rest.items[0].role;
+        for (size_t i = 0;
+             role % 2 && graph->relations.items[role / 2].meaning == meaning && i < run; i++)
+            ERGO_PUSH(arena, out, rest.items[i].term);
+        rest = (ergo_edges){rest.items + run, rest.count - run};
+    }
+}
+
+static void add_class(ergo_indexer *indexer, uint32_t term, uint32_t *visited_by,
+                      ergo_u32s *pending)
+{
+    ergo_graph *graph = indexer->graph;
+    ergo_class class = {.term = term};
+    ERGO_PUSH(&indexer->scratch, pending, term);
+    while (pending->count) {
+        const uint32_t next = pending->items[--pending->count];
+        if (visited_by[next] == term + 1)
+            continue;
+        visited_by[next] = term + 1;
+        indexer->class_work++;
+        add_sources(graph, &graph->arena, next, ERGO_TYPE, &class.members);
+        add_sources(graph, &indexer->scratch, next, ERGO_SUBCLASS, pending);
+    }
+    indexer->class_work += class.members.count;
+    if (!class.members.count)
+        return;
+    ergo_u32s_make_set(&class.members);
+    ERGO_PUSH(&graph->arena, &graph->classes, class);
+}
+
+void ergo_collect_classes(ergo_indexer *indexer)
+{
+    ergo_graph *graph = indexer->graph;
+    const uint32_t terms = ergo_names_count(&graph->terms);
+    uint32_t *visited_by = ERGO_NEW(&indexer->scratch, uint32_t, terms);
+    ergo_u32s pending = {0};
+    for (uint32_t term = 0; visited_by && term < terms && !ergo_classes_too_deep(indexer); term++)
+        if (!ergo_is_schema_iri(ergo_names_text(&graph->terms, term) + 1))
+            add_class(indexer, term, visited_by, &pending);
+    if (graph->classes.count)
+        return;
+    ergo_class things = {.term = ERGO_NONE};
+    for (uint32_t term = 0; term < terms; term++)
+        if (ergo_graph_kind(graph, term) == ERGO_NODE && ergo_graph_all_edges(graph, term).count)
+            ERGO_PUSH(&graph->arena, &things.members, term);
+    ERGO_PUSH(&graph->arena, &graph->classes, things);
+}

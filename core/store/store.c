@@ -1,0 +1,128 @@
+#include "core/store/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+void ergo_graph_free(ergo_graph *graph)
+{
+    if (!graph)
+        return;
+    if (graph->mapping)
+        munmap(graph->mapping, graph->mapped_bytes);
+    json_decref(graph->about);
+    ergo_arena_free(&graph->arena);
+    free(graph);
+}
+
+ergo_graph_info ergo_graph_describe(const ergo_graph *graph)
+{
+    return graph->info;
+}
+
+const char *ergo_datatype_name(ergo_term_kind kind)
+{
+    static const char *const names[] = {"node", "number", "date", "string", "boolean"};
+    return names[kind];
+}
+
+const char *ergo_graph_warning(const ergo_graph *graph, size_t index)
+{
+    return json_string_value(json_array_get(json_object_get(graph->about, "warnings"), index));
+}
+
+ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term)
+{
+    const ergo_term_kind kind = ergo_graph_kind(graph, term);
+    const char *text = ergo_names_text(&graph->terms, term) + 1;
+    const uint32_t label = graph->labels[term];
+    return (ergo_term){kind, kind == ERGO_NODE ? text : NULL,
+                       label == ERGO_NONE ? text : ergo_names_text(&graph->texts, label),
+                       graph->values[term]};
+}
+
+ergo_term ergo_caption_term(const ergo_caption *caption)
+{
+    return (ergo_term){ERGO_NODE, caption->id, caption->label, 0};
+}
+
+uint32_t ergo_graph_find(const ergo_graph *graph, ergo_arena *arena, ergo_term_kind kind,
+                         const char *text)
+{
+    const char *key = ergo_arena_format(arena, "%d%s", (int)kind, text);
+    return ergo_names_find(&graph->terms, key, strlen(key));
+}
+
+ergo_edges ergo_graph_all_edges(const ergo_graph *graph, uint32_t term)
+{
+    const size_t first = graph->first_edges[term];
+    return (ergo_edges){graph->edges + first, graph->first_edges[term + 1] - first};
+}
+
+/* The first edge that does not sort before (role, term). */
+static size_t lower_bound(ergo_edges edges, uint32_t role, uint32_t term)
+{
+    size_t low = 0;
+    for (size_t high = edges.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const ergo_edge edge = edges.items[middle];
+        if (edge.role < role || (edge.role == role && edge.term < term))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+ergo_edges ergo_graph_edges(const ergo_graph *graph, uint32_t term, uint32_t role)
+{
+    const ergo_edges all = ergo_graph_all_edges(graph, term);
+    const size_t first = lower_bound(all, role, 0);
+    return (ergo_edges){all.items + first, lower_bound(all, role + 1, 0) - first};
+}
+
+bool ergo_edges_reach(ergo_edges edges, uint32_t term)
+{
+    const size_t at = edges.count ? lower_bound(edges, edges.items[0].role, term) : 0;
+    return at < edges.count && edges.items[at].term == term;
+}
+
+size_t ergo_edges_run(ergo_edges edges)
+{
+    return edges.count ? lower_bound(edges, edges.items[0].role + 1, 0) : 0;
+}
+
+bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role)
+{
+    const size_t bit = (size_t)role * 2 * graph->relations.count + other_role;
+    return graph->schema[bit / 8] >> bit % 8 & 1;
+}
+
+static bool is_row_of(const ergo_graph *graph, uint32_t term, const char *table)
+{
+    const char *id = ergo_graph_term(graph, term).id;
+    return id && table && strncmp(id, table, strlen(table)) == 0 && id[strlen(table)] == '/';
+}
+
+bool ergo_graph_one_thing(const ergo_graph *graph, const ergo_u32s *terms)
+{
+    const json_t *tables = json_object_get(graph->about, "tables");
+    for (size_t t = 0; terms->count > 1 && t < json_array_size(tables); t++) {
+        const json_t *table = json_array_get(tables, t);
+        const char *name = json_string_value(json_object_get(table, "name"));
+        bool same = json_is_null(json_object_get(table, "key"));
+        for (size_t i = 0; same && i < terms->count; i++)
+            same = is_row_of(graph, terms->items[i], name) &&
+                   graph->labels[terms->items[i]] == graph->labels[terms->items[0]];
+        if (same)
+            return true;
+    }
+    return terms->count == 1;
+}
+
+void ergo_caption_set(ergo_arena *arena, ergo_caption *caption, const char *label)
+{
+    caption->label = ergo_arena_text(arena, label, strlen(label));
+    caption->words = ergo_content_words(arena, label);
+    caption->alias_words = (ergo_words){0};
+}
