@@ -155,8 +155,8 @@ static void add_columns(ergo_arena *arena, const ergo_question *q, const ergo_su
     const ergo_edges cells = cells_of(q, column, row);
     if (cells.count)
         ERGO_PUSH(arena, &answer->values,
-                  (ergo_value){ergo_action_label(q, &column->made_by)->caption.label,
-                               cell_term(arena, q->graph, cells)});
+                  (ergo_named_value){ergo_action_label(q, &column->made_by)->caption.label,
+                                     cell_term(arena, q->graph, cells)});
 }
 
 ergo_answer ergo_line_answer(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g,
@@ -173,12 +173,13 @@ ergo_answer ergo_line_answer(ergo_arena *arena, const ergo_question *q, const er
     if (ranking && ranking->made_by.label != ERGO_NONE) {
         const ergo_edge *edge = ergo_tree_deciding_edge(q->graph, &ranking->tree, line.row);
         ERGO_PUSH(arena, &answer.values,
-                  (ergo_value){ergo_action_label(q, &ranking->made_by)->caption.label,
-                               ergo_graph_term(q->graph, edge->term)});
+                  (ergo_named_value){ergo_action_label(q, &ranking->made_by)->caption.label,
+                                     ergo_graph_term(q->graph, edge->term)});
     }
     if (!isnan(measure))
-        ERGO_PUSH(arena, &answer.values,
-                  (ergo_value){ergo_measure_name(arena, q, rows), number_term(arena, measure)});
+        ERGO_PUSH(
+            arena, &answer.values,
+            (ergo_named_value){ergo_measure_name(arena, q, rows), number_term(arena, measure)});
     add_columns(arena, q, rows, line.row, &answer);
     return answer;
 }

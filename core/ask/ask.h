@@ -53,11 +53,12 @@ typedef enum {
 typedef struct {
     const char *name;
     ergo_term term;
-} ergo_value;
+} ergo_named_value;
 
 typedef struct {
     ergo_term term;
-    ERGO_VEC(ergo_value) values; /* What it was ranked or grouped by, and its further columns. */
+    ERGO_VEC(ergo_named_value)
+    values; /* What it was ranked or grouped by, and its further columns. */
     bool inferred;
     float score; /* If it is. */
 } ergo_answer;

@@ -74,7 +74,7 @@ static bool map_terms(opener *o)
                  MAP(o, "terms", &graph->terms.bytes) && ergo_names_valid(&graph->terms);
     for (uint32_t term = 0; valid && term < ergo_names_count(&graph->terms); term++) {
         const char digit = *ergo_names_text(&graph->terms, term);
-        valid = digit >= '0' && digit <= '0' + ERGO_BOOLEAN;
+        valid = digit >= '0' && digit < '0' + ERGO_MISSING;
     }
     return valid && MAP(o, "texts.starts", &graph->texts.starts) &&
            MAP(o, "texts", &graph->texts.bytes) && ergo_names_valid(&graph->texts);
@@ -190,6 +190,8 @@ static bool map_relations(opener *o)
                               it->meaning,
                               it->table,
                               it->column,
+                              it->unread_amounts,
+                              it->remark,
                               .triples = built->triples,
                               .holders = {built->holders[0], built->holders[1]},
                               .offered = {built->offered[0], built->offered[1]},
@@ -199,9 +201,12 @@ static bool map_relations(opener *o)
                               .temporal = built->temporal,
                               .least = built->least,
                               .most = built->most,
+                              .kinds = built->kinds,
+                              .kind = (ergo_term_kind)built->kind,
+                              .periods = built->periods,
                               .example = built->example};
-        valid = (it->twin < count || it->twin == ERGO_NONE) && it->triples <= UINT32_MAX &&
-                isfinite(it->least) && isfinite(it->most) &&
+        valid = it->kind < ERGO_MISSING && (it->twin < count || it->twin == ERGO_NONE) &&
+                it->triples <= UINT32_MAX && isfinite(it->least) && isfinite(it->most) &&
                 (it->example < ergo_names_count(&graph->terms) || it->example == ERGO_NONE);
     }
     return valid;
@@ -259,11 +264,12 @@ static ergo_status check_header(const ergo_graph *graph, const char *path, ergo_
     const size_t size = graph->mapped_bytes, start = offsetof(ergo_built_header, size);
     const bool whole = size >= sizeof *header &&
                        memcmp(header->magic, ERGO_BUILT_MAGIC, sizeof header->magic) == 0;
-    if (whole && header->format_version != ERGO_BUILT_VERSION)
-        return ergo_fail(err, ERGO_INVALID,
-                         "%s is a built graph of format version %u, and this ergo reads %d; use a "
-                         "newer ergo, or build it again",
-                         path, header->format_version, ERGO_BUILT_VERSION);
+    if (whole && (!header->format_version || header->format_version > ERGO_BUILT_VERSION))
+        return ergo_fail(
+            err, ERGO_INVALID,
+            "%s is a built graph of format version %u, and this ergo reads up to %d; use a "
+            "newer ergo, or build it again",
+            path, header->format_version, ERGO_BUILT_VERSION);
     const char *fault = NULL;
     if (!whole)
         fault = "its header is broken";

@@ -14,7 +14,7 @@
 
 /* Raise this only for a change that an older reader must not pass over. It skips any section that
  * it does not know. */
-enum { ERGO_BUILT_VERSION = 1, ERGO_BUILT_ALIGNMENT = 64, ERGO_MAX_SECTIONS = 1024 };
+enum { ERGO_BUILT_VERSION = 2, ERGO_BUILT_ALIGNMENT = 64, ERGO_MAX_SECTIONS = 1024 };
 
 typedef struct {
     char magic[8];
@@ -35,7 +35,7 @@ typedef struct {
     uint64_t triples, holders[2];
     double least, most;
     uint32_t twin, example;
-    uint8_t offered[2], literal, ordered, temporal, zeros[3];
+    uint8_t offered[2], literal, ordered, temporal, kinds, kind, periods;
 } ergo_built_relation;
 
 /* Its members are the next `count` of the section "members". */

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "core/base/arena.h"
+#include "core/store/value.h"
 
 enum { ERGO_MAX_INLINE_TRIPLES = 50000, ERGO_MAX_TRIPLES = 100000000 };
 
@@ -15,17 +15,12 @@ typedef struct {
     char version[17]; /* A hash of the content, in hex. */
 } ergo_graph_info;
 
-typedef enum { ERGO_NODE, ERGO_NUMBER, ERGO_DATE, ERGO_STRING, ERGO_BOOLEAN } ergo_term_kind;
-
-/* "number", "date", "string" or "boolean"; "node" for the rest. */
-const char *ergo_datatype_name(ergo_term_kind kind);
-
 /* A node, a relation or a literal. The strings belong to the graph. */
 typedef struct {
     ergo_term_kind kind;
     const char *id;    /* ERGO_NODE only: the full IRI, the name in a triple file, or table/key. */
     const char *label; /* For a string or a date, this is the value too. */
-    double number;     /* ERGO_NUMBER: the value. ERGO_BOOLEAN: 0 or 1. */
+    double number;     /* The nearest double to a number; 0 or 1; a duration in seconds. */
 } ergo_term;
 
 /* Load `paths`, separated by commas, as one graph. Each is a file of triples, Turtle, N-Triples or

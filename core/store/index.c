@@ -2,22 +2,34 @@
 
 #include <string.h>
 
+#include "core/store/calendar.h"
 #include "core/store/literal.h"
+#include "core/store/number.h"
 
 typedef void (*stage)(ergo_indexer *indexer);
+
+/* A date's floor is its year. */
+static double rough_number(ergo_term_kind kind, const char *text)
+{
+    ergo_value value;
+    if (kind == ERGO_NODE || kind == ERGO_STRING || !ergo_value_parse(kind, text, &value))
+        return 0;
+    if (kind == ERGO_NUMBER)
+        return ergo_number_to_double(value);
+    if (kind != ERGO_DATE)
+        return (double)value.digits / (kind == ERGO_DURATION ? 1000 : 1);
+    const ergo_date_parts parts = ergo_date_split(value);
+    return ergo_date_value(parts.year, value.period > ERGO_YEAR ? parts.month : 0,
+                           value.period > ERGO_MONTH ? parts.day : 0);
+}
 
 static void read_values(ergo_indexer *indexer)
 {
     ergo_graph *graph = indexer->graph;
     graph->values = ERGO_NEW(&graph->arena, double, ergo_names_count(&graph->terms));
-    for (uint32_t term = 0; graph->values && term < ergo_names_count(&graph->terms); term++) {
-        const char *text = ergo_names_text(&graph->terms, term) + 1;
-        const ergo_term_kind kind = ergo_graph_kind(graph, term);
-        double value = kind == ERGO_BOOLEAN && strcmp(text, "yes") == 0;
-        if (kind == ERGO_BOOLEAN || (kind == ERGO_NUMBER && ergo_parse_number(text, &value)) ||
-            (kind == ERGO_DATE && ergo_parse_date(text, &value)))
-            graph->values[term] = value;
-    }
+    for (uint32_t term = 0; graph->values && term < ergo_names_count(&graph->terms); term++)
+        graph->values[term] =
+            rough_number(ergo_graph_kind(graph, term), ergo_names_text(&graph->terms, term) + 1);
 }
 
 static void count_facts(ergo_indexer *indexer)

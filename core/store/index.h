@@ -8,7 +8,7 @@
 #include "core/store/store.h"
 
 /* Raise this whenever these stages, or the splitting and hashing of words, give other results. */
-enum { ERGO_INDEX_VERSION = 1 };
+enum { ERGO_INDEX_VERSION = 2 };
 
 typedef struct {
     ergo_graph *graph;

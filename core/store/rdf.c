@@ -1,12 +1,10 @@
 #include "core/store/rdf.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
 #include "core/store/index.h"
-#include "core/store/literal.h"
 
 #define OWN "urn:ergo:"
 #define XSD "http://www.w3.org/2001/XMLSchema#"
@@ -102,18 +100,30 @@ static const char *date_type(const char *text)
                         : OWN "date";
 }
 
+static const char *number_type(const char *text)
+{
+    return strpbrk(text, ".e") ? XSD "double" : XSD "integer";
+}
+
 void ergo_rdf_put(ergo_arena *arena, ergo_chars *out, ergo_term term)
 {
-    char number[ERGO_NUMBER_BYTES];
     switch (term.kind) {
     case ERGO_NODE:
         put_iri(arena, out, term.id);
         break;
     case ERGO_NUMBER:
-        ergo_format_number(term.number, number);
-        put_literal(arena, out, number,
-                    fabs(term.number) < 1e15 && term.number == floor(term.number) ? XSD "integer"
-                                                                                  : XSD "double");
+        put_literal(arena, out, term.label, number_type(term.label));
+        break;
+    case ERGO_TIME:
+        put_literal(
+            arena, out,
+            ergo_arena_format(arena, "%s%s", term.label, strlen(term.label) == 5 ? ":00" : ""),
+            XSD "time");
+        break;
+    case ERGO_DURATION:
+        put_literal(arena, out, term.label, XSD "duration");
+        break;
+    case ERGO_MISSING:
         break;
     case ERGO_DATE:
         put_literal(arena, out, term.label, date_type(term.label));

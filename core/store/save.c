@@ -98,10 +98,19 @@ static char *about_text(const ergo_graph *graph)
 
 static ergo_built_relation built_relation(const ergo_relation *it)
 {
-    return (ergo_built_relation){
-        it->triples, {it->holders[0], it->holders[1]}, it->least,   it->most,    it->twin,
-        it->example, {it->offered[0], it->offered[1]}, it->literal, it->ordered, it->temporal,
-        {0}};
+    return (ergo_built_relation){it->triples,
+                                 {it->holders[0], it->holders[1]},
+                                 it->least,
+                                 it->most,
+                                 it->twin,
+                                 it->example,
+                                 {it->offered[0], it->offered[1]},
+                                 it->literal,
+                                 it->ordered,
+                                 it->temporal,
+                                 it->kinds,
+                                 (uint8_t)it->kind,
+                                 it->periods};
 }
 
 static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const char *about,

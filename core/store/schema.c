@@ -6,8 +6,15 @@
 #include "core/store/index.h"
 
 typedef struct {
-    size_t literals, ordered, temporal;
+    size_t of_kind[ERGO_MISSING], ordered, temporal;
 } tally;
+
+static void note_period(ergo_relation *relation, ergo_value date)
+{
+    if (date.kind == ERGO_DATE)
+        relation->periods |=
+            (uint8_t)(1u << date.period | (date.offset == ERGO_NO_OFFSET ? 0 : ERGO_HAS_OFFSETS));
+}
 
 static void count_objects(const ergo_graph *graph, ergo_relation *relation, tally *t, uint32_t term,
                           ergo_edges edges)
@@ -18,14 +25,20 @@ static void count_objects(const ergo_graph *graph, ergo_relation *relation, tall
     for (size_t i = 0; i < edges.count; i++) {
         const uint32_t object = edges.items[i].term;
         const double value = graph->values[object];
-        t->literals += ergo_graph_kind(graph, object) != ERGO_NODE;
+        const ergo_term_kind kind = ergo_graph_kind(graph, object);
+        relation->kinds |= ERGO_KIND(kind);
+        if (++t->of_kind[kind] > t->of_kind[relation->kind])
+            relation->kind = kind;
+        if (kind == ERGO_DATE)
+            note_period(relation, ergo_graph_value(graph, object));
         if (!ergo_graph_is_ordered(graph, object))
             continue;
         relation->least = t->ordered ? fmin(relation->least, value) : value;
         relation->most = t->ordered ? fmax(relation->most, value) : value;
         t->ordered++;
-        t->temporal += ergo_graph_kind(graph, object) == ERGO_DATE ||
-                       (value >= 1000 && value <= 2100 && value == floor(value));
+        t->temporal +=
+            kind == ERGO_DATE || kind == ERGO_TIME ||
+            (kind == ERGO_NUMBER && value >= 1000 && value <= 2100 && value == floor(value));
     }
 }
 
@@ -110,7 +123,7 @@ void ergo_describe_relations(ergo_indexer *indexer)
     for (uint32_t r = 0; r < count; r++) {
         ergo_relation *relation = &graph->relations.items[r];
         const ergo_meaning meaning = relation->meaning;
-        relation->literal = 2 * tallies[r].literals > relation->triples;
+        relation->literal = 2 * tallies[r].of_kind[ERGO_NODE] < relation->triples;
         relation->ordered = 2 * tallies[r].ordered > relation->triples;
         relation->temporal =
             relation->ordered && 10 * tallies[r].temporal >= 9 * tallies[r].ordered;

@@ -20,12 +20,6 @@ ergo_graph_info ergo_graph_describe(const ergo_graph *graph)
     return graph->info;
 }
 
-const char *ergo_datatype_name(ergo_term_kind kind)
-{
-    static const char *const names[] = {"node", "number", "date", "string", "boolean"};
-    return names[kind];
-}
-
 const char *ergo_graph_warning(const ergo_graph *graph, size_t index)
 {
     return json_string_value(json_array_get(json_object_get(graph->about, "warnings"), index));
@@ -39,6 +33,19 @@ ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term)
     return (ergo_term){kind, kind == ERGO_NODE ? text : NULL,
                        label == ERGO_NONE ? text : ergo_names_text(&graph->texts, label),
                        graph->values[term]};
+}
+
+ergo_value ergo_graph_value(const ergo_graph *graph, uint32_t term)
+{
+    if (term == ERGO_NONE)
+        return ergo_missing();
+    const ergo_term it = ergo_graph_term(graph, term);
+    const char *text = it.kind == ERGO_NODE ? it.label : ergo_names_text(&graph->terms, term) + 1;
+    ergo_value value;
+    if (!ergo_value_parse(it.kind, text, &value))
+        value = ergo_string(text); /* Such as a date of 31 February. */
+    value.term = term;
+    return value;
 }
 
 ergo_term ergo_caption_term(const ergo_caption *caption)

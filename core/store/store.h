@@ -10,7 +10,7 @@
 #include "core/english/words.h"
 #include "core/store/graph.h"
 
-enum { ERGO_MAX_RELATIONS = 8192 };
+enum { ERGO_MAX_RELATIONS = 8192, ERGO_HAS_OFFSETS = 0x80 };
 
 typedef struct {
     uint32_t role, term;
@@ -42,16 +42,21 @@ typedef struct {
     ergo_caption caption;
     ergo_meaning meaning;
     const char *table, *column; /* Where it came from, or NULL. A join table's hop has no column. */
+    size_t unread_amounts;      /* Cells that look like amounts or dates, but stayed text. */
+    const char *remark;         /* What bears on an answer that reads it, or NULL. */
 
     size_t triples;
     size_t holders[2]; /* Terms that have each role. */
     bool offered[2];   /* False for schema, and where another role walks the same edges. */
     uint32_t twin;     /* The relation that this one reverses exactly (perhaps itself), or none. */
     bool literal;      /* Most objects are literals. */
-    bool ordered;      /* Most objects are numbers or dates, from `least` to `most`. */
-    bool temporal;     /* They are dates, or look like years. */
+    bool ordered; /* Most objects are numbers, dates, times or durations, from `least` to `most`. */
+    bool temporal; /* They are dates, or look like years. */
     double least, most;
-    uint32_t example; /* The subject of one of its triples, or ERGO_NONE. */
+    ergo_kinds kinds;    /* Of its objects, */
+    ergo_term_kind kind; /* and the commonest of those. */
+    uint8_t periods;     /* A bit for the ergo_period of each date, and ERGO_HAS_OFFSETS. */
+    uint32_t example;    /* The subject of one of its triples, or ERGO_NONE. */
 } ergo_relation;
 
 typedef struct {
@@ -102,7 +107,7 @@ struct ergo_graph {
 
     /* What follows from that. See index.h. */
     uint32_t *labels;                  /* [terms] In `texts`; ERGO_NONE when its own text serves. */
-    double *values;                    /* [terms] Of numbers, dates and booleans. */
+    double *values;                    /* [terms] Each literal as a rough number. */
     ERGO_VEC(ergo_class) classes;      /* A graph with none has one, "thing", of every node. */
     uint8_t *schema;                   /* [roles, roles] bits: some term has both. */
     ergo_postings by_phrase, by_word;  /* Sorted by ergo_phrase_key(). */
@@ -118,10 +123,14 @@ static inline ergo_term_kind ergo_graph_kind(const ergo_graph *graph, uint32_t t
 static inline bool ergo_graph_is_ordered(const ergo_graph *graph, uint32_t term)
 {
     const ergo_term_kind kind = ergo_graph_kind(graph, term);
-    return kind == ERGO_NUMBER || kind == ERGO_DATE;
+    return kind == ERGO_NUMBER || kind == ERGO_DATE || kind == ERGO_TIME || kind == ERGO_DURATION;
 }
 
 ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term);
+
+/* Its exact value; missing for ERGO_NONE. */
+ergo_value ergo_graph_value(const ergo_graph *graph, uint32_t term);
+
 ergo_term ergo_caption_term(const ergo_caption *caption);
 
 /* The term of a kind with this id or text, or ERGO_NONE. */

@@ -33,7 +33,7 @@ static json_t *answers_json(const ergo_answer *answers, size_t count)
     for (size_t i = 0; i < count; i++) {
         json_t *values = json_object();
         for (size_t v = 0; v < answers[i].values.count; v++) {
-            const ergo_value *value = &answers[i].values.items[v];
+            const ergo_named_value *value = &answers[i].values.items[v];
             ergo_json_put(&values, value->name, value_json(&value->term));
         }
         json_t *answer = term_json(&answers[i].term);

@@ -60,7 +60,7 @@ def test_another_release_may_rename_and_add_derived_sections(tmp_path):
         (lambda data: data.replace(b"\r\n", b"\n", 1), "its header is broken"),
         (lambda data: data + b"\0", "bytes after its end"),
         (lambda data: data.replace(b"Skua", b"Skub"), "its checksum is wrong"),
-        (lambda data: data[:8] + b"\2" + data[9:], "format version 2"),
+        (lambda data: data[:8] + b"\3" + data[9:], "format version 3"),
         (lambda data: sealed(data.replace(b"Skua", b"Sk\xffa")), 'section "terms"'),
         (gzip.compress, "name it alone, as a file that is not gzipped"),
     ],

@@ -1,0 +1,232 @@
+/* An exact number has no zeros at the end of its decimal places, so equal numbers have equal
+ * fields. The work is done in 128 bits, where two such numbers always fit at one scale. */
+#include "core/store/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+__extension__ typedef __int128 wide;
+
+static int64_t power_of_ten(unsigned exponent)
+{
+    int64_t power = 1;
+    while (exponent--)
+        power *= 10;
+    return power;
+}
+
+static ergo_value inexact(long double real)
+{
+    const double narrow = (double)real + 0.0; /* The sum turns -0 into 0. */
+    if (!isfinite(narrow))
+        return ergo_missing();
+    return (ergo_value){
+        .real = narrow, .term = ERGO_NONE, .kind = ERGO_NUMBER, .scale = ERGO_INEXACT};
+}
+
+static bool is_exact(ergo_value number)
+{
+    return number.scale != ERGO_INEXACT;
+}
+
+static long double widen(ergo_value number)
+{
+    return is_exact(number) ? (long double)number.digits / (long double)power_of_ten(number.scale)
+                            : (long double)number.real;
+}
+
+static ergo_value decimal(wide digits, unsigned scale)
+{
+    for (; scale && digits % 10 == 0; scale--)
+        digits /= 10;
+    if (scale > ERGO_MAX_SCALE || digits > INT64_MAX || digits < INT64_MIN)
+        return inexact((long double)digits / powl(10, scale));
+    ergo_value number = ergo_value_of(ERGO_NUMBER, (int64_t)digits);
+    number.scale = (uint8_t)scale;
+    return number;
+}
+
+static wide at_scale(ergo_value number, unsigned scale)
+{
+    return (wide)number.digits * power_of_ten(scale - number.scale);
+}
+
+/* False if the text is no number, or has too many digits to be exact. */
+static bool parse_exact(const char *text, ergo_value *out)
+{
+    const wide most = (wide)INT64_MAX * INT64_MAX / 10;
+    const char *at = text + (*text == '-' || *text == '+');
+    wide digits = 0;
+    long scale = 0, count = 0;
+    for (bool after_point = false; digits < most; at++) {
+        if (*at == '.' && !after_point) {
+            after_point = true;
+            continue;
+        }
+        if (*at < '0' || *at > '9')
+            break;
+        digits = 10 * digits + (*at - '0');
+        scale += after_point;
+        count++;
+    }
+    if ((*at == 'e' || *at == 'E') && at[1] && !at[1 + strspn(at + 1, "+-0123456789")]) {
+        char *end;
+        const long exponent = strtol(at + 1, &end, 10);
+        if (exponent < -100 || exponent > 100)
+            return false;
+        scale -= exponent;
+        at = end;
+    }
+    for (; scale < 0 && digits < most; scale++)
+        digits *= 10;
+    if (*at || !count || scale < 0)
+        return false;
+    *out = decimal(*text == '-' ? -digits : digits, (unsigned)scale);
+    return out->kind == ERGO_NUMBER && is_exact(*out);
+}
+
+bool ergo_number_parse(const char *text, ergo_value *out)
+{
+    if (parse_exact(text, out))
+        return true;
+    if (!*text || text[strspn(text, "0123456789+-.eE")])
+        return false;
+    char *end;
+    *out = inexact((long double)strtod(text, &end));
+    return !*end && out->kind == ERGO_NUMBER;
+}
+
+static void format_shortest(double real, char text[ERGO_FORMATTED_BYTES])
+{
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, ERGO_FORMATTED_BYTES, "%.*g", digits, real);
+        if (strtod(text, NULL) == real)
+            return;
+    }
+}
+
+void ergo_number_format(ergo_value number, char text[ERGO_FORMATTED_BYTES])
+{
+    if (!is_exact(number) || (number.scale > 4 && fabsl(widen(number)) < 1e-4L)) {
+        format_shortest(ergo_number_to_double(number), text);
+        return;
+    }
+    const uint64_t size = number.digits < 0 ? -(uint64_t)number.digits : (uint64_t)number.digits;
+    const uint64_t unit = (uint64_t)power_of_ten(number.scale);
+    const int whole = snprintf(text, ERGO_FORMATTED_BYTES, "%s%" PRIu64,
+                               number.digits < 0 ? "-" : "", size / unit);
+    if (number.scale)
+        snprintf(text + whole, ERGO_FORMATTED_BYTES - (size_t)whole, ".%0*" PRIu64,
+                 (int)ERGO_MIN(number.scale, ERGO_MAX_SCALE), size % unit);
+}
+
+ergo_value ergo_number_from_double(double real)
+{
+    char text[ERGO_FORMATTED_BYTES];
+    ergo_value number;
+    format_shortest(real, text);
+    return ergo_number_parse(text, &number) ? number : ergo_missing();
+}
+
+double ergo_number_to_double(ergo_value number)
+{
+    /* Two doubles that are exact have a quotient that is rounded once. */
+    const int64_t most = INT64_C(1) << 53;
+    if (is_exact(number) && number.digits < most && number.digits > -most)
+        return (double)number.digits / (double)power_of_ten(number.scale);
+    return (double)widen(number);
+}
+
+ergo_value ergo_number_tidy(ergo_value number)
+{
+    if (is_exact(number))
+        return number;
+    char text[ERGO_FORMATTED_BYTES];
+    snprintf(text, sizeof text, "%.15g", number.real);
+    ergo_value tidy;
+    return ergo_number_parse(text, &tidy) ? tidy : number;
+}
+
+int ergo_number_compare(ergo_value a, ergo_value b)
+{
+    if (!is_exact(a) || !is_exact(b)) {
+        const double x = ergo_number_to_double(a), y = ergo_number_to_double(b);
+        return (x > y) - (x < y);
+    }
+    const unsigned scale = ERGO_MAX(a.scale, b.scale);
+    const wide x = at_scale(a, scale), y = at_scale(b, scale);
+    return (x > y) - (x < y);
+}
+
+ergo_value ergo_number_add(ergo_value a, ergo_value b)
+{
+    if (!is_exact(a) || !is_exact(b))
+        return inexact((long double)ergo_number_to_double(a) +
+                       (long double)ergo_number_to_double(b));
+    const unsigned scale = ERGO_MAX(a.scale, b.scale);
+    return decimal(at_scale(a, scale) + at_scale(b, scale), scale);
+}
+
+ergo_value ergo_number_negate(ergo_value a)
+{
+    return is_exact(a) ? decimal(-(wide)a.digits, a.scale) : inexact(-widen(a));
+}
+
+ergo_value ergo_number_multiply(ergo_value a, ergo_value b)
+{
+    return is_exact(a) && is_exact(b)
+               ? decimal((wide)a.digits * b.digits, (unsigned)a.scale + b.scale)
+               : inexact(widen(a) * widen(b));
+}
+
+ergo_value ergo_number_divide(ergo_value a, ergo_value b)
+{
+    if (widen(b) == 0)
+        return ergo_missing();
+    if (is_exact(a) && is_exact(b)) {
+        const wide scaled = (wide)a.digits * power_of_ten(ERGO_MAX_SCALE);
+        if (scaled % b.digits == 0)
+            return decimal(scaled / b.digits, (unsigned)(ERGO_MAX_SCALE + a.scale - b.scale));
+    }
+    return inexact(widen(a) / widen(b));
+}
+
+ergo_value ergo_number_round(ergo_value number, int64_t places)
+{
+    number = ergo_number_tidy(number);
+    if (places < 0 || places > ERGO_MAX_SCALE)
+        return ergo_missing();
+    if (!is_exact(number)) {
+        const long double unit = (long double)power_of_ten((unsigned)places);
+        return ergo_number_tidy(inexact(roundl(widen(number) * unit) / unit));
+    }
+    if (number.scale <= places)
+        return number;
+    const wide unit = power_of_ten(number.scale - (unsigned)places);
+    return decimal((number.digits + (number.digits < 0 ? -unit : unit) / 2) / unit,
+                   (unsigned)places);
+}
+
+void ergo_sum_add(ergo_sum *sum, ergo_value number)
+{
+    const unsigned scale = is_exact(number) ? ERGO_MAX(sum->scale, number.scale) : sum->scale;
+    wide digits;
+    if (is_exact(number) &&
+        !__builtin_mul_overflow(sum->digits, power_of_ten(scale - sum->scale), &digits) &&
+        !__builtin_add_overflow(digits, at_scale(number, scale), &digits)) {
+        sum->digits = digits;
+        sum->scale = scale;
+    } else {
+        sum->inexact += widen(number);
+        sum->is_inexact = true;
+    }
+}
+
+ergo_value ergo_sum_result(const ergo_sum *sum)
+{
+    const ergo_value exact = decimal(sum->digits, sum->scale);
+    return sum->is_inexact ? inexact(widen(exact) + sum->inexact) : exact;
+}
