@@ -39,10 +39,11 @@ ergo_value ergo_graph_value(const ergo_graph *graph, uint32_t term)
 {
     if (term == ERGO_NONE)
         return ergo_missing();
-    const ergo_term it = ergo_graph_term(graph, term);
-    const char *text = it.kind == ERGO_NODE ? it.label : ergo_names_text(&graph->terms, term) + 1;
+    const ergo_term_kind kind = ergo_graph_kind(graph, term);
+    const char *text = kind == ERGO_NODE ? ergo_graph_term(graph, term).label
+                                         : ergo_names_text(&graph->terms, term) + 1;
     ergo_value value;
-    if (!ergo_value_parse(it.kind, text, &value))
+    if (!ergo_value_parse(kind, text, &value))
         value = ergo_string(text); /* Such as a date of 31 February. */
     value.term = term;
     return value;
