@@ -71,7 +71,7 @@ void ergo_log(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    ergo_utf8_scrub(line);
+    ergo_utf8_defuse(line);
     ergo_log_verbatim("ergo: %s\n", line);
 }
 

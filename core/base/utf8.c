@@ -1,5 +1,6 @@
 #include "core/base/utf8.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -72,6 +73,56 @@ void ergo_utf8_scrub(char *text)
     for (size_t at = 0; at < size; at++)
         if ((unsigned char)text[at] < 0x20 || text[at] == 0x7F)
             text[at] = ' ';
+}
+
+static bool steers_terminal(int32_t c)
+{
+    const bool is_control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
+    /* The line and paragraph separators, bidirectional embeddings and overrides, and isolates. */
+    return is_control || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+size_t ergo_utf8_harmless_prefix(const char *text, size_t size)
+{
+    size_t at = 0;
+    for (size_t next = 0; at < size && !steers_terminal(ergo_utf8_next(text, size, &next));)
+        at = next;
+    return at;
+}
+
+void ergo_utf8_defuse(char *text)
+{
+    ergo_utf8_scrub(text);
+    const size_t size = strlen(text);
+    size_t kept = 0;
+    for (size_t at = 0; at < size;) {
+        const size_t run = ergo_utf8_harmless_prefix(text + at, size - at);
+        memmove(text + kept, text + at, run);
+        kept += run;
+        at += run;
+        if (at < size) {
+            ergo_utf8_next(text, size, &at);
+            text[kept++] = ' ';
+        }
+    }
+    text[kept] = '\0';
+}
+
+bool ergo_utf8_write_escaped(const char *text, size_t size, ergo_text_sink sink, void *context)
+{
+    for (size_t at = 0; at < size;) {
+        const size_t run = ergo_utf8_harmless_prefix(text + at, size - at);
+        if (sink(text + at, run, context) != 0)
+            return false;
+        at += run;
+        if (at < size) {
+            char escape[16];
+            snprintf(escape, sizeof escape, "\\u%04X", (unsigned)ergo_utf8_next(text, size, &at));
+            if (sink(escape, strlen(escape), context) != 0)
+                return false;
+        }
+    }
+    return true;
 }
 
 bool ergo_is_space(int32_t c)

@@ -159,6 +159,11 @@ static bool is_going(const exporter *e)
     return !e->arena.failed && !ferror(e->file);
 }
 
+static int write_text(const char *text, size_t size, void *file)
+{
+    return fwrite(text, 1, size, file) != size;
+}
+
 static void write_triple(exporter *e, ergo_term subject, const char *predicate, ergo_term object)
 {
     e->line.count = 0;
@@ -167,9 +172,9 @@ static void write_triple(exporter *e, ergo_term subject, const char *predicate, 
     ergo_chars_put(&e->arena, &e->line, predicate);
     ergo_chars_put(&e->arena, &e->line, " ");
     ergo_rdf_put(&e->arena, &e->line, object);
-    ergo_chars_put(&e->arena, &e->line, " .\n");
-    if (!e->arena.failed)
-        fwrite(e->line.items, 1, e->line.count, e->file);
+    if (!e->arena.failed &&
+        ergo_utf8_write_escaped(e->line.items, e->line.count, write_text, e->file))
+        fputs(" .\n", e->file);
 }
 
 static void write_name(exporter *e, ergo_term subject, const char *predicate, const char *name)

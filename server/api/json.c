@@ -128,11 +128,17 @@ static int add_to_line(const char *text, size_t size, void *context)
     return 0;
 }
 
+/* A reply is often printed as it comes. jansson hands over whole characters. */
+static int add_escaped(const char *text, size_t size, void *line)
+{
+    return ergo_utf8_write_escaped(text, size, add_to_line, line) ? 0 : -1;
+}
+
 char *ergo_json_line(json_t *json)
 {
     line_buffer line = {0};
     const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(15);
-    const bool written = json && json_dump_callback(json, add_to_line, &line, flags) == 0 &&
+    const bool written = json && json_dump_callback(json, add_escaped, &line, flags) == 0 &&
                          add_to_line("\n", sizeof "\n", &line) == 0;
     json_decref(json);
     if (written)

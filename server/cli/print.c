@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/utf8.h"
 #include "server/api/json.h"
@@ -19,7 +20,7 @@ void ergo_print(const char *format, ...)
     va_end(arguments);
     if (size < 0)
         return;
-    ergo_utf8_scrub(text);
+    ergo_utf8_defuse(text);
     fputs(text, stdout);
     free(text);
 }
@@ -121,18 +122,43 @@ void ergo_print_steps(const json_t *steps, const char *indent)
     print_children(steps, json_array_size(steps), indent);
 }
 
+/* As one word for a shell. In $'...', what would steer the terminal keeps its bytes. */
+static void print_quoted(const char *text)
+{
+    const size_t size = strlen(text);
+    const bool is_harmless = ergo_utf8_harmless_prefix(text, size) == size;
+    fputs(is_harmless ? "'" : "$'", stdout);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (!is_harmless && (*at < ' ' || *at > '~' || strchr("'\\!", *at)))
+            printf("\\%03o", *at);
+        else if (*at == '\'')
+            fputs("'\\''", stdout);
+        else
+            putchar(*at);
+    }
+    putchar('\'');
+}
+
+static void print_pin(const json_t *entity, const json_t *candidate)
+{
+    char *pin;
+    if (asprintf(&pin, "%s=%s", ergo_json_string_at(entity, "text"),
+                 ergo_json_string_at(candidate, "id")) < 0)
+        return;
+    ergo_print("  %s: --pin ", ergo_json_string_at(candidate, "label"));
+    print_quoted(pin);
+    putchar('\n');
+    free(pin);
+}
+
 static void print_candidates(const json_t *entities)
 {
     for (size_t i = 0; i < json_array_size(entities); i++) {
         const json_t *entity = json_array_get(entities, i);
         const json_t *candidates = json_object_get(entity, "candidates");
         for (size_t c = 0; json_array_size(candidates) > 1 && c < json_array_size(candidates);
-             c++) {
-            const json_t *candidate = json_array_get(candidates, c);
-            ergo_print("  %s: --pin \"%s=%s\"", ergo_json_string_at(candidate, "label"),
-                       ergo_json_string_at(entity, "text"), ergo_json_string_at(candidate, "id"));
-            putchar('\n');
-        }
+             c++)
+            print_pin(entity, json_array_get(candidates, c));
     }
 }
 

@@ -8,7 +8,8 @@ import re
 import subprocess
 
 import pytest
-from harness import CHOICE, ERGO, PATIENCE_SECONDS, POLICY, environment, run_ergo
+from graph_support import facts, info
+from harness import CHOICE, ERGO, PATIENCE_SECONDS, POLICY, environment, run, run_ergo
 from samples import QUESTION, labels
 
 ESCAPE = re.compile(r"\x1b\[[\d;]*m")
@@ -112,3 +113,38 @@ def test_eval_shows_progress():
     with terminal("eval", "-", "--model", CHOICE, streams=["stderr"]) as (process, screen):
         process.communicate((json.dumps({**QUESTION, "label": 0}) + "\n").encode() * 2)
         assert "1 of 2 rows" in read(screen)
+
+
+STEERING = "\x1b\x7f\x9b\u2028\u202e\u2066"
+
+
+@pytest.mark.parametrize("command", [["info"], ["info", "--json"], ["export"]])
+def test_data_cannot_steer_the_terminal(tmp_path, command):
+    (path := tmp_path / "odd.csv").write_text(f"name,a{STEERING}z\nMira,b{STEERING}y\nNoor,c\n")
+    result = run_ergo("graph", *command, path)
+    assert result.returncode == 0 and not set(result.stdout + result.stderr) & set(STEERING)
+
+
+def test_json_and_exports_keep_the_characters_that_they_escape(tmp_path):
+    text = "a\x9b\u202ez"
+    (path := tmp_path / "odd.nt").write_text(f'<urn:x:s> <urn:x:{text}> "{text}" .\n')
+    assert f"urn:x:{text}" in [relation["id"] for relation in info(path)["relations"]]
+    (path := tmp_path / "odd.nt").write_text(f'<urn:x:s> <urn:x:p> "{text}" .\n')
+    assert ("urn:x:s", "urn:x:p", text) in facts(path)
+
+
+def test_a_message_cannot_steer_the_terminal():
+    message = run_ergo("graph", "info", f"no{STEERING}such.csv").stderr
+    assert "such.csv" in message and not set(message) & set(STEERING)
+
+
+def test_a_suggested_pin_is_one_word_for_a_shell(tmp_path):
+    ids = ['$(echo x) `echo y` "a" $HOME', "it's \\ !b", "c'\x9b\u202eé"]
+    label = "http://www.w3.org/2000/01/rdf-schema#label"
+    rows = [f"{id}\t{label}\tMira\n{id}\towns\tPet{n}\n" for n, id in enumerate(ids)]
+    (path := tmp_path / "twins.tsv").write_text("".join(rows))
+    printed = run_ergo("ask", "What does Mira own?", "--policy", POLICY, "--graph", path).stdout
+    assert not set(printed) & set(STEERING)
+    words = " ".join(re.findall(r": --pin (.*)", printed))
+    pins = run("bash", "-c", f"printf '%s\\n' {words}").split("\n")[:-1]
+    assert sorted(pins) == sorted(f"Mira={id}" for id in ids)
