@@ -1,12 +1,14 @@
 """The generator of deductions: its model checker, its splits and its fairness."""
 
+import difflib
 import itertools
 import random
 import re
 
 import pytest
-from ergo_train.deduction import logic, patterns, shortcuts
-from ergo_train.deduction.generate import generate
+from ergo_train.deduction import cases, logic, patterns, scenes, shortcuts
+from ergo_train.deduction.cases import Case, Rule
+from ergo_train.deduction.generate import generate, generate_pairs
 from ergo_train.deduction.lexicon import SPLITS, Lexicon
 from ergo_train.deduction.logic import Statement, Theory
 
@@ -79,8 +81,13 @@ def test_held_out_splits_share_no_topic_or_rule_phrasing_with_training():
             for each in (one, other)
         ]
         assert words[0] and words[1] and not words[0] & words[1]
+        terms = [
+            {text for p in each.policies for text in p.conditions + p.outcomes + p.quantities}
+            for each in (one, other)
+        ]
+        assert terms[0] and terms[1] and not terms[0] & terms[1]
     for name, phrasings in train.phrasings.items():
-        if name.startswith(("forms.", "stems.")) and name != "forms.fact":
+        if name.startswith(("forms.", "stems.", "rules.")) and name != "forms.fact":
             assert not phrasings.keys() & test.phrasings[name].keys(), name
 
 
@@ -92,6 +99,10 @@ def rows():
 def test_rows_are_well_formed_and_repeatable(rows):
     assert rows[:20] == list(generate("train", 20, 1))
     assert {len(row["options"]) for row in rows} == {2, 3, 4, 5, 6}
+    assert_well_formed(rows)
+
+
+def assert_well_formed(rows):
     for row in rows:
         texts = {"context": row["context"], "question": row["question"]}
         texts |= {f"options/{i}": text for i, text in enumerate(row["options"])}
@@ -113,3 +124,58 @@ def test_the_guessers_would_notice_a_shortcut(rows):
 
     scores = shortcuts.measure([*map(rigged, rows[:300])])
     assert min(scores[name] for name in ("options alone", "most overlap", "longest option")) > 0.6
+
+
+@pytest.mark.parametrize(
+    ("rules", "facts", "verdict"),
+    [
+        ([Rule((1,), 4), Rule((3,), 6)], [(1, 0)], "true"),
+        ([Rule((1,), 6), Rule((3,), 4)], [(1, 0)], "open"),  # An unrelated rule.
+        ([Rule((1,), 4)], [(1, 1)], "open"),  # Another person's fact.
+        ([Rule((1, 2), 4)], [(1, 0)], "open"),
+        ([Rule((1, 2), 4, joiner="or")], [(1, 0)], "true"),
+        ([Rule((1,), 4)], [(-1, 0)], "open"),
+        ([Rule((1,), 4, closed=True)], [(-1, 0)], "false"),
+        ([Rule((1, 2), 4, "needed")], [(-2, 0)], "false"),
+        ([Rule((1, 2), 4, "exception")], [(1, 0), (-2, 0)], "true"),
+        ([Rule((1, 2), 4, "exception")], [(1, 0), (2, 0)], "false"),
+        ([Rule((1, 2), 4, "exception")], [(2, 0)], None),  # The rule may not cover this case.
+        ([Rule((1,), 4), Rule((3,), -4)], [(1, 0), (3, 0)], None),
+    ],
+)
+def test_verdicts_on_cases(rules, facts, verdict):
+    assert Case(tuple(rules), tuple(logic.fact(*fact) for fact in facts), 4).verdict() == verdict
+
+
+@pytest.mark.parametrize(
+    ("comparison", "least", "most"),
+    [("over", 51, 90), ("at_least", 50, 90), ("under", 10, 49), ("at_most", 10, 50)],
+)
+def test_values_fall_on_the_side_asked_for_and_touch_the_limit(comparison, least, most):
+    limit, rng = scenes.Limit("cost {}", "euros", comparison, 50, 10, 1), random.Random(0)
+    inside, outside = ({limit.value(rng, holds) for _ in range(2000)} for holds in (True, False))
+    assert inside == set(range(least, most + 1))
+    assert outside == set(range(10, 91)) - inside
+
+
+@pytest.fixture(scope="module")
+def pairs():
+    return list(generate_pairs("train", 800, 1))
+
+
+def test_the_halves_of_a_pair_differ_little_but_in_their_answer(pairs):
+    assert pairs[:10] == list(generate_pairs("train", 9, 1))
+    assert {row["kind"] for row in pairs} == cases.KINDS.keys()
+    assert_well_formed(pairs + [row for split in SPLITS for row in generate_pairs(split, 60, 2)])
+    alike = []
+    for one, other in zip(pairs[::2], pairs[1::2], strict=True):
+        assert all(one[key] == other[key] for key in ("pair", "question", "options"))
+        assert one["label"] != other["label"] and one["context"] != other["context"], one
+        words = (row["context"].split() for row in (one, other))
+        alike.append(difflib.SequenceMatcher(None, *words).ratio())
+    assert sum(alike) / len(alike) > 0.85
+
+
+def test_no_shortcut_beats_chance_on_pairs(pairs):
+    scores = shortcuts.measure(pairs)
+    assert max(scores.values()) < scores["chance"] + 0.05, scores

@@ -170,8 +170,10 @@ def _add_deductions(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help="JSON Lines, for `choice --train`")
     add("--count", type=POSITIVE, default=2000, help="(default: %(default)s)")
     add("--split", choices=("train", "dev", "test"), default="train", help="(default: %(default)s)")
-    add("--easy", action="store_true", help="plain facts and single steps, to start a model on")
     add("--seed", type=COUNT, default=1)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--easy", action="store_true", help="plain facts and single steps, to start a model on")
+    add("--pairs", action="store_true", help="rules and cases, in pairs that differ in one thing")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -38,8 +38,10 @@ class Cast:
 def auxiliary(subject: Subject, phrase: str, tense: str) -> tuple[str, str]:
     """The verb that takes "not" or opens a question, and the rest of the phrase."""
     verb, _, rest = phrase.partition(" ")
-    if verb == "can":
+    if verb in ("can", "may", "must"):
         return verb, rest
+    if verb in ("has", "was"):  # "Has paid" keeps its own tense.
+        return {"has": "have", "was": "were"}[verb] if subject.many else verb, rest
     if tense in ("future", "conditional"):
         return "will" if tense == "future" else "would", phrase
     if tense in ("pluperfect", "unreal"):
@@ -68,7 +70,7 @@ def negate(subject: Subject, phrase: str, tense: str, contract: bool) -> str:
     return f"cannot {rest}" if helper == "can" else f"{helper} not {rest}"
 
 
-def _trait(subject: Subject, text: str) -> Atom:
+def trait(subject: Subject, text: str) -> Atom:
     phrase, _, opposite = text.partition("~")
     return Atom(subject, phrase, opposite)
 
@@ -78,12 +80,12 @@ def _kind(subject: Subject, noun: str, plural: str = "") -> Atom:
     return Atom(subject, f"be {english.with_article(noun)}", nouns=nouns)
 
 
-def _event(text: str) -> Atom:
+def event(text: str) -> Atom:
     name, phrase = text.split("/")
-    return _trait(Subject(name.rstrip("+"), many=name.endswith("+") or name == "I"), phrase)
+    return trait(Subject(name.rstrip("+"), many=name.endswith("+") or name == "I"), phrase)
 
 
-def _individuals(rng: random.Random, lexicon: Lexicon, topic: Topic) -> list[Subject]:
+def individuals(rng: random.Random, lexicon: Lexicon, topic: Topic) -> list[Subject]:
     if topic.named:
         return [Subject(name, "it") for name in rng.sample(topic.named, len(topic.named))]
     return [Subject(*pair) for pair in rng.sample(sorted(lexicon.pronouns.items()), ATOMS)]
@@ -100,18 +102,18 @@ def _letters(rng: random.Random) -> list[str]:
 
 def for_propositions(rng: random.Random, lexicon: Lexicon) -> Cast:
     topic = rng.choice(lexicon.topics)
-    subjects = _individuals(rng, lexicon, topic)
+    subjects = individuals(rng, lexicon, topic)
     hero = subjects[0]
     if not topic.named and rng.random() < 0.15:
         hero = Subject(rng.choice(("you", "I", "we")), many=True)
-    events, traits = [*map(_event, topic.events)], [_trait(hero, text) for text in topic.traits]
+    events, traits = [*map(event, topic.events)], [trait(hero, text) for text in topic.traits]
     style = pick(rng, {"events": 34, "hero": 30, "mixed": 20, "crowd": 13, "letters": 3})
     if style == "letters":
         phrase = rng.choice(("", "be true~be false", "happen"))
-        return Cast([_trait(Subject(letter), phrase) for letter in _letters(rng)])
+        return Cast([trait(Subject(letter), phrase) for letter in _letters(rng)])
     if style == "crowd" and not topic.named:
         shared = rng.sample(topic.traits, rng.choice((1, 1, 2)))
-        return Cast([_trait(subject, rng.choice(shared)) for subject in subjects])
+        return Cast([trait(subject, rng.choice(shared)) for subject in subjects])
     if style == "hero" and not hero.many:
         traits += [_kind(hero, noun) for noun in rng.sample(topic.kinds, 2)]
     pool = {"events": events, "hero": traits}.get(style, events + traits)
@@ -125,7 +127,7 @@ def for_propositions(rng: random.Random, lexicon: Lexicon) -> Cast:
 def for_classes(rng: random.Random, lexicon: Lexicon) -> Cast:
     """The first atoms are the likeliest to be nouns, since patterns make them the subjects."""
     topic = rng.choice(lexicon.topics)
-    hero, other = _individuals(rng, lexicon, topic)[:2]
+    hero, other = individuals(rng, lexicon, topic)[:2]
     style = pick(rng, {"topic": 88, "nonsense": 8, "letters": 4})
     if style == "letters":
         suffix = rng.choice(("", "s"))
@@ -134,7 +136,7 @@ def for_classes(rng: random.Random, lexicon: Lexicon) -> Cast:
         nouns = list(dict.fromkeys(_nonsense(rng) for _ in range(3 * ATOMS)))
         return Cast([_kind(hero, noun) for noun in nouns[:ATOMS]], other=other)
     kinds = [_kind(hero, noun) for noun in rng.sample(topic.kinds, len(topic.kinds))]
-    traits = [_trait(hero, text) for text in rng.sample(topic.traits, len(topic.traits))]
+    traits = [trait(hero, text) for text in rng.sample(topic.traits, len(topic.traits))]
     shares = (0.85, 0.55, 0.35, 0.35, 0.4, 0.4)
     atoms = [(kinds if kinds and rng.random() < share else traits).pop() for share in shares]
     return Cast(atoms, topic.noun, other, not topic.named)

@@ -22,6 +22,10 @@ def capitalise(text: str) -> str:
     return re.sub(f"^{_MARKERS}*(?![xyzn] )[a-z]", lambda found: found[0].upper(), text)
 
 
+def sentence(text: str) -> str:
+    return capitalise(text) + ("" if text[-1] in ".?:" else ".")
+
+
 def take_out(text: str, field: str) -> tuple[str, list[dict[str, Any]]]:
     """The plain text, and its spans."""
     opened: list[dict[str, Any]] = []

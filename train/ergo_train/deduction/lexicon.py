@@ -1,4 +1,4 @@
-"""The topics and phrasings of one split, read from the two TOML files beside this one."""
+"""The topics and phrasings of one split, read from the TOML files beside this one."""
 
 import random
 import re
@@ -17,6 +17,15 @@ class Topic:
     kinds: list[str]
     traits: list[str]
     events: list[str]
+
+
+@dataclass(frozen=True)
+class Policy:
+    noun: str
+    people: bool
+    conditions: list[str]
+    outcomes: list[str]
+    quantities: list[str]
 
 
 def _read(name: str) -> dict[str, Any]:
@@ -51,8 +60,16 @@ class Lexicon:
             for topic in topics.values()
             if topic.get("split", "train") == split
         ]
+        policies = _read("policies.toml")
+        self.gauges = _items(policies.pop("gauges"))
+        terms = ("conditions", "outcomes", "quantities")
+        self.policies = [
+            Policy(policy["noun"], "people" in policy, *(_items(policy[name]) for name in terms))
+            for policy in policies.values()
+            if policy.get("split", "train") == split
+        ]
         self.phrasings = {
             f"{group}.{name}": _weighted(lines, split != "train")
-            for group, table in _read("phrasings.toml").items()
+            for group, table in (_read("phrasings.toml") | _read("case_phrasings.toml")).items()
             for name, lines in table.items()
         }

@@ -32,14 +32,25 @@ class Option:
 class Draft:
     row: dict[str, Any]
     shapes: list[str]  # Of each option.
+    cues: tuple[str, ...] = ()  # Of the passage.
 
 
 def _shape(claim: Statement) -> str:
     return claim.form + "".join("+-"[part < 0] for part in claim.parts)
 
 
-def _sentence(text: str) -> str:
-    return hints.capitalise(text) + ("" if text[-1] in ".?:" else ".")
+def as_row(fields: list[str], label: int, kind: str) -> dict[str, Any]:
+    """`fields` are the passage, the stem and the options, with their hints still marked in them."""
+    names = ["context", "question", *(f"options/{i}" for i in range(len(fields) - 2))]
+    texts, spans = zip(*map(hints.take_out, fields, names), strict=True)
+    return {
+        "context": texts[0],
+        "question": texts[1],
+        "options": list(texts[2:]),
+        "label": label,
+        "kind": kind,
+        "hints": [span for field in spans for span in field],
+    }
 
 
 class _Builder:
@@ -187,7 +198,7 @@ class _Builder:
             sentences.append(frame.format(x=writer.say(premise, True, follows=i > 0)))
         if len(sentences) > 1 and rng.random() < 0.08 and self.premises[-1].form == "fact":
             sentences[-2:] = [("; " if "if" in sentences[-2] else ", and ").join(sentences[-2:])]
-        sentences = [*map(_sentence, sentences)]
+        sentences = [*map(hints.sentence, sentences)]
         separator = " "
         if rng.random() < 0.05:
             label, separator = (
@@ -196,9 +207,9 @@ class _Builder:
             )
             sentences = [label.format(i) + text for i, text in enumerate(sentences, 1)]
         if rng.random() < 0.05:
-            sentences.insert(0, _sentence(writer.phrase("frames.opening")))
+            sentences.insert(0, hints.sentence(writer.phrase("frames.opening")))
         if self.conclusion:
-            sentences.append(_sentence(self.conclusion))
+            sentences.append(hints.sentence(self.conclusion))
         return separator.join(sentences)
 
     def _typed(self, context: str, stem: str, options: list[str]) -> list[str]:
@@ -207,7 +218,7 @@ class _Builder:
         if rng.random() < 0.05:
             context, stem = "", f"{context} {stem}"
         stop = rng.random() < (0.7 if max(map(len, options)) > 34 or len(options) > 3 else 0.4)
-        style = _sentence if stop else hints.capitalise if rng.random() < 0.9 else str
+        style = hints.sentence if stop else hints.capitalise if rng.random() < 0.9 else str
         fields = [context, stem, *map(style, options)]
         habit = pick(rng, {"plain": 89, "lower": 6, "curly": 4.5, "upper": 0.5})
         if habit == "curly":
@@ -224,19 +235,10 @@ class _Builder:
             return None
         stem, options = asked
         self.rng.shuffle(options)
-        fields = self._typed(self._passage(), _sentence(stem), [o.text for o in options])
-        names = ["context", "question", *(f"options/{i}" for i in range(len(options)))]
-        texts, spans = zip(*map(hints.take_out, fields, names), strict=True)
-        if len(set(texts[2:])) < len(options):
+        fields = self._typed(self._passage(), hints.sentence(stem), [o.text for o in options])
+        row = as_row(fields, [option.right for option in options].index(True), self.argument.kind)
+        if len(set(row["options"])) < len(options):
             return None
-        row = {
-            "context": texts[0],
-            "question": texts[1],
-            "options": list(texts[2:]),
-            "label": [option.right for option in options].index(True),
-            "kind": self.argument.kind,
-            "hints": [span for field in spans for span in field],
-        }
         return Draft(row, [f"{style} {option.shape}" for option in options])
 
 

@@ -33,12 +33,21 @@ def _accuracy(rows: list[Row], scores: Callable[[Row], list[float]]) -> float:
     return total / len(rows)
 
 
-def _fit_to_options(rows: list[Row]) -> Callable[[Row], list[float]]:
-    """Logistic regression on the words and word pairs of the options alone."""
-    weights: dict[str, float] = {}
+def _option_words(row: Row) -> list[Counter[str]]:
+    return [Counter(words + _pairs(words)) for words in map(_words, row["options"])]
 
-    def features(row: Row) -> list[Counter[str]]:
-        return [Counter(words + _pairs(words)) for words in map(_words, row["options"])]
+
+def _passage_words(row: Row) -> list[Counter[str]]:
+    """Each word of the passage, out of order, with the word that opens the option."""
+    passage = sorted(set(_words(row["context"])))
+    return [Counter(f"{words[:1]} {w}" for w in passage) for words in map(_words, row["options"])]
+
+
+def _fit(
+    rows: list[Row], features: Callable[[Row], list[Counter[str]]]
+) -> Callable[[Row], list[float]]:
+    """Logistic regression."""
+    weights: dict[str, float] = {}
 
     def scores(row: Row) -> list[float]:
         return [sum(weights.get(f, 0.0) * n for f, n in each.items()) for each in features(row)]
@@ -57,7 +66,8 @@ def measure(rows: list[Row]) -> dict[str, float]:
     first, second = rows[: len(rows) // 2], rows[len(rows) // 2 :]
     guessers: dict[str, Callable[[Row], list[float]]] = {
         "chance": lambda row: [0.0] * len(row["options"]),
-        "options alone": _fit_to_options(first),
+        "options alone": _fit(first, _option_words),
+        "passage words": _fit(first, _passage_words),
         "most overlap": overlaps,
         "least overlap": lambda row: [-share for share in overlaps(row)],
         "longest option": lambda row: [float(len(option)) for option in row["options"]],
