@@ -6,9 +6,14 @@
 
 #include "core/choice/senses.h"
 
-bool ergo_clause_opens_with(const ergo_clause *clause, const char *list)
+bool ergo_clause_opens_with(const ergo_clause *clause, const char *word)
 {
-    return clause->lead && ergo_word_in(clause->lead->text, list);
+    return clause->lead && ergo_word_equals(clause->lead->text, word);
+}
+
+bool ergo_clause_opens_with_any(const ergo_clause *clause, ergo_word_class class)
+{
+    return clause->lead && ergo_word_is(clause->lead->text, class);
 }
 
 static void add_opener(ergo_clause *clause, const ergo_connective *connective)
@@ -25,9 +30,7 @@ static void add_opener(ergo_clause *clause, const ergo_connective *connective)
 static bool is_inner_adverb(const ergo_prose *p, const ergo_connective *connective, size_t i,
                             const ergo_clause *open)
 {
-    return i > open->first &&
-           ergo_prose_is(p, i, "therefore thus hence consequently accordingly") &&
-           connective->looks_back &&
+    return i > open->first && ergo_prose_is(p, i, ERGO_WORD_CONCLUDES) && connective->looks_back &&
            !(ergo_prose_starts_subject(p, i + 1) && !ergo_prose_is_auxiliary(p, i - 1) &&
              ergo_prose_is_clause(p, open->first, i, false));
 }
@@ -78,7 +81,7 @@ static bool is_whole(const ergo_prose *p, const ergo_clause *piece)
 static bool is_aside(const ergo_prose *p, const ergo_clause *piece)
 {
     return piece->gap == ERGO_GAP_COMMA && !piece->lead && !piece->makes && !piece->back &&
-           (ergo_prose_starts_aside(p, piece->first) || ergo_prose_is(p, piece->first, "as"));
+           (ergo_prose_starts_aside(p, piece->first) || ergo_prose_says(p, piece->first, "as"));
 }
 
 /* Whether the piece after a fronted condition is its main clause, and not more of the condition. */
@@ -87,14 +90,15 @@ static bool starts_main_clause(const ergo_prose *p, const ergo_clause *piece,
 {
     if (!next || next->gap != ERGO_GAP_COMMA || next->makes || next->back)
         return true; /* Nothing else could be. */
-    if (is_aside(p, piece) || ergo_clause_opens_with(piece, "and or") ||
-        (ergo_prose_is_auxiliary(p, piece->first) && !ergo_prose_is(p, piece->first, "do don't") &&
+    if (is_aside(p, piece) || ergo_clause_opens_with_any(piece, ERGO_WORD_AND_OR) ||
+        (ergo_prose_is_auxiliary(p, piece->first) &&
+         !ergo_prose_is(p, piece->first, ERGO_WORD_OPENS_COMMAND) &&
          !ergo_prose_starts_subject(p, piece->first + 1)))
         return false;
     if (ergo_prose_is_pronoun(p, piece->first) || is_aside(p, next))
         return true;
     for (size_t i = piece->first + 1; i < ERGO_MIN(piece->end, piece->first + 3); i++)
-        if (ergo_prose_is(p, i, "and or") && is_whole(p, next))
+        if (ergo_prose_is(p, i, ERGO_WORD_AND_OR) && is_whole(p, next))
             return false; /* The end of a list. */
     return is_whole(p, piece) || ergo_clause_opens_with(next, "but");
 }
@@ -115,7 +119,7 @@ static bool continues(const ergo_prose *p, const ergo_clause *clause, const ergo
     if (clause->makes && clause->fronted)
         return !starts_main_clause(p, piece, next);
     if (piece->lead)
-        return ergo_clause_opens_with(piece, "and or") && !is_whole(p, piece);
+        return ergo_clause_opens_with_any(piece, ERGO_WORD_AND_OR) && !is_whole(p, piece);
     return !is_whole(p, clause) || is_aside(p, last) || is_aside(p, piece) ||
            !ergo_prose_starts_subject(p, piece->first) ||
            !ergo_prose_is_clause(p, piece->first, piece->end, true);
@@ -125,9 +129,9 @@ static bool continues(const ergo_prose *p, const ergo_clause *clause, const ergo
 static bool is_fronted(const ergo_prose *p, const ergo_clause *before, const ergo_clause *piece)
 {
     if (!before || piece->gap >= ERGO_GAP_SEMICOLON || piece->back ||
-        ergo_clause_opens_with(piece, "and or but yet while whereas"))
+        ergo_clause_opens_with_any(piece, ERGO_WORD_JOINS_OR_CONTRASTS))
         return true;
-    return ergo_prose_is(p, before->end - 1, "that") ||
+    return ergo_prose_says(p, before->end - 1, "that") ||
            (piece->gap == ERGO_GAP_COMMA && !before->makes && !is_whole(p, before) &&
             ergo_is_stop_word(p->words[before->first].folded) &&
             !ergo_prose_is_auxiliary(p, before->first)) ||
@@ -139,14 +143,14 @@ static size_t unmarked_main_clause(const ergo_prose *p, const ergo_clause *claus
 {
     for (size_t i = clause->first + 2;
          clause->makes->kind == ERGO_LINK_NECESSARY && i + 2 < clause->end; i++)
-        if (ergo_prose_is_auxiliary(p, i) && !ergo_prose_is(p, i, "has have had") &&
+        if (ergo_prose_is_auxiliary(p, i) && !ergo_prose_is(p, i, ERGO_WORD_HAVE) &&
             ergo_prose_is_clause(p, clause->first, i, false) && !ergo_prose_is_pronoun(p, i - 1) &&
-            !ergo_prose_is(p, i - 2, "the a an"))
+            !ergo_prose_is(p, i - 2, ERGO_WORD_ARTICLE))
             return i; /* "Only if it is dry can we go". */
     for (size_t i = clause->end - 1; i >= clause->first + 2; i--) {
         const bool after_verb = !ergo_is_stop_word(p->words[i - 1].folded) ||
-                                ergo_prose_is(p, i - 1, "up down out off over it them him me us");
-        if (after_verb && ergo_prose_starts_subject(p, i) && !ergo_prose_is(p, i, "that") &&
+                                ergo_prose_is(p, i - 1, ERGO_WORD_ENDS_VERB_PHRASE);
+        if (after_verb && ergo_prose_starts_subject(p, i) && !ergo_prose_says(p, i, "that") &&
             ergo_prose_is_clause(p, i, clause->end, false))
             return i;
     }
@@ -160,7 +164,7 @@ static void add_clause(ergo_arena *arena, const ergo_prose *p, ergo_clauses *cla
                        ergo_clause clause, const ergo_clause *next)
 {
     const bool alone = !next || next->gap >= ERGO_GAP_SEMICOLON || next->back ||
-                       ergo_clause_opens_with(next, "and but or yet");
+                       ergo_clause_opens_with_any(next, ERGO_WORD_JOINS_CLAUSES);
     const size_t main_clause =
         clause.makes && clause.fronted && alone ? unmarked_main_clause(p, &clause) : 0;
     if (main_clause) {

@@ -2,8 +2,8 @@
 #ifndef ERGO_CHOICE_CLAUSES_H
 #define ERGO_CHOICE_CLAUSES_H
 
-#include "core/choice/connectives.h"
-#include "core/choice/grammar.h"
+#include "core/choice/prose.h"
+#include "core/english/connectives.h"
 
 typedef struct {
     size_t first, end;            /* Words, without the connectives that open it. */
@@ -18,7 +18,8 @@ typedef ERGO_VEC(ergo_clause) ergo_clauses;
 
 ergo_clauses ergo_find_clauses(ergo_arena *arena, const ergo_prose *prose);
 
-/* Whether its `lead` is in `list`. */
-bool ergo_clause_opens_with(const ergo_clause *clause, const char *list);
+/* Whether its `lead` is this word, or is of this class. */
+bool ergo_clause_opens_with(const ergo_clause *clause, const char *word);
+bool ergo_clause_opens_with_any(const ergo_clause *clause, ergo_word_class class);
 
 #endif

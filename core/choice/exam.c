@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/base/utf8.h"
+#include "core/english/lexicon.h"
 
 typedef struct {
     char first; /* 'A', 'a' or '1' */
@@ -103,13 +104,12 @@ static marks find_marks(const char *text)
     return best;
 }
 
-static bool has_heading(const char *at, const char *const *headings, const char **rest)
+static bool has_heading(const char *at, ergo_word_class headings, const char **rest)
 {
-    for (; *headings; headings++) {
-        const size_t size = strlen(*headings);
-        if (strncasecmp(at, *headings, size) != 0)
+    for (ergo_listed_word heading = {0}; ergo_next_word(headings, &heading);) {
+        if (strncasecmp(at, heading.text, heading.size) != 0)
             continue;
-        const char *colon = at + size + strspn(at + size, " 0123456789");
+        const char *colon = at + heading.size + strspn(at + heading.size, " 0123456789");
         if (*colon == ':' || (*colon == '.' && ergo_is_digit(colon[-1]) && is_gap(colon[1]))) {
             *rest = colon + 1;
             return true;
@@ -119,7 +119,7 @@ static bool has_heading(const char *at, const char *const *headings, const char 
 }
 
 /* The first line from `start` on that has one of the headings, or `end`. */
-static const char *cut_at(const char *start, const char *end, const char *const *headings)
+static const char *cut_at(const char *start, const char *end, ergo_word_class headings)
 {
     const char *rest;
     for (const char *at = start + 1; at < end; at++)
@@ -143,15 +143,10 @@ static const char *one_line(ergo_arena *arena, const char *start, const char *en
 
 static bool is_title(const char *start, const char *stop)
 {
-    static const char *const titles[] = {"Mr", "Mrs", "Ms", "Dr", "St", "Prof", "vs", "U.S"};
     const char *word = stop;
     while (word > start && !is_gap(word[-1]))
         word--;
-    for (size_t i = 0; i < ERGO_COUNT(titles); i++)
-        if (strlen(titles[i]) == (size_t)(stop - word) &&
-            !strncmp(word, titles[i], strlen(titles[i])))
-            return true;
-    return false;
+    return ergo_text_rank(word, (size_t)(stop - word), ERGO_WORD_TITLE) > 0;
 }
 
 /* Whether a sentence starts at `at`, which has a gap before it. */
@@ -171,17 +166,14 @@ static bool starts_sentence(const char *start, const char *at)
 
 static void split_stem(ergo_arena *arena, const char *start, const char *end, ergo_exam *out)
 {
-    static const char *const of_passage[] = {"passage", "context", "question", "q", NULL};
-    static const char *const of_question[] = {"question", "q", NULL};
-    static const char *const of_options[] = {"options", "choices", "answer choices", NULL};
     start += strspn(start, "\n");
     const size_t digits = strspn(start, "0123456789");
     if (digits && strncmp(start + digits, ". ", 2) == 0 && !strstr(start, "\n2. "))
         start += digits + 1;
-    has_heading(start, of_passage, &start);
-    end = cut_at(start, end, of_options);
-    const char *cut = cut_at(start, end, of_question), *question = cut;
-    if (cut == end || !has_heading(cut, of_question, &question)) {
+    has_heading(start, ERGO_WORD_PASSAGE_HEADING, &start);
+    end = cut_at(start, end, ERGO_WORD_OPTIONS_HEADING);
+    const char *cut = cut_at(start, end, ERGO_WORD_QUESTION_HEADING), *question = cut;
+    if (cut == end || !has_heading(cut, ERGO_WORD_QUESTION_HEADING, &question)) {
         cut = start;
         for (const char *at = start + 1; at < end; at++)
             if (!is_gap(*at) && is_gap(at[-1]) && starts_sentence(start, at))
@@ -194,7 +186,6 @@ static void split_stem(ergo_arena *arena, const char *start, const char *end, er
 
 ergo_status ergo_exam_split(ergo_arena *arena, const char *text, ergo_exam *out, ergo_error *err)
 {
-    static const char *const of_key[] = {"answer", "correct answer", "explanation", NULL};
     *out = (ergo_exam){0};
     if (strlen(text) > ERGO_MAX_EXAM_BYTES)
         return ergo_fail(err, ERGO_TOO_LONG, "the text has %zu bytes; the limit is %d",
@@ -205,7 +196,8 @@ ergo_status ergo_exam_split(ergo_arena *arena, const char *text, ergo_exam *out,
     if (!found.count)
         return ergo_fail(err, ERGO_INVALID,
                          "the text has no options; mark them (A), (B) and so on");
-    found.starts[found.count] = cut_at(found.texts[found.count - 1], text + strlen(text), of_key);
+    found.starts[found.count] =
+        cut_at(found.texts[found.count - 1], text + strlen(text), ERGO_WORD_KEY_HEADING);
     for (size_t i = 0; i < found.count; i++)
         ERGO_PUSH(arena, &out->options, one_line(arena, found.texts[i], found.starts[i + 1]));
     split_stem(arena, text, found.starts[0], out);

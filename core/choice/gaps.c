@@ -2,17 +2,6 @@
 
 #include "core/base/utf8.h"
 
-static const char abbreviations[] = "mr mrs ms dr prof st jr sr mt vs approx gen gov sen rev sgt "
-                                    "capt col lt cpl adm rep hon pres supt messrs cf viz ph";
-static const char before_numbers[] = "no nos fig figs vol pp ch sec art para ca est jan feb mar "
-                                     "apr jun jul aug sep sept oct nov dec";
-static const char final_abbreviations[] = "etc inc ltd co corp bros dept univ ave rd blvd al oz lb "
-                                          "lbs ft hr hrs";
-static const char sentence_openers[] =
-    "i you he she it we they there the a an this that these those my your his her its our their no "
-    "all some every each most many if unless when whenever since because but however so therefore "
-    "thus hence otherwise only nobody none nothing consequently yet then";
-
 static bool is_letter(const ergo_word *word)
 {
     return !word->folded[1] && !ergo_is_digit(*word->folded);
@@ -21,7 +10,7 @@ static bool is_letter(const ergo_word *word)
 /* After "Ltd." or "a.m.", a capital alone may be a name, or a text all in capitals. */
 static bool opens_sentence(const ergo_word *word)
 {
-    return word->capital && ergo_word_in(word->folded, sentence_openers);
+    return word->capital && ergo_word_is(word->folded, ERGO_WORD_OPENS_SENTENCE);
 }
 
 /* Whether the full stop after word i - 1 belongs to an abbreviation or an initial. */
@@ -30,17 +19,17 @@ static bool is_abbreviation_point(const char *text, const ergo_words *words, siz
     const ergo_word *before = &words->items[i - 1], *after = &words->items[i];
     if (text[before->end] != '.')
         return false;
-    if (ergo_word_in(before->folded, abbreviations))
+    if (ergo_word_is(before->folded, ERGO_WORD_ABBREVIATION))
         return true;
-    if (ergo_word_in(before->folded, before_numbers))
+    if (ergo_word_is(before->folded, ERGO_WORD_ABBREVIATION_BEFORE_NUMBER))
         return ergo_is_digit(*after->folded);
-    if (ergo_word_in(before->folded, final_abbreviations))
+    if (ergo_word_is(before->folded, ERGO_WORD_FINAL_ABBREVIATION))
         return !opens_sentence(after);
     if (before->end + 1 == after->start) /* "e.g", "example.org" */
         return !after->capital || is_letter(after);
     if (!is_letter(before))
         return false;
-    if (before->capital && !after->capital && i >= 2 && ergo_word_in(before[-1].folded, "ph"))
+    if (before->capital && !after->capital && i >= 2 && ergo_word_equals(before[-1].folded, "ph"))
         return true;
     const bool dotted = i >= 2 && is_letter(before - 1) && text[before[-1].end] == '.';
     if (dotted)

@@ -2,19 +2,6 @@
 
 #include <string.h>
 
-static const char asking[] = "ask asks asked asking wonder wonders wondered wondering see check "
-                             "checks checked know knows knew remember remembers recall forget "
-                             "forgot doubt doubts sure unsure unclear decide decided tell say";
-static const char reporting[] = "say says said know knows insists claims claim claimed notes noted "
-                                "argues argued suggests shows shown seen expected see believe "
-                                "believes predicted requested promised happens reported";
-static const char times[] = "year years month months week weeks day days hour hours minutes decade "
-                            "decades century centuries ages time while long ever";
-static const char dates[] =
-    "monday tuesday wednesday thursday friday saturday sunday january february march april may "
-    "june july august september october november december yesterday last then childhood birth "
-    "noon midnight christmas easter";
-
 /* A connective's words are [at, after), and the phrase after it ends at `end`. */
 typedef struct {
     const ergo_prose *p;
@@ -24,14 +11,19 @@ typedef struct {
     bool opening, in_rule;
 } place;
 
-static bool comes_after(const place *x, const char *list)
+static bool comes_after(const place *x, ergo_word_class class)
 {
-    return !x->opening && ergo_prose_is(x->p, x->at - 1, list);
+    return !x->opening && ergo_prose_is(x->p, x->at - 1, class);
 }
 
-static bool comes_before(const place *x, const char *list)
+static bool comes_before(const place *x, ergo_word_class class)
 {
-    return x->p->gaps[x->after] == ERGO_GAP_NONE && ergo_prose_is(x->p, x->after, list);
+    return x->p->gaps[x->after] == ERGO_GAP_NONE && ergo_prose_is(x->p, x->after, class);
+}
+
+static bool comes_before_word(const place *x, const char *word)
+{
+    return x->p->gaps[x->after] == ERGO_GAP_NONE && ergo_prose_says(x->p, x->after, word);
 }
 
 static bool clause_follows(const place *x, bool strict)
@@ -57,24 +49,25 @@ static const ergo_connective *of_time(void)
 
 static bool asks(const place *x)
 {
-    return comes_after(x, asking) || (comes_after(x, "me him her us them you") && x->at >= 2 &&
-                                      ergo_prose_is(x->p, x->at - 2, "ask asks asked asking"));
+    return comes_after(x, ERGO_WORD_TAKES_QUESTION) ||
+           (comes_after(x, ERGO_WORD_OBJECT_PRONOUN) && x->at >= 2 &&
+            ergo_prose_is(x->p, x->at - 2, ERGO_WORD_ASK));
 }
 
 /* "You can only enter if" is "only if". */
 static bool has_early_only(const place *x)
 {
     for (size_t i = x->open->first + 1; i + 1 < x->at; i++)
-        if (ergo_prose_is(x->p, i, "only") && !ergo_prose_starts_subject(x->p, i + 1) &&
+        if (ergo_prose_says(x->p, i, "only") && !ergo_prose_starts_subject(x->p, i + 1) &&
             (ergo_prose_is_auxiliary(x->p, i - 1) || ergo_prose_is_pronoun(x->p, i - 1) ||
              (!ergo_is_stop_word(x->p->words[i - 1].folded) && i <= x->open->first + 2)))
-            return !ergo_prose_is(x->p, i + 1, "one two three half");
+            return !ergo_prose_is(x->p, i + 1, ERGO_WORD_AFTER_COUNTING_ONLY);
     return false;
 }
 
 static const ergo_connective *read_if(const place *x)
 {
-    if (asks(x) || (!x->opening && comes_before(x, "not") && !clause_follows(x, false)))
+    if (asks(x) || (!x->opening && comes_before_word(x, "not") && !clause_follows(x, false)))
         return NULL;
     return has_early_only(x) ? ergo_connective_named("only if") : x->connective;
 }
@@ -82,7 +75,7 @@ static const ergo_connective *read_if(const place *x)
 /* "When" states a rule, unless it tells of one time in the past. */
 static const ergo_connective *read_when(const place *x)
 {
-    if (asks(x) || comes_before(x, "to") || !clause_follows(x, false))
+    if (asks(x) || comes_before_word(x, "to") || !clause_follows(x, false))
         return NULL;
     if (ergo_prose_is_past(x->p, x->after, x->end))
         return of_time();
@@ -91,10 +84,10 @@ static const ergo_connective *read_when(const place *x)
 
 static const ergo_connective *read_once(const place *x)
 {
-    const bool adverb =
-        comes_after(x, "at than only") ||
-        (!x->opening && ergo_prose_is_auxiliary(x->p, x->at - 1)) ||
-        (comes_before(x, "a an every each") && ergo_prose_is(x->p, x->after + 1, times));
+    const bool adverb = comes_after(x, ERGO_WORD_BEFORE_ADVERB_ONCE) ||
+                        (!x->opening && ergo_prose_is_auxiliary(x->p, x->at - 1)) ||
+                        (comes_before(x, ERGO_WORD_AFTER_ADVERB_ONCE) &&
+                         ergo_prose_is(x->p, x->after + 1, ERGO_WORD_PERIOD));
     return adverb || !subject_and_verb_follow(x) ? NULL : read_when(x);
 }
 
@@ -105,13 +98,14 @@ static const ergo_connective *read_since(const place *x)
     const size_t sentence_end = ergo_prose_next_gap(p, x->at, ERGO_GAP_SEMICOLON);
     const bool long_subject = x->opening && p->gaps[x->at] == ERGO_GAP_COMMA &&
                               ergo_prose_is_clause(p, x->after, sentence_end, false);
-    if (comes_before(x, dates) || comes_after(x, "has have had") ||
+    if (comes_before(x, ERGO_WORD_WEEKDAY) || comes_before(x, ERGO_WORD_MONTH) ||
+        comes_before(x, ERGO_WORD_POINT_IN_TIME) || comes_after(x, ERGO_WORD_HAVE) ||
         !(long_subject || clause_follows(x, false)))
         return NULL;
     const bool fronted = x->opening && p->gaps[x->at] >= ERGO_GAP_SEMICOLON;
     const bool perfect = fronted ? ergo_prose_is_perfect(p, x->end, sentence_end)
                                  : ergo_prose_is_perfect(p, x->open->first, x->at);
-    if (comes_after(x, times) ||
+    if (comes_after(x, ERGO_WORD_PERIOD) ||
         (perfect && (!x->opening || ergo_prose_is_past(p, x->after, x->end))))
         return clause_follows(x, true) ? of_time() : NULL;
     return x->connective;
@@ -119,11 +113,13 @@ static const ergo_connective *read_since(const place *x)
 
 static const ergo_connective *read_as(const place *x)
 {
-    if (!x->opening || !subject_and_verb_follow(x) || ergo_prose_is(x->p, x->end - 1, reporting))
+    if (!x->opening || !subject_and_verb_follow(x) ||
+        ergo_prose_is(x->p, x->end - 1, ERGO_WORD_REPORTING))
         return NULL;
     bool state = ergo_prose_is_pronoun(x->p, x->after) && x->p->gaps[x->at] == ERGO_GAP_COMMA;
     for (size_t i = x->after; i < x->end; i++) {
-        if (ergo_prose_is(x->p, i, "was were") && ergo_prose_has_ending(x->p, i + 1, "ing"))
+        if (ergo_prose_is(x->p, i, ERGO_WORD_PAST_OF_BE) &&
+            ergo_prose_has_ending(x->p, i + 1, "ing"))
             return x->connective;
         state |= ergo_prose_is_auxiliary(x->p, i);
     }
@@ -136,15 +132,15 @@ static const ergo_connective *read_as(const place *x)
 static const ergo_connective *read_so(const place *x)
 {
     if (!x->opening)
-        return kept_if(x, !comes_after(x, "think thought hope say said do did is was are were") &&
+        return kept_if(x, !comes_after(x, ERGO_WORD_BEFORE_PRONOUN_SO) &&
                               (ergo_prose_starts_subject(x->p, x->after) ||
                                (ergo_prose_has_ending(x->p, x->after, "s") &&
                                 !ergo_prose_has_ending(x->p, x->after, "us") &&
                                 !ergo_prose_has_ending(x->p, x->after, "ss"))) &&
-                              !comes_before(x, "many few") && clause_follows(x, false));
+                              !comes_before(x, ERGO_WORD_MANY_OR_FEW) && clause_follows(x, false));
     const bool inverted =
         ergo_prose_is_auxiliary(x->p, x->after) && ergo_prose_starts_subject(x->p, x->after + 1);
-    return kept_if(x, !inverted && !comes_before(x, "many much few far little on forth to called"));
+    return kept_if(x, !inverted && !comes_before(x, ERGO_WORD_AFTER_ADVERB_SO));
 }
 
 static const ergo_connective *read_provided(const place *x)
@@ -157,8 +153,7 @@ static const ergo_connective *read_provided(const place *x)
 
 static const ergo_connective *read_as_long_as(const place *x)
 {
-    const bool length = comes_after(x, "is are was were be not twice half times about almost "
-                                       "nearly for isn't aren't wasn't");
+    const bool length = comes_after(x, ERGO_WORD_BEFORE_LENGTH);
     return kept_if(x, !length && clause_follows(x, false));
 }
 
@@ -167,10 +162,10 @@ static const ergo_connective *read_and_or(const place *x)
 {
     if (x->opening)
         return x->connective;
-    const bool joins_rules = comes_before(x, "if unless whenever so therefore thus hence");
+    const bool joins_rules = comes_before(x, ERGO_WORD_OPENS_RULE);
     if (x->open->makes || x->in_rule)
         return kept_if(x, joins_rules && !x->open->makes);
-    const size_t first = x->open->first + ergo_prose_is(x->p, x->open->first, "either");
+    const size_t first = x->open->first + ergo_prose_says(x->p, x->open->first, "either");
     return kept_if(x, ergo_prose_is_clause(x->p, first, x->at, false) &&
                           (joins_rules || clause_follows(x, true)));
 }
@@ -178,7 +173,7 @@ static const ergo_connective *read_and_or(const place *x)
 static const ergo_connective *read_for(const place *x)
 {
     return kept_if(x, x->opening && !x->open->back && clause_follows(x, true) &&
-                          (ergo_prose_is_pronoun(x->p, x->after) || comes_before(x, "the")));
+                          (ergo_prose_is_pronoun(x->p, x->after) || comes_before_word(x, "the")));
 }
 
 /* "If so, ...", but not "if so many" or "if not paid". */
@@ -190,7 +185,8 @@ static const ergo_connective *read_if_so(const place *x)
 /* "A number is even if and only if", "is even when". */
 static const ergo_connective *read_even(const place *x)
 {
-    return kept_if(x, !comes_before(x, "and but") && !comes_after(x, "is are be isn't not"));
+    return kept_if(x, !comes_before(x, ERGO_WORD_AFTER_EVEN_IF) &&
+                          !comes_after(x, ERGO_WORD_BEFORE_ADJECTIVE_EVEN));
 }
 
 /* "Should it rain, we stay in", but not a question. */
@@ -235,14 +231,14 @@ static const ergo_connective *read_by_placement(const place *x)
         return connective;
     if (connective->placement == ERGO_BEFORE_CLAUSE)
         return kept_if(x, clause_follows(x, false) ||
-                              (x->opening && ergo_prose_is(x->p, x->at, "yet")));
+                              (x->opening && ergo_prose_says(x->p, x->at, "yet")));
     if (x->opening || (connective->looks_back && connective->kind == ERGO_LINK_CAUSE))
-        return kept_if(x, !comes_before(x, "than of to far"));
+        return kept_if(x, !comes_before(x, ERGO_WORD_AFTER_IDLE_OPENER));
     if (strcmp(connective->text, "then") == 0)
         return kept_if(x, x->open->makes != NULL);
-    return kept_if(x, connective->looks_back && !ergo_prose_is(x->p, x->at, "else") &&
-                          !comes_after(x, "unless") && ergo_prose_starts_subject(x->p, x->after) &&
-                          clause_follows(x, false));
+    return kept_if(x, connective->looks_back && !ergo_prose_says(x->p, x->at, "else") &&
+                          !ergo_prose_says(x->p, x->at - 1, "unless") &&
+                          ergo_prose_starts_subject(x->p, x->after) && clause_follows(x, false));
 }
 
 static const ergo_connective *read_sense(const place *x)

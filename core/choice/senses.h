@@ -4,7 +4,7 @@
 #define ERGO_CHOICE_SENSES_H
 
 #include "core/choice/clauses.h"
-#include "core/choice/grammar.h"
+#include "core/choice/prose.h"
 
 /* The connective that starts at word `i` and acts as one there, or NULL. `open` is the clause so
  * far, and `in_rule` says that the sentence has had a condition. Sets *length, in words. */

@@ -8,16 +8,16 @@
 
 static bool negates(const ergo_prose *p, size_t i)
 {
-    if (ergo_prose_is(p, i, "not"))
-        return !ergo_prose_is(p, i + 1, "only just merely") &&
-               !(i >= 2 && ergo_prose_is(p, i - 2, "whether"));
-    if (ergo_prose_is(p, i, "no")) /* But "No. 7" and "no fewer than". */
-        return p->text[p->words[i].end] != '.' && !ergo_prose_is(p, i + 1, "doubt matter") &&
-               !(ergo_prose_is(p, i + 1, "fewer less") && ergo_prose_is(p, i + 2, "than"));
-    return strstr(p->words[i].folded, "n't") ||
-           ergo_prose_is(p, i,
-                         "never nobody none nothing nowhere neither cannot noone dont doesnt "
-                         "didnt isnt arent wasnt werent cant wont hasnt havent");
+    if (ergo_prose_says(p, i, "not"))
+        return !ergo_prose_is(p, i + 1, ERGO_WORD_AFTER_IDLE_NOT) &&
+               !(i >= 2 && ergo_prose_says(p, i - 2, "whether"));
+    if (ergo_prose_says(p, i, "no")) /* But "No. 7" and "no fewer than". */
+        return p->text[p->words[i].end] != '.' &&
+               !ergo_prose_is(p, i + 1, ERGO_WORD_AFTER_IDLE_NO) &&
+               !(ergo_prose_is(p, i + 1, ERGO_WORD_FEWER_OR_LESS) &&
+                 ergo_prose_says(p, i + 2, "than"));
+    return strstr(p->words[i].folded, "n't") || ergo_prose_is(p, i, ERGO_WORD_NEGATIVE) ||
+           ergo_prose_is(p, i, ERGO_WORD_DENIAL_WITHOUT_APOSTROPHE);
 }
 
 /* A negation in an aside between commas is not the clause's. */
@@ -26,7 +26,7 @@ static bool is_negated(const ergo_prose *p, const ergo_clause *clause)
     bool aside = false;
     for (size_t i = clause->first; i < clause->end; i++) {
         if (i > clause->first && p->gaps[i] != ERGO_GAP_NONE)
-            aside = ergo_prose_is(p, i, "which who whom whose where not");
+            aside = ergo_prose_is(p, i, ERGO_WORD_OPENS_OWN_DENIAL);
         if (!aside && negates(p, i))
             return true;
     }
@@ -46,7 +46,7 @@ static uint32_t main_clause_of(const ergo_clauses *clauses, uint32_t at)
         if (later->makes && following != ERGO_NONE)
             break;
         if (following == ERGO_NONE && !later->makes &&
-            !ergo_clause_opens_with(later, "and or but nor"))
+            !ergo_clause_opens_with_any(later, ERGO_WORD_COORDINATOR))
             following = i;
     }
     if (clause->fronted && following != ERGO_NONE)

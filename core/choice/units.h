@@ -2,7 +2,7 @@
 #ifndef ERGO_CHOICE_UNITS_H
 #define ERGO_CHOICE_UNITS_H
 
-#include "core/choice/connectives.h"
+#include "core/english/connectives.h"
 
 enum { ERGO_MAX_ANALYZE_BYTES = 16 << 10 };
 

@@ -62,10 +62,10 @@ static void add(const char *text, size_t size, size_t list, size_t rank)
 
 static void fill_slots(void)
 {
-    for (size_t class = 0; class < ERGO_WORD_CLASSES; class ++) {
+    for (ergo_word_class c = 0; c < ERGO_WORD_CLASSES; c++) {
         size_t rank = 0;
-        for (ergo_listed_word word = {0}; ergo_next_word((ergo_word_class) class, &word);)
-            add(word.text, word.size, class, ++rank);
+        for (ergo_listed_word word = {0}; ergo_next_word(c, &word);)
+            add(word.text, word.size, c, ++rank);
     }
     for (size_t i = 0; i < ERGO_COUNT(degrees) * FORMS; i++) {
         const char *word = degrees[i / FORMS].forms[i % FORMS];
@@ -111,6 +111,6 @@ ergo_degree ergo_word_degree(const char *word)
     if (!rank)
         return (ergo_degree){0};
     const size_t row = (rank - 1) / FORMS, form = (rank - 1) % FORMS;
-    return (ergo_degree){(ergo_degree_form)(ERGO_PLAIN + form), degrees[row].direction,
+    return (ergo_degree){(ergo_degree_form)(ERGO_BASE_FORM + form), degrees[row].direction,
                          degrees[row].dimension, degrees[row].uses & uses_of_form[form]};
 }

@@ -64,7 +64,12 @@ typedef enum {
     ERGO_DIMENSION_DIFFICULTY,
 } ergo_dimension;
 
-typedef enum { ERGO_NO_DEGREE, ERGO_PLAIN, ERGO_COMPARATIVE, ERGO_SUPERLATIVE } ergo_degree_form;
+typedef enum {
+    ERGO_NO_DEGREE,
+    ERGO_BASE_FORM,
+    ERGO_COMPARATIVE,
+    ERGO_SUPERLATIVE
+} ergo_degree_form;
 
 /* Where a question's reader takes a word of degree into account. */
 enum {

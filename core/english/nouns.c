@@ -50,26 +50,16 @@ static const char *const abbreviations[][2] = {
     {"yrs", "years"},
 };
 
-static bool ends_in(const char *word, const char *ending)
-{
-    const size_t size = strlen(word), tail = strlen(ending);
-    return size > tail && strcmp(word + size - tail, ending) == 0;
-}
-
 /* The size of the first of two words that are run together, as in "paperid"; else 0. */
 static size_t first_of_two(const char *word)
 {
-    static const char *const endings[] = {"id",   "name",  "date",  "code",  "number",
-                                          "type", "title", "price", "count", "year"};
-    static const char whole[] =
-        "acid aid amid android arid asteroid avoid bid braid did fluid grid humid hybrid invalid "
-        "kid laid lid lipid liquid madrid maid mid orchid paid postpaid prepaid pyramid raid rapid "
-        "rigid said solid squid steroid thyroid unpaid uuid guid valid void covid surname nickname "
-        "username rename candidate update mandate validate postcode barcode unicode discount "
-        "account prototype genotype phenotype subtype subtitle";
-    for (size_t i = 0; i < ERGO_COUNT(endings) && !ergo_word_in(word, whole); i++)
-        if (ends_in(word, endings[i]) && strlen(word) >= strlen(endings[i]) + (i ? 3 : 1))
-            return strlen(word) - strlen(endings[i]);
+    enum { LONGEST_ENDING = 16 };
+    const size_t size = strlen(word);
+    if (ergo_word_is(word, ERGO_WORD_NO_COMPOUND))
+        return 0;
+    for (size_t first = size > LONGEST_ENDING ? size - LONGEST_ENDING : 1; first < size; first++)
+        if (ergo_word_is(word + first, ERGO_WORD_COMPOUND_ENDING))
+            return first >= 3 || ergo_word_equals(word + first, "id") ? first : 0;
     return 0;
 }
 
@@ -103,7 +93,7 @@ static const char *in_context(const char *word, const char *rest)
     rest += strspn(rest, "._ ");
     if (strcmp(word, "no") == 0 && (!*rest || strncasecmp(rest, "of", 2) == 0))
         return "number";
-    if (ergo_word_in(word, "f m l") && strcasecmp(rest, "name") == 0)
+    if (ergo_word_is(word, ERGO_WORD_NAME_INITIAL) && strcasecmp(rest, "name") == 0)
         return *word == 'f' ? "first" : *word == 'm' ? "middle" : "last";
     return word;
 }
@@ -135,17 +125,18 @@ const char *ergo_singular(ergo_arena *arena, const char *noun)
 {
     const char *last = ergo_last_word(noun);
     const int size = (int)strlen(noun);
-    if (!ends_in(last, "s") || strlen(last) < 4 || ends_in(last, "ss") || ends_in(last, "is") ||
-        (ends_in(last, "us") && !ergo_word_in(last, "menus skus cpus gpus")) ||
-        ergo_word_in(last, "series species news alias canvas atlas lens physics mathematics"))
+    if (!ergo_ends_in(last, "s") || strlen(last) < 4 || ergo_ends_in(last, "ss") ||
+        ergo_ends_in(last, "is") ||
+        (ergo_ends_in(last, "us") && !ergo_word_is(last, ERGO_WORD_PLURAL_OF_U)) ||
+        ergo_word_is(last, ERGO_WORD_SINGULAR_IN_S))
         return noun;
-    if (ends_in(last, "ies") && strlen(last) > 4 &&
-        !ergo_word_in(last, "movies cookies calories zombies rookies smoothies"))
+    if (ergo_ends_in(last, "ies") && strlen(last) > 4 &&
+        !ergo_word_is(last, ERGO_WORD_PLURAL_OF_IE))
         return ergo_arena_format(arena, "%.*sy", size - 3, noun);
-    const bool has_es = ends_in(last, "sses") || ends_in(last, "xes") || ends_in(last, "shes") ||
-                        (ends_in(last, "ches") && !ergo_word_in(last, "caches niches")) ||
-                        ergo_word_in(last, "statuses buses campuses bonuses viruses aliases heroes "
-                                           "potatoes tomatoes volcanoes");
+    const bool has_es =
+        ergo_ends_in(last, "sses") || ergo_ends_in(last, "xes") || ergo_ends_in(last, "shes") ||
+        (ergo_ends_in(last, "ches") && !ergo_word_is(last, ERGO_WORD_PLURAL_OF_CHE)) ||
+        ergo_word_is(last, ERGO_WORD_PLURAL_WITH_ES);
     return ergo_arena_text(arena, noun, (size_t)size - 1 - has_es);
 }
 
@@ -154,27 +145,27 @@ const char *ergo_plural(ergo_arena *arena, const char *noun)
     const int size = (int)strlen(noun);
     if (strcmp(noun, "person") == 0)
         return "people";
-    if (ends_in(noun, "ss") || ends_in(noun, "us") || ends_in(noun, "x") || ends_in(noun, "ch") ||
-        ends_in(noun, "sh"))
+    if (ergo_ends_in(noun, "ss") || ergo_ends_in(noun, "us") || ergo_ends_in(noun, "x") ||
+        ergo_ends_in(noun, "ch") || ergo_ends_in(noun, "sh"))
         return ergo_arena_format(arena, "%ses", noun);
-    if (ends_in(noun, "s") || strstr(noun, " of ") ||
-        ergo_word_in(ergo_last_word(noun), "people staff children aircraft equipment data"))
+    if (ergo_ends_in(noun, "s") || strstr(noun, " of ") ||
+        ergo_word_is(ergo_last_word(noun), ERGO_WORD_OWN_PLURAL))
         return noun;
-    if (ends_in(noun, "y") && !strchr("aeiou", noun[size - 2]))
+    if (ergo_ends_in(noun, "y") && !strchr("aeiou", noun[size - 2]))
         return ergo_arena_format(arena, "%.*sies", size - 1, noun);
     return ergo_arena_format(arena, "%ss", noun);
 }
 
 bool ergo_is_key_word(const char *word)
 {
-    return ergo_word_in(word, "id ids key code number ref fk pk uuid guid identifier");
+    return ergo_word_is(word, ERGO_WORD_KEY);
 }
 
 bool ergo_is_column_name(ergo_arena *arena, const char *cell)
 {
     const char *name = ergo_english_name(arena, cell);
-    const bool says_id = ergo_word_in(ergo_last_word(name), "id") && strlen(cell) > 2 &&
+    const bool says_id = ergo_word_equals(ergo_last_word(name), "id") && strlen(cell) > 2 &&
                          (strchr("_ ", cell[strlen(cell) - 3]) || cell[strlen(cell) - 2] == 'I');
-    return says_id || ergo_word_in(name, "id name title code sku") ||
-           (ends_in(name, " name") && !isupper((unsigned char)ergo_last_word(cell)[0]));
+    return says_id || ergo_word_is(name, ERGO_WORD_FIRST_COLUMN) ||
+           (ergo_ends_in(name, " name") && !isupper((unsigned char)ergo_last_word(cell)[0]));
 }

@@ -7,16 +7,6 @@
 #include "core/base/names.h"
 #include "core/base/utf8.h"
 
-static const char stop_words[] =
-    "a about above after again against all also am an and any are as at be because been before "
-    "being below between both but by can cannot could did do does doing down during each either "
-    "few for from further had has have having he her here hers herself him himself his how "
-    "however i if in into is it its itself just may me might more most must my myself neither no "
-    "nor not now of off on once only or other our ours out over own s same shall she should since "
-    "so some such than that the their theirs them themselves then there therefore these they this "
-    "those through thus to too under unless until up upon us very was we were what when where "
-    "whether which while who whom whose why will with would you your yours";
-
 static bool is_apostrophe(int32_t c)
 {
     return c == '\'' || c == 0x2019 || c == 0x02BC;
@@ -70,6 +60,12 @@ ergo_words ergo_words_split(ergo_arena *arena, const char *text, size_t size)
     return words;
 }
 
+bool ergo_ends_in(const char *word, const char *ending)
+{
+    const size_t size = strlen(word), tail = strlen(ending);
+    return size > tail && strcmp(word + size - tail, ending) == 0;
+}
+
 bool ergo_word_in(const char *word, const char *list)
 {
     const size_t size = strlen(word);
@@ -81,7 +77,7 @@ bool ergo_word_in(const char *word, const char *list)
 
 bool ergo_is_stop_word(const char *folded)
 {
-    return ergo_word_in(folded, stop_words);
+    return ergo_word_is(folded, ERGO_WORD_STOP);
 }
 
 ergo_words ergo_content_words(ergo_arena *arena, const char *text)
@@ -110,6 +106,24 @@ size_t ergo_word_singular(const char *folded, char singular[ERGO_SINGULAR_BYTES]
     }
     singular[n] = '\0';
     return n;
+}
+
+bool ergo_resembles(const char *a, const char *b)
+{
+    size_t common = 0;
+    while (a[common] && a[common] == b[common])
+        common++;
+    if (common < 3)
+        return (!a[common] && !b[common]) ||
+               (common == 2 && strcmp(a + common, "s") == 0 && !b[common]); /* "ids" */
+    const size_t shorter = ERGO_MIN(strlen(a), strlen(b));
+    if (common >= 4)
+        return common + 2 >= shorter;
+    return (!a[common] && ergo_word_is(b + common, ERGO_WORD_ENDING_AFTER_E)) ||
+           (!b[common] && ergo_word_is(a + common, ERGO_WORD_ENDING_AFTER_E)) ||
+           (!a[common] && !b[common]) ||
+           (ergo_word_is(a + common, ERGO_WORD_Y_ENDING) &&
+            ergo_word_is(b + common, ERGO_WORD_Y_ENDING));
 }
 
 uint64_t ergo_phrase_key(const ergo_word *words, size_t count)

@@ -6,16 +6,7 @@
 #define ERGO_IMPORT_CELLS_H
 
 #include "core/store/graph.h"
-
-enum { ERGO_VALUE_BYTES = 64 };
-
-typedef enum {
-    ERGO_UNSETTLED,
-    ERGO_POINT = 1, /* The decimal mark. */
-    ERGO_COMMA = 2,
-    ERGO_MONTH_FIRST = 1,
-    ERGO_DAY_FIRST = 2,
-} ergo_way;
+#include "core/store/spellings.h"
 
 typedef struct {
     ergo_way decimal, dates;
@@ -60,13 +51,5 @@ ergo_term_kind ergo_cell_read(const char *text, ergo_style style, char value[ERG
 
 /* The kind that a cell has in some style. *number is its value, or 0 if it is no number. */
 ergo_term_kind ergo_loose_kind(const char *text, double *number);
-
-/* The parts of those, for one way. *unit is the number's bit for `units`. */
-bool ergo_spelt_number(const char *text, ergo_way way, double *value, unsigned *unit);
-bool ergo_spelt_date(const char *text, ergo_way way, char value[ERGO_VALUE_BYTES],
-                     bool *short_year);
-
-/* 1 to 12 for a month's English name or its abbreviation, in any case; else 0. */
-long ergo_month_of(const char *word, size_t size);
 
 #endif

@@ -7,21 +7,9 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/import/cells.h"
+#include "core/english/numerals.h"
 #include "core/store/literal.h"
-
-/* The word's place in a list, counted from 1, or 0. */
-static long rank_in(const char *word, const char *list)
-{
-    long rank = 1;
-    for (const char *at = list; *at && *word; rank++) {
-        const size_t size = strcspn(at, " ");
-        if (strncmp(at, word, size) == 0 && !word[size])
-            return rank;
-        at += size + (at[size] != '\0');
-    }
-    return 0;
-}
+#include "core/store/spellings.h"
 
 static long month_of(const char *word)
 {
@@ -69,14 +57,12 @@ static long whole_number(const char *word, long least, long most)
     const char *suffix;
     const bool fits = read_digits(word, &value, &suffix) && value == floor(value) &&
                       value >= (double)least && value <= (double)most;
-    return fits && (!*suffix || ergo_word_in(suffix, "st nd rd th")) ? (long)value : 0;
+    return fits && (!*suffix || ergo_word_is(suffix, ERGO_WORD_ORDINAL_ENDING)) ? (long)value : 0;
 }
 
 long ergo_ordinal_of(const char *word)
 {
-    const long rank = rank_in(word, "first second third fourth fifth sixth seventh eighth ninth "
-                                    "tenth eleventh twelfth thirteenth fourteenth fifteenth "
-                                    "sixteenth seventeenth eighteenth nineteenth twentieth");
+    const long rank = ergo_word_rank(word, ERGO_WORD_ORDINAL);
     return rank || !word[strspn(word, "0123456789")] ? rank : whole_number(word, 1, 31);
 }
 
@@ -97,9 +83,15 @@ static uint32_t read_joined_date(const ergo_question *q, size_t i, ergo_number *
     const char mark = mark_after(q, i);
     const uint32_t count = mark && strchr("/-", mark) && mark_after(q, i + 1) == mark ? 3 : 1;
     const size_t start = q->words.items[i].start, size = q->words.items[i + count - 1].end - start;
-    char text[ERGO_VALUE_BYTES] = "", iso[ERGO_VALUE_BYTES];
+    char text[ERGO_VALUE_BYTES] = "", month_first[ERGO_VALUE_BYTES] = "",
+         day_first[ERGO_VALUE_BYTES] = "";
+    bool short_year;
     memcpy(text, q->request.question + start, size < sizeof text ? size : 0);
-    if (ergo_cell_read(text, (ergo_style){0}, iso) != ERGO_DATE || strlen(iso) != 10)
+    const char *iso =
+        ergo_spelt_date(text, ERGO_MONTH_FIRST, month_first, &short_year) ? month_first : day_first;
+    const bool differs = ergo_spelt_date(text, ERGO_DAY_FIRST, day_first, &short_year) &&
+                         strcmp(iso, day_first) != 0;
+    if (differs || strlen(iso) != 10)
         return 0;
     return set_date(out, strtol(iso, NULL, 10), strtol(iso + 5, NULL, 10),
                     strtol(iso + 8, NULL, 10), count);
@@ -134,8 +126,7 @@ static uint32_t read_date(const ergo_question *q, size_t i, ergo_number *out)
 static uint32_t read_period(const ergo_question *q, size_t i, ergo_number *out)
 {
     const char *word = ergo_question_word(q, i), *suffix;
-    const long named = rank_in(word, "twenties thirties forties fifties sixties seventies eighties "
-                                     "nineties");
+    const long named = ergo_word_rank(word, ERGO_WORD_DECADE);
     const bool twenty_first = strcmp(word, "twenty") == 0 && ergo_says(q, i + 1, "first");
     const long century = twenty_first ? 21 : ergo_ordinal_of(word);
     double years = 10;
@@ -146,104 +137,19 @@ static uint32_t read_period(const ergo_question *q, size_t i, ergo_number *out)
         count = 2 + twenty_first;
     } else if (named) {
         out->low = 10 * (double)(named + 1);
-    } else if (!read_digits(word, &out->low, &suffix) || !ergo_word_in(suffix, "s 's") ||
-               fmod(out->low, 10) != 0) {
+    } else if (!read_digits(word, &out->low, &suffix) ||
+               !ergo_word_is(suffix, ERGO_WORD_S_ENDING) || fmod(out->low, 10) != 0) {
         return 0;
     } else if (out->low >= 1000 && out->low < 1900 && fmod(out->low, 100) == 0) {
         years = 100;
     }
     /* "In their thirties" is an age. */
-    out->temporal = out->low >= 100 || years == 100 || !ergo_says(q, i - 1, "their his her my our");
+    out->temporal =
+        out->low >= 100 || years == 100 || !ergo_says_any(q, i - 1, ERGO_WORD_PERSONAL_POSSESSIVE);
     if (out->low < 100 && years == 10 && out->temporal)
         out->low += out->low >= 30 || named ? 1900 : 2000;
     out->high = out->low + years - 1;
     return count;
-}
-
-double ergo_scale_of(const char *word)
-{
-    const long rank = rank_in(word, "hundred thousand million billion trillion");
-    if (ergo_word_in(word, "dozen"))
-        return 12;
-    if (ergo_word_in(word, "mn mln bn"))
-        return *word == 'b' ? 1e9 : 1e6;
-    return rank == 1 ? 100 : pow(1000, (double)ERGO_MAX(rank - 1, 0));
-}
-
-/* "seven", "twenty", "twenty-five". Returns the words read. */
-static uint32_t read_under_hundred(const ergo_question *q, size_t i, double *value)
-{
-    static const char small[] = "one two three four five six seven eight nine ten eleven twelve "
-                                "thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
-    const char *word = ergo_question_word(q, i), *next = ergo_question_word(q, i + 1);
-    const long tens = rank_in(word, "ten twenty thirty forty fifty sixty seventy eighty ninety");
-    const long units = tens > 1 && rank_in(next, small) < 10 ? rank_in(next, small) : 0;
-    *value = (double)(tens ? 10 * tens + units : rank_in(word, small));
-    return *value > 0 ? 1 + (units > 0) : 0;
-}
-
-/* What a number in words starts with: those, or "a" (hundred), "half a" (million), "zero". */
-static uint32_t read_number_words(const ergo_question *q, size_t i, double *value)
-{
-    const bool compared = ergo_says(q, i - 1, "than least most over under exactly");
-    const uint32_t count = read_under_hundred(q, i, value);
-    const bool scaled = ergo_scale_of(ergo_question_word(q, i + 1)) > 1;
-    if (count)
-        return *value > 1 || scaled || compared || ergo_says(q, i + 1, "point")
-                   ? count
-                   : 0; /* "which one" */
-    if (ergo_says(q, i, "half") && ergo_says(q, i + 1, "a") &&
-        ergo_scale_of(ergo_question_word(q, i + 2)) > 1) {
-        *value = 0.5;
-        return 2;
-    }
-    *value = ergo_says(q, i, "zero") ? 0 : ergo_says(q, i, "twice") ? 2 : 1;
-    return ergo_says(q, i, "zero") || (ergo_says(q, i, "a") && scaled) ||
-           (ergo_says(q, i, "once twice") && compared);
-}
-
-/* After "two": "and a half", or "point five". */
-static uint32_t read_fraction(const ergo_question *q, size_t i, double *value)
-{
-    if (ergo_says(q, i, "and") && ergo_says(q, i + 1, "a") && ergo_says(q, i + 2, "half")) {
-        *value += 0.5;
-        return 3;
-    }
-    uint32_t count = 0;
-    double digits = 0;
-    for (long rank; ergo_says(q, i, "point") && count < 6 &&
-                    (rank = rank_in(ergo_question_word(q, i + 1 + count),
-                                    "zero one two three four five six seven eight nine"));
-         count++)
-        digits = 10 * digits + (double)(rank - 1);
-    *value += digits / pow(10, count);
-    return count + (count > 0);
-}
-
-/* After "two": "million three hundred and five thousand". Returns the words read. */
-static uint32_t read_scales(const ergo_question *q, size_t first, double *value)
-{
-    const bool is_range = ergo_says(q, first - 2, "between");
-    double done = 0, group = *value, last_scale = HUGE_VAL;
-    size_t i = first;
-    for (double scale; (scale = ergo_scale_of(ergo_question_word(q, i))) > 1;) {
-        const bool closes = scale >= 1000 && scale < last_scale;
-        done = closes ? done + group * scale : group == 0 ? done * scale : done;
-        group = closes ? 0 : group * scale;
-        last_scale = closes ? scale : last_scale;
-        i++;
-        const size_t at = i + ergo_says(q, i, "and");
-        double more;
-        const uint32_t count = read_under_hundred(q, at, &more);
-        const double next = ergo_scale_of(ergo_question_word(q, at + count));
-        /* In "between one hundred and two hundred", another number starts. */
-        if (count && scale != 12 && !(at > i && is_range) && next < last_scale && next != scale) {
-            group += more;
-            i = at + count;
-        }
-    }
-    *value = done + group;
-    return (uint32_t)(i - first);
 }
 
 /* "5k", "2bn", "3M", "$3m"; but "3m" may be metres. */
@@ -251,7 +157,7 @@ static double suffix_scale(const ergo_question *q, size_t i, const char *suffix)
 {
     const bool is_money = follows(q, i, "$") || follows(q, i, "€") || follows(q, i, "£");
     const bool is_capital = q->request.question[q->words.items[i].end - 1] <= 'Z';
-    if (ergo_word_in(suffix, "m b") && (is_money || is_capital))
+    if (ergo_word_is(suffix, ERGO_WORD_SCALE_LETTER) && (is_money || is_capital))
         return *suffix == 'm' ? 1e6 : 1e9;
     return strcmp(suffix, "k") == 0 ? 1e3 : ergo_scale_of(suffix);
 }
@@ -280,23 +186,23 @@ static uint32_t read_number(const ergo_question *q, size_t i, ergo_number *out)
     const bool in_digits = ergo_is_digit(*word);
     double value, rest;
     uint32_t count =
-        in_digits ? read_digits(word, &value, &suffix) : read_number_words(q, i, &value);
-    if (!count || ergo_word_in(suffix, "st nd rd th"))
+        in_digits ? read_digits(word, &value, &suffix) : ergo_read_numeral(&q->words, i, &value);
+    if (!count || ergo_word_is(suffix, ERGO_WORD_ORDINAL_ENDING))
         return 0;
     const size_t digits = strspn(word, "0123456789");
     if (in_digits && follows(q, i, " .") && word + digits == suffix)
         value /= pow(10, (double)digits); /* ".5" */
     const uint32_t tail = value >= 17 && value <= 20 && !in_digits && count == 1
-                              ? read_under_hundred(q, i + 1, &rest)
+                              ? ergo_read_under_hundred(&q->words, i + 1, &rest)
                               : 0;
     if (tail && rest >= 10) { /* "nineteen eighty-four" */
         value = 100 * value + rest;
         count += tail;
     }
     const double plain = value;
-    count += read_fraction(q, i + count, &value);
+    count += ergo_read_fraction(&q->words, i + count, &value);
     value *= suffix_scale(q, i, suffix);
-    count += read_scales(q, i + count, &value);
+    count += ergo_read_scales(&q->words, i + count, &value);
     out->temporal = value >= 1000 && value <= 2100 && value == plain && (digits == 4 || tail);
     value = value == plain ? value : tidy(value);
     out->low = out->high = is_negative(q, i) ? -value : value;

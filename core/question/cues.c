@@ -5,8 +5,7 @@
 
 static ergo_word_set contractions(const ergo_question *q)
 {
-    ergo_word_set found =
-        ergo_words_in(q, "isnt arent wasnt werent dont doesnt didnt hasnt havent cant wont");
+    ergo_word_set found = ergo_words_of(q, ERGO_WORD_DENIAL_WITHOUT_APOSTROPHE);
     for (size_t i = 0; i < q->words.count; i++)
         if (strstr(q->words.items[i].folded, "n't"))
             found |= ergo_word_span(i, i + 1);
@@ -17,11 +16,9 @@ static ergo_word_set contractions(const ergo_question *q)
 static ergo_word_set denials(const ergo_question *q)
 {
     const ergo_word_set idle =
-        ergo_words_in(
-            q, "only just sure know remember recall think matter mind care of worries rush") >>
-            1 |
-        ergo_words_in(q, "or") << 1 | (ergo_words_in(q, "i i'm") << 1 & ~ergo_words_in(q, "never"));
-    ergo_word_set found = ergo_words_in(q, "not no never without except excluding neither nor");
+        ergo_words_of(q, ERGO_WORD_AFTER_IDLE_DENIAL) >> 1 | ergo_occurrences(q, "or") << 1 |
+        (ergo_words_of(q, ERGO_WORD_BEFORE_IDLE_DENIAL) << 1 & ~ergo_occurrences(q, "never"));
+    ergo_word_set found = ergo_words_of(q, ERGO_WORD_DENIES);
     for (size_t i = 0; i < q->numbers.count; i++)
         found &= ~(ergo_place_words(q->numbers.items[i].place) >> 1);
     return (found | contractions(q)) & ~idle;
@@ -41,70 +38,73 @@ static ergo_word_set openings(const ergo_question *q)
 
 static void find_operations(ergo_question *q, ergo_word_set taken)
 {
-    static const char *const lists[ERGO_CUES] = {
-        [ERGO_CUE_NONE] = "",
-        [ERGO_CUE_NEGATION] = "none nobody nothing cannot non lack lacks lacking missing besides "
-                              "apart aside outside yet exclude bar minus",
-        [ERGO_CUE_EITHER] = "or either combined",
-        [ERGO_CUE_BOTH] = "both also",
-        [ERGO_CUE_THAN] =
-            "than above below before after exceed exceeds beat beats predate predates",
-        [ERGO_CUE_RANK] = "",
-        [ERGO_CUE_COUNT] = "many number count often times",
-        [ERGO_CUE_DISTINCT] = "different distinct unique",
-        [ERGO_CUE_SUM] = "total totals sum combined altogether overall together add",
-        [ERGO_CUE_AVERAGE] = "average averages averaging avg mean typical typically",
-        [ERGO_CUE_GROUP] = "each per every most fewest least common commonest frequent frequently "
-                           "popular busiest prolific breakdown break",
-        [ERGO_CUE_CONTAINS] = "contain contains containing include includes including substring "
-                              "string letter word phrase mention mentions mentioning like char "
-                              "character search somewhere anywhere",
-        [ERGO_CUE_STARTS] = "start starts starting begin begins beginning prefix",
-        [ERGO_CUE_ENDS] = "end ends ending suffix",
-        [ERGO_CUE_COLUMN] = "and with along plus alongside well showing including each",
-        [ERGO_CUE_SORT] =
-            "order ordered sort sorted ascending descending alphabetical "
-            "alphabetically rank ranked arrange arranged chronological chronologically "
-            "increasing decreasing",
-        [ERGO_CUE_VERIFY] = "whether if true",
+    static const struct {
+        ergo_cue cue;
+        ergo_word_class class;
+    } classes[] = {
+        {ERGO_CUE_NEGATION, ERGO_WORD_MAY_DENY}, {ERGO_CUE_EITHER, ERGO_WORD_EITHER},
+        {ERGO_CUE_BOTH, ERGO_WORD_BOTH},         {ERGO_CUE_THAN, ERGO_WORD_THAN},
+        {ERGO_CUE_COUNT, ERGO_WORD_COUNT},       {ERGO_CUE_DISTINCT, ERGO_WORD_DISTINCT},
+        {ERGO_CUE_SUM, ERGO_WORD_SUM},           {ERGO_CUE_AVERAGE, ERGO_WORD_AVERAGE},
+        {ERGO_CUE_GROUP, ERGO_WORD_GROUP},       {ERGO_CUE_CONTAINS, ERGO_WORD_CONTAINS},
+        {ERGO_CUE_STARTS, ERGO_WORD_STARTS},     {ERGO_CUE_ENDS, ERGO_WORD_ENDS},
+        {ERGO_CUE_COLUMN, ERGO_WORD_COLUMN},     {ERGO_CUE_SORT, ERGO_WORD_SORT},
+        {ERGO_CUE_VERIFY, ERGO_WORD_VERIFY},
     };
     ergo_word_set *of = q->cues.of;
-    for (size_t cue = 0; cue < ERGO_CUES; cue++)
-        of[cue] = ergo_words_in(q, lists[cue]);
-    const ergo_word_set opens = openings(q), ranking = ergo_ranking_words(&q->cues);
+    for (size_t i = 0; i < ERGO_COUNT(classes); i++)
+        of[classes[i].cue] = ergo_words_of(q, classes[i].class);
+    const ergo_word_set opens = openings(q), ranking = ergo_ranking_words(&q->cues) &
+                                                       ~ergo_words_of(q, ERGO_WORD_RANKS_ONLY);
     const ergo_word_set denied = denials(q);
-    of[ERGO_CUE_NEGATION] |= denied | ergo_pairs_in(q, "other rather", "than");
-    of[ERGO_CUE_CONTAINS] |= ergo_words_in(q, "in") &
-                             (ergo_words_in(q, "it them name names title") >> 1 |
-                              ergo_pairs_in(q, "in", "its their the his her") >> 1) &
-                             (q->quoted << 1 | ergo_words_in(q, "with has have had having") << 2);
+    of[ERGO_CUE_NEGATION] |= denied | ergo_after(ergo_words_of(q, ERGO_WORD_DENIES_WITH_THAN),
+                                                 ergo_occurrences(q, "than"));
+    of[ERGO_CUE_CONTAINS] |=
+        ergo_occurrences(q, "in") &
+        (ergo_words_of(q, ERGO_WORD_TEXT_HOLDER) >> 1 |
+         ergo_after(ergo_occurrences(q, "in"), ergo_words_of(q, ERGO_WORD_BEFORE_TEXT_HOLDER)) >>
+             1) &
+        (q->quoted << 1 | ergo_words_of(q, ERGO_WORD_HOLDS_TEXT) << 2);
     of[ERGO_CUE_COLUMN] |= opens & ~(ergo_word_set)1;
-    of[ERGO_CUE_SORT] |= (ergo_words_in(q, "to") & ranking << 1) |
-                         (ergo_words_in(q, "first") & (ranking << 1 | ranking << 2));
-    of[ERGO_CUE_VERIFY] |=
-        opens & ergo_words_in(q, "is are was were do does did has have had can will");
+    of[ERGO_CUE_SORT] |= (ergo_occurrences(q, "to") & ranking << 1) |
+                         (ergo_occurrences(q, "first") & (ranking << 1 | ranking << 2));
+    of[ERGO_CUE_VERIFY] |= opens & ergo_words_of(q, ERGO_WORD_OPENS_YES_OR_NO);
     for (size_t cue = 0; cue < ERGO_CUES; cue++)
         of[cue] &= ~taken;
     const ergo_word_set either =
-        ergo_words_in(q, "or") &
-        ~(ergo_words_in(q, "more so not no less fewer two equal else") >> 1);
-    q->cues.binding = (denied | either | ergo_words_in(q, "average than")) & ~taken;
+        ergo_occurrences(q, "or") & ~(ergo_words_of(q, ERGO_WORD_AFTER_IDLE_OR) >> 1);
+    q->cues.binding = (denied | either | ergo_words_of(q, ERGO_WORD_BINDING)) & ~taken;
 }
 
-static void find_comparatives(ergo_question *q, ergo_word_set taken)
+/* The words that compare or rank, in one direction. Those of age are kept apart. */
+static ergo_word_set words_of_degree(const ergo_question *q, unsigned use, int direction,
+                                     bool of_age)
 {
-    q->cues.more = ergo_words_in(q, "more greater higher larger bigger longer later newer taller "
-                                    "heavier wider deeper better stronger pricier dearer costlier "
-                                    "busier hotter further above over after exceed exceeds "
-                                    "descending decreasing desc") &
-                   ~taken;
-    q->cues.less = ergo_words_in(q, "less fewer lower smaller shorter earlier cheaper lighter "
-                                    "narrower shallower worse weaker colder closer sooner below "
-                                    "under before ascending increasing alphabetical "
-                                    "alphabetically") &
-                   ~taken;
-    q->cues.older = ergo_words_in(q, "older elder") & ~taken;
-    q->cues.younger = ergo_words_in(q, "younger") & ~taken;
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count; i++) {
+        const ergo_degree degree = ergo_word_degree(q->words.items[i].folded);
+        if (degree.uses & use && degree.direction == direction &&
+            (degree.dimension == ERGO_DIMENSION_AGE) == of_age)
+            found |= ergo_word_span(i, i + 1);
+    }
+    return found;
+}
+
+static void find_degrees(ergo_question *q, ergo_word_set taken)
+{
+    q->cues.greatest = words_of_degree(q, ERGO_RANKS, 1, false) & ~taken;
+    q->cues.least = words_of_degree(q, ERGO_RANKS, -1, false) & ~taken;
+    q->cues.oldest = words_of_degree(q, ERGO_RANKS, 1, true) & ~taken;
+    q->cues.youngest = words_of_degree(q, ERGO_RANKS, -1, true) & ~taken;
+    if (q->format == 1) {
+        q->cues.greatest &= ~ergo_words_of(q, ERGO_WORD_RANKS_ONLY);
+        q->cues.least &= ~ergo_words_of(q, ERGO_WORD_RANKS_ONLY);
+        return;
+    }
+    q->cues.more = words_of_degree(q, ERGO_COMPARES, 1, false) & ~taken;
+    q->cues.less = words_of_degree(q, ERGO_COMPARES, -1, false) & ~taken;
+    q->cues.older = words_of_degree(q, ERGO_COMPARES, 1, true) & ~taken;
+    q->cues.younger = words_of_degree(q, ERGO_COMPARES, -1, true) & ~taken;
 }
 
 void ergo_find_cues(ergo_question *q)
@@ -113,43 +113,18 @@ void ergo_find_cues(ergo_question *q)
     for (size_t i = 0; i < q->numbers.count; i++)
         taken |= q->numbers.items[i].hint_words;
     q->cues = (ergo_cues){
-        .greatest =
-            ergo_words_in(q, "most highest largest biggest greatest longest tallest heaviest "
-                             "widest deepest fastest thickest richest priciest best top maximum "
-                             "latest last newest final lengthiest busiest") &
-            ~taken,
-        .least =
-            ergo_words_in(q, "least fewest lowest smallest shortest lightest narrowest shallowest "
-                             "slowest thinnest poorest cheapest worst minimum first earliest debut "
-                             "briefest") &
-            ~taken,
-        .oldest = ergo_words_in(q, "oldest eldest") & ~taken,
-        .youngest = ergo_words_in(q, "youngest") & ~taken,
-        .about_time =
-            ergo_words_in(q, "first earliest debut latest last newest final recent recently "
-                             "oldest eldest youngest") &
-            ~taken,
-        .count = ergo_pairs_in(q, "how", "many") || ergo_pairs_in(q, "number", "of") ||
-                 ergo_words_in(q, "count") & ~taken,
-        .others = ergo_words_in(q, "other else also co same share shares shared another besides "
-                                   "alongside fellow opposite costar costars costarred") &
-                  ~taken,
-        .who = ergo_words_in(q, "who whom who's") & 3,
-        .when =
-            ergo_words_in(q, "when") & ~taken || ergo_pairs_in(q, "what which", "year years date"),
-        .where = ergo_words_in(q, "where where's") & ~taken,
+        .about_time = ergo_words_of(q, ERGO_WORD_RANKS_BY_TIME) & ~taken,
+        .count = ergo_after(ergo_occurrences(q, "how"), ergo_occurrences(q, "many")) ||
+                 ergo_after(ergo_occurrences(q, "number"), ergo_occurrences(q, "of")) ||
+                 ergo_occurrences(q, "count") & ~taken,
+        .others = ergo_words_of(q, ERGO_WORD_OTHERS) & ~taken,
+        .who = ergo_words_of(q, ERGO_WORD_WHO) & 3,
+        .when = ergo_occurrences(q, "when") & ~taken ||
+                ergo_after(ergo_words_of(q, ERGO_WORD_WHAT_OR_WHICH),
+                           ergo_words_of(q, ERGO_WORD_ASKS_FOR_DATE)),
+        .where = ergo_words_of(q, ERGO_WORD_WHERE) & ~taken,
     };
+    find_degrees(q, taken);
     find_operations(q, taken);
-    if (q->format > 1) {
-        find_comparatives(q, taken);
-        q->cues.greatest |=
-            ergo_words_in(q, "max dearest costliest strongest hottest warmest furthest "
-                             "farthest brightest loudest hardest") &
-            ~taken;
-        q->cues.least |=
-            ergo_words_in(q, "min quickest soonest weakest coldest nearest closest slimmest "
-                             "tiniest rarest easiest") &
-            ~taken;
-    }
     q->cues.of[ERGO_CUE_RANK] = ergo_ranking_words(&q->cues);
 }

@@ -23,10 +23,10 @@ static uint32_t class_of(const ergo_question *q, uint32_t term, size_t count)
 
 /* The relation's value that has one of the spellings, or ERGO_NONE. */
 static uint32_t find_value(ergo_arena *arena, const ergo_graph *graph, uint32_t relation,
-                           ergo_term_kind kind, const char *spellings)
+                           ergo_term_kind kind, ergo_word_class spellings)
 {
-    for (size_t size; *spellings; spellings += size + (spellings[size] != '\0')) {
-        const char *text = ergo_arena_text(arena, spellings, size = strcspn(spellings, " "));
+    for (ergo_listed_word word = {0}; ergo_next_word(spellings, &word);) {
+        const char *text = ergo_arena_text(arena, word.text, word.size);
         const uint32_t term = ergo_graph_find(graph, arena, kind, text);
         if (term != ERGO_NONE && ergo_graph_edges(graph, term, 2 * relation + 1).count)
             return term;
@@ -37,10 +37,8 @@ static uint32_t find_value(ergo_arena *arena, const ergo_graph *graph, uint32_t 
 static void find_flags(ergo_arena *arena, const ergo_graph *graph, ergo_label *label,
                        ergo_term_kind kind)
 {
-    const uint32_t yes =
-        find_value(arena, graph, label->index, kind, "true yes 1 Yes YES Y y T t True TRUE");
-    const uint32_t no =
-        find_value(arena, graph, label->index, kind, "false no 0 No NO N n F f False FALSE");
+    const uint32_t yes = find_value(arena, graph, label->index, kind, ERGO_WORD_YES);
+    const uint32_t no = find_value(arena, graph, label->index, kind, ERGO_WORD_NO);
     const size_t found = (size_t)(yes != ERGO_NONE) + (no != ERGO_NONE);
     if (found == graph->relations.items[label->index].holders[1]) {
         label->yes = yes;

@@ -15,22 +15,6 @@ typedef struct {
     float score;
 } ranked;
 
-bool ergo_resembles(const char *a, const char *b)
-{
-    size_t common = 0;
-    while (a[common] && a[common] == b[common])
-        common++;
-    if (common < 3)
-        return (!a[common] && !b[common]) ||
-               (common == 2 && strcmp(a + common, "s") == 0 && !b[common]); /* "ids" */
-    const size_t shorter = ERGO_MIN(strlen(a), strlen(b));
-    if (common >= 4)
-        return common + 2 >= shorter;
-    return (!a[common] && ergo_word_in(b + common, "s d")) ||
-           (!b[common] && ergo_word_in(a + common, "s d")) || (!a[common] && !b[common]) ||
-           (ergo_word_in(a + common, "y ies") && ergo_word_in(b + common, "y ies"));
-}
-
 /* The question's words that resemble any of `words`; *share is how many of those were met. */
 static ergo_word_set match_words(const ergo_question *q, ergo_word_set among,
                                  const ergo_words *words, float *share)

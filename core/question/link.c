@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/english/other_names.h"
 #include "core/question/question.h"
 
 enum {
@@ -38,7 +39,7 @@ static ergo_word_set capitalised_words(const ergo_question *q, ergo_word_set in_
     for (size_t i = 1; i < q->words.count; i++) {
         const ergo_word *word = &q->words.items[i];
         if (word->capital && !opens_sentence(q, word) &&
-            !ergo_word_in(word->folded, "i i'm i'd i've"))
+            !ergo_word_is(word->folded, ERGO_WORD_FIRST_PERSON))
             capitals |= ergo_word_span(i, i + 1);
         if (!ergo_word_set_has(in_exact_names, i)) {
             raised += word->capital && ergo_is_stop_word(word->folded);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/english/numerals.h"
 #include "core/question/amounts.h"
 
 /* "between 5 and 9", "from 5 to 9", "1990-1995" */
@@ -12,7 +13,7 @@ static void extend_to_range(const ergo_question *q, ergo_number *number)
     const char *gap = q->request.question + q->words.items[end - 1].end;
     const bool dash = *gap == '-' || strncmp(gap, "–", strlen("–")) == 0;
     const bool worded =
-        ergo_says(q, end, "to through") ||
+        ergo_says_any(q, end, ERGO_WORD_RANGE) ||
         (ergo_says(q, number->place.first - 1, "between") && ergo_says(q, end, "and"));
     ergo_number upper;
     if ((!dash && !worded) || !ergo_read_amount(q, end + worded, &upper) ||
@@ -32,19 +33,11 @@ static void extend_to_range(const ergo_question *q, ergo_number *number)
 
 static ergo_comparator comparative(const ergo_question *q, size_t i, bool temporal)
 {
-    if (ergo_says(q, i, "older younger"))
-        return ergo_says(q, i, "older") == temporal ? ERGO_BELOW : ERGO_ABOVE;
-    if (ergo_says(q, i,
-                  "less fewer lower slimmer thinner quicker sooner smaller shorter earlier cheaper "
-                  "lighter slower narrower "
-                  "shallower worse under below before prior pre within"))
-        return ERGO_BELOW;
-    if (ergo_says(q, i,
-                  "more greater higher larger bigger longer later newer taller heavier faster "
-                  "wider deeper better over above after exceed exceeds exceeding exceeded "
-                  "beyond past post pricier dearer costlier stronger hotter warmer"))
-        return ERGO_ABOVE;
-    return ERGO_EQUAL;
+    const ergo_degree degree = ergo_word_degree(ergo_question_word(q, i));
+    const bool turns = temporal && degree.dimension == ERGO_DIMENSION_AGE;
+    if (!(degree.uses & ERGO_BOUNDS))
+        return ERGO_EQUAL;
+    return (degree.direction > 0) != turns ? ERGO_ABOVE : ERGO_BELOW;
 }
 
 static void read_hint(const ergo_question *q, ergo_number *number)
@@ -60,24 +53,24 @@ static void read_hint(const ergo_question *q, ergo_number *number)
         }
     }
     size_t at = (size_t)number->place.first - 1;
-    while (ergo_says(q, at, "the year of to minus negative start beginning"))
+    while (ergo_says_any(q, at, ERGO_WORD_INSIDE_BOUND))
         at--;
     if (ergo_says(q, at, "than")) /* "more pages than 300" */
         at -= comparative(q, at - 1, false) == ERGO_EQUAL && at >= 2 ? 2 : 1;
-    if (ergo_says(q, at, "least since"))
+    if (ergo_says_any(q, at, ERGO_WORD_BEFORE_LOWER_BOUND))
         number->hint = ERGO_AT_LEAST;
-    else if (ergo_says(q, at, "most up until"))
+    else if (ergo_says_any(q, at, ERGO_WORD_BEFORE_UPPER_BOUND))
         number->hint = ERGO_AT_MOST;
     else
         number->hint = comparative(q, at, number->temporal);
     if (number->hint == ERGO_EQUAL)
         return;
-    if (ergo_says(q, at - 1, "no not") &&
+    if (ergo_says_any(q, at - 1, ERGO_WORD_NO_OR_NOT) &&
         (number->hint == ERGO_ABOVE || number->hint == ERGO_BELOW)) {
         number->hint = number->hint == ERGO_ABOVE ? ERGO_AT_MOST : ERGO_AT_LEAST;
         at--;
     }
-    if (ergo_says(q, at - 1, "or") && ergo_says(q, at - 2, "on in at") &&
+    if (ergo_says(q, at - 1, "or") && ergo_says_any(q, at - 2, ERGO_WORD_AT_A_TIME) &&
         (number->hint == ERGO_ABOVE || number->hint == ERGO_BELOW)) {
         number->hint = number->hint == ERGO_ABOVE ? ERGO_AT_LEAST : ERGO_AT_MOST;
         at -= 2;
@@ -104,7 +97,7 @@ static bool read_place(const ergo_question *q, uint32_t i, ergo_number *out)
     const double place = (double)ergo_ordinal_of(q->words.items[i].folded);
     *out = (ergo_number){{.first = i, .end = i + 1}, place, place, .is_place = true};
     return q->format > 1 && (place > 1 || (place == 1 && *q->words.items[i].folded == '1')) &&
-           !ergo_says(q, (size_t)i - 1, "per a one");
+           !ergo_says_any(q, (size_t)i - 1, ERGO_WORD_BEFORE_IDLE_ORDINAL);
 }
 
 void ergo_find_numbers(ergo_arena *arena, ergo_question *q)

@@ -27,9 +27,22 @@ ergo_word_set ergo_words_in(const ergo_question *q, const char *list)
     return found;
 }
 
-ergo_word_set ergo_pairs_in(const ergo_question *q, const char *first, const char *second)
+ergo_word_set ergo_words_of(const ergo_question *q, ergo_word_class class)
 {
-    return ergo_words_in(q, first) << 1 & ergo_words_in(q, second);
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count; i++)
+        if (ergo_says_any(q, i, class))
+            found |= ergo_word_span(i, i + 1);
+    return found;
+}
+
+ergo_word_set ergo_occurrences(const ergo_question *q, const char *word)
+{
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count; i++)
+        if (ergo_says(q, i, word))
+            found |= ergo_word_span(i, i + 1);
+    return found;
 }
 
 ergo_word_set ergo_linkable_words(const ergo_question *q)

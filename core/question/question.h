@@ -46,6 +46,12 @@ static inline bool ergo_word_set_has(ergo_word_set set, size_t word)
     return set >> word & 1;
 }
 
+/* Those of `words` that come straight after one of `before`. */
+static inline ergo_word_set ergo_after(ergo_word_set before, ergo_word_set words)
+{
+    return before << 1 & words;
+}
+
 static inline int ergo_word_count(ergo_word_set set)
 {
     return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
@@ -225,17 +231,12 @@ void ergo_find_required(ergo_question *q, ergo_word_set split_up);
 /* The question's words that are in a list, whose words are separated by single spaces. */
 ergo_word_set ergo_words_in(const ergo_question *question, const char *list);
 
-/* Words of the second list that come straight after a word of the first. */
-ergo_word_set ergo_pairs_in(const ergo_question *question, const char *first, const char *second);
+/* The question's words that are of a class, and those that are this very word. */
+ergo_word_set ergo_words_of(const ergo_question *question, ergo_word_class class);
+ergo_word_set ergo_occurrences(const ergo_question *question, const char *word);
 
 /* Words that belong to a mention or a number. */
 ergo_word_set ergo_linkable_words(const ergo_question *question);
-
-/* Whether two folded words are forms of one, as "director" and "directed" are. */
-bool ergo_resembles(const char *a, const char *b);
-
-/* Other names, separated by "|", for what these words name: "France|French". NULL if none. */
-const char *ergo_other_names(const ergo_word *words, size_t count);
 
 /* The question's words that resemble any of these labels. */
 ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count);
@@ -243,7 +244,18 @@ ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count);
 /* A word, or "" outside the question. An index that went below 0 is outside too. */
 static inline const char *ergo_question_word(const ergo_question *question, size_t i)
 {
-    return i < question->words.count ? question->words.items[i].folded : "";
+    return ergo_word_at(&question->words, i);
+}
+
+/* Whether word `i` is this one. */
+static inline bool ergo_says(const ergo_question *question, size_t i, const char *word)
+{
+    return ergo_word_equals(ergo_question_word(question, i), word);
+}
+
+static inline bool ergo_says_any(const ergo_question *question, size_t i, ergo_word_class class)
+{
+    return ergo_word_is(ergo_question_word(question, i), class);
 }
 
 /* The graph's role for a shown one. */

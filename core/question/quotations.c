@@ -1,7 +1,7 @@
 /* Quotations in a question, and the pieces of text that it may want a name to contain. */
 #include <string.h>
 
-#include "core/question/amounts.h"
+#include "core/question/question.h"
 
 /* The size of the quotation mark at `text`, or 0. */
 static size_t mark_size(const char *text)
@@ -77,12 +77,14 @@ void ergo_find_pieces(ergo_arena *arena, ergo_question *q)
         q->pieces.count = 0;
     if (!cues || q->format == 1 || q->pieces.count)
         return;
-    const ergo_word_set leads = cues | ergo_pairs_in(q, "the a an", "letter word") |
-                                (ergo_words_in(q, "with in") & cues << 1);
-    const ergo_word_set fillers = leads | ergo_words_in(q, "the an");
+    const ergo_word_set leads =
+        cues |
+        ergo_after(ergo_words_of(q, ERGO_WORD_ARTICLE), ergo_words_of(q, ERGO_WORD_TEXT_UNIT)) |
+        (ergo_words_of(q, ERGO_WORD_BEFORE_TEXT) & cues << 1);
+    const ergo_word_set fillers = leads | ergo_words_of(q, ERGO_WORD_LONG_ARTICLE);
     ergo_word_set found =
-        (leads << 1 | (leads << 1 & ergo_words_in(q, "the a an")) << 1) & ~fillers;
-    found |= (ergo_words_in(q, "in somewhere anywhere") >> 1) & ~fillers & ~cues;
+        (leads << 1 | (leads << 1 & ergo_words_of(q, ERGO_WORD_ARTICLE)) << 1) & ~fillers;
+    found |= (ergo_words_of(q, ERGO_WORD_AFTER_TEXT) >> 1) & ~fillers & ~cues;
     for (size_t i = 0; i < q->words.count; i++) {
         const ergo_word *word = &q->words.items[i];
         if (ergo_word_set_has(found, i) &&

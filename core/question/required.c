@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/english/other_names.h"
 #include "core/question/question.h"
 
 static ergo_word_set beyond_format_1(const ergo_question *q, ergo_word_set things)
@@ -11,16 +12,17 @@ static ergo_word_set beyond_format_1(const ergo_question *q, ergo_word_set thing
     ergo_word_set found =
         ergo_words_in(q, "not no never without except excluding neither nor or average "
                          "sum median combined per percentage than");
-    found |=
-        ergo_words_in(q, "second third fourth fifth") &
-        (superlatives >> 1 | ergo_words_in(q, "the") << 1 | ergo_pairs_in(q, "s", "second third"));
-    found |= ergo_pairs_in(q, "for by in of does did", "each") & ~(ergo_words_in(q, "other") >> 1);
+    found |= ergo_words_in(q, "second third fourth fifth") &
+             (superlatives >> 1 | ergo_occurrences(q, "the") << 1 |
+              ergo_after(ergo_occurrences(q, "s"), ergo_words_in(q, "second third")));
+    found |= ergo_after(ergo_words_in(q, "for by in of does did"), ergo_occurrences(q, "each")) &
+             ~(ergo_occurrences(q, "other") >> 1);
     if (!cues->count)
-        found |= ergo_words_in(q, "total");
+        found |= ergo_occurrences(q, "total");
     for (size_t i = 0; i < q->words.count; i++)
         if (strstr(q->words.items[i].folded, "n't"))
             found |= ergo_word_span(i, i + 1);
-    found &= ~ergo_pairs_in(q, "other", "than");
+    found &= ~ergo_after(ergo_occurrences(q, "other"), ergo_occurrences(q, "than"));
     /* "The most films" needs a count for each member. */
     found |= ergo_words_in(q, "most fewest least") & superlatives & things >> 1;
     /* A yes-or-no question, which "do you know who..." is not. */
@@ -48,7 +50,7 @@ static ergo_word_set doubtful_words(const ergo_question *q, ergo_word_set in_lab
 /* Capitals that name nothing: "Dr", a unit after a number, an abbreviation that is not linked. */
 static ergo_word_set idle_capitals(const ergo_question *q)
 {
-    ergo_word_set idle = ergo_words_in(q, "mr mrs ms dr prof ok id ids please thanks");
+    ergo_word_set idle = ergo_words_of(q, ERGO_WORD_IDLE_CAPITAL);
     const ergo_word_set linkable = ergo_linkable_words(q);
     for (size_t i = 0; i < q->words.count; i++) {
         const ergo_word *word = &q->words.items[i];
@@ -95,7 +97,7 @@ void ergo_find_required(ergo_question *q, ergo_word_set split_up)
     for (size_t i = 0; i < q->numbers.count; i++)
         taken |= q->numbers.items[i].hint_words;
     q->unsupported = (q->format == 1 ? beyond_format_1(q, things & ~amounts)
-                                     : ergo_words_in(q, "median percentage ratio")) &
+                                     : ergo_words_of(q, ERGO_WORD_UNSUPPORTED)) &
                      ~taken;
     q->required = q->unsupported | (q->format == 1 ? 0 : known_names(q) & ~ergo_linkable_words(q));
     for (size_t i = 0; i < q->words.count; i++) {

@@ -29,7 +29,7 @@ static void index_name(ergo_graph *graph, ergo_arena *arena, uint32_t name)
               (ergo_posting){ergo_phrase_key(words.items, words.count), name});
     if (graph->names.items[name].found_by == ERGO_BY_WHOLE)
         return;
-    if (words.count > 1 && ergo_word_in(words.items[0].folded, "the a an"))
+    if (words.count > 1 && ergo_word_is(words.items[0].folded, ERGO_WORD_ARTICLE))
         ERGO_PUSH(&graph->arena, &graph->by_phrase,
                   (ergo_posting){ergo_phrase_key(words.items + 1, words.count - 1), name});
     for (size_t i = 0; i < words.count; i++) {

@@ -61,7 +61,7 @@ static const char *word_question(ergo_arena *arena, const ergo_graph *graph, uin
     const ergo_relation *relation = &graph->relations.items[r];
     const char *label = relation->caption.label, *last = ergo_last_word(label);
     if (relation->meaning != ERGO_FACT || !relation->offered[0] || relation->example == ERGO_NONE ||
-        !is_plain(label) || ergo_is_key_word(last) || ergo_word_in(last, "name title") ||
+        !is_plain(label) || ergo_is_key_word(last) || ergo_word_is(last, ERGO_WORD_NAME_OR_TITLE) ||
         (relation->table && !relation->column))
         return NULL;
     const ergo_edges edges = ergo_graph_edges(graph, relation->example, 2 * r);

@@ -39,10 +39,10 @@ static void a_word_has_its_rank_in_its_own_classes_only(void **state)
 static void every_listed_word_is_found_in_its_place(void **state)
 {
     (void)state;
-    for (ergo_word_class class = 0; class < ERGO_WORD_CLASSES; class ++) {
+    for (ergo_word_class c = 0; c < ERGO_WORD_CLASSES; c++) {
         long rank = 0;
-        for (ergo_listed_word word = {0}; ergo_next_word(class, &word);)
-            if (ergo_text_rank(word.text, word.size, class) != ++rank)
+        for (ergo_listed_word word = {0}; ergo_next_word(c, &word);)
+            if (ergo_text_rank(word.text, word.size, c) != ++rank)
                 fail_msg("empty or repeated: the first word of \"%s\"", word.text);
     }
 }
@@ -64,8 +64,9 @@ static void each_word_of_degree_has_one_row(void **state)
             const char *word = rows[i].forms[form];
             const ergo_degree found = ergo_word_degree(word);
             uses |= found.uses;
-            if (*word && (found.form != ERGO_PLAIN + form || found.direction != rows[i].direction ||
-                          found.dimension != rows[i].dimension))
+            if (*word &&
+                (found.form != ERGO_BASE_FORM + form || found.direction != rows[i].direction ||
+                 found.dimension != rows[i].dimension))
                 fail_msg("\"%s\" is found in another row", word);
         }
         assert_int_equal(uses, rows[i].uses);

@@ -1,4 +1,4 @@
-#include "core/choice/grammar.h"
+#include "core/choice/prose.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,24 +8,14 @@
 /* In words. Looking no further than these keeps the time linear, whatever the text. */
 enum { LONG_SENTENCE = 80, LONG_SUBJECT = 24 };
 
-static const char pronouns[] = "i you he she it we they there nobody everyone everybody someone "
-                               "somebody nothing everything something none";
-static const char determiners[] = "the a an this that these those my your his her its our their "
-                                  "no all some every each most many both neither several few";
-static const char modals[] = "will would can cannot could shall should may might must";
-static const char present_auxiliaries[] = "is are am has have do does";
-static const char past_auxiliaries[] = "was were had did wasn't weren't hadn't didn't";
-static const char irregular_pasts[] =
-    "ate became began blew bought broke brought built came caught chose drank drew drove fell felt "
-    "flew forgot fought found froze gave got grew heard held hid kept knew led left lost made met "
-    "paid ran rang rode rose said sang sank sat saw sent shook slept sold spent spoke stole stood "
-    "struck swam taught thought threw told took went withdrew woke won wore wrote";
-static const char irregular_participles[] = "been become begun come done drawn flown gone grown "
-                                            "known run shown sung thrown worn";
-
-bool ergo_prose_is(const ergo_prose *p, size_t i, const char *list)
+bool ergo_prose_is(const ergo_prose *p, size_t i, ergo_word_class class)
 {
-    return i < p->count && ergo_word_in(p->words[i].folded, list);
+    return i < p->count && ergo_word_is(p->words[i].folded, class);
+}
+
+bool ergo_prose_says(const ergo_prose *p, size_t i, const char *word)
+{
+    return i < p->count && ergo_word_equals(p->words[i].folded, word);
 }
 
 size_t ergo_prose_next_gap(const ergo_prose *p, size_t i, ergo_gap gap)
@@ -45,8 +35,9 @@ bool ergo_prose_has_ending(const ergo_prose *p, size_t i, const char *ending)
 
 bool ergo_prose_is_auxiliary(const ergo_prose *p, size_t i)
 {
-    return ergo_prose_is(p, i, modals) || ergo_prose_is(p, i, present_auxiliaries) ||
-           ergo_prose_is(p, i, past_auxiliaries) || ergo_prose_has_ending(p, i, "n't");
+    return ergo_prose_is(p, i, ERGO_WORD_MODAL) ||
+           ergo_prose_is(p, i, ERGO_WORD_PRESENT_AUXILIARY) ||
+           ergo_prose_is(p, i, ERGO_WORD_PAST_AUXILIARY) || ergo_prose_has_ending(p, i, "n't");
 }
 
 bool ergo_prose_is_pronoun(const ergo_prose *p, size_t i)
@@ -55,7 +46,7 @@ bool ergo_prose_is_pronoun(const ergo_prose *p, size_t i)
     const size_t size = i < p->count ? strcspn(p->words[i].folded, "'") : sizeof stem;
     if (size < sizeof stem)
         memcpy(stem, p->words[i].folded, size);
-    return ergo_word_in(stem, pronouns);
+    return ergo_word_is(stem, ERGO_WORD_SUBJECT_PRONOUN);
 }
 
 /* Capitals tell nothing in a word that has no small letter. */
@@ -67,12 +58,13 @@ static bool is_name(const ergo_prose *p, size_t i)
 
 bool ergo_prose_starts_subject(const ergo_prose *p, size_t i)
 {
-    return ergo_prose_is_pronoun(p, i) || ergo_prose_is(p, i, determiners) || is_name(p, i);
+    return ergo_prose_is_pronoun(p, i) || ergo_prose_is(p, i, ERGO_WORD_DETERMINER) ||
+           is_name(p, i);
 }
 
 static bool is_past_form(const ergo_prose *p, size_t i)
 {
-    return ergo_prose_is(p, i, irregular_pasts) ||
+    return ergo_prose_is(p, i, ERGO_WORD_IRREGULAR_PAST) ||
            (ergo_prose_has_ending(p, i, "ed") && !ergo_prose_has_ending(p, i, "eed"));
 }
 
@@ -80,12 +72,12 @@ static bool is_past_form(const ergo_prose *p, size_t i)
 static bool hints_at_verb(const ergo_prose *p, size_t i)
 {
     const char *word = p->words[i].folded, *before = p->words[i - 1].folded;
-    if (ergo_is_stop_word(before) && !ergo_word_in(before, "this that all both"))
+    if (ergo_is_stop_word(before) && !ergo_word_is(before, ERGO_WORD_DETERMINER_ALONE))
         return false;
-    return is_past_form(p, i) || ergo_prose_is(p, i, determiners) ||
+    return is_past_form(p, i) || ergo_prose_is(p, i, ERGO_WORD_DETERMINER) ||
            (ergo_prose_has_ending(p, i, "s") && !ergo_is_stop_word(word)) ||
            (!ergo_is_stop_word(word) && (ergo_prose_has_ending(p, i - 1, "s") ||
-                                         ergo_word_in(before, "people children men women police")));
+                                         ergo_word_is(before, ERGO_WORD_PLURAL_WITHOUT_S)));
 }
 
 bool ergo_prose_is_clause(const ergo_prose *p, size_t first, size_t end, bool strict)
@@ -96,12 +88,13 @@ bool ergo_prose_is_clause(const ergo_prose *p, size_t first, size_t end, bool st
         return true;
     if (ergo_is_digit(*p->words[first].folded))
         strict = true; /* "since 1990 prices" */
-    else if (ergo_is_stop_word(p->words[first].folded) && !ergo_prose_is(p, first, determiners))
+    else if (ergo_is_stop_word(p->words[first].folded) &&
+             !ergo_prose_is(p, first, ERGO_WORD_DETERMINER))
         return false;
     for (size_t i = first + 1; i < ERGO_MIN(end, first + LONG_SUBJECT); i++) {
         if (ergo_prose_is_auxiliary(p, i))
             return true;
-        if (ergo_prose_is_pronoun(p, i) || (strict && ergo_prose_is(p, i, "that which who and or")))
+        if (ergo_prose_is_pronoun(p, i) || (strict && ergo_prose_is(p, i, ERGO_WORD_ENDS_SUBJECT)))
             return !strict && i > first + 1 && !ergo_is_digit(*p->words[first].folded);
         if (!strict && hints_at_verb(p, i))
             return true;
@@ -112,13 +105,13 @@ bool ergo_prose_is_clause(const ergo_prose *p, size_t first, size_t end, bool st
 bool ergo_prose_is_past(const ergo_prose *p, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++) {
-        if (ergo_prose_is(p, i, past_auxiliaries))
+        if (ergo_prose_is(p, i, ERGO_WORD_PAST_AUXILIARY))
             return true;
-        if (ergo_prose_is_auxiliary(p, i) || ergo_prose_is(p, i, "get gets it's you're they're"))
+        if (ergo_prose_is_auxiliary(p, i) || ergo_prose_is(p, i, ERGO_WORD_SHOWS_PRESENT))
             return false;
-        if (i > first && is_past_form(p, i) && !ergo_prose_is(p, i - 1, determiners))
+        if (i > first && is_past_form(p, i) && !ergo_prose_is(p, i - 1, ERGO_WORD_DETERMINER))
             return !ergo_prose_has_ending(p, i - 1, "s") || i == first + 1 ||
-                   ergo_prose_is(p, i - 2, determiners); /* Not "the cat seems tired". */
+                   ergo_prose_is(p, i - 2, ERGO_WORD_DETERMINER); /* Not "the cat seems tired". */
     }
     return false;
 }
@@ -126,12 +119,12 @@ bool ergo_prose_is_past(const ergo_prose *p, size_t first, size_t end)
 bool ergo_prose_is_perfect(const ergo_prose *p, size_t first, size_t end)
 {
     for (size_t i = first; i < ERGO_MIN(end, first + LONG_SUBJECT); i++) {
-        const bool have = ergo_prose_is(p, i, "has have had hasn't haven't hadn't") ||
-                          ergo_prose_is(p, i, "i've you've we've they've");
-        if (!have || (i && (ergo_prose_is(p, i - 1, modals) || ergo_prose_is(p, i - 1, "not"))))
+        const bool have = ergo_prose_is(p, i, ERGO_WORD_PERFECT_AUXILIARY);
+        if (!have ||
+            (i && (ergo_prose_is(p, i - 1, ERGO_WORD_MODAL) || ergo_prose_says(p, i - 1, "not"))))
             continue;
         for (size_t at = i + 1; at < ERGO_MIN(end, i + 3); at++)
-            if (is_past_form(p, at) || ergo_prose_is(p, at, irregular_participles) ||
+            if (is_past_form(p, at) || ergo_prose_is(p, at, ERGO_WORD_IRREGULAR_PARTICIPLE) ||
                 ergo_prose_has_ending(p, at, "en"))
                 return true;
     }
@@ -140,11 +133,9 @@ bool ergo_prose_is_perfect(const ergo_prose *p, size_t first, size_t end)
 
 bool ergo_prose_starts_aside(const ergo_prose *p, size_t i)
 {
-    return ergo_prose_is(p, i,
-                         "which who whom whose where including especially particularly "
-                         "such like according now already once even perhaps") ||
+    return ergo_prose_is(p, i, ERGO_WORD_OPENS_ASIDE) ||
            (ergo_prose_has_ending(p, i, "ing") && !ergo_prose_is_pronoun(p, i) &&
             i + 1 < p->count && ergo_is_stop_word(p->words[i + 1].folded) &&
-            !ergo_prose_is_auxiliary(p, i + 1) && !ergo_prose_is(p, i, "bring ring sing")) ||
-           (is_past_form(p, i) && ergo_prose_is(p, i + 1, "by in at on with for from to"));
+            !ergo_prose_is_auxiliary(p, i + 1) && !ergo_prose_is(p, i, ERGO_WORD_VERB_IN_ING)) ||
+           (is_past_form(p, i) && ergo_prose_is(p, i + 1, ERGO_WORD_AFTER_PARTICIPLE));
 }

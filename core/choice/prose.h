@@ -1,7 +1,7 @@
 /* Guesses about English syntax. There is no parser: closed word classes (pronouns, determiners,
  * auxiliaries) and verb endings are all that these go by. Private to core/choice. */
-#ifndef ERGO_CHOICE_GRAMMAR_H
-#define ERGO_CHOICE_GRAMMAR_H
+#ifndef ERGO_CHOICE_PROSE_H
+#define ERGO_CHOICE_PROSE_H
 
 #include "core/choice/gaps.h"
 
@@ -12,8 +12,9 @@ typedef struct {
     size_t count;
 } ergo_prose;
 
-/* Whether there is a word `i`, and it is in `list`. */
-bool ergo_prose_is(const ergo_prose *p, size_t i, const char *list);
+/* Whether there is a word `i`, and it is of this class, or is this word. */
+bool ergo_prose_is(const ergo_prose *p, size_t i, ergo_word_class class);
+bool ergo_prose_says(const ergo_prose *p, size_t i, const char *word);
 
 /* The first word after `i` that has at least `gap` before it, or the count. It looks no further
  * than a long sentence would run. */

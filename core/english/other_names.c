@@ -1,9 +1,7 @@
-/* General English for the values that graphs often hold in another form: a country for its people,
- * and a letter for a sex. */
+#include "core/english/other_names.h"
+
 #include <string.h>
 #include <strings.h>
-
-#include "core/question/question.h"
 
 static const char *const groups[] = {
     "female|females|woman|women|girl|girls|F",
@@ -107,7 +105,8 @@ static bool spell(const char *name, const ergo_word *words, size_t count)
         return false;
     if (name[size] == ' ')
         return count > 1 && !words->folded[size] && spell(name + size + 1, words + 1, count - 1);
-    return count == 1 && (!words->folded[size] || ergo_word_in(words->folded + size, "s 's"));
+    return count == 1 &&
+           (!words->folded[size] || ergo_word_is(words->folded + size, ERGO_WORD_S_ENDING));
 }
 
 const char *ergo_other_names(const ergo_word *words, size_t count)

@@ -1,6 +1,6 @@
 /* The explicit connectives that split a text into logical units (Logiformer, section 3.2.1). */
-#ifndef ERGO_CHOICE_CONNECTIVES_H
-#define ERGO_CHOICE_CONNECTIVES_H
+#ifndef ERGO_ENGLISH_CONNECTIVES_H
+#define ERGO_ENGLISH_CONNECTIVES_H
 
 #include "core/english/words.h"
 

@@ -1,6 +1,6 @@
 /* The explicit connectives of the Penn Discourse Treebank 2.0 (Prasad et al. 2008), and the
  * conditional phrases of textbook logic. */
-#include "core/choice/connectives.h"
+#include "core/english/connectives.h"
 
 #include <string.h>
 

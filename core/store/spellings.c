@@ -1,11 +1,12 @@
-/* The spellings of numbers and dates that cells.h accepts. */
+#include "core/store/spellings.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/import/cells.h"
+#include "core/english/numerals.h"
 #include "core/store/literal.h"
 
 static bool take(const char **at, const char *text)
@@ -85,18 +86,6 @@ bool ergo_spelt_number(const char *text, ergo_way way, double *value, unsigned *
     return true;
 }
 
-long ergo_month_of(const char *word, size_t size)
-{
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-    for (size_t i = 0; i < ERGO_COUNT(months); i++)
-        if ((size == 3 || size == strlen(months[i]) || (size == 4 && i == 8)) &&
-            strncasecmp(word, months[i], size) == 0)
-            return (long)i + 1;
-    return 0;
-}
-
 typedef struct {
     long value;
     size_t digits; /* 0 for the name of a month. */
@@ -120,14 +109,9 @@ static bool take_part(const char **at, date_part *part)
 
 static void skip_weekday(const char **at)
 {
-    static const char *const days[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                       "friday", "saturday", "sunday"};
     const size_t size = strcspn(*at, ", ");
-    for (size_t i = 0; i < ERGO_COUNT(days); i++)
-        if ((size == 3 || size == strlen(days[i])) && strncasecmp(*at, days[i], size) == 0) {
-            *at += size + strspn(*at + size, ", ");
-            return;
-        }
+    if (ergo_weekday_of(*at, size))
+        *at += size + strspn(*at + size, ", ");
 }
 
 /* Which of three parts are the year, the month and the day; NULL if they make no date. */
