@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "core/english/other_names.h"
 #include "tests/unit/asking.h"
 
 static ergo_question q;
