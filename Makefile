@@ -28,7 +28,9 @@ SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
-CORE_OBJECTS := $(call objects,$(wildcard core/*/*.c kernels/*.c kernels/ref/*.c kernels/cpu/*.c))
+BIND_OBJECTS := $(call objects,$(wildcard core/bind/*.c))
+CORE_OBJECTS := $(filter-out $(BIND_OBJECTS), \
+	$(call objects,$(wildcard core/*/*.c kernels/*.c kernels/ref/*.c kernels/cpu/*.c)))
 SERVER_OBJECTS := $(call objects,$(wildcard server/*.c server/*/*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
@@ -41,7 +43,7 @@ PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
 .PHONY: all run test test-full lint format clean help check check-unit check-api check-style tidy \
-	$(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
+	check-folders $(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/ergo $(BUILD)/libergo.so ## Build build/ergo and build/libergo.so; install nothing
@@ -58,7 +60,7 @@ test-full: page-packages train-tools deploy-tools contract-tools ## Those tests 
 	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going $(FULL_CHECKS)
 
 lint: lint-packages train-tools deploy-tools ## Run every linter on all code
-	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going check-style tidy
+	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going check-style check-folders tidy
 
 format: lint-packages test-tools ## Format all code
 	clang-format -i $(C_FILES)
@@ -100,6 +102,9 @@ check-style:
 	$(VENV)/bin/mypy --config-file train/pyproject.toml train/ergo_train
 	shellcheck $(shell grep -l '^#!/bin/sh' -r .ci docker scripts)
 	PATH=.tools/bin:$$PATH biome lint --error-on-warnings server/page
+
+check-folders:
+	scripts/check-folders
 
 # The parts of test-full, which run side by side.
 CUDA_TESTS := $(wildcard tests/full/test_cuda_*.py)
@@ -148,7 +153,7 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/server/http/assets.o: api/openapi.yaml server/page $(PAGE_FILES)
 
-$(BUILD)/libergo.so: $(CORE_OBJECTS)
+$(BUILD)/libergo.so: $(CORE_OBJECTS) $(BIND_OBJECTS)
 	@echo LINK $@
 	@$(LINK) -shared $^ $(CORE_LIBS) -o $@
 
@@ -165,4 +170,4 @@ $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(CORE_OBJECTS)
 
 include $(wildcard scripts/*.mk)
 
--include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(SERVER_OBJECTS) $(UNIT_SUPPORT) $(UNIT_TESTS:=.o))
+-include $(patsubst %.o,%.d,$(CORE_OBJECTS) $(BIND_OBJECTS) $(SERVER_OBJECTS) $(UNIT_SUPPORT) $(UNIT_TESTS:=.o))
