@@ -17,10 +17,12 @@ ergo_status ergo_ask_prepare_shown(const ergo_policy *policy, const ergo_graph *
     ergo_question *q = ERGO_NEW(arena, ergo_question, 1);
     if (!q)
         return ergo_fail_memory(err);
+    const ergo_question_request asked = {request->question, request->pins, request->n_pins};
     ERGO_TRY(
-        ergo_question_read(arena, ergo_model_tokenizer(model), graph, request, showing, q, err));
+        ergo_question_read(arena, ergo_model_tokenizer(model), graph, &asked, showing, q, err));
     float *states = ERGO_NEW(arena, float, q->ids.count *ergo_model_describe(model)->width);
-    *job = (ergo_ask_job){.question = q,
+    *job = (ergo_ask_job){.request = *request,
+                          .question = q,
                           .reading = {.n_tokens = q->ids.count,
                                       .ids = q->ids.items,
                                       .types = q->types.items,
@@ -88,7 +90,7 @@ static void pool_answers(ergo_arena *arena, const ergo_question *q, const ergo_p
 static void weigh(const ergo_policy *policy, const ergo_ask_job *job, bool judged)
 {
     const ergo_findings *findings = job->findings;
-    const bool infers = job->question->request.embeddings != NULL;
+    const bool infers = job->request.embeddings != NULL;
     const ergo_scale *scale = judged ? &policy->judged : &policy->alone;
     ergo_contender *all = findings->contenders.items;
     float total = 0;
@@ -126,12 +128,12 @@ static ergo_status infer(const ergo_policy *policy, ergo_arena *arena, ergo_ask_
 {
     const ergo_question *q = job->question;
     ergo_findings *findings = job->findings;
-    const ergo_contender *best = q->request.embeddings && !findings->inference
+    const ergo_contender *best = job->request.embeddings && !findings->inference
                                      ? ergo_rank_contenders(policy, findings)
                                      : NULL;
     if (best && !best->path->too_costly)
         findings->inference =
-            ergo_inference_begin(arena, q->request.embeddings, q, &best->path->state);
+            ergo_inference_begin(arena, job->request.embeddings, q, &best->path->state);
     *again = findings->inference && ergo_inference_continue(arena, findings->inference);
     job->scoring = *again ? &findings->inference->job : NULL;
     return ergo_arena_check(arena, err);

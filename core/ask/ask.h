@@ -9,23 +9,19 @@
 #ifndef ERGO_ASK_ASK_H
 #define ERGO_ASK_ASK_H
 
+#include "core/ask/embeddings.h"
 #include "core/nn/conve.h"
 #include "core/nn/reader.h"
+#include "core/question/request.h"
 #include "core/store/graph.h"
 
 enum {
-    ERGO_MAX_QUESTION_TOKENS = 128,
-    ERGO_MAX_PINS = 16,
+
     ERGO_MAX_STEP_ITEMS = 20, /* Answers, evidence or candidates listed in one place. */
 };
 
 typedef struct ergo_policy ergo_policy;
-typedef struct ergo_question ergo_question;
 typedef struct ergo_findings ergo_findings;
-
-typedef struct {
-    const char *text, *id;
-} ergo_pin;
 
 typedef struct {
     const char *question;
@@ -36,6 +32,7 @@ typedef struct {
 } ergo_ask_request;
 
 typedef struct {
+    ergo_ask_request request;
     ergo_question *question;
     ergo_reading_job reading;
     ergo_scoring_job *scoring;
@@ -129,6 +126,11 @@ const ergo_model *ergo_policy_model(const ergo_policy *policy);
  *            ERGO_TOO_LONG: too many tokens. Both set err->pointer. */
 ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph, ergo_arena *arena,
                              const ergo_ask_request *request, ergo_ask_job *job, ergo_error *err);
+
+/* As ergo_ask_prepare(), with this choice of labels. */
+ergo_status ergo_ask_prepare_shown(const ergo_policy *policy, const ergo_graph *graph,
+                                   ergo_arena *arena, const ergo_ask_request *request,
+                                   const ergo_showing *showing, ergo_ask_job *job, ergo_error *err);
 
 /* Take in a pass of the encoder. After the first comes the search; unless one reading is far
  * ahead, it sets *again, and the job's `reading` to the best few, which the second pass judges.

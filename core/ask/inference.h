@@ -10,6 +10,7 @@
 #ifndef ERGO_ASK_INFERENCE_H
 #define ERGO_ASK_INFERENCE_H
 
+#include "core/ask/embeddings.h"
 #include "core/grammar/environment.h"
 #include "core/nn/conve.h"
 

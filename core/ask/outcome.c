@@ -63,10 +63,10 @@ static const ergo_subgraph *add_entities(ergo_arena *arena, const ergo_question 
 }
 
 static void conclude(ergo_arena *arena, const ergo_question *q, const ergo_path *path,
-                     ergo_ask_result *out)
+                     const ergo_ask_request *page, ergo_ask_result *out)
 {
     const ergo_subgraph *ambiguous = add_entities(arena, q, path, out);
-    out->best = ergo_report_path(arena, q, path, !ambiguous && !path->too_costly);
+    out->best = ergo_report_path(arena, q, path, ambiguous || path->too_costly ? NULL : page);
     if (path->too_costly) {
         out->outcome = ERGO_TOO_COSTLY;
         out->detail = ergo_arena_format(
@@ -148,7 +148,7 @@ ergo_status ergo_ask_conclude(const ergo_policy *policy, ergo_arena *arena, cons
     if (answers) {
         ergo_path best = *ranked->path;
         best.inference = job->findings->inference;
-        conclude(arena, q, &best, out);
+        conclude(arena, q, &best, &job->request, out);
         out->best.confidence = ranked->confidence * inferred_share(&best);
         out->edges_touched += best.inference ? best.inference->edges_touched : 0;
     } else {
@@ -158,7 +158,7 @@ ergo_status ergo_ask_conclude(const ergo_policy *policy, ergo_arena *arena, cons
         if (!answers || ranked[i].path->too_costly || ranked[i].confidence < least_alternative ||
             out->outcome == ERGO_AMBIGUOUS)
             continue;
-        ergo_reading reading = ergo_report_path(arena, q, ranked[i].path, true);
+        ergo_reading reading = ergo_report_path(arena, q, ranked[i].path, &job->request);
         reading.confidence = ranked[i].confidence;
         ERGO_PUSH(arena, &out->alternatives, reading);
     }

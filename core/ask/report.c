@@ -184,7 +184,7 @@ static ergo_step report_step(ergo_arena *arena, const ergo_question *q, const er
 }
 
 ergo_reading ergo_report_path(ergo_arena *arena, const ergo_question *q, const ergo_path *path,
-                              bool with_answers)
+                              const ergo_ask_request *page)
 {
     ergo_reading reading = {0};
     for (size_t i = 0; i < path->state.n_steps; i++) {
@@ -193,15 +193,14 @@ ergo_reading ergo_report_path(ergo_arena *arena, const ergo_question *q, const e
             ERGO_PUSH(arena, &reading.steps, report_step(arena, q, path, i));
     }
     const ergo_subgraph *last = ergo_path_result(path);
-    if (!with_answers || !last)
+    if (!page || !last)
         return reading;
     reading.sparql = ergo_tree_sparql(arena, q->graph, &last->tree);
     const ergo_lines lines = ergo_list_lines(arena, q, last);
     const ergo_guesses *guesses = ergo_guesses_of(path->inference, last);
     reading.total_answers = lines.count + guesses->count;
-    for (size_t i = q->request.offset;
-         i < reading.total_answers && reading.answers.count < q->request.max_answers &&
-         !arena->failed;
+    for (size_t i = page->offset;
+         i < reading.total_answers && reading.answers.count < page->max_answers && !arena->failed;
          i++)
         ERGO_PUSH(arena, &reading.answers,
                   i < lines.count ? ergo_line_answer(arena, q, last, lines.items[i])

@@ -2,6 +2,7 @@
 #ifndef ERGO_ASK_SEARCH_H
 #define ERGO_ASK_SEARCH_H
 
+#include "core/ask/ask.h"
 #include "core/ask/inference.h"
 #include "core/policy/policy.h"
 
@@ -105,9 +106,9 @@ void ergo_add_arguments(ergo_arena *arena, const ergo_question *question, const 
 /* Whether the question names the kind of thing that it asks for, and the members are not that. */
 bool ergo_is_wrong_kind(const ergo_question *q, const ergo_subgraph *g);
 
-/* The steps of a path and, if `with_answers`, the requested page of its answers. */
+/* The steps of a path and, unless `page` is NULL, that page of its answers. */
 ergo_reading ergo_report_path(ergo_arena *arena, const ergo_question *question,
-                              const ergo_path *path, bool with_answers);
+                              const ergo_path *path, const ergo_ask_request *page);
 
 /* A step as a plain English question. */
 const char *ergo_sub_question(ergo_arena *arena, const ergo_question *question,

@@ -2,6 +2,7 @@
 #ifndef ERGO_BIND_EMBEDDINGS_H
 #define ERGO_BIND_EMBEDDINGS_H
 
+#include "core/ask/embeddings.h"
 #include "core/bind/bind.h"
 #include "core/nn/conve.h"
 

@@ -159,7 +159,7 @@ char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tok
     ergo_arena arena = {0};
     ergo_error err = {.message = "out of memory"};
     episode->request = json_loads(request, 0, NULL);
-    const ergo_ask_request ask = {
+    const ergo_question_request ask = {
         .question = ergo_bind_text(json_object_get(episode->request, "question"))};
     const ergo_showing showing = ergo_bind_showing(&episode->arena, episode->request);
     if (ergo_question_read(&episode->arena, tokenizer, graph, &ask, &showing, &episode->question,

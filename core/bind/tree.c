@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/store/summary.h"
 #include "core/tree/tree.h"
 
 enum { MAX_DEPTH = 64 };

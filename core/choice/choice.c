@@ -25,7 +25,7 @@ struct ergo_choice_runner {
     ergo_holdings holdings;
     ergo_encoder *encoder;
     size_t max_batch_tokens, max_rows;
-    ergo_plan plan;
+    ergo_lists lists;
     ergo_head *head;
     ergo_head_load limits;
     ergo_head_option *group; /* [limits.options] */
@@ -135,8 +135,8 @@ static ergo_status create(const ergo_choice_model *model, ergo_device *device,
     runner->group = ergo_reserve_host(&loader, runner->limits.options, sizeof *runner->group);
     runner->encoder = ergo_encoder_load(&loader, runner->max_rows);
     /* Four lists of rows, and two of segments, each of which has three rows or more. */
-    runner->plan = ergo_reserve_plan(&loader, ergo_encoder_rows(device, runner->max_rows) *
-                                                  (4 * sizeof(uint32_t) + sizeof(ergo_segment)));
+    runner->lists = ergo_reserve_lists(&loader, ergo_encoder_rows(device, runner->max_rows) *
+                                                    (4 * sizeof(uint32_t) + sizeof(ergo_segment)));
     const ergo_status status = ergo_loader_end(&loader);
     if (status == ERGO_OK)
         *out = runner;
@@ -214,14 +214,14 @@ static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jo
     if (cost > runner->max_rows)
         return ergo_fail(err, ERGO_TOO_LONG, "a batch has %zu tokens; there is room for %zu", cost,
                          runner->max_rows);
-    ergo_plan *plan = &runner->plan;
-    plan->used = 0;
+    ergo_lists *lists = &runner->lists;
+    lists->used = 0;
     const size_t copied_rows = ergo_encoder_rows(runner->holdings.device, cost);
-    batch b = {.input = ergo_encoder_plan(runner->encoder, plan, rows)};
-    b.shared = ergo_encoder_plan_segments(runner->encoder, plan, n_jobs + options);
+    batch b = {.input = ergo_encoder_list_tokens(runner->encoder, lists, rows)};
+    b.shared = ergo_encoder_list_segments(runner->encoder, lists, n_jobs + options);
     if (copies_prefix(model)) {
-        b.apart = ergo_encoder_plan_segments(runner->encoder, plan, options);
-        b.copies = ERGO_PLAN_ROWS(plan, cost, copied_rows);
+        b.apart = ergo_encoder_list_segments(runner->encoder, lists, options);
+        b.copies = ERGO_LIST_ROWS(lists, cost, copied_rows);
     }
     for (size_t j = 0; j < n_jobs; j++) {
         if (copies_prefix(model))
@@ -229,7 +229,7 @@ static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jo
         add_shared(runner->encoder, &b, &jobs[j]->layout);
     }
 
-    ERGO_DO(runner->holdings.device, mirror_send, plan->bytes, plan->used);
+    ERGO_DO(runner->holdings.device, mirror_send, lists->bytes, lists->used);
     ergo_encoder_embed(runner->encoder, &b.input);
     ergo_encoder_run(runner->encoder, 0, model->shared_layers, b.shared, pause);
     if (copies_prefix(model)) {

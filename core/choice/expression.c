@@ -1,6 +1,6 @@
-/* The logical graph as a formula for people. Logiformer's Eq. 2 reads every edge as condition →
- * result, which is unsound for "only if" and "unless"; here each kind has its own reading. */
-#include "core/choice/units.h"
+/* Logiformer's Eq. 2 reads every edge as condition → result, which is unsound for "only if" and
+ * "unless"; here each kind has its own reading. */
+#include "core/choice/expression.h"
 
 ergo_implication ergo_edge_implication(const ergo_unit_graph *logical, const ergo_unit_edge *edge)
 {

@@ -20,7 +20,7 @@ struct ergo_head {
     const ergo_linear *gate, *question_query, *question_key_value, *score_in, *score_out;
     const ergo_norm *token_norm, *cls_norm;
 
-    ergo_plan mirror;
+    ergo_lists mirror;
     float *maps;                                   /* A mirror of its own. */
     ergo_buffer *tokens, *features, *gates;        /* A row for each token. */
     ergo_buffer *nodes, *x, *previous;             /* A row for each unit, or question token. */
@@ -69,8 +69,8 @@ static branch load_branch(ergo_loader *loader, const char *scope, const ergo_hea
 static void reserve(ergo_head *h, ergo_loader *loader, const ergo_head_load *limits)
 {
     const size_t rows = limits->tokens, width = h->sizes.width, graph = h->sizes.graph_width;
-    h->mirror = ergo_reserve_plan(loader, ergo_head_plan_bytes(limits));
-    h->maps = (void *)ergo_reserve_plan(loader, ergo_head_cells(limits) * sizeof(float)).bytes;
+    h->mirror = ergo_reserve_lists(loader, ergo_head_list_bytes(limits));
+    h->maps = (void *)ergo_reserve_lists(loader, ergo_head_cells(limits) * sizeof(float)).bytes;
     h->tokens = ergo_reserve_buffer(loader, rows, width);
     h->features = ergo_reserve_buffer(loader, rows, 2 * width);
     h->gates = ergo_reserve_buffer(loader, rows, 1);
@@ -133,21 +133,21 @@ static void run_layer(const ergo_head *h, const graph_layer *l, ergo_tensor x,
 }
 
 /* One graph transformer. Each token gets its unit's feature, or zeros if it is in no unit. */
-static void run_branch(const ergo_head *h, int which, const ergo_head_plan *whole,
+static void run_branch(const ergo_head *h, int which, const ergo_head_lists *whole,
                        const ergo_head_load *load, ergo_tensor tokens, ergo_tensor features)
 {
     const branch *b = &h->branches[which];
-    const struct ergo_branch_plan *plan = &whole->branches[which];
+    const struct ergo_branch_lists *lists = &whole->branches[which];
     const ergo_tensor nodes = ergo_shape(h->nodes, load->units[which], h->sizes.width);
     const ergo_tensor x = ergo_shape(h->x, nodes.rows, h->sizes.graph_width);
     const ergo_tensor previous = ergo_shape(h->previous, x.rows, x.columns);
     ergo_attention attention = {.heads = h->sizes.graph_heads,
-                                .segments = plan->segments,
+                                .segments = lists->segments,
                                 .n_segments = load->options,
                                 .bias = whole->bias};
 
-    ERGO_DO(h->device, pool, nodes, tokens, plan->members); /* Eq. 4 */
-    ERGO_DO(h->device, embed, x, &(ergo_lookup){b->positions, plan->positions}, 1);
+    ERGO_DO(h->device, pool, nodes, tokens, lists->members); /* Eq. 4 */
+    ERGO_DO(h->device, embed, x, &(ergo_lookup){b->positions, lists->positions}, 1);
     ERGO_DO(h->device, linear, x, nodes, b->down, x, ERGO_IDENTITY); /* Eq. 5 */
     for (size_t i = 0; i < h->sizes.graph_layers; i++) {
         if (i + 1 == h->sizes.graph_layers) {
@@ -158,11 +158,11 @@ static void run_branch(const ergo_head *h, int which, const ergo_head_plan *whol
     }
     ERGO_DO(h->device, add, x, previous); /* Eq. 10 */
     ERGO_DO(h->device, linear, nodes, x, b->up, ERGO_NO_TENSOR, ERGO_IDENTITY);
-    ERGO_DO(h->device, copy, features, NULL, nodes, plan->token_units, features.rows);
+    ERGO_DO(h->device, copy, features, NULL, nodes, lists->token_units, features.rows);
 }
 
 /* Eq. 11 to 13: `tokens` takes in both branches. Leaves each option's CLS and mean gate. */
-static void fuse(const ergo_head *h, const ergo_head_plan *plan, const ergo_head_load *load,
+static void fuse(const ergo_head *h, const ergo_head_lists *lists, const ergo_head_load *load,
                  ergo_tensor tokens, ergo_tensor cls, ergo_tensor mean_gate)
 {
     const size_t width = tokens.columns;
@@ -171,11 +171,11 @@ static void fuse(const ergo_head *h, const ergo_head_plan *plan, const ergo_head
     const ergo_tensor causal = ergo_tensor_columns(both, width, width);
     const ergo_tensor means = ergo_shape(h->means, cls.rows, 2 * width);
     const ergo_tensor gates = ergo_shape(h->gates, tokens.rows, 1);
-    run_branch(h, ERGO_LOGICAL, plan, load, tokens, causal);
-    run_branch(h, ERGO_SYNTAX, plan, load, tokens, occurring);
+    run_branch(h, ERGO_LOGICAL, lists, load, tokens, causal);
+    run_branch(h, ERGO_SYNTAX, lists, load, tokens, occurring);
 
-    ERGO_DO(h->device, copy, cls, NULL, tokens, plan->summaries, cls.rows); /* Eq. 13 */
-    ERGO_DO(h->device, pool, means, both, plan->words);
+    ERGO_DO(h->device, copy, cls, NULL, tokens, lists->summaries, cls.rows); /* Eq. 13 */
+    ERGO_DO(h->device, pool, means, both, lists->words);
     ERGO_DO(h->device, add, cls, ergo_tensor_columns(means, 0, width));
     ERGO_DO(h->device, add, cls, ergo_tensor_columns(means, width, width));
     ERGO_DO(h->device, norm, cls, cls, h->cls_norm);
@@ -183,12 +183,12 @@ static void fuse(const ergo_head *h, const ergo_head_plan *plan, const ergo_head
     ERGO_DO(h->device, linear, gates, both, h->gate, ERGO_NO_TENSOR, ERGO_IDENTITY); /* Eq. 11 */
     ERGO_DO(h->device, blend, tokens, gates, occurring, causal);                     /* Eq. 12 */
     ERGO_DO(h->device, norm, tokens, tokens, h->token_norm);
-    ERGO_DO(h->device, copy, tokens, plan->summaries, cls, NULL, cls.rows);
-    ERGO_DO(h->device, pool, mean_gate, gates, plan->words);
+    ERGO_DO(h->device, copy, tokens, lists->summaries, cls, NULL, cls.rows);
+    ERGO_DO(h->device, pool, mean_gate, gates, lists->words);
 }
 
 /* Eq. 14: the question attends to the tokens. `out` is the mean over the question. */
-static void attend_question(const ergo_head *h, const ergo_head_plan *plan,
+static void attend_question(const ergo_head *h, const ergo_head_lists *lists,
                             const ergo_head_load *load, ergo_tensor states, ergo_tensor tokens,
                             ergo_tensor out)
 {
@@ -200,19 +200,19 @@ static void attend_question(const ergo_head *h, const ergo_head_plan *plan,
                                       .k = ergo_tensor_columns(key_value, 0, graph),
                                       .v = ergo_tensor_columns(key_value, graph, graph),
                                       .heads = 1,
-                                      .segments = plan->question_segments,
+                                      .segments = lists->question_segments,
                                       .n_segments = load->options,
-                                      .maps = plan->maps};
-    ERGO_DO(h->device, copy, question, NULL, states, plan->question_rows, question.rows);
+                                      .maps = lists->maps};
+    ERGO_DO(h->device, copy, question, NULL, states, lists->question_rows, question.rows);
     ERGO_DO(h->device, linear, attention.q, question, h->question_query, ERGO_NO_TENSOR,
             ERGO_IDENTITY);
     ERGO_DO(h->device, linear, key_value, tokens, h->question_key_value, ERGO_NO_TENSOR,
             ERGO_IDENTITY);
     ERGO_DO(h->device, attend, &attention);
-    ERGO_DO(h->device, pool, out, attention.out, plan->questions);
+    ERGO_DO(h->device, pool, out, attention.out, lists->questions);
 }
 
-static void forward(const ergo_head *h, const ergo_head_plan *plan, const ergo_head_load *load,
+static void forward(const ergo_head *h, const ergo_head_lists *lists, const ergo_head_load *load,
                     ergo_tensor states, ergo_tensor scores)
 {
     const size_t width = h->sizes.width, graph = h->sizes.graph_width;
@@ -220,13 +220,13 @@ static void forward(const ergo_head *h, const ergo_head_plan *plan, const ergo_h
     const ergo_tensor pooled = ergo_shape(h->pooled, load->options, 3 * width + graph);
     const ergo_tensor hidden = ergo_shape(h->hidden, load->options, h->sizes.score_width);
 
-    ERGO_DO(h->device, copy, tokens, NULL, states, plan->token_rows, tokens.rows);
-    fuse(h, plan, load, tokens, ergo_tensor_columns(pooled, 0, width),
+    ERGO_DO(h->device, copy, tokens, NULL, states, lists->token_rows, tokens.rows);
+    fuse(h, lists, load, tokens, ergo_tensor_columns(pooled, 0, width),
          ergo_tensor_columns(scores, 1, 1));
-    ERGO_DO(h->device, pool, ergo_tensor_columns(pooled, width, width), tokens, plan->passages);
+    ERGO_DO(h->device, pool, ergo_tensor_columns(pooled, width, width), tokens, lists->passages);
     ERGO_DO(h->device, pool, ergo_tensor_columns(pooled, 2 * width, width), tokens,
-            plan->option_words);
-    attend_question(h, plan, load, states, tokens, ergo_tensor_columns(pooled, 3 * width, graph));
+            lists->option_words);
+    attend_question(h, lists, load, states, tokens, ergo_tensor_columns(pooled, 3 * width, graph));
     ERGO_DO(h->device, linear, hidden, pooled, h->score_in, ERGO_NO_TENSOR, ERGO_GELU); /* Eq. 15 */
     ERGO_DO(h->device, linear, ergo_tensor_columns(scores, 0, 1), hidden, h->score_out,
             ERGO_NO_TENSOR, ERGO_IDENTITY);
@@ -235,21 +235,21 @@ static void forward(const ergo_head *h, const ergo_head_plan *plan, const ergo_h
 ergo_status ergo_head_run(ergo_head *head, ergo_tensor states, const ergo_head_option *options,
                           const ergo_head_load *load, ergo_error *err)
 {
-    ergo_plan *mirror = &head->mirror;
-    const ergo_head_plan plan = ergo_head_make_plan(head->device, mirror, head->maps, options, load,
-                                                    head->sizes.unit_positions);
-    const ergo_tensor scores = ergo_shape(head->scores, plan.padded.options, 2);
+    ergo_lists *mirror = &head->mirror;
+    const ergo_head_lists lists = ergo_head_make_lists(head->device, mirror, head->maps, options,
+                                                       load, head->sizes.unit_positions);
+    const ergo_tensor scores = ergo_shape(head->scores, lists.padded.options, 2);
     ERGO_DO(head->device, mirror_send, mirror->bytes, mirror->used);
-    forward(head, &plan, &plan.padded, states, scores);
+    forward(head, &lists, &lists.padded, states, scores);
     ERGO_DO(head->device, download, head->host_scores, scores);
-    ERGO_DO(head->device, mirror_fetch, plan.maps, plan.n_cells * sizeof *plan.maps);
+    ERGO_DO(head->device, mirror_fetch, lists.maps, lists.n_cells * sizeof *lists.maps);
     ERGO_TRY(ergo_device_finish(head->device, err));
 
     for (size_t i = 0; i < load->options; i++) {
         options[i].result->logit = head->host_scores[2 * i];
         options[i].result->gate = head->host_scores[2 * i + 1];
     }
-    if (!ergo_head_read_maps(&plan, options, load->options) ||
+    if (!ergo_head_read_maps(&lists, options, load->options) ||
         !ergo_all_finite(head->host_scores, 2 * load->options))
         return ergo_fail(err, ERGO_DEVICE, "the model gave a value that is not finite");
     return ERGO_OK;

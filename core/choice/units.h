@@ -41,17 +41,6 @@ ergo_status ergo_analysis_join(ergo_arena *arena, const ergo_analysis *passage,
                                const ergo_analysis *option, float delta, ergo_analysis *out,
                                ergo_error *err);
 
-/* An edge as sound logic over units without their negations. */
-typedef struct {
-    uint32_t premise, conclusion;
-    bool premise_negated, conclusion_negated;
-} ergo_implication;
-
-ergo_implication ergo_edge_implication(const ergo_unit_graph *logical, const ergo_unit_edge *edge);
-
-/* The passage as a formula, such as "(U1 → U2) ∧ ¬U3". Option units are left out. */
-const char *ergo_logical_expression(ergo_arena *arena, const ergo_unit_graph *logical);
-
 /* The adjacency matrix that biases attention (Eq. 8), into zeroed `bias` [units, units]. */
 void ergo_unit_graph_bias(const ergo_unit_graph *graph, float *bias);
 

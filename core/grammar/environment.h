@@ -8,6 +8,7 @@
 #define ERGO_GRAMMAR_ENVIRONMENT_H
 
 #include "core/question/question.h"
+#include "core/tree/tree.h"
 
 enum {
     ERGO_MAX_BRANCHES = 3,

@@ -6,6 +6,7 @@
 #include "core/base/utf8.h"
 #include "core/import/builder.h"
 #include "core/store/index.h"
+#include "core/store/labels.h"
 
 static ergo_meaning meaning_of(const char *id, const char *name)
 {

@@ -45,19 +45,21 @@ static inline void ergo_pause_now(const ergo_pause *pause)
 typedef struct {
     char *bytes;
     size_t used, size;
-} ergo_plan;
+} ergo_lists;
 
-/* Room for `count` items, each a multiple of four bytes. The plan's owner has made sure of it. */
-void *ergo_plan_take(ergo_plan *plan, size_t count, size_t size);
-#define ERGO_PLAN(plan, type, count) ((type *)ergo_plan_take(plan, count, sizeof(type)))
+/* Room for `count` items, each a multiple of four bytes. The owner of the lists has made sure of
+ * it. */
+void *ergo_lists_take(ergo_lists *lists, size_t count, size_t size);
+#define ERGO_LIST(lists, type, count) ((type *)ergo_lists_take(lists, count, sizeof(type)))
 
 /* Room for `padded` items, of which those past `count` are filled with the byte `filler`. */
-void *ergo_plan_take_padded(ergo_plan *plan, size_t count, size_t padded, size_t size, int filler);
+void *ergo_lists_take_padded(ergo_lists *lists, size_t count, size_t padded, size_t size,
+                             int filler);
 /* Padded with zeros: an empty span or segment, or a table's first row. */
-#define ERGO_PLAN_PADDED(plan, type, count, padded) \
-    ((type *)ergo_plan_take_padded(plan, count, padded, sizeof(type), 0))
+#define ERGO_LIST_PADDED(lists, type, count, padded) \
+    ((type *)ergo_lists_take_padded(lists, count, padded, sizeof(type), 0))
 /* A list for copy(), padded with ERGO_ZERO_ROW. */
-#define ERGO_PLAN_ROWS(plan, count, padded) \
-    ((uint32_t *)ergo_plan_take_padded(plan, count, padded, sizeof(uint32_t), 0xff))
+#define ERGO_LIST_ROWS(lists, count, padded) \
+    ((uint32_t *)ergo_lists_take_padded(lists, count, padded, sizeof(uint32_t), 0xff))
 
 #endif

@@ -17,7 +17,7 @@ struct ergo_scorer {
     const ergo_table *entities, *roles;
     const ergo_linear *convolution, *project, *compare;
     const ergo_norm *norm;
-    ergo_plan plan;
+    ergo_lists lists;
     ergo_buffer *image, *features, *query, *logits;
 };
 
@@ -69,7 +69,7 @@ static void load(ergo_scorer *s, ergo_loader *loader, const ergo_embeddings *e)
     s->compare = ergo_load_linear(loader, "entities", s->n_entities, width);
     if (loader->status == ERGO_OK) /* The file has borne the sizes out. */
         s->convolution = load_convolution(loader, e, s->n_features, 2 * width);
-    s->plan = ergo_reserve_plan(loader, 2 * sizeof(uint32_t) * ERGO_MAX_QUERIES);
+    s->lists = ergo_reserve_lists(loader, 2 * sizeof(uint32_t) * ERGO_MAX_QUERIES);
     s->image = ergo_reserve_buffer(loader, ERGO_MAX_QUERIES, 2 * width);
     s->features = ergo_reserve_buffer(loader, ERGO_MAX_QUERIES, s->n_features);
     s->query = ergo_reserve_buffer(loader, ERGO_MAX_QUERIES, width);
@@ -101,9 +101,9 @@ void ergo_scorer_free(ergo_scorer *scorer)
     free(scorer);
 }
 
-static ergo_lookup plan_lookup(ergo_plan *plan, const ergo_table *table, const uint32_t *ids)
+static ergo_lookup list_lookup(ergo_lists *lists, const ergo_table *table, const uint32_t *ids)
 {
-    return (ergo_lookup){table, memcpy(ERGO_PLAN(plan, uint32_t, ERGO_MAX_QUERIES), ids,
+    return (ergo_lookup){table, memcpy(ERGO_LIST(lists, uint32_t, ERGO_MAX_QUERIES), ids,
                                        sizeof *ids * ERGO_MAX_QUERIES)};
 }
 
@@ -114,11 +114,11 @@ ergo_status ergo_scorer_run(ergo_scorer *s, const ergo_scoring_job *job, ergo_er
     const ergo_tensor features = ergo_shape(s->features, job->count, s->n_features);
     const ergo_tensor query = ergo_shape(s->query, job->count, s->width);
     const ergo_tensor logits = ergo_shape(s->logits, job->count, s->n_entities);
-    s->plan.used = 0;
-    const ergo_lookup entities = plan_lookup(&s->plan, s->entities, job->entities);
-    const ergo_lookup roles = plan_lookup(&s->plan, s->roles, job->roles);
+    s->lists.used = 0;
+    const ergo_lookup entities = list_lookup(&s->lists, s->entities, job->entities);
+    const ergo_lookup roles = list_lookup(&s->lists, s->roles, job->roles);
 
-    ERGO_DO(device, mirror_send, s->plan.bytes, s->plan.used);
+    ERGO_DO(device, mirror_send, s->lists.bytes, s->lists.used);
     ERGO_DO(device, embed, ergo_tensor_columns(image, 0, s->width), &entities, 1);
     ERGO_DO(device, embed, ergo_tensor_columns(image, s->width, s->width), &roles, 1);
     ERGO_DO(device, linear, features, image, s->convolution, ERGO_NO_TENSOR, ERGO_GELU);

@@ -1,4 +1,6 @@
-#include <assert.h>
+
+#include "core/nn/device.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,8 +8,9 @@
 #include "core/nn/backend.h"
 #include "core/nn/gpu.h"
 #include "core/nn/kernels.h"
+#include "core/nn/threads.h"
 
-enum { MAX_THREADS = 1024, MAX_ORDINAL_DIGITS = 4, SIZES_AN_OCTAVE = 8 };
+enum { MAX_THREADS = 1024, MAX_ORDINAL_DIGITS = 4 };
 
 static bool is_auto(const char *value)
 {
@@ -182,44 +185,4 @@ const char *ergo_device_hardware(const ergo_device *device)
 bool ergo_device_fall_back(ergo_device *device)
 {
     return device->ops->fall_back(device->backend);
-}
-
-size_t ergo_device_pad(const ergo_device *device, size_t count, size_t step)
-{
-    if (!ergo_device_is_gpu(device))
-        return count;
-    while (count > step * 2 * SIZES_AN_OCTAVE)
-        step *= 2;
-    return (count + step - 1) / step * step;
-}
-
-void ergo_device_submit(const ergo_device *device)
-{
-    if (device->ops->submit)
-        device->ops->submit(device->backend);
-}
-
-ergo_status ergo_device_finish(const ergo_device *device, ergo_error *err)
-{
-    const char *why = "";
-    const ergo_fault fault = ERGO_DO(device, finish, &why);
-    if (fault == ERGO_FAULT_NONE)
-        return ERGO_OK;
-    if (fault == ERGO_FAULT_MEMORY)
-        return ergo_fail(err, ERGO_NO_MEMORY, "the device ran out of memory: %s", why);
-    return ergo_fail(err, ERGO_DEVICE, "the device failed: %s", why);
-}
-
-void *ergo_plan_take(ergo_plan *plan, size_t count, size_t size)
-{
-    assert(size % 4 == 0 && count * size <= plan->size - plan->used);
-    plan->used += count * size;
-    return plan->bytes + plan->used - count * size;
-}
-
-void *ergo_plan_take_padded(ergo_plan *plan, size_t count, size_t padded, size_t size, int filler)
-{
-    char *list = ergo_plan_take(plan, padded, size);
-    memset(list + count * size, filler, (padded - count) * size);
-    return list;
 }

@@ -27,9 +27,6 @@ typedef struct {
     void *context;
 } ergo_pause;
 
-/* The smaller of the affinity mask and the cgroup's quota; at least 1. */
-size_t ergo_available_threads(void);
-
 /* "auto" is the first GPU if it opens and no kernels are named, and else the CPU. A GPU may be
  * opened several times, for a stream each. The CPU's kernels are chosen as kernels.h says.
  *

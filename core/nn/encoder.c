@@ -1,6 +1,6 @@
 #include "core/nn/encoder.h"
 
-#include "core/nn/parts.h"
+#include "core/nn/model_parts.h"
 
 enum { ROW_STEP = 64, SEGMENT_STEP = 8 };
 
@@ -81,19 +81,21 @@ size_t ergo_encoder_rows(const ergo_device *device, size_t count)
     return ergo_device_pad(device, count, ROW_STEP);
 }
 
-ergo_encoder_input ergo_encoder_plan(const ergo_encoder *encoder, ergo_plan *plan, size_t count)
+ergo_encoder_input ergo_encoder_list_tokens(const ergo_encoder *encoder, ergo_lists *lists,
+                                            size_t count)
 {
     ergo_encoder_input input = {.count = ergo_encoder_rows(encoder->device, count)};
-    input.ids = ERGO_PLAN_PADDED(plan, uint32_t, count, input.count);
-    input.positions = ERGO_PLAN_PADDED(plan, uint32_t, count, input.count);
-    input.types = ERGO_PLAN_PADDED(plan, uint32_t, count, input.count);
+    input.ids = ERGO_LIST_PADDED(lists, uint32_t, count, input.count);
+    input.positions = ERGO_LIST_PADDED(lists, uint32_t, count, input.count);
+    input.types = ERGO_LIST_PADDED(lists, uint32_t, count, input.count);
     return input;
 }
 
-ergo_segments ergo_encoder_plan_segments(const ergo_encoder *encoder, ergo_plan *plan, size_t count)
+ergo_segments ergo_encoder_list_segments(const ergo_encoder *encoder, ergo_lists *lists,
+                                         size_t count)
 {
     const size_t padded = ergo_device_pad(encoder->device, count, SEGMENT_STEP);
-    return (ergo_segments){padded, ERGO_PLAN_PADDED(plan, ergo_segment, count, padded)};
+    return (ergo_segments){padded, ERGO_LIST_PADDED(lists, ergo_segment, count, padded)};
 }
 
 void ergo_encoder_put(const ergo_encoder *encoder, ergo_encoder_input *input, size_t row,

@@ -27,10 +27,11 @@ typedef struct {
 /* A count of tokens, padded. It also bounds the padded count of as many segments. */
 size_t ergo_encoder_rows(const ergo_device *device, size_t count);
 
-/* Take the lists for `count` tokens from `plan`, which is 12 bytes a padded token. */
-ergo_encoder_input ergo_encoder_plan(const ergo_encoder *encoder, ergo_plan *plan, size_t count);
+/* Take those for `count` tokens from `lists`: 12 bytes a padded token. */
+ergo_encoder_input ergo_encoder_list_tokens(const ergo_encoder *encoder, ergo_lists *lists,
+                                            size_t count);
 /* Take room for `count` segments, which the caller fills. */
-ergo_segments ergo_encoder_plan_segments(const ergo_encoder *encoder, ergo_plan *plan,
+ergo_segments ergo_encoder_list_segments(const ergo_encoder *encoder, ergo_lists *lists,
                                          size_t count);
 
 /* Set token `row`. Positions count from 0 in either architecture. */

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "core/nn/parts.h"
+#include "core/nn/model_parts.h"
 
 void ergo_holdings_release(ergo_holdings *holdings)
 {
@@ -230,9 +230,9 @@ ergo_buffer *ergo_reserve_buffer(ergo_loader *loader, size_t rows, size_t column
     return CREATE(loader, buffer_create, rows * columns);
 }
 
-ergo_plan ergo_reserve_plan(ergo_loader *loader, size_t bytes)
+ergo_lists ergo_reserve_lists(ergo_loader *loader, size_t bytes)
 {
-    return (ergo_plan){.bytes = CREATE(loader, mirror_create, bytes), .size = bytes};
+    return (ergo_lists){.bytes = CREATE(loader, mirror_create, bytes), .size = bytes};
 }
 
 void ergo_reserve_attention(ergo_loader *loader, size_t keys, size_t head_width)

@@ -67,7 +67,7 @@ const ergo_table *ergo_load_table(ergo_loader *loader, const char *name, size_t 
 const ergo_table *ergo_make_table(ergo_loader *loader, const ergo_stored *values);
 
 ergo_buffer *ergo_reserve_buffer(ergo_loader *loader, size_t rows, size_t columns);
-ergo_plan ergo_reserve_plan(ergo_loader *loader, size_t bytes);
+ergo_lists ergo_reserve_lists(ergo_loader *loader, size_t bytes);
 void ergo_reserve_attention(ergo_loader *loader, size_t keys, size_t head_width);
 /* The same, for attention that the device may have fused kernels for. */
 void ergo_reserve_fused_attention(ergo_loader *loader, const ergo_attention_shape *shape);

@@ -6,7 +6,7 @@
 #include "core/base/file.h"
 #include "core/nn/digest.h"
 #include "core/nn/hub.h"
-#include "core/nn/parts.h"
+#include "core/nn/model_parts.h"
 
 enum { MAX_WIDTH = 1 << 16, MAX_LAYERS = 256, MAX_ROWS = 1 << 24 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/nn/encoder.h"
-#include "core/nn/parts.h"
+#include "core/nn/model_parts.h"
 
 struct ergo_reader {
     const ergo_model *model;
@@ -12,7 +12,7 @@ struct ergo_reader {
     /* The model's marks and then a row of zeros, for jobs that have none. NULL without marks. */
     const ergo_table *marks;
     size_t n_marks, max_rows;
-    ergo_plan plan;
+    ergo_lists lists;
 };
 
 static void load_marks(ergo_reader *reader, ergo_loader *loader)
@@ -44,7 +44,7 @@ static ergo_status create(const ergo_model *model, ergo_device *device, size_t m
     reader->max_rows = ERGO_MAX(max_batch_tokens, model->info.max_tokens);
     load_marks(reader, &loader);
     reader->encoder = ergo_encoder_load(&loader, reader->max_rows);
-    reader->plan = ergo_reserve_plan(
+    reader->lists = ergo_reserve_lists(
         &loader, ergo_encoder_rows(device, reader->max_rows) *
                      (ERGO_MAX_LOOKUPS * sizeof(uint32_t) + sizeof(ergo_segment)));
     const ergo_status status = ergo_loader_end(&loader);
@@ -92,14 +92,14 @@ static ergo_status check_job(const ergo_reader *reader, const ergo_reading_job *
 /* Queue the pass over `rows` tokens in all. */
 static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs, size_t rows)
 {
-    ergo_plan *plan = &reader->plan;
-    plan->used = 0;
-    ergo_encoder_input input = ergo_encoder_plan(reader->encoder, plan, rows);
-    uint32_t *marks = ERGO_PLAN_PADDED(plan, uint32_t, rows, input.count), row = 0;
+    ergo_lists *lists = &reader->lists;
+    lists->used = 0;
+    ergo_encoder_input input = ergo_encoder_list_tokens(reader->encoder, lists, rows);
+    uint32_t *marks = ERGO_LIST_PADDED(lists, uint32_t, rows, input.count), row = 0;
     size_t n_texts = 0;
     for (size_t j = 0; j < n_jobs; j++)
         n_texts += jobs[j]->n_breaks + (jobs[j]->n_tokens > 0);
-    const ergo_segments segments = ergo_encoder_plan_segments(reader->encoder, plan, n_texts);
+    const ergo_segments segments = ergo_encoder_list_segments(reader->encoder, lists, n_texts);
     ergo_segment *segment = segments.items;
     for (size_t j = 0; j < n_jobs; j++) {
         const ergo_reading_job *job = jobs[j];
@@ -115,7 +115,7 @@ static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_
         }
     }
     input.extra = (ergo_lookup){reader->marks, marks};
-    ERGO_DO(reader->holdings.device, mirror_send, plan->bytes, plan->used);
+    ERGO_DO(reader->holdings.device, mirror_send, lists->bytes, lists->used);
     ergo_encoder_embed(reader->encoder, &input);
     ergo_encoder_run(reader->encoder, 0, reader->model->info.layers, segments, NULL);
 }

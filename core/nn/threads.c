@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
-#include "core/nn/device.h"
 
 static const char *read_text(ergo_arena *arena, const char *path)
 {

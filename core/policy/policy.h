@@ -6,6 +6,7 @@
 #ifndef ERGO_POLICY_POLICY_H
 #define ERGO_POLICY_POLICY_H
 
+#include "core/ask/ask.h"
 #include "core/grammar/environment.h"
 
 /* What the encoder made of one question. */

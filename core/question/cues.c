@@ -1,7 +1,6 @@
-/* General English that points to an operation. */
-#include <string.h>
+#include "core/question/cues.h"
 
-#include "core/question/question.h"
+#include <string.h>
 
 static ergo_word_set contractions(const ergo_question *q)
 {

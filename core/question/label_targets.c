@@ -1,7 +1,6 @@
-/* What each shown relation leads to: a class, further roles, a yes or a no, a name. */
-#include <string.h>
+#include "core/question/label_targets.h"
 
-#include "core/question/question.h"
+#include <string.h>
 
 /* Of the shown classes that hold the term, one of `count` things: the nearest to them in size. One
  * that is too small to hold them all comes last, since the term may be of any subclass. */
@@ -46,7 +45,7 @@ static void find_flags(ergo_arena *arena, const ergo_graph *graph, ergo_label *l
     }
 }
 
-static void chart(ergo_arena *arena, const ergo_question *q, ergo_label *label)
+static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *label)
 {
     const ergo_graph *graph = q->graph;
     const ergo_relation *relation = &graph->relations.items[label->index];
@@ -69,8 +68,8 @@ static void chart(ergo_arena *arena, const ergo_question *q, ergo_label *label)
                 label->onward[inverse] |= ergo_role_bit(role);
 }
 
-void ergo_chart_labels(ergo_arena *arena, ergo_question *q)
+void ergo_find_label_targets(ergo_arena *arena, ergo_question *q)
 {
     for (size_t i = 0; i < q->relations.count; i++)
-        chart(arena, q, &q->relations.items[i]);
+        find_targets(arena, q, &q->relations.items[i]);
 }

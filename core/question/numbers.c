@@ -1,4 +1,5 @@
-/* Numbers, dates and ranges in a question, with the comparison that the words around them hint. */
+#include "core/question/numbers.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -3,6 +3,13 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/question/cues.h"
+#include "core/question/label_targets.h"
+#include "core/question/mentions.h"
+#include "core/question/numbers.h"
+#include "core/question/quotations.h"
+#include "core/question/required.h"
+#include "core/question/shown_labels.h"
 
 enum {
     MAX_QUESTION_BYTES = 16 << 10,
@@ -54,6 +61,14 @@ ergo_word_set ergo_linkable_words(const ergo_question *q)
         words |= ergo_place_words(q->numbers.items[i].place);
     for (size_t i = 0; i < q->pieces.count; i++)
         words |= ergo_place_words(q->pieces.items[i].place);
+    return words;
+}
+
+ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count)
+{
+    ergo_word_set words = 0;
+    for (size_t i = 0; i < count; i++)
+        words |= labels[i].matches;
     return words;
 }
 
@@ -182,7 +197,7 @@ ergo_showing ergo_usual_showing(size_t format)
 }
 
 ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
-                               const ergo_graph *graph, const ergo_ask_request *request,
+                               const ergo_graph *graph, const ergo_question_request *request,
                                const ergo_showing *showing, ergo_question *q, ergo_error *err)
 {
     const ergo_showing usual = ergo_usual_showing(ERGO_POLICY_FORMAT);
@@ -195,7 +210,7 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     ergo_find_cues(q);
     ergo_find_pieces(arena, q);
     ergo_choose_labels(arena, q, showing);
-    ergo_chart_labels(arena, q);
+    ergo_find_label_targets(arena, q);
 
     const ergo_framing *framing = ergo_tokenizer_framing(tokenizer);
     add_token(arena, q, framing->cls, 0, ERGO_MARK_NONE);

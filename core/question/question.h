@@ -1,4 +1,4 @@
-/* A question linked to a graph and laid out for the encoder. Private to core/ask and core/bind.
+/* A question linked to a graph and laid out for the encoder.
  *
  *     [CLS] question [SEP] relation ; relation ; ... class ; ... [SEP]
  *
@@ -9,8 +9,10 @@
 #ifndef ERGO_QUESTION_QUESTION_H
 #define ERGO_QUESTION_QUESTION_H
 
-#include "core/ask/ask.h"
-#include "core/tree/tree.h"
+#include "core/question/comparator.h"
+#include "core/question/request.h"
+#include "core/store/store.h"
+#include "core/token/tokenizer.h"
 
 enum {
     ERGO_MAX_WORDS = 128,
@@ -172,7 +174,7 @@ enum {
 };
 
 /* Training varies which labels are shown, in what order, and under what names. */
-typedef struct {
+struct ergo_showing {
     size_t format;
     size_t relations, classes; /* The most to show. */
     uint64_t seed;             /* 0 keeps the graph's order. */
@@ -182,7 +184,7 @@ typedef struct {
     size_t n_hide;
     const ergo_pin *renames; /* Show `id` as `text`, with no aliases. */
     size_t n_renames;
-} ergo_showing;
+};
 
 /* What a server shows a policy of this format. */
 ergo_showing ergo_usual_showing(size_t format);
@@ -190,7 +192,7 @@ ergo_showing ergo_usual_showing(size_t format);
 struct ergo_question {
     size_t format;
     const ergo_graph *graph;
-    ergo_ask_request request;
+    ergo_question_request request;
     ergo_words words;
     ergo_tokens tokens; /* Token i of these is token i + 1 of the encoder's input. */
 
@@ -208,25 +210,14 @@ struct ergo_question {
     ergo_u32s ids, types, marks;
 };
 
-/* Errors are those of ergo_ask_prepare(). A NULL `showing` is the newest format's usual one. */
+/* Link the question to the graph and lay it out. A NULL `showing` is the usual one.
+ *
+ * Errors     ERGO_INVALID: a blank question, or a pin that fits neither it nor the graph.
+ *            ERGO_TOO_LONG: too many tokens. Both set err->pointer.
+ * Ownership  *q lives in the arena, and borrows the graph and the request's texts. */
 ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
-                               const ergo_graph *graph, const ergo_ask_request *request,
+                               const ergo_graph *graph, const ergo_question_request *request,
                                const ergo_showing *showing, ergo_question *q, ergo_error *err);
-
-/* As ergo_ask_prepare(), with this choice of labels. */
-ergo_status ergo_ask_prepare_shown(const ergo_policy *policy, const ergo_graph *graph,
-                                   ergo_arena *arena, const ergo_ask_request *request,
-                                   const ergo_showing *showing, ergo_ask_job *job, ergo_error *err);
-
-/* The stages of ergo_question_read(), in order. */
-void ergo_find_quotes(ergo_arena *arena, ergo_question *question);
-ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *question, ergo_error *err);
-void ergo_find_numbers(ergo_arena *arena, ergo_question *question);
-void ergo_find_cues(ergo_question *question);
-void ergo_find_pieces(ergo_arena *arena, ergo_question *question);
-void ergo_choose_labels(ergo_arena *arena, ergo_question *question, const ergo_showing *showing);
-void ergo_chart_labels(ergo_arena *arena, ergo_question *question);
-void ergo_find_required(ergo_question *q, ergo_word_set split_up);
 
 /* The question's words that are in a list, whose words are separated by single spaces. */
 ergo_word_set ergo_words_in(const ergo_question *question, const char *list);

@@ -1,7 +1,6 @@
-/* Quotations in a question, and the pieces of text that it may want a name to contain. */
-#include <string.h>
+#include "core/question/quotations.h"
 
-#include "core/question/question.h"
+#include <string.h>
 
 /* The size of the quotation mark at `text`, or 0. */
 static size_t mark_size(const char *text)

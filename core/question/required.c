@@ -1,9 +1,9 @@
-/* The words of a question that a reading may not pass over. */
+#include "core/question/required.h"
+
 #include <string.h>
 
 #include "core/base/utf8.h"
 #include "core/english/other_names.h"
-#include "core/question/question.h"
 
 static ergo_word_set beyond_format_1(const ergo_question *q, ergo_word_set things)
 {

@@ -1,4 +1,6 @@
 /* Finding a graph's files, and choosing a reader for each. */
+#include "core/source/load.h"
+
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "core/store/calendar.h"
+#include "core/store/labels.h"
 #include "core/store/literal.h"
+#include "core/store/name_index.h"
 #include "core/store/number.h"
+#include "core/store/schema.h"
 
 typedef void (*stage)(ergo_indexer *indexer);
 

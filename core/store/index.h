@@ -22,14 +22,6 @@ ergo_status ergo_graph_index(ergo_graph *graph, ergo_error *err);
 /* Only what a built file leaves out: captions and sizes. */
 ergo_status ergo_graph_caption(ergo_graph *graph, ergo_error *err);
 
-/* The stages. */
-void ergo_caption_relations(ergo_indexer *indexer);
-void ergo_describe_relations(ergo_indexer *indexer);
-void ergo_collect_classes(ergo_indexer *indexer);
-void ergo_caption_classes(ergo_indexer *indexer);
-void ergo_assign_labels(ergo_indexer *indexer);
-void ergo_index_names(ergo_indexer *indexer);
-
 /* Whether subclasses nest so deeply that listing each class's members was given up. */
 static inline bool ergo_classes_too_deep(const ergo_indexer *indexer)
 {
@@ -41,16 +33,5 @@ static inline size_t ergo_schema_bytes(const ergo_graph *graph)
 {
     return 4 * graph->relations.count * graph->relations.count / 8 + 1;
 }
-
-/* The label that the files give the term, or NULL. `term` may be ERGO_NONE. */
-const char *ergo_stated_label(const ergo_graph *graph, uint32_t term);
-
-/* "Blade_Runner" is "Blade Runner". For a relation or class, "birthYear" is "birth year" too.
- * The result lies in `buffer`, or is `id` itself. */
-const char *ergo_name_from_id(ergo_arena *arena, ergo_chars *buffer, const char *id,
-                              bool is_caption);
-
-/* Whether an IRI belongs to the RDF, RDFS or OWL vocabulary. */
-bool ergo_is_schema_iri(const char *id);
 
 #endif

@@ -1,9 +1,9 @@
-/* What things are called: labels and aliases from the graph, else a name made from the id. */
+#include "core/store/labels.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/store/index.h"
 
 bool ergo_is_schema_iri(const char *id)
 {

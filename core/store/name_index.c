@@ -1,8 +1,9 @@
-/* Finding names by their words: whole, in part, or misspelt. */
+#include "core/store/name_index.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/store/index.h"
+#include "core/store/labels.h"
 
 enum { MAX_NAME_WORDS = 24, MAX_NAME_BYTES = 16 << 10 };
 

@@ -5,6 +5,7 @@
 
 #include "core/base/utf8.h"
 #include "core/store/index.h"
+#include "core/store/labels.h"
 
 #define OWN "urn:ergo:"
 #define XSD "http://www.w3.org/2001/XMLSchema#"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/english/nouns.h"
+#include "core/store/name_index.h"
 
 enum { MAX_LABEL_BYTES = 60, MAX_NAMESAKES = 8, MAX_TRIED = 64, MAX_CLASSES = 4096 };
 

@@ -1,4 +1,5 @@
-/* Writing a built file. */
+#include "core/store/save.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
-/* The schema, read off the data: what each relation holds, which roles occur together, and the
- * members of each class. */
+#include "core/store/schema.h"
+
 #include <math.h>
 #include <string.h>
 
-#include "core/store/index.h"
+#include "core/store/labels.h"
 
 typedef struct {
     size_t of_kind[ERGO_MISSING], ordered, temporal;

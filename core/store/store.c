@@ -1,29 +1,6 @@
 #include "core/store/store.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-void ergo_graph_free(ergo_graph *graph)
-{
-    if (!graph)
-        return;
-    if (graph->mapping)
-        munmap(graph->mapping, graph->mapped_bytes);
-    json_decref(graph->about);
-    ergo_arena_free(&graph->arena);
-    free(graph);
-}
-
-ergo_graph_info ergo_graph_describe(const ergo_graph *graph)
-{
-    return graph->info;
-}
-
-const char *ergo_graph_warning(const ergo_graph *graph, size_t index)
-{
-    return json_string_value(json_array_get(json_object_get(graph->about, "warnings"), index));
-}
 
 ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term)
 {

@@ -147,14 +147,6 @@ size_t ergo_edges_run(ergo_edges edges);
 /* Whether some term has both roles. */
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role);
 
-/* The names filed under these words in `by_phrase` or `by_word`: all, or `most` of them. */
-ergo_postings ergo_postings_find(const ergo_postings *index, const ergo_word *words, size_t count,
-                                 size_t most);
-
-/* The word of the vocabulary nearest to `singular`: with the same first letter, and at most `limit`
- * edits away. NULL if there is none. */
-const char *ergo_graph_nearest_word(const ergo_graph *graph, const char *singular, size_t limit);
-
 /* Whether the terms are one thing: rows of one table that has no key, all with the same name. Each
  * row is still a node of its own, so that each counts in a sum. */
 bool ergo_graph_one_thing(const ergo_graph *graph, const ergo_u32s *terms);

@@ -1,4 +1,5 @@
-/* What a graph holds, as JSON. api/openapi.yaml describes it. */
+#include "core/store/summary.h"
+
 #include "core/store/samples.h"
 
 /* A list that could not take an item becomes NULL, and so does whatever it is packed into. */

@@ -3,10 +3,10 @@
  * A pattern splits the text into words. Each word starts as one symbol per byte, and the adjacent
  * pair of lowest rank is merged until none is left. Pairs wait in a heap, so a long run of one
  * character costs n log n; an entry that a neighbouring merge has outdated is skipped. */
+#include "core/token/bpe.h"
+
 #include <string.h>
 #include <utf8proc.h>
-
-#include "core/token/vocabulary.h"
 
 /* Spelled out because PCRE2's \s also matches U+180E, which the reference's does not. */
 #define SPACE "\\t-\\r\\x{85}\\p{Z}"
@@ -35,7 +35,7 @@ static ergo_status load_bytes(ergo_tokenizer *tokenizer, ergo_error *err)
         const bool printable = (byte > ' ' && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD);
         utf8proc_uint8_t piece[4];
         const size_t size = (size_t)utf8proc_encode_char(printable ? byte : spare++, piece);
-        tokenizer->byte_ids[byte] = ergo_piece_id(tokenizer, (const char *)piece, size);
+        tokenizer->byte_ids[byte] = ergo_vocabulary_id(tokenizer, (const char *)piece, size);
         if (tokenizer->byte_ids[byte] == ERGO_NONE)
             return ergo_fail(err, ERGO_INVALID, "no token for byte %d: not byte-level BPE", byte);
     }
@@ -56,9 +56,9 @@ static bool add_merge(ergo_tokenizer *tokenizer, const json_t *merge, ergo_chars
     joined->count = 0;
     ergo_chars_add(&tokenizer->arena, joined, left, split);
     ergo_chars_put(&tokenizer->arena, joined, right);
-    const uint32_t pair[2] = {ergo_piece_id(tokenizer, left, split),
-                              ergo_piece_id(tokenizer, right, strlen(right))};
-    const uint32_t merged = ergo_piece_id(tokenizer, ergo_chars_text(joined), joined->count);
+    const uint32_t pair[2] = {ergo_vocabulary_id(tokenizer, left, split),
+                              ergo_vocabulary_id(tokenizer, right, strlen(right))};
+    const uint32_t merged = ergo_vocabulary_id(tokenizer, ergo_chars_text(joined), joined->count);
     if (pair[0] == ERGO_NONE || pair[1] == ERGO_NONE || merged == ERGO_NONE)
         return false;
     if (ergo_names_add(&tokenizer->arena, &tokenizer->merges, (const char *)pair, sizeof pair) ==

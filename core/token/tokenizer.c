@@ -1,46 +1,25 @@
+#include "core/token/tokenizer.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/file.h"
 #include "core/base/utf8.h"
-#include "core/token/vocabulary.h"
-
-uint32_t ergo_piece_id(const ergo_tokenizer *tokenizer, const char *piece, size_t size)
-{
-    const uint32_t found = ergo_names_find(&tokenizer->pieces, piece, size);
-    return found == ERGO_NONE ? ERGO_NONE : tokenizer->piece_ids.items[found];
-}
-
-static ergo_status load_vocabulary(ergo_tokenizer *tokenizer, json_t *vocabulary, ergo_error *err)
-{
-    const char *piece;
-    json_t *value;
-    if (!json_object_size(vocabulary))
-        return ergo_fail(err, ERGO_INVALID, "model.vocab is missing");
-    json_object_foreach(vocabulary, piece, value)
-    {
-        const json_int_t id = json_integer_value(value);
-        if (!json_is_integer(value) || id < 0 || id >= INT32_MAX)
-            return ergo_fail(err, ERGO_INVALID, "the id of \"%.40s\" is not a count", piece);
-        ergo_names_add(&tokenizer->arena, &tokenizer->pieces, piece, strlen(piece));
-        ERGO_PUSH(&tokenizer->arena, &tokenizer->piece_ids, (uint32_t)id);
-        tokenizer->framing.vocabulary = ERGO_MAX(tokenizer->framing.vocabulary, (uint32_t)id + 1);
-    }
-    return ergo_arena_check(&tokenizer->arena, err);
-}
+#include "core/token/bpe.h"
+#include "core/token/wordpiece.h"
 
 static ergo_status load(ergo_tokenizer *tokenizer, const json_t *root, ergo_error *err)
 {
     const json_t *model = json_object_get(root, "model");
-    ERGO_TRY(load_vocabulary(tokenizer, json_object_get(model, "vocab"), err));
+    ERGO_TRY(ergo_vocabulary_load(tokenizer, json_object_get(model, "vocab"), err));
     /* Older files do not state the model's type. */
     const bool bpe = json_is_array(json_object_get(model, "merges"));
     ERGO_TRY(bpe ? ergo_bpe_load(tokenizer, root, err) : ergo_wordpiece_load(tokenizer, root, err));
 
     const char *cls = bpe ? "<s>" : "[CLS]", *sep = bpe ? "</s>" : "[SEP]";
     ergo_framing *framing = &tokenizer->framing;
-    framing->cls = ergo_piece_id(tokenizer, cls, strlen(cls));
-    framing->sep = ergo_piece_id(tokenizer, sep, strlen(sep));
+    framing->cls = ergo_vocabulary_id(tokenizer, cls, strlen(cls));
+    framing->sep = ergo_vocabulary_id(tokenizer, sep, strlen(sep));
     framing->pair_separators = bpe ? 2 : 1;
     framing->second_type = bpe ? 0 : 1;
     if (framing->cls == ERGO_NONE || framing->sep == ERGO_NONE)

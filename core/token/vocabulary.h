@@ -26,15 +26,10 @@ struct ergo_tokenizer {
     bool lowercase, strip_accents;
 };
 
+/* Read the "vocab" object of a tokenizer.json. */
+ergo_status ergo_vocabulary_load(ergo_tokenizer *tokenizer, json_t *vocabulary, ergo_error *err);
+
 /* A piece's token id, or ERGO_NONE. */
-uint32_t ergo_piece_id(const ergo_tokenizer *tokenizer, const char *piece, size_t size);
-
-ergo_status ergo_bpe_load(ergo_tokenizer *tokenizer, const json_t *root, ergo_error *err);
-void ergo_bpe_encode(const ergo_tokenizer *tokenizer, ergo_arena *arena, const char *text,
-                     size_t size, bool continues, ergo_tokens *out);
-
-ergo_status ergo_wordpiece_load(ergo_tokenizer *tokenizer, const json_t *root, ergo_error *err);
-void ergo_wordpiece_encode(const ergo_tokenizer *tokenizer, ergo_arena *arena, const char *text,
-                           size_t size, ergo_tokens *out);
+uint32_t ergo_vocabulary_id(const ergo_tokenizer *tokenizer, const char *piece, size_t size);
 
 #endif

@@ -1,10 +1,11 @@
 /* WordPiece, as in BERT: normalise, split at spaces and punctuation, then take the longest known
  * piece from the left. A word that cannot be covered is one unknown token. */
+#include "core/token/wordpiece.h"
+
 #include <string.h>
 #include <utf8proc.h>
 
 #include "core/base/utf8.h"
-#include "core/token/vocabulary.h"
 
 enum { MAX_WORD_CHARS = 100 };
 
@@ -20,7 +21,7 @@ ergo_status ergo_wordpiece_load(ergo_tokenizer *tokenizer, const json_t *root, e
 {
     const json_t *normalizer = json_object_get(root, "normalizer");
     const char *type = json_string_value(json_object_get(normalizer, "type"));
-    tokenizer->unknown = ergo_piece_id(tokenizer, "[UNK]", 5);
+    tokenizer->unknown = ergo_vocabulary_id(tokenizer, "[UNK]", 5);
     if (!type || strcmp(type, "BertNormalizer") != 0 || tokenizer->unknown == ERGO_NONE)
         return ergo_fail(err, ERGO_INVALID, "it is neither byte-level BPE nor BERT's WordPiece");
     const json_t *strip = json_object_get(normalizer, "strip_accents");
@@ -78,7 +79,7 @@ static bool cover(const ergo_tokenizer *tokenizer, ergo_arena *arena, const word
                w->offsets[w->length] - w->offsets[first]);
         uint32_t id = ERGO_NONE;
         for (last = w->length; last > first; last--) {
-            id = ergo_piece_id(tokenizer, piece, mark + w->offsets[last] - w->offsets[first]);
+            id = ergo_vocabulary_id(tokenizer, piece, mark + w->offsets[last] - w->offsets[first]);
             if (id != ERGO_NONE)
                 break;
         }

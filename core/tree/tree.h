@@ -5,6 +5,7 @@
 #ifndef ERGO_TREE_TREE_H
 #define ERGO_TREE_TREE_H
 
+#include "core/question/comparator.h"
 #include "core/store/store.h"
 
 /* `role` leads away from the source's members. Where it may be ERGO_NONE, a member stands for
@@ -30,15 +31,6 @@ typedef enum {
     ERGO_TREE_VERIFY,    /* 1 if the source has members, else 0. */
     ERGO_TREE_OPS,
 } ergo_tree_op;
-
-typedef enum {
-    ERGO_EQUAL,
-    ERGO_BELOW,
-    ERGO_AT_MOST,
-    ERGO_ABOVE,
-    ERGO_AT_LEAST,
-    ERGO_COMPARATORS,
-} ergo_comparator;
 
 /* Each is over (member, value) pairs, so two equal salaries both count; but ERGO_DISTINCT counts
  * the values. Sums and averages take numbers only, and have no result when there are none. */

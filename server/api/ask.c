@@ -1,4 +1,5 @@
 /* POST /v1/complex-question */
+#include "core/source/load.h"
 #include "server/api/endpoint.h"
 #include "server/api/json.h"
 #include "server/api/reading.h"

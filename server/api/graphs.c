@@ -1,5 +1,6 @@
 #include "server/api/graphs.h"
 
+#include "core/store/summary.h"
 #include "server/api/endpoint.h"
 #include "server/api/json.h"
 

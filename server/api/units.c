@@ -1,6 +1,7 @@
 #include "server/api/units.h"
 
 #include "core/base/utf8.h"
+#include "core/choice/expression.h"
 #include "server/api/json.h"
 
 /* Turns byte offsets into code points. Units are in reading order, so it seldom starts again. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/source/load.h"
 #include "server/log.h"
 #include "server/service/shipped.h"
 

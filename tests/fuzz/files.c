@@ -5,8 +5,10 @@
 #include <zlib.h>
 
 #include "core/nn/safetensors.h"
+#include "core/source/load.h"
 #include "core/store/built.h"
 #include "core/store/rdf.h"
+#include "core/store/summary.h"
 #include "server/api/json.h"
 #include "tests/fuzz/targets.h"
 

@@ -3,6 +3,7 @@
 
 #include "core/base/utf8.h"
 #include "core/choice/exam.h"
+#include "core/choice/expression.h"
 #include "tests/fuzz/targets.h"
 
 /* A body goes to every route, and those that it does not fit must refuse it. */

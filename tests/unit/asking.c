@@ -6,6 +6,8 @@
 
 #include <cmocka.h>
 
+#include "core/source/load.h"
+
 static ergo_graph *graph;
 static ergo_tokenizer *tokenizer;
 ergo_arena asking_arena;
@@ -29,7 +31,7 @@ int asking_tear_down(void **state)
 
 ergo_question read_question(const char *text, size_t format)
 {
-    const ergo_ask_request request = {.question = text, .max_answers = 10};
+    const ergo_question_request request = {.question = text};
     const ergo_showing showing = ergo_usual_showing(format);
     ergo_question q;
     ergo_error err;

@@ -9,6 +9,8 @@
 
 #include "tests/unit/asking.h"
 
+static const ergo_ask_request page = {.max_answers = 10};
+
 static ergo_question q;
 
 /* "follow captain< 0 Aurora": operation, label (< for inverse), variant, and the words it takes. */
@@ -153,7 +155,7 @@ static void operations_give_their_answers(void **state)
         const size_t taken = walk(cases[i].steps, ERGO_EDGE_BUDGET, &path);
         if (cases[i].steps[taken])
             fail_msg("\"%s\" does not offer %s", cases[i].question, cases[i].steps[taken]);
-        const ergo_reading reading = ergo_report_path(&asking_arena, &q, &path, true);
+        const ergo_reading reading = ergo_report_path(&asking_arena, &q, &path, &page);
         const char *found = "";
         for (size_t a = 0; a < reading.answers.count; a++)
             found = join(found, reading.answers.items[a].term.label);
@@ -182,7 +184,8 @@ static void answers_carry_their_measures_and_columns(void **state)
         q = read_question(cases[i].question, ERGO_POLICY_FORMAT);
         ergo_path path;
         assert_null(cases[i].steps[walk(cases[i].steps, ERGO_EDGE_BUDGET, &path)]);
-        const ergo_answer first = ergo_report_path(&asking_arena, &q, &path, true).answers.items[0];
+        const ergo_answer first =
+            ergo_report_path(&asking_arena, &q, &path, &page).answers.items[0];
         const char *found = "";
         for (size_t v = 0; v < first.values.count; v++)
             found =
@@ -194,7 +197,7 @@ static void answers_carry_their_measures_and_columns(void **state)
 
 static void check_report(const ergo_path *path)
 {
-    const ergo_reading reading = ergo_report_path(&asking_arena, &q, path, true);
+    const ergo_reading reading = ergo_report_path(&asking_arena, &q, path, &page);
     assert_true(*ergo_paraphrase(&asking_arena, &q, ergo_path_result(path)));
     for (size_t s = 0; s < reading.steps.count; s++) {
         const ergo_step *step = &reading.steps.items[s];
@@ -246,7 +249,7 @@ static void evidence_runs_the_way_the_graph_does(void **state)
     q = read_question("ships of Brandt", ERGO_POLICY_FORMAT);
     ergo_path path;
     assert_int_equal(walk((const char *[]){"follow captain< 0 Brandt", NULL}, 10, &path), 1);
-    const ergo_step step = ergo_report_path(&asking_arena, &q, &path, true).steps.items[0];
+    const ergo_step step = ergo_report_path(&asking_arena, &q, &path, &page).steps.items[0];
     assert_true(step.inverse);
     assert_int_equal(step.evidence.count, 1);
     assert_string_equal(step.evidence.items[0].subject.id, "https://example.org/ships/mary1");

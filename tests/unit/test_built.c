@@ -11,8 +11,11 @@
 
 #include "core/ask/search.h"
 #include "core/base/file.h"
+#include "core/source/load.h"
 #include "core/store/built.h"
 #include "core/store/rdf.h"
+#include "core/store/save.h"
+#include "core/store/summary.h"
 
 enum { ROUNDS = 3000 };
 
@@ -28,7 +31,8 @@ static void walk(const ergo_graph *graph, const ergo_tokenizer *tokenizer, uint6
     ergo_arena arena = {0};
     ergo_question q;
     ergo_error err;
-    const ergo_ask_request request = {.question = "Is Skua, Dunlim or Kiln over 5 at Far Haven?"};
+    const ergo_question_request request = {.question =
+                                               "Is Skua, Dunlim or Kiln over 5 at Far Haven?"};
     assert_int_equal(ergo_question_read(&arena, tokenizer, graph, &request, NULL, &q, &err),
                      ERGO_OK);
     ergo_environment env = {&arena, &q, 0, ERGO_EDGE_BUDGET};

@@ -13,7 +13,9 @@
 
 #include "core/english/nouns.h"
 #include "core/import/cells.h"
+#include "core/source/load.h"
 #include "core/store/store.h"
+#include "core/store/summary.h"
 
 /* Write `text` to a file with this ending, perhaps gzipped, and load it. */
 static ergo_status load(const char *ending, const char *text, ergo_graph **graph, ergo_error *err)

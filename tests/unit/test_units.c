@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "core/choice/expression.h"
 #include "core/choice/units.h"
 
 static ergo_analysis analyze(ergo_arena *arena, const char *text)

@@ -3,11 +3,13 @@
  * Every run of words is looked up whole, which ignores case, accents and plurals. Words that are
  * still unexplained are then tried as a misspelling, and as part of a longer name. Ordinary words
  * are often names too, so doubtful mentions stay, and the search chooses. */
+#include "core/question/mentions.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/english/other_names.h"
-#include "core/question/question.h"
+#include "core/store/name_index.h"
 
 enum {
     MAX_NAME_WORDS = 24,

@@ -2,11 +2,11 @@
  *
  * A small graph shows them all. A large one shows those that the question's words resemble, and
  * those that a short walk from its mentions meets. */
+#include "core/question/shown_labels.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "core/question/question.h"
 
 enum { WALK_DEPTH = 3, WALK_WIDTH = 96, WALK_BRANCHING = 3 };
 
@@ -57,14 +57,6 @@ static ergo_label make_label(const ergo_question *q, ergo_word_set among, uint32
     label.matches = match_words(q, among, &caption->words, &label.share);
     label.alias_matches = match_words(q, among, &caption->alias_words, &alias_share);
     return label;
-}
-
-ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count)
-{
-    ergo_word_set words = 0;
-    for (size_t i = 0; i < count; i++)
-        words |= labels[i].matches;
-    return words;
 }
 
 static float base_score(const ergo_label *label, size_t size, const ergo_showing *showing)

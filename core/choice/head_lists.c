@@ -1,7 +1,6 @@
-/* The lists that tell the device about a group of options, and the way back from its maps. */
-#include <string.h>
+#include "core/choice/head_lists.h"
 
-#include "core/choice/head.h"
+#include <string.h>
 
 enum { OPTION_STEP = 4, UNIT_STEP = 128, TOKEN_STEP = 256 };
 
@@ -43,7 +42,7 @@ size_t ergo_head_cells(const ergo_head_load *load)
     return load->cells[ERGO_LOGICAL] + load->cells[ERGO_SYNTAX] + load->question_cells;
 }
 
-size_t ergo_head_plan_bytes(const ergo_head_load *padded)
+size_t ergo_head_list_bytes(const ergo_head_load *padded)
 {
     size_t bytes =
         padded->options * (sizeof(uint32_t) + 4 * sizeof(ergo_span) + sizeof(ergo_segment)) +
@@ -84,30 +83,30 @@ bool ergo_head_admit(ergo_head_load *load, const ergo_head_option *option,
     return fits;
 }
 
-static ergo_head_plan take_lists(ergo_plan *mirror, const ergo_head_load *load,
-                                 ergo_head_load padded)
+static ergo_head_lists take_lists(ergo_lists *mirror, const ergo_head_load *load,
+                                  ergo_head_load padded)
 {
-#define ROWS(of) ERGO_PLAN_ROWS(mirror, load->of, padded.of)
-#define LIST(type, of) ERGO_PLAN_PADDED(mirror, type, load->of, padded.of)
-    ergo_head_plan plan = {.padded = padded, .n_cells = ergo_head_cells(load)};
+#define ROWS(of) ERGO_LIST_ROWS(mirror, load->of, padded.of)
+#define LIST(type, of) ERGO_LIST_PADDED(mirror, type, load->of, padded.of)
+    ergo_head_lists lists = {.padded = padded, .n_cells = ergo_head_cells(load)};
     mirror->used = 0;
-    plan.token_rows = ROWS(tokens);
-    plan.question_rows = ROWS(question_tokens);
-    plan.summaries = ROWS(options);
-    plan.words = LIST(ergo_span, options);
-    plan.passages = LIST(ergo_span, options);
-    plan.option_words = LIST(ergo_span, options);
-    plan.questions = LIST(ergo_span, options);
-    plan.question_segments = LIST(ergo_segment, options);
+    lists.token_rows = ROWS(tokens);
+    lists.question_rows = ROWS(question_tokens);
+    lists.summaries = ROWS(options);
+    lists.words = LIST(ergo_span, options);
+    lists.passages = LIST(ergo_span, options);
+    lists.option_words = LIST(ergo_span, options);
+    lists.questions = LIST(ergo_span, options);
+    lists.question_segments = LIST(ergo_segment, options);
     for (int b = 0; b < ERGO_BRANCHES; b++) {
-        struct ergo_branch_plan *branch = &plan.branches[b];
+        struct ergo_branch_lists *branch = &lists.branches[b];
         branch->members = LIST(ergo_span, units[b]);
         branch->positions = LIST(uint32_t, units[b]);
         branch->token_units = ROWS(tokens);
         branch->segments = LIST(ergo_segment, options);
     }
-    plan.bias = ERGO_PLAN_PADDED(mirror, float, 0, plan.n_cells - load->question_cells);
-    return plan;
+    lists.bias = ERGO_LIST_PADDED(mirror, float, 0, lists.n_cells - load->question_cells);
+    return lists;
 #undef ROWS
 #undef LIST
 }
@@ -119,64 +118,64 @@ static void count_from(uint32_t *list, uint32_t first, uint32_t count)
 }
 
 /* `before` is the load of the options before this one, and so says where its parts start. */
-static void plan_tokens(ergo_head_plan *plan, const ergo_head_option *option,
+static void list_tokens(ergo_head_lists *lists, const ergo_head_option *option,
                         const ergo_head_load *before)
 {
     const ergo_range passage = option->question->context, asked = option->question->question;
     const uint32_t first = (uint32_t)before->tokens, count = token_count(option);
     const size_t i = before->options;
-    plan->summaries[i] = first;
-    plan->words[i] = (ergo_span){first + 1, count - 1};
-    plan->passages[i] = (ergo_span){first + 1, passage.count};
-    plan->option_words[i] = (ergo_span){first + 1 + passage.count, count - 1 - passage.count};
-    plan->questions[i] = (ergo_span){(uint32_t)before->question_tokens, asked.count};
-    plan->question_segments[i] = (ergo_segment){.queries = plan->questions[i],
-                                                .keys = {first, count},
-                                                .cells = (uint32_t)before->question_cells};
-    plan->token_rows[first] = option->option_row;
-    count_from(plan->token_rows + first + 1, option->prefix_row + passage.first, passage.count);
-    count_from(plan->token_rows + plan->option_words[i].first, option->option_row + 1,
-               plan->option_words[i].count);
-    count_from(plan->question_rows + before->question_tokens, option->prefix_row + asked.first,
+    lists->summaries[i] = first;
+    lists->words[i] = (ergo_span){first + 1, count - 1};
+    lists->passages[i] = (ergo_span){first + 1, passage.count};
+    lists->option_words[i] = (ergo_span){first + 1 + passage.count, count - 1 - passage.count};
+    lists->questions[i] = (ergo_span){(uint32_t)before->question_tokens, asked.count};
+    lists->question_segments[i] = (ergo_segment){.queries = lists->questions[i],
+                                                 .keys = {first, count},
+                                                 .cells = (uint32_t)before->question_cells};
+    lists->token_rows[first] = option->option_row;
+    count_from(lists->token_rows + first + 1, option->prefix_row + passage.first, passage.count);
+    count_from(lists->token_rows + lists->option_words[i].first, option->option_row + 1,
+               lists->option_words[i].count);
+    count_from(lists->question_rows + before->question_tokens, option->prefix_row + asked.first,
                asked.count);
 }
 
-static void plan_branch(ergo_head_plan *whole, const ergo_head_option *option, int branch,
+static void list_branch(ergo_head_lists *whole, const ergo_head_option *option, int branch,
                         const ergo_head_load *before, size_t unit_positions)
 {
-    struct ergo_branch_plan *plan = &whole->branches[branch];
+    struct ergo_branch_lists *lists = &whole->branches[branch];
     const ergo_span units = {(uint32_t)before->units[branch], unit_count(option, branch)};
-    plan->segments[before->options] =
+    lists->segments[before->options] =
         (ergo_segment){.queries = units, .keys = units, .cells = (uint32_t)before->cells[branch]};
     ergo_unit_graph_bias(ergo_branch_graph(&option->layout->analysis, branch),
                          whole->bias + before->cells[branch]);
     for (size_t t = 0; t < token_count(option); t++)
-        plan->token_units[before->tokens + t] = ERGO_ZERO_ROW;
+        lists->token_units[before->tokens + t] = ERGO_ZERO_ROW;
     for (uint32_t u = 0; u < units.count; u++) {
         const ergo_range own = option->layout->unit_tokens[branch][u];
         const ergo_span members = {(uint32_t)before->tokens + own.first, own.count};
-        plan->members[units.first + u] = members;
-        plan->positions[units.first + u] = ERGO_MIN(u, (uint32_t)unit_positions - 1);
+        lists->members[units.first + u] = members;
+        lists->positions[units.first + u] = ERGO_MIN(u, (uint32_t)unit_positions - 1);
         for (uint32_t t = 0; t < members.count; t++)
-            plan->token_units[members.first + t] = units.first + u;
+            lists->token_units[members.first + t] = units.first + u;
     }
 }
 
-ergo_head_plan ergo_head_make_plan(const ergo_device *device, ergo_plan *mirror, float *maps,
-                                   const ergo_head_option *options, const ergo_head_load *load,
-                                   size_t unit_positions)
+ergo_head_lists ergo_head_make_lists(const ergo_device *device, ergo_lists *mirror, float *maps,
+                                     const ergo_head_option *options, const ergo_head_load *load,
+                                     size_t unit_positions)
 {
-    ergo_head_plan plan = take_lists(mirror, load, ergo_head_pad(device, load));
-    plan.maps = maps;
+    ergo_head_lists lists = take_lists(mirror, load, ergo_head_pad(device, load));
+    lists.maps = maps;
     ergo_head_load before = {.cells[ERGO_SYNTAX] = load->cells[ERGO_LOGICAL],
-                             .question_cells = plan.n_cells - load->question_cells};
+                             .question_cells = lists.n_cells - load->question_cells};
     for (size_t i = 0; i < load->options; i++) {
-        plan_tokens(&plan, &options[i], &before);
+        list_tokens(&lists, &options[i], &before);
         for (int b = 0; b < ERGO_BRANCHES; b++)
-            plan_branch(&plan, &options[i], b, &before, unit_positions);
+            list_branch(&lists, &options[i], b, &before, unit_positions);
         add_load(&before, &options[i]);
     }
-    return plan;
+    return lists;
 }
 
 /* Eq. 14's weights, summed over the question's tokens and each logical unit's, as shares. If no
@@ -200,20 +199,21 @@ static void share_question_attention(const ergo_head_option *option, const ergo_
         shares[u] = (float)(total == 0 ? 1.0 / units : (double)shares[u] / total);
 }
 
-bool ergo_head_read_maps(const ergo_head_plan *plan, const ergo_head_option *options, size_t count)
+bool ergo_head_read_maps(const ergo_head_lists *lists, const ergo_head_option *options,
+                         size_t count)
 {
     bool finite = true;
     for (size_t i = 0; i < count; i++) {
         const ergo_option_result *result = options[i].result;
         for (int b = 0; b < ERGO_BRANCHES; b++) {
-            const struct ergo_branch_plan *branch = &plan->branches[b];
+            const struct ergo_branch_lists *branch = &lists->branches[b];
             const size_t units = unit_count(&options[i], b);
-            memcpy(result->attention[b], plan->maps + branch->segments[i].cells,
+            memcpy(result->attention[b], lists->maps + branch->segments[i].cells,
                    units * units * sizeof(float));
             finite = finite && ergo_all_finite(result->attention[b], units * units);
         }
-        const ergo_segment *segment = &plan->question_segments[i];
-        share_question_attention(&options[i], segment, plan->maps + segment->cells);
+        const ergo_segment *segment = &lists->question_segments[i];
+        share_question_attention(&options[i], segment, lists->maps + segment->cells);
         finite = finite &&
                  ergo_all_finite(result->question_attention, unit_count(&options[i], ERGO_LOGICAL));
     }

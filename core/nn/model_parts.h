@@ -1,6 +1,6 @@
 /* What an open model is made of. */
-#ifndef ERGO_NN_PARTS_H
-#define ERGO_NN_PARTS_H
+#ifndef ERGO_NN_MODEL_PARTS_H
+#define ERGO_NN_MODEL_PARTS_H
 
 #include <jansson.h>
 

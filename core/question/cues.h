@@ -1,0 +1,10 @@
+/* General English that points to an operation. */
+#ifndef ERGO_QUESTION_CUES_H
+#define ERGO_QUESTION_CUES_H
+
+#include "core/question/question.h"
+
+/* Set `cues`. It needs the names and the numbers. */
+void ergo_find_cues(ergo_question *question);
+
+#endif

@@ -1,0 +1,21 @@
+/* Opening a graph from files, or from the triples of a request. */
+#ifndef ERGO_SOURCE_LOAD_H
+#define ERGO_SOURCE_LOAD_H
+
+#include "core/store/graph.h"
+
+/* Load `paths`, separated by commas, as one graph. Each is a file of triples, Turtle, N-Triples or
+ * a table, perhaps gzipped; a folder of those; or a JSON manifest. Or the one path is a file that
+ * ergo_graph_save() wrote, which is mapped.
+ *
+ * Errors     ERGO_IO: unreadable. ERGO_INVALID: malformed or ambiguous; the message names the file
+ *            and line. ERGO_TOO_LONG: past a limit.
+ * Ownership  Release *out with ergo_graph_free(), which accepts NULL. */
+ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err);
+
+/* Build a graph from `cells` [count, 3], read as the cells of a triple file are. A blank cell is
+ * ERGO_INVALID, with err->pointer "/triples/<row>/<column>". */
+ergo_status ergo_graph_from_triples(const char *const *cells, size_t count, ergo_graph **out,
+                                    ergo_error *err);
+
+#endif
