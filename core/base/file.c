@@ -1,10 +1,10 @@
 #include "core/base/file.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -72,18 +72,43 @@ ergo_status ergo_file_read(ergo_arena *arena, const char *path, size_t limit, er
     return status;
 }
 
-ergo_status ergo_file_replace(const char *path, void (*fill)(FILE *file, const void *context),
-                              const void *context, ergo_error *err)
+ergo_status ergo_file_read_at(int descriptor, const char *path, size_t offset, size_t size,
+                              void *out, ergo_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got =
+            pread(descriptor, (char *)out + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR)
+            return ergo_fail_errno(err, "read", path);
+        if (got == 0)
+            return ergo_fail(err, ERGO_IO, "%s was cut short while it was read; try again", path);
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return ERGO_OK;
+}
+
+bool ergo_file_is_unchanged(const struct stat *before, const struct stat *after)
+{
+    return before->st_dev == after->st_dev && before->st_ino == after->st_ino &&
+           before->st_size == after->st_size && before->st_mtim.tv_sec == after->st_mtim.tv_sec &&
+           before->st_mtim.tv_nsec == after->st_mtim.tv_nsec;
+}
+
+ergo_status ergo_file_replace(const char *path, ergo_audience audience,
+                              void (*fill)(FILE *file, const void *context), const void *context,
+                              ergo_error *err)
 {
     char draft[PATH_MAX + 32];
-    uint64_t noise = 0;
-    FILE *file = NULL;
-    if (getrandom(&noise, sizeof noise, 0) > 0) {
-        snprintf(draft, sizeof draft, "%s.%016" PRIx64 ".part", path, noise);
-        file = fopen(draft, "wbxe");
+    snprintf(draft, sizeof draft, "%s.XXXXXX.part", path);
+    const int descriptor = mkostemps(draft, (int)strlen(".part"), O_CLOEXEC); /* Mode 0600. */
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file) {
+        const ergo_status status = ergo_fail_errno(err, "write", path);
+        if (descriptor >= 0 && close(descriptor) == 0)
+            unlink(draft);
+        return status;
     }
-    if (!file)
-        return ergo_fail_errno(err, "write", path);
+    ergo_audience_admit(audience, descriptor);
     fill(file, context);
     const bool written = fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
     ergo_status status = written ? ERGO_OK : ergo_fail_errno(err, "write", path);

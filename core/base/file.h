@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "core/base/arena.h"
+#include "core/base/audience.h"
 
 /* Fail with ERGO_IO: "cannot <action> <path>: <errno's text>". */
 ergo_status ergo_fail_errno(ergo_error *err, const char *action, const char *path);
@@ -25,8 +26,16 @@ ergo_status ergo_file_read_block(ergo_arena *arena, gzFile file, const char *pat
 
 /* Write a file whole or not at all: `fill` writes a new one beside `path`, which takes its place
  * once it is on the disk. `fill` need not check its writes. */
-ergo_status ergo_file_replace(const char *path, void (*fill)(FILE *file, const void *context),
-                              const void *context, ergo_error *err);
+ergo_status ergo_file_replace(const char *path, ergo_audience audience,
+                              void (*fill)(FILE *file, const void *context), const void *context,
+                              ergo_error *err);
+
+/* Read `size` bytes from `offset` on. A file that ends sooner is ERGO_IO. */
+ergo_status ergo_file_read_at(int descriptor, const char *path, size_t offset, size_t size,
+                              void *out, ergo_error *err);
+
+/* Whether two results of stat() are of one file, with no write between them. */
+bool ergo_file_is_unchanged(const struct stat *before, const struct stat *after);
 
 /* Read a file that holds one JSON object. Release *out with json_decref(). */
 ergo_status ergo_file_read_json(const char *path, json_t **out, ergo_error *err);

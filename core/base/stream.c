@@ -165,6 +165,7 @@ ergo_status ergo_stream_line(ergo_stream *s, char **line, ergo_error *err)
     *line = s->text.items + s->at;
     char *end = *line + size;
     s->at += size + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    s->open_line = !*end;
     *end = '\0';
     s->line++;
     return ERGO_OK;

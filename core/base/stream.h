@@ -23,6 +23,7 @@ typedef struct {
     size_t taken;    /* The bytes that came before `text`. */
     size_t line;     /* The lines that have been taken. */
     bool ended;      /* No more will come after `text`. */
+    bool open_line;  /* The line that was taken last had no line end. */
 
     ergo_arena arena;
     gzFile file;

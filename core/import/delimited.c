@@ -139,6 +139,14 @@ static ergo_format choose_format(ergo_builder *builder, const ergo_source *sourc
     return is_broken && !ergo_has_extension(source->path, "csv") ? ERGO_TRIPLES : ERGO_TABLE;
 }
 
+/* Once all the records have been read. */
+static ergo_ending ending_of(const ergo_records *records, size_t header_width)
+{
+    if (!records->stream->open_line)
+        return ERGO_ENDS_WITH_LINE_END;
+    return records->current.count < header_width ? ERGO_ENDS_IN_SHORT_ROW : ERGO_ENDS_IN_FULL_ROW;
+}
+
 static ergo_status read_rows(ergo_builder *builder, const ergo_source *source,
                              ergo_records *records, ergo_error *err)
 {
@@ -147,8 +155,10 @@ static ergo_status read_rows(ergo_builder *builder, const ergo_source *source,
     if (records->sample.count) {
         ERGO_TRY(skip_title(builder, source, records, err));
         format = choose_format(builder, source, records);
+        const size_t width = records->sample.items[records->taken].width;
         ERGO_TRY(format == ERGO_TRIPLES ? ergo_read_triples(builder, source, records, &rows, err)
                                         : ergo_read_table(builder, source, records, &rows, err));
+        ergo_graph_set_ending(builder->graph, ending_of(records, width));
     }
     if (!rows)
         ergo_warn(builder, "%s holds no rows", source->name);

@@ -72,6 +72,7 @@ static ergo_status read_file(loader *l, ergo_source source, ergo_error *err)
     ERGO_TRY(ergo_builder_check(&l->builder, err));
     ergo_utf8_scrub(name.items);
     source.name = name.items;
+    ergo_graph_add_input(l->builder.graph, source.path);
     ergo_stream stream;
     ergo_status status = ergo_stream_open(&stream, source.path, err);
     if (status == ERGO_OK)
@@ -171,6 +172,7 @@ static ergo_status add_path(loader *l, const char *path, ergo_error *err)
         return ERGO_OK;
     }
     json_t *manifest;
+    ergo_graph_add_input(l->builder.graph, path);
     const ergo_status status = ergo_read_manifest(&l->builder, path, &manifest, &l->named, err);
     const bool kept = json_array_append_new(l->manifests, manifest) == 0;
     return status != ERGO_OK || kept ? status : ergo_fail_memory(err);

@@ -307,21 +307,33 @@ static ergo_status read_sections(ergo_graph *graph, const char *path, ergo_error
     return ergo_graph_index(graph, err);
 }
 
+/* Into memory of the graph's own. A mapping of the file would change when the file is written to. */
+static ergo_status copy_in(ergo_graph *graph, int file, const char *path, ergo_error *err)
+{
+    struct stat info;
+    if (fstat(file, &info) != 0)
+        return ergo_fail_errno(err, "read", path);
+    const size_t size = (size_t)info.st_size;
+    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (bytes == MAP_FAILED)
+        return ergo_fail_errno(err, "make room for", path);
+    graph->mapping = bytes;
+    graph->mapped_bytes = size;
+    graph->arena.budget = SPARE_BYTES + MEMORY_PER_BYTE * size;
+    madvise(bytes, size, MADV_HUGEPAGE);
+    ERGO_TRY(ergo_file_read_at(file, path, 0, size, bytes, err));
+    mprotect(bytes, size, PROT_READ);
+    return ERGO_OK;
+}
+
 static ergo_status map_file(ergo_graph *graph, const char *path, ergo_error *err)
 {
+    ergo_graph_add_input(graph, path);
     const int file = open(path, O_RDONLY | O_CLOEXEC);
-    struct stat info;
-    void *bytes = MAP_FAILED;
-    if (file >= 0 && fstat(file, &info) == 0)
-        bytes = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
-    const ergo_status status = bytes == MAP_FAILED ? ergo_fail_errno(err, "map", path) : ERGO_OK;
-    if (file >= 0)
-        close(file);
-    if (bytes != MAP_FAILED) {
-        graph->mapping = bytes;
-        graph->mapped_bytes = (size_t)info.st_size;
-        graph->arena.budget = SPARE_BYTES + MEMORY_PER_BYTE * graph->mapped_bytes;
-    }
+    if (file < 0)
+        return ergo_fail_errno(err, "open", path);
+    const ergo_status status = copy_in(graph, file, path, err);
+    close(file);
     return status;
 }
 

@@ -57,7 +57,7 @@ static void fill(FILE *file, const void *context)
 }
 
 static ergo_status write_parts(ergo_arena *arena, const part *parts, size_t count, const char *path,
-                               ergo_error *err)
+                               ergo_audience audience, ergo_error *err)
 {
     layout l = {.header = {.format_version = ERGO_BUILT_VERSION,
                            .index_version = ERGO_INDEX_VERSION,
@@ -75,7 +75,7 @@ static ergo_status write_parts(ergo_arena *arena, const part *parts, size_t coun
         l.header.size = l.sections[i].offset + parts[i].size;
     }
     l.header.checksum = emit(&l, NULL);
-    return ergo_file_replace(path, fill, &l, err);
+    return ergo_file_replace(path, audience, fill, &l, err);
 }
 
 /* Release it with free(). */
@@ -112,6 +112,19 @@ static ergo_built_relation built_relation(const ergo_relation *it)
                                  it->kinds,
                                  (uint8_t)it->kind,
                                  it->periods};
+}
+
+/* No more open than any of its sources, or than the file that it replaces. */
+static ergo_audience audience_of(const ergo_graph *graph, const char *path)
+{
+    ergo_audience audience = ERGO_EVERYONE;
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        ergo_audience_narrow(&audience, graph->inputs.items[i].path, &graph->inputs.items[i].state,
+                             path);
+    struct stat replaced;
+    if (stat(path, &replaced) == 0)
+        ergo_audience_narrow(&audience, path, &replaced, path);
+    return audience;
 }
 
 static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const char *about,
@@ -154,7 +167,7 @@ static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const
         ARRAY("words.slots", graph->vocabulary.slots),
         ARRAY("spellings", graph->spellings),
     };
-    return write_parts(arena, parts, ERGO_COUNT(parts), path, err);
+    return write_parts(arena, parts, ERGO_COUNT(parts), path, audience_of(graph, path), err);
 }
 
 ergo_status ergo_graph_save(const ergo_graph *graph, const char *path, ergo_error *err)

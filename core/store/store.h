@@ -8,7 +8,7 @@
 
 #include "core/base/names.h"
 #include "core/english/words.h"
-#include "core/store/graph.h"
+#include "core/store/inputs.h"
 
 enum { ERGO_MAX_RELATIONS = 8192, ERGO_HAS_OFFSETS = 0x80 };
 
@@ -94,6 +94,7 @@ struct ergo_graph {
     void *mapping;
     size_t mapped_bytes;
     ergo_graph_info info;
+    ergo_inputs inputs;
 
     /* What the files said. */
     json_t *about;    /* "files", "tables", "notes" and "warnings", as in the summary. */

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import os
 import random
 import resource
 import signal
@@ -146,3 +147,53 @@ def test_a_line_that_is_left_out_is_logged(tmp_path):
     folder = write(tmp_path, {"pets.csv": "Our pets\n\nname,age\nBo,3\nDot,4\n"})
     result = run_ergo("ask", "How old is Bo?", "--graph", folder, *TINY_MODELS[2:])
     assert "warning: pets.csv:1: read as a title" in result.stderr
+
+
+def mode_of_built(sources, output, umask=0o022):
+    result = run_ergo("graph", "build", sources, "--output", output, umask=umask)
+    assert result.returncode == 0, result.stderr
+    return output.stat().st_mode & 0o777
+
+
+@pytest.fixture
+def open_folder(tmp_path):
+    tables = {"a.csv": "id,size\n1,2\n", "b.csv": "id,weight\n1,3\n"}
+    folder = write(tmp_path / "data", tables | {"graph.json": {"files": list(tables)}})
+    for path in folder, *folder.iterdir():
+        path.chmod(0o755 if path.is_dir() else 0o644)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "umask", "wanted"),
+    [
+        ("b.csv", 0o644, 0o022, 0o644),
+        ("b.csv", 0o644, 0o002, 0o644),
+        ("b.csv", 0o644, 0o077, 0o600),
+        ("b.csv", 0o600, 0o022, 0o600),
+        ("a.csv", 0o440, 0o022, 0o640),
+        ("graph.json", 0o600, 0o022, 0o600),
+        (".", 0o700, 0o022, 0o600),
+        (".", 0o750, 0o022, 0o640),
+        ("..", 0o700, 0o022, 0o644),  # That folder shields the built file too.
+    ],
+)
+def test_it_is_no_more_open_than_its_sources(open_folder, tmp_path, name, mode, umask, wanted):
+    (open_folder / name).chmod(mode)
+    assert mode_of_built(open_folder, tmp_path / "out.ergo", umask) == wanted
+    assert mode_of_built(tmp_path / "out.ergo", tmp_path / "again.ergo") == wanted
+
+
+def test_building_again_does_not_open_it_up(open_folder, tmp_path):
+    assert mode_of_built(open_folder, tmp_path / "out.ergo") == 0o644
+    (tmp_path / "out.ergo").chmod(0o600)
+    assert mode_of_built(open_folder, tmp_path / "out.ergo") == 0o600
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file to any group")
+def test_it_is_open_to_a_group_only_if_all_its_sources_are(open_folder, tmp_path):
+    for name, group, wanted in ("a.csv", 4001, 0o640), ("b.csv", 4002, 0o600):
+        os.chown(open_folder / name, -1, group)
+        (open_folder / name).chmod(0o640)
+        assert mode_of_built(open_folder, output := tmp_path / f"{group}.ergo") == wanted
+        assert output.stat().st_gid == 4001
