@@ -164,12 +164,17 @@ static double suffix_scale(const ergo_question *q, size_t i, const char *suffix)
 
 static bool is_negative(const ergo_question *q, size_t i)
 {
-    static const char *const signs[] = {" -", " -$", " -€",    " -£",
-                                        "$-", "−",   "minus ", "negative "};
+    static const char *const signs[] = {" -", " -$", " -€", " -£", "$-", "−"};
     for (size_t s = 0; s < ERGO_COUNT(signs); s++)
         if (follows(q, i, signs[s]))
             return true;
-    return q->words.items[i].start == 1 && follows(q, i, "-");
+    const size_t start = q->words.items[i].start;
+    for (ergo_listed_word minus = {0};
+         follows(q, i, " ") && ergo_next_word(ERGO_WORD_MINUS, &minus);)
+        if (start > minus.size &&
+            strncmp(q->request.question + start - 1 - minus.size, minus.text, minus.size) == 0)
+            return true;
+    return start == 1 && follows(q, i, "-");
 }
 
 /* 1.1 million is 1100000, and not the double that is next to it. */
