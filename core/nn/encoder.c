@@ -4,10 +4,6 @@
 
 enum { ROW_STEP = 64, SEGMENT_STEP = 8 };
 
-/* The CPU reads words from the mapped file, and the system maps each one's neighbours with it. Left
- * alone, the whole table would become resident. */
-enum { ROWS_BETWEEN_EVICTIONS = 1024 };
-
 typedef struct {
     const ergo_linear *qkv, *attention_out, *feed_in, *feed_out;
     const ergo_norm *attention_norm, *feed_norm;
@@ -19,7 +15,7 @@ struct ergo_encoder {
     const ergo_table *words, *positions, *types;
     const ergo_norm *embedding_norm;
     layer *layers;
-    size_t rows, rows_since_eviction;
+    size_t rows;
     ergo_buffer *states, *spare; /* [max_rows, width] */
     ergo_buffer *wide;           /* Queries, keys and values; then the feed-forward's inside. */
 };
@@ -121,13 +117,6 @@ void ergo_encoder_embed(ergo_encoder *encoder, const ergo_encoder_input *input)
     const ergo_tensor x = ergo_encoder_states(encoder);
     ERGO_DO(encoder->device, embed, x, lookups, input->extra.table ? 4 : 3);
     ERGO_DO(encoder->device, norm, x, x, encoder->embedding_norm);
-    encoder->rows_since_eviction += x.rows;
-    if (encoder->rows_since_eviction >= ROWS_BETWEEN_EVICTIONS &&
-        !ergo_device_is_gpu(encoder->device)) {
-        const ergo_model *model = encoder->model;
-        ergo_safetensors_evict(model->pretrained ? model->pretrained : model->weights);
-        encoder->rows_since_eviction = 0;
-    }
 }
 
 void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segments segments,

@@ -212,10 +212,19 @@ const ergo_table *ergo_load_table(ergo_loader *loader, const char *name, size_t 
 {
     if (loader->lender)
         return borrow(loader);
-    const ergo_stored stored = find(loader, name, rows, columns);
+    ergo_stored stored = find(loader, name, rows, columns);
+    const source from = locate(loader, name);
     /* A pretrained table is large, and its SHA-256 vouches for it. */
-    if (locate(loader, name).file == loader->model->weights)
+    if (from.file == loader->model->weights)
         read_values(loader, name, rows, columns, NULL);
+    /* A GPU makes its own copy, and the CPU borrows this one. */
+    void *values = ergo_device_is_gpu(loader->holdings->device)
+                       ? stage(loader, rows * columns)
+                       : ergo_reserve_host(loader, rows * columns, ergo_dtype_size(stored.dtype));
+    if (loader->status == ERGO_OK)
+        loader->status =
+            ergo_safetensors_copy(from.file, from.name, rows, columns, values, loader->err);
+    stored.data = values;
     return ergo_make_table(loader, &stored);
 }
 

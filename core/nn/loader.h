@@ -59,7 +59,6 @@ const ergo_linear *ergo_make_linear(ergo_loader *loader, const float *weight, co
 const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
                                     size_t outputs, size_t inputs, bool adapted);
 
-/* The table may borrow the model's files. */
 const ergo_table *ergo_load_table(ergo_loader *loader, const char *name, size_t rows,
                                   size_t columns);
 

@@ -4,24 +4,25 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
 #include "core/base/names.h"
 
-enum { MAX_HEADER_BYTES = 100000000, READ_CHUNK = 4096 };
+enum { MAX_HEADER_BYTES = 100000000, READ_CHUNK = 8192 };
 
 typedef struct {
-    ergo_stored stored;
+    ergo_stored stored; /* With no data. */
+    size_t offset;
     bool readable; /* Checkpoints hold integer tensors too, which nothing here reads. */
 } entry;
 
 struct ergo_safetensors {
     ergo_arena arena;
     const char *path;
-    char *bytes;
+    int descriptor;
+    struct stat opened;
     size_t size;
     ergo_names names;
     ERGO_VEC(entry) entries;
@@ -31,21 +32,31 @@ struct ergo_safetensors {
     ergo_fail(err, ERGO_INVALID, "%s is damaged: " format "; replace it with a whole copy", \
               (file)->path, __VA_ARGS__)
 
-static ergo_status map(ergo_safetensors *file, int descriptor, ergo_error *err)
+static ergo_status measure(ergo_safetensors *file, ergo_error *err)
 {
-    struct stat info;
-    if (fstat(descriptor, &info) != 0)
+    if (fstat(file->descriptor, &file->opened) != 0)
         return ergo_fail_errno(err, "read", file->path);
-    if (!S_ISREG(info.st_mode))
+    if (!S_ISREG(file->opened.st_mode))
         return ergo_fail(err, ERGO_IO, "%s is not a file", file->path);
-    file->size = (size_t)info.st_size;
+    file->size = (size_t)file->opened.st_size;
     if (file->size < sizeof(uint64_t))
         return fail_damaged(err, file, "it has only %zu bytes", file->size);
-    void *bytes = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED)
-        return ergo_fail_errno(err, "map", file->path);
-    file->bytes = bytes;
     return ERGO_OK;
+}
+
+static ergo_status read_bytes(const ergo_safetensors *file, size_t offset, size_t size, void *out,
+                              ergo_error *err)
+{
+    return ergo_file_read_at(file->descriptor, file->path, offset, size, out, err);
+}
+
+/* After each tensor, so that a model never mixes two versions of its file. */
+static ergo_status check_unchanged(const ergo_safetensors *file, ergo_error *err)
+{
+    struct stat now;
+    if (fstat(file->descriptor, &now) == 0 && ergo_file_is_unchanged(&file->opened, &now))
+        return ERGO_OK;
+    return ergo_fail(err, ERGO_IO, "%s was written to while it was loaded; try again", file->path);
 }
 
 static bool read_count(const json_t *value, size_t *out)
@@ -90,7 +101,7 @@ static ergo_status add_entry(ergo_safetensors *file, const char *name, const jso
     if (end > file->size - data)
         return fail_damaged(err, file, "%.80s ends at byte %zu of %zu", name, data + end,
                             file->size);
-    e.stored.data = file->bytes + data + begin;
+    e.offset = data + begin;
     e.readable = read_dtype(dtype, &e.stored.dtype);
     if (e.readable && (__builtin_mul_overflow(e.stored.rows, e.stored.columns, &bytes) ||
                        __builtin_mul_overflow(bytes, ergo_dtype_size(e.stored.dtype), &bytes) ||
@@ -105,15 +116,21 @@ static ergo_status add_entry(ergo_safetensors *file, const char *name, const jso
 static ergo_status read_header(ergo_safetensors *file, ergo_error *err)
 {
     static const char pointer[] = "version https://git-lfs";
-    if (file->size >= sizeof pointer && memcmp(file->bytes, pointer, sizeof pointer - 1) == 0)
+    char start[sizeof pointer] = "";
+    ERGO_TRY(read_bytes(file, 0, ERGO_MIN(file->size, sizeof start), start, err));
+    if (memcmp(start, pointer, sizeof pointer - 1) == 0)
         return ergo_fail(err, ERGO_INVALID, "%s is only a Git LFS pointer; run `git lfs pull`",
                          file->path);
     uint64_t length;
-    memcpy(&length, file->bytes, sizeof length);
+    memcpy(&length, start, sizeof length);
     if (length > MAX_HEADER_BYTES || length > file->size - sizeof length)
         return fail_damaged(err, file, "its header claims %llu bytes, and the file has %zu",
                             (unsigned long long)length, file->size);
-    json_t *header = json_loadb(file->bytes + sizeof length, length, JSON_REJECT_DUPLICATES, NULL);
+    char *text = ERGO_NEW(&file->arena, char, length);
+    if (!text)
+        return ergo_fail_memory(err);
+    ERGO_TRY(read_bytes(file, sizeof length, length, text, err));
+    json_t *header = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
     ergo_status status = ERGO_OK;
     if (!json_is_object(header))
         status = fail_damaged(err, file, "%s", "its header is not a JSON object");
@@ -135,10 +152,13 @@ ergo_status ergo_safetensors_open(const char *path, ergo_safetensors **out, ergo
     if (descriptor < 0)
         return ergo_fail_errno(err, "open", path);
     ergo_safetensors *file = calloc(1, sizeof *file);
-    if (file)
-        file->path = ergo_arena_text(&file->arena, path, strlen(path));
-    ergo_status status = file ? map(file, descriptor, err) : ergo_fail_memory(err);
-    close(descriptor);
+    if (!file) {
+        close(descriptor);
+        return ergo_fail_memory(err);
+    }
+    file->descriptor = descriptor;
+    file->path = ergo_arena_text(&file->arena, path, strlen(path));
+    ergo_status status = measure(file, err);
     if (status == ERGO_OK)
         status = read_header(file, err);
     if (status == ERGO_OK)
@@ -152,8 +172,7 @@ void ergo_safetensors_close(ergo_safetensors *file)
 {
     if (!file)
         return;
-    if (file->bytes)
-        munmap(file->bytes, file->size);
+    close(file->descriptor);
     ergo_arena_free(&file->arena);
     free(file);
 }
@@ -182,9 +201,19 @@ ergo_status ergo_safetensors_find(const ergo_safetensors *file, const char *name
     return ERGO_OK;
 }
 
-void ergo_safetensors_evict(const ergo_safetensors *file)
+static size_t offset_of(const ergo_safetensors *file, const char *name)
 {
-    madvise(file->bytes, file->size, MADV_DONTNEED);
+    return file->entries.items[ergo_names_find(&file->names, name, strlen(name))].offset;
+}
+
+ergo_status ergo_safetensors_copy(const ergo_safetensors *file, const char *name, size_t rows,
+                                  size_t columns, void *out, ergo_error *err)
+{
+    ergo_stored stored;
+    ERGO_TRY(ergo_safetensors_find(file, name, rows, columns, &stored, err));
+    const size_t bytes = rows * columns * ergo_dtype_size(stored.dtype);
+    ERGO_TRY(read_bytes(file, offset_of(file, name), bytes, out, err));
+    return check_unchanged(file, err);
 }
 
 ergo_status ergo_safetensors_read(const ergo_safetensors *file, const char *name, size_t rows,
@@ -192,13 +221,17 @@ ergo_status ergo_safetensors_read(const ergo_safetensors *file, const char *name
 {
     ergo_stored stored;
     ERGO_TRY(ergo_safetensors_find(file, name, rows, columns, &stored, err));
+    const size_t offset = offset_of(file, name), each = ergo_dtype_size(stored.dtype);
+    float raw[READ_CHUNK], discarded[READ_CHUNK];
+    stored.data = raw;
     bool finite = true;
     for (size_t at = 0; finite && at < rows * columns; at += READ_CHUNK) {
-        float discarded[READ_CHUNK], *chunk = out ? out + at : discarded;
+        float *chunk = out ? out + at : discarded;
         const size_t count = ERGO_MIN((size_t)READ_CHUNK, rows * columns - at);
-        ergo_widen(chunk, &stored, at, count);
+        ERGO_TRY(read_bytes(file, offset + at * each, count * each, raw, err));
+        ergo_widen(chunk, &stored, 0, count);
         finite = ergo_all_finite(chunk, count);
     }
-    ergo_safetensors_evict(file);
+    ERGO_TRY(check_unchanged(file, err));
     return finite ? ERGO_OK : fail_damaged(err, file, "%s holds a value that is not finite", name);
 }

@@ -44,7 +44,7 @@ static ergo_status read_stream(loader *l, const ergo_source *source, ergo_stream
 {
     if (ergo_starts_as_built(stream->raw.items, stream->raw.count))
         return ergo_fail(err, ERGO_INVALID,
-                         "%s is a built graph, which is mapped; name it alone, as a file that is "
+                         "%s is a built graph; name it alone, as a file that is "
                          "not gzipped",
                          source->path);
     const ergo_foreign_format *foreign = ergo_foreign_by_start(stream->raw.items);

@@ -6,7 +6,7 @@
 
 /* Load `paths`, separated by commas, as one graph. Each is a file of triples, Turtle, N-Triples or
  * a table, perhaps gzipped; a folder of those; or a JSON manifest. Or the one path is a file that
- * ergo_graph_save() wrote, which is mapped.
+ * ergo_graph_save() wrote, which needs no parsing.
  *
  * Errors     ERGO_IO: unreadable. ERGO_INVALID: malformed or ambiguous; the message names the file
  *            and line. ERGO_TOO_LONG: past a limit.

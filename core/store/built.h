@@ -1,4 +1,4 @@
-/* The built file: a graph's store as one file that is mapped. docs/formats.md has the layout. */
+/* The built file: a graph's store as it lies in memory. docs/formats.md has the layout. */
 #ifndef ERGO_STORE_BUILT_H
 #define ERGO_STORE_BUILT_H
 

@@ -77,8 +77,6 @@ def test_a_built_graph_is_built_again_and_reloaded(start_server, tmp_path):
     assert names(server.ask(WHO)) == ["Ada"]
     server.reload()
     assert names(server.ask(WHO)) == ["Lin"]
-    with open(f"/proc/{server.process.pid}/maps") as maps:
-        wait_for(lambda: maps.seek(0) or "a.ergo (deleted)" not in maps.read())
 
 
 def test_no_request_fails_and_an_array_sees_one_graph(served, tmp_path):
