@@ -3,6 +3,7 @@
  *     models--ORG--NAME/blobs/ETAG                 a file; large ones are named by their SHA-256
  *                      /snapshots/COMMIT/FILE      a link to a blob
  *                      /refs/REVISION              a commit
+ *                      /verified/COMMIT            ergo's own note of the weights' SHA-256
  *
  * Each appears whole or not at all, so several programs may fill one cache at once. */
 #include "core/nn/hub.h"
@@ -20,10 +21,15 @@
 #include "core/base/file.h"
 #include "core/nn/digest.h"
 #include "core/nn/http.h"
+#include "core/nn/hub_settings.h"
 
 enum { COMMIT_DIGITS = 40 };
 
-static const char WEIGHTS[] = "model.safetensors";
+const struct ergo_encoder_file_row ergo_encoder_files[ERGO_ENCODER_FILES] = {
+    [ERGO_ENCODER_CONFIG] = {"config.json", "encoder.config_sha256"},
+    [ERGO_ENCODER_TOKENIZER] = {"tokenizer.json", "encoder.tokenizer_sha256"},
+    [ERGO_ENCODER_WEIGHTS] = {"model.safetensors", "encoder.sha256"}};
+
 static const char WORD[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-";
 
 typedef struct {
@@ -31,7 +37,8 @@ typedef struct {
     const ergo_hub_request *request;
     const char *cache, *root, *endpoint;
     const char *commit; /* NULL until the hub has named one. */
-    bool progress;
+    ergo_http http;
+    bool recheck;
 } repository;
 
 #define PATH(repo, ...) ergo_arena_format((repo)->arena, __VA_ARGS__)
@@ -53,55 +60,52 @@ bool ergo_is_hub_name(const char *name)
     return strlen(name) < 200 && is_word(owner && name[owner] == '/' ? name + owner + 1 : name);
 }
 
-static const char *cache_folder(ergo_arena *arena)
+static bool is_wanted(const repository *repo, ergo_encoder_file file)
 {
-    static const struct {
-        const char *variable, *below;
-    } places[] = {{"HF_HUB_CACHE", ""},
-                  {"HF_HOME", "/hub"},
-                  {"XDG_CACHE_HOME", "/huggingface/hub"},
-                  {"HOME", "/.cache/huggingface/hub"}};
-    const char *home = ergo_setting("HOME");
-    for (size_t i = 0; i < ERGO_COUNT(places); i++) {
-        const char *value = ergo_setting(places[i].variable);
-        if (!value)
-            continue;
-        const bool tilde = home && strncmp(value, "~/", 2) == 0;
-        return ergo_arena_format(arena, "%s%s%s", tilde ? home : "", value + tilde,
-                                 places[i].below);
-    }
-    return NULL;
+    return file != ERGO_ENCODER_WEIGHTS || repo->request->sha256[file];
 }
 
-static bool offline_by_setting(void)
-{
-    static const char *const yes[] = {"1", "on", "yes", "true"};
-    const char *value = ergo_setting("HF_HUB_OFFLINE");
-    for (size_t i = 0; value && i < ERGO_COUNT(yes); i++)
-        if (strcasecmp(value, yes[i]) == 0)
-            return true;
-    return false;
-}
-
-/* A blob that is named by its SHA-256 was checked when it came. Anything else is hashed. */
 static bool has_digest(const char *path, const char *sha256)
 {
-    char real[PATH_MAX], digest[ERGO_SHA256_DIGITS + 1];
+    char digest[ERGO_SHA256_DIGITS + 1];
     ergo_error ignored;
-    if (!ergo_is_file(path) || !realpath(path, real))
-        return false;
-    const char *name = strrchr(real, '/') + 1;
-    if (ergo_is_hex(name, ERGO_SHA256_DIGITS, ERGO_SHA256_DIGITS))
-        return strcmp(name, sha256) == 0;
     return ergo_file_sha256(path, digest, &ignored) == ERGO_OK && strcmp(digest, sha256) == 0;
 }
 
-static bool is_complete(const repository *repo, const char *snapshot)
+/* A blob's name proves nothing: it may be damaged, or be named by another kind of hash. */
+static bool has_weights(const repository *repo, const char *commit, const char *path)
 {
-    const char *sha256 = repo->request->sha256;
-    return ergo_is_file(PATH(repo, "%s/config.json", snapshot)) &&
-           ergo_is_file(PATH(repo, "%s/tokenizer.json", snapshot)) &&
-           (!sha256 || has_digest(PATH(repo, "%s/%s", snapshot, WEIGHTS), sha256));
+    const char *sha256 = repo->request->sha256[ERGO_ENCODER_WEIGHTS];
+    const char *notes = PATH(repo, "%s/verified", repo->root);
+    const char *note = PATH(repo, "%s/%s", notes, commit);
+    char digest[ERGO_SHA256_DIGITS + 1];
+    ergo_error ignored;
+    mkdir(notes, 0777);
+    if (repo->recheck && unlink(note) != 0 && errno != ENOENT)
+        return has_digest(path, sha256);
+    return ergo_file_sha256_noted(path, note, digest, &ignored) == ERGO_OK &&
+           strcmp(digest, sha256) == 0;
+}
+
+static const char *snapshot_of(const repository *repo, const char *commit)
+{
+    return PATH(repo, "%s/snapshots/%s", repo->root, commit);
+}
+
+/* The first file of a snapshot that is missing or has other content, or NULL. */
+static const char *first_fault(const repository *repo, const char *commit)
+{
+    for (ergo_encoder_file file = 0; file < ERGO_ENCODER_FILES; file++) {
+        const char *sha256 = repo->request->sha256[file];
+        const char *path =
+            PATH(repo, "%s/%s", snapshot_of(repo, commit), ergo_encoder_files[file].name);
+        if (is_wanted(repo, file) && !ergo_is_file(path))
+            return path;
+        if (sha256 && !(file == ERGO_ENCODER_WEIGHTS ? has_weights(repo, commit, path)
+                                                     : has_digest(path, sha256)))
+            return path;
+    }
+    return NULL;
 }
 
 static glob_t matches(const char *pattern)
@@ -111,25 +115,32 @@ static glob_t matches(const char *pattern)
     return found;
 }
 
-/* The revision's snapshot, or else any with the right weights, since a branch may have moved on. */
-static const char *find_cached(const repository *repo)
+/* The revision's commit if its snapshot is whole, or else any with the right weights, since a
+ * branch may have moved on. Failing that, *damaged is a file of the first that is wrong, or NULL.
+ */
+static const char *find_cached(const repository *repo, const char **damaged)
 {
-    const char *commit = repo->request->revision;
+    const char *commit = repo->request->revision, *found = NULL;
     ergo_chars ref;
     ergo_error ignored;
+    *damaged = NULL;
     if (ergo_file_read(repo->arena, PATH(repo, "%s/refs/%s", repo->root, commit), 256, &ref,
                        &ignored) == ERGO_OK)
         commit = ergo_arena_text(repo->arena, ref.items, strcspn(ref.items, " \r\n"));
-    const char *snapshot = PATH(repo, "%s/snapshots/%s", repo->root, commit);
-    if (ergo_is_hex(commit, COMMIT_DIGITS, ERGO_SHA256_DIGITS) && is_complete(repo, snapshot))
-        return snapshot;
-    snapshot = NULL;
-    glob_t all = matches(PATH(repo, "%s/snapshots/*", repo->root));
-    for (size_t i = 0; repo->request->sha256 && !snapshot && i < all.gl_pathc; i++)
-        if (is_complete(repo, all.gl_pathv[i]))
-            snapshot = PATH(repo, "%s", all.gl_pathv[i]);
+    if (ergo_is_hex(commit, COMMIT_DIGITS, ERGO_SHA256_DIGITS)) {
+        const char *fault = first_fault(repo, commit);
+        if (!fault)
+            return commit;
+        *damaged = ergo_is_file(fault) ? fault : NULL;
+    }
+    glob_t all = matches(snapshot_of(repo, "*"));
+    for (size_t i = 0; is_wanted(repo, ERGO_ENCODER_WEIGHTS) && !found && i < all.gl_pathc; i++) {
+        const char *other = strrchr(all.gl_pathv[i], '/') + 1;
+        if (strcmp(other, commit) != 0 && !first_fault(repo, other))
+            found = PATH(repo, "%s", other);
+    }
     globfree(&all);
-    return snapshot;
+    return found;
 }
 
 static ergo_status fail_cache(const repository *repo, const char *path, ergo_error *err)
@@ -218,7 +229,12 @@ static const char *file_url(const repository *repo, const char *file)
 static ergo_status describe(repository *repo, const char *file, ergo_remote_file *remote,
                             ergo_error *err)
 {
-    if (ergo_http_describe(repo->arena, file_url(repo, file), remote, err) != ERGO_OK) {
+    ergo_status status = ergo_http_describe(&repo->http, file_url(repo, file), remote, err);
+    if (remote->code == 401 && repo->http.token && !ergo_setting("HF_TOKEN")) {
+        repo->http.token = NULL; /* A saved token that has expired must not bar a public model. */
+        status = ergo_http_describe(&repo->http, file_url(repo, file), remote, err);
+    }
+    if (status != ERGO_OK) {
         const long code = remote->code;
         const char *cure = "try again later";
         if (!code)
@@ -240,22 +256,26 @@ static ergo_status describe(repository *repo, const char *file, ergo_remote_file
     return ERGO_OK;
 }
 
-static ergo_status download(const repository *repo, const char *file, uint64_t size,
+static ergo_status download(const repository *repo, ergo_encoder_file which, uint64_t size,
                             const char *sha256, const char *blob, ergo_error *err)
 {
+    const char *file = ergo_encoder_files[which].name;
+    const char *cure = "check the network and the disk, and try again";
     draft d;
     char digest[ERGO_SHA256_DIGITS + 1];
     ERGO_TRY(draft_open(repo, &d, err));
-    const bool shown = repo->progress && (size >= 1 << 20 || strcmp(file, WEIGHTS) == 0);
+    const bool shown = size >= 1 << 20 || which == ERGO_ENCODER_WEIGHTS;
     const char *label = shown ? PATH(repo, "Downloading %s", repo->request->name) : NULL;
     ergo_status status =
-        ergo_http_download(repo->arena, file_url(repo, file), size, label, d.file, err);
+        ergo_http_download(&repo->http, file_url(repo, file), size, label, d.file, err);
     if (status == ERGO_OK && sha256)
         status = ergo_file_sha256(d.path, digest, err);
-    if (status == ERGO_OK && sha256 && strcmp(digest, sha256) != 0)
+    if (status == ERGO_OK && sha256 && strcmp(digest, sha256) != 0) {
         status = ergo_fail(err, ERGO_IO, "its SHA-256 is %s, not %s", digest, sha256);
+        cure = "try again, and check that encoder.revision in config.json is the model's commit";
+    }
     if (status != ERGO_OK)
-        status = fail_fetch(repo, file, "check the network and the disk, and try again", err);
+        status = fail_fetch(repo, file, cure, err);
     return draft_close(repo, &d, status, blob, err);
 }
 
@@ -278,33 +298,35 @@ static ergo_status link_blob(const repository *repo, const char *file, const cha
     return status;
 }
 
-/* `sha256` is NULL when any content will do. */
-static ergo_status fetch(repository *repo, const char *file, const char *sha256, ergo_error *err)
+static ergo_status fetch(repository *repo, ergo_encoder_file file, ergo_error *err)
 {
+    const char *name = ergo_encoder_files[file].name, *sha256 = repo->request->sha256[file];
     ergo_remote_file remote;
-    ERGO_TRY(describe(repo, file, &remote, err));
+    ERGO_TRY(describe(repo, name, &remote, err));
     const bool named_by_digest = strlen(remote.etag) == ERGO_SHA256_DIGITS;
     if (sha256 && named_by_digest && strcmp(sha256, remote.etag) != 0)
         return ergo_fail(err, ERGO_INVALID,
-                         "the model was made for other weights of %s: it wants SHA-256 %s and the "
+                         "the model was made for another %s of %s: it wants SHA-256 %s and the "
                          "hub has %s; set encoder.revision in config.json to the commit it used",
-                         repo->request->name, sha256, remote.etag);
+                         name, repo->request->name, sha256, remote.etag);
     const char *blob = PATH(repo, "%s/blobs/%s", repo->root, remote.etag);
     if (named_by_digest)
         sha256 = remote.etag;
     if (!(sha256 ? has_digest(blob, sha256) : ergo_is_file(blob)))
         ERGO_TRY(download(repo, file, remote.size, sha256, blob, err));
-    return link_blob(repo, file, remote.etag, err);
+    return link_blob(repo, name, remote.etag, err);
 }
 
 static ergo_status fetch_all(repository *repo, ergo_error *err)
 {
     const ergo_hub_request *request = repo->request;
     sweep_drafts(repo);
-    ERGO_TRY(fetch(repo, "config.json", NULL, err));
-    ERGO_TRY(fetch(repo, "tokenizer.json", NULL, err));
-    if (request->sha256)
-        ERGO_TRY(fetch(repo, WEIGHTS, request->sha256, err));
+    for (ergo_encoder_file file = 0; file < ERGO_ENCODER_FILES; file++)
+        if (is_wanted(repo, file))
+            ERGO_TRY(fetch(repo, file, err));
+    const char *fault = first_fault(repo, repo->commit); /* This leaves the note for next time. */
+    if (fault)
+        return ergo_fail(err, ERGO_IO, "%s changed as it was downloaded; check the disk", fault);
     if (strcmp(repo->commit, request->revision) == 0)
         return ERGO_OK;
     draft ref;
@@ -322,28 +344,31 @@ ergo_status ergo_hub_snapshot(ergo_arena *arena, const ergo_hub_request *request
         return ergo_fail(err, ERGO_INVALID,
                          "\"%.100s\" at \"%.60s\" is not a hub name and revision", name,
                          request->revision);
-    repository repo = {arena, request, cache_folder(arena), .progress = options->progress};
+    repository repo = {arena, request, ergo_hub_cache(arena), .recheck = options->recheck};
     if (!repo.cache)
         return ergo_fail(err, ERGO_IO, "there is no folder to keep %s in; set HF_HOME", name);
     repo.root =
         slash ? PATH(&repo, "%s/models--%.*s--%s", repo.cache, (int)(slash - name), name, slash + 1)
               : PATH(&repo, "%s/models--%s", repo.cache, name);
     ERGO_TRY(ergo_arena_check(arena, err));
-    *folder = find_cached(&repo);
-    if (*folder)
-        return ERGO_OK;
-    if (options->offline || offline_by_setting())
-        return ergo_fail(err, ERGO_IO,
-                         "the encoder %s is not in %s, and %s forbids a download; run `ergo pull` "
-                         "once with the network",
-                         name, repo.cache, options->offline ? "--offline" : "HF_HUB_OFFLINE");
-
-    const char *endpoint = ergo_setting("HF_ENDPOINT");
-    size_t length = endpoint ? strlen(endpoint) : 0;
-    while (length && endpoint[length - 1] == '/')
-        length--;
-    repo.endpoint = length ? ergo_arena_text(arena, endpoint, length) : "https://huggingface.co";
-    ERGO_TRY(fetch_all(&repo, err));
-    *folder = PATH(&repo, "%s/snapshots/%s", repo.root, repo.commit);
+    const char *damaged, *commit = find_cached(&repo, &damaged);
+    if (!commit) {
+        const char *trouble = damaged
+                                  ? PATH(&repo, "%s is damaged, or is not the model's", damaged)
+                                  : PATH(&repo, "the encoder %s is not in %s", name, repo.cache);
+        if (options->offline || ergo_setting_is_on("HF_HUB_OFFLINE"))
+            return ergo_fail(err, ERGO_IO,
+                             "%s, and %s forbids a download; run `ergo pull` once with the network",
+                             trouble, options->offline ? "--offline" : "HF_HUB_OFFLINE");
+        if (damaged && options->progress)
+            fprintf(stderr, "%s; downloading it again\n", trouble);
+        repo.endpoint = ergo_hub_endpoint(arena);
+        repo.http = (ergo_http){arena, ergo_setting("HF_TOKEN"), options->progress};
+        if (!repo.http.token)
+            repo.http.token = ergo_hub_saved_token(arena);
+        ERGO_TRY(fetch_all(&repo, err));
+        commit = repo.commit;
+    }
+    *folder = snapshot_of(&repo, commit);
     return ergo_arena_check(arena, err);
 }

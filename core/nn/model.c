@@ -13,8 +13,11 @@ enum { MAX_WIDTH = 1 << 16, MAX_LAYERS = 256, MAX_ROWS = 1 << 24 };
 static const json_t *config_get(const ergo_config_file *config, const char *key)
 {
     const json_t *object = config->root;
-    for (const char *dot; (dot = strchr(key, '.')); key = dot + 1)
-        object = json_object_getn(object, key, (size_t)(dot - key));
+    for (const char *dot; (dot = strchr(key, '.')); key = dot + 1) {
+        char name[64]; /* Ubuntu 22.04's jansson has no json_object_getn(). */
+        snprintf(name, sizeof name, "%.*s", (int)(dot - key), key);
+        object = json_object_get(object, name);
+    }
     return json_is_array(object) ? json_array_get(object, strtoul(key, NULL, 10))
                                  : json_object_get(object, key);
 }
@@ -92,37 +95,52 @@ static ergo_status read_config(ergo_model *model, const char *folder, const char
     return config_size(config, "lora.first_layer", 0, MAX_LAYERS, &model->lora.first_layer, err);
 }
 
-static ergo_status check_digest(ergo_model *model, const char *folder, const char *sha256,
-                                ergo_error *err)
+static ergo_status check_folder(ergo_model *model, const char *folder,
+                                const ergo_hub_request *request, ergo_error *err)
 {
-    char digest[ERGO_SHA256_DIGITS + 1];
-    const char *path = ergo_arena_format(&model->arena, "%s/model.safetensors", folder);
-    ERGO_TRY(ergo_file_sha256(path, digest, err));
-    if (strcmp(digest, sha256) == 0)
-        return ERGO_OK;
-    return ergo_fail(err, ERGO_INVALID,
-                     "%s has SHA-256 %s, and the model was made for %s; use the "
-                     "encoder that it was trained on",
-                     path, digest, sha256);
+    for (size_t i = 0; i < ERGO_ENCODER_FILES; i++) {
+        if (!request->sha256[i])
+            continue;
+        char digest[ERGO_SHA256_DIGITS + 1];
+        const char *path =
+            ergo_arena_format(&model->arena, "%s/%s", folder, ergo_encoder_files[i].name);
+        ERGO_TRY(ergo_file_sha256(path, digest, err));
+        if (strcmp(digest, request->sha256[i]) != 0)
+            return ergo_fail(err, ERGO_INVALID,
+                             "%s has SHA-256 %s, and the model was made for %s; use the "
+                             "encoder that it was trained on",
+                             path, digest, request->sha256[i]);
+    }
+    return ERGO_OK;
+}
+
+/* The weights' digest is needed unless the model holds a whole encoder. The others are optional. */
+static ergo_status read_digests(const ergo_model *model, ergo_hub_request *request, ergo_error *err)
+{
+    const ergo_config_file *config = &model->config;
+    for (size_t i = 0; i < ERGO_ENCODER_FILES; i++) {
+        const char *key = ergo_encoder_files[i].key;
+        if (i == ERGO_ENCODER_WEIGHTS ? !model->lora.rank : !config_get(config, key))
+            continue;
+        request->sha256[i] = config_text(config, key, "");
+        if (!ergo_is_hex(request->sha256[i], ERGO_SHA256_DIGITS, ERGO_SHA256_DIGITS))
+            return ergo_fail(err, ERGO_INVALID, "\"%s\" in %s must be 64 lower-case hex digits",
+                             key, config->path);
+    }
+    return ERGO_OK;
 }
 
 static ergo_status find_encoder(ergo_model *model, const char *home, const ergo_hub_options *hub,
                                 const char **folder, ergo_error *err)
 {
     const ergo_config_file *config = &model->config;
-    const ergo_hub_request request = {
-        .name = model->info.encoder,
-        .revision = config_text(config, "encoder.revision", "main"),
-        .sha256 = model->lora.rank ? config_text(config, "encoder.sha256", "") : NULL};
-    if (request.sha256 && !ergo_is_hex(request.sha256, ERGO_SHA256_DIGITS, ERGO_SHA256_DIGITS))
-        return ergo_fail(err, ERGO_INVALID,
-                         "\"encoder.sha256\" in %s must be 64 lower-case hex "
-                         "digits",
-                         config->path);
+    ergo_hub_request request = {.name = model->info.encoder,
+                                .revision = config_text(config, "encoder.revision", "main")};
+    ERGO_TRY(read_digests(model, &request, err));
     *folder = *request.name == '/' ? request.name
                                    : ergo_arena_format(&model->arena, "%s/%s", home, request.name);
     if (ergo_is_folder(*folder))
-        return request.sha256 ? check_digest(model, *folder, request.sha256, err) : ERGO_OK;
+        return check_folder(model, *folder, &request, err);
     if (!ergo_is_hub_name(request.name))
         return ergo_fail(err, ERGO_IO,
                          "the encoder's folder %s is missing; put it there, or change "

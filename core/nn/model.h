@@ -9,6 +9,7 @@ typedef struct ergo_model ergo_model;
 typedef struct {
     bool offline;  /* Use the cache only. */
     bool progress; /* Show downloads on standard error. */
+    bool recheck;  /* Hash cached files even if they have not changed since they last were. */
 } ergo_hub_options;
 
 typedef struct {

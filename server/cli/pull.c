@@ -7,7 +7,7 @@
 static ergo_status pull_encoders(const ergo_entries *entries, const char *kind, bool offline,
                                  ergo_error *err)
 {
-    const ergo_hub_options hub = {.offline = offline, .progress = true};
+    const ergo_hub_options hub = {.offline = offline, .progress = true, .recheck = true};
     for (size_t i = 0; i < entries->count; i++) {
         ergo_model *model;
         ERGO_TRY(ergo_model_open(entries->items[i].path, kind, &hub, &model, err));

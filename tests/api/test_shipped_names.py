@@ -30,6 +30,14 @@ def test_a_bare_name_is_a_shipped_one(start_server, prefix, tmp_path):
     assert f"from {prefix}/share/ergo/examples/films\n" in server.log
 
 
+def test_a_further_model_needs_its_encoder_only_when_it_is_named(prefix):
+    config = prefix / "share/ergo/models/second/config.json"
+    config.write_text(config.read_text().replace("../roberta", "example/large"))
+    assert run_ergo("pull", "--offline", program=prefix / "ergo").returncode == 0
+    result = run_ergo("pull", "--offline", "--model", "second", program=prefix / "ergo")
+    assert "the encoder example/large is not in" in result.stderr
+
+
 def test_a_path_that_is_there_wins(start_server, prefix, tmp_path):
     work = shutil.copytree(prefix / "share/ergo/models", tmp_path / "work")
     server = start_server("--model", "second", program=prefix / "ergo", cwd=work)

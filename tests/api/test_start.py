@@ -45,6 +45,7 @@ def hub_env(port, cache):
         "HF_HUB_CACHE": cache,
         "HF_HUB_OFFLINE": "0",
         "HF_TOKEN": "",
+        "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1",
         "no_proxy": "127.0.0.1",
     }
 

@@ -73,11 +73,12 @@ def test_a_graph_comes_from_a_volume(image, scratch):
         assert "Zoë" in run(*image.entrypoint("ask", *flags, mounts={"/mnt": volume}))
 
 
-def test_every_shipped_model_has_its_encoder(image):
+def test_every_shipped_model_but_a_large_one_has_its_encoder(image):
     with private_network():
         for name, config in shipped_models().items():
             flag = "--policy" if config["kind"] == "policy" else "--model"
-            run(*image.entrypoint("pull", "--offline", flag, name))
+            result = attempt(image.entrypoint("pull", "--offline", flag, name))
+            assert result.returncode == name.endswith("-large"), result.stderr
     print(f"\nWith the encoders: {image.debian.megabytes():.0f} MB")
 
 

@@ -17,7 +17,12 @@ from torch.nn import functional
 from ergo_train import int8
 from ergo_train.errors import UserError
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+# An encoder's files, and the key that holds each one's hash in a model's config.json.
+FILES = {
+    "model.safetensors": "sha256",
+    "tokenizer.json": "tokenizer_sha256",
+    "config.json": "config_sha256",
+}
 
 
 @dataclass(frozen=True)
@@ -26,19 +31,28 @@ class Base:
 
     name: str
     folder: Path
+    commit: str = ""  # On the hub.
 
     @staticmethod
-    def find(name: str, relative_to: Path = Path()) -> "Base":
+    def find(name: str, relative_to: Path = Path(), revision: str = "main") -> "Base":
         if (relative_to / name).is_dir():
             folder = (relative_to / name).resolve()
             if missing := [file for file in FILES if not (folder / file).is_file()]:
                 raise UserError(f"the encoder folder {name} lacks {', '.join(missing)}")
             return Base(str(folder), folder)
         try:
-            paths = [hf_hub_download(name, file) for file in FILES]
+            folder = Path(hf_hub_download(name, "config.json", revision=revision)).parent
+            for file in FILES:  # A snapshot is named by its commit.
+                hf_hub_download(name, file, revision=folder.name)
         except Exception as error:  # The hub's client raises those of its HTTP library too.
             raise UserError(f"{name} is not a folder, and the hub gave: {error}") from error
-        return Base(name, Path(paths[0]).parent)
+        return Base(name, folder, folder.name)
+
+    @staticmethod
+    def of_model(config: dict[str, Any], path: Path) -> "Base":
+        """The encoder that the model in `path` was trained on."""
+        encoder = config["encoder"]
+        return Base.find(encoder["name"], path, encoder.get("revision", "main"))
 
     @property
     def tokenizer(self) -> Path:
@@ -46,8 +60,11 @@ class Base:
 
     def describe(self) -> dict[str, str]:
         """What a model's config.json says of its encoder."""
-        with (self.folder / "model.safetensors").open("rb") as file:
-            return {"name": self.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+        described = {"name": self.name} | ({"revision": self.commit} if self.commit else {})
+        for name, key in FILES.items():
+            with (self.folder / name).open("rb") as file:
+                described[key] = hashlib.file_digest(file, "sha256").hexdigest()
+        return described
 
 
 @dataclass(frozen=True)

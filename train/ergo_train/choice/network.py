@@ -135,7 +135,7 @@ class Logiformer(nn.Module):
     def load(path: Path) -> "Logiformer":
         config = folder.read_config(path, "choice")
         network = Logiformer(
-            Base.find(config["encoder"]["name"], path),
+            Base.of_model(config, path),
             Lora(**config["lora"]),
             Sizes(**{name: config[name] for name in asdict(Sizes())}),
         )

@@ -37,7 +37,7 @@ class Limit:
         reach = 6 if self.unit in ("clock", "date") else max(2, self.limit * 4 // 5)
         while True:
             distance = pick(rng, {0: 2, 1: 1.5, self.step: 2, rng.randint(2, reach): 6})
-            value = self.limit + rng.choice((-1, 1)) * distance
+            value: int = self.limit + rng.choice((-1, 1)) * distance
             if value > 0 and COMPARISONS[self.comparison](value, self.limit) == holds:
                 return value
 

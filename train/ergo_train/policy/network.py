@@ -92,7 +92,7 @@ class Policy(nn.Module):
     @staticmethod
     def load(path: Path) -> "Policy":
         config = folder.read_config(path, "policy", FORMAT_VERSION)
-        base = Base.find(config["encoder"]["name"], path)
+        base = Base.of_model(config, path)
         network = Policy(base, Lora(**config["lora"]), Sizes(config["width"], config["heads"]))
         network.start_from(path)
         return network.eval()
