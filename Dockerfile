@@ -2,6 +2,7 @@
 # docker build -t ergo:cuda --target cuda .
 #
 # --build-arg ENCODERS=0 leaves the encoders out, and MODELS="NAME NAME" ships only those models.
+# A graph of your own is served only with ERGO_API_KEY or ERGO_PUBLIC=1.
 # docs/deployment.md has the rest.
 
 # Its images must hold cuDNN 9.19 or later.

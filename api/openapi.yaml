@@ -70,6 +70,7 @@ paths:
         '400': {$ref: '#/components/responses/InvalidJson'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         '429': {$ref: '#/components/responses/Busy'}
         '499': {$ref: '#/components/responses/ClientClosed'}
@@ -115,6 +116,7 @@ paths:
         '400': {$ref: '#/components/responses/InvalidJson'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         '429': {$ref: '#/components/responses/Busy'}
         '499': {$ref: '#/components/responses/ClientClosed'}
@@ -160,6 +162,7 @@ paths:
         '400': {$ref: '#/components/responses/InvalidJson'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         '429': {$ref: '#/components/responses/Busy'}
         '499': {$ref: '#/components/responses/ClientClosed'}
@@ -205,6 +208,7 @@ paths:
         '400': {$ref: '#/components/responses/InvalidJson'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         '429': {$ref: '#/components/responses/Busy'}
         '499': {$ref: '#/components/responses/ClientClosed'}
@@ -223,6 +227,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Graphs'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -244,6 +249,7 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -258,6 +264,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Info'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -272,6 +279,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
         '503':
           description: The device has failed, and the process is about to exit.
@@ -290,6 +298,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -304,6 +313,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -318,6 +328,7 @@ paths:
             text/plain:
               schema: {type: string}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
 
   /openapi.yaml:
@@ -331,6 +342,7 @@ paths:
           content:
             application/yaml:
               schema: {type: object, required: [openapi, paths]}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
 
   /:
@@ -346,6 +358,7 @@ paths:
               schema: {$ref: '#/components/schemas/Index'}
             text/html:
               schema: {type: string}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
 
   /page/{name}:
@@ -372,6 +385,7 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
 
 components:
@@ -424,6 +438,11 @@ components:
           schema: {$ref: '#/components/schemas/Problem'}
     BodyTooLarge:
       description: The body has more than 4 MiB.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    UnknownHost:
+      description: The request names a host that the server was not told to answer for.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -491,8 +510,12 @@ components:
 
     Problem:
       type: object
-      required: [status, title, code, detail, pointer]
+      required: [type, status, title, code, detail, pointer]
       properties:
+        type:
+          description: The code as a URI, which is a name and not a link.
+          type: string
+          pattern: '^urn:ergo:problem:[a-z_]+$'
         id: {$ref: '#/components/schemas/Id'}
         status: {type: integer, minimum: 400, maximum: 599}
         title: {type: string, minLength: 1}
@@ -503,7 +526,7 @@ components:
                  wrong_type, missing_field, unknown_field, invalid_value, too_long, unknown_model,
                  unknown_graph, no_embeddings, reply_too_large, queue_full, client_closed,
                  out_of_memory, device_fault, internal, loading, draining, deadline_exceeded,
-                 device_lost]
+                 device_lost, unknown_host]
         detail: {type: string, minLength: 1, description: The value seen and the value wanted.}
         pointer:
           description: A JSON Pointer into the body; empty when no one field is at fault.

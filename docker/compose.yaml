@@ -14,6 +14,10 @@ x-replica: &replica
   <<: *locked-down
   environment:
     ERGO_GRAPH: # Such as staff=/graphs/staff.tsv. With none, the example graph is served.
+    ERGO_API_KEY: # A graph of your own needs this, or ERGO_PUBLIC=1.
+    ERGO_PUBLIC:
+    ERGO_PUBLIC_METRICS: 1 # For Prometheus. nginx does not pass /metrics on.
+    ERGO_ALLOW_HOST:
     ERGO_MODEL:
     ERGO_REQUEST_TIMEOUT: 120 # A fixed deadline, which nginx outwaits.
     ERGO_THREADS: # Replicas on one machine should share its cores out.

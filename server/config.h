@@ -39,7 +39,8 @@ typedef struct {
     size_t max_request_memory; /* MiB; 0 is the usual. */
     size_t access_log;
     const char *api_key_file;
-    ergo_texts api_keys, cors_origins;
+    ergo_texts api_keys, cors_origins, allowed_hosts;
+    bool is_public, public_metrics;
 
     /* For the commands other than `serve`. */
     const char *operand, *output;

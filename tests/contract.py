@@ -64,3 +64,4 @@ def check_reply(method, path, reply):
     check_value(value, response["content"][media_type]["schema"])
     if reply.status >= 400:
         assert reply.json["status"] == reply.status
+        assert reply.json["type"] == "urn:ergo:problem:" + reply.json["code"]

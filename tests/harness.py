@@ -156,19 +156,19 @@ class Server:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(rf"{name}:\s*(\d+)", status)[1]) << 10
 
-    def reload(self):
-        """Send SIGHUP, and return the line that tells how the reload ended."""
+    def reload(self, number=signal.SIGHUP):
+        """Send the signal, and return the line that tells how the reload ended."""
         start = len(self.log)
-        self.signal(signal.SIGHUP)
+        self.signal(number)
         return wait_for(lambda: re.search(r"ergo: .*reload.*\n", self.log[start:]))[0]
 
     def wait_until_ready(self):
         def ready_line():
             assert self.process.poll() is None, self.log
-            return re.search(r"ready at http://(127\.0\.0\.\d+):(\d+)\n", self.log)
+            return re.search(r"ready at http://(127\.0\.0\.\d+|0\.0\.0\.0):(\d+)\n", self.log)
 
-        self.host, port = wait_for(ready_line, PATIENCE_SECONDS).groups()
-        self.port = int(port)
+        host, port = wait_for(ready_line, PATIENCE_SECONDS).groups()
+        self.host, self.port = host.replace("0.0.0.0", "127.0.0.1"), int(port)
         return self
 
     def signal(self, number=signal.SIGTERM):

@@ -1,5 +1,7 @@
 #include "server/api/problem.h"
 
+#define TYPE_PREFIX "urn:ergo:problem:"
+
 static const struct {
     unsigned status;
     const char *code, *title;
@@ -10,6 +12,7 @@ static const struct {
     [ERGO_PROBLEM_NOT_FOUND] = {404, "not_found", "No such route"},
     [ERGO_PROBLEM_METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Wrong method"},
     [ERGO_PROBLEM_BODY_TOO_LARGE] = {413, "body_too_large", "The body is too large"},
+    [ERGO_PROBLEM_UNKNOWN_HOST] = {421, "unknown_host", "Unknown host"},
     [ERGO_PROBLEM_WRONG_TYPE] = {422, "wrong_type", "Wrong type"},
     [ERGO_PROBLEM_MISSING_FIELD] = {422, "missing_field", "A field is missing"},
     [ERGO_PROBLEM_UNKNOWN_FIELD] = {422, "unknown_field", "Unknown field"},
@@ -31,7 +34,8 @@ static const struct {
 };
 
 const char ergo_out_of_memory_json[] =
-    "{\"status\":500,\"title\":\"Out of memory\",\"code\":\"out_of_memory\","
+    "{\"type\":\"" TYPE_PREFIX "out_of_memory\","
+    "\"status\":500,\"title\":\"Out of memory\",\"code\":\"out_of_memory\","
     "\"detail\":\"out of memory\",\"pointer\":\"\"}\n";
 
 bool ergo_succeeded(ergo_status status, ergo_problem *problem)
@@ -55,7 +59,7 @@ unsigned ergo_problem_status(ergo_problem_code code)
 
 json_t *ergo_problem_json(const ergo_problem *problem, const char *prefix)
 {
-    return json_pack("{si ss ss ss ss+}", "status", (int)problems[problem->code].status, "title",
+    return json_pack("{ss+ si ss ss ss ss+}", "type", TYPE_PREFIX, problems[problem->code].code, "status", (int)problems[problem->code].status, "title",
                      problems[problem->code].title, "code", problems[problem->code].code, "detail",
                      problem->error.message, "pointer", prefix, problem->error.pointer);
 }

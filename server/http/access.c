@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/base/file.h"
+#include "server/http/hosts.h"
 
 enum { MAX_KEY_FILE_BYTES = 1 << 20 };
 
@@ -65,6 +66,7 @@ ergo_status ergo_access_load(ergo_arena *arena, const ergo_config *config, ergo_
                              "--cors-origin %s is not an origin; give one such as "
                              "https://example.com, with no path, or *",
                              out->origins.items[i]);
+    ERGO_TRY(ergo_hosts_check(config, err));
     for (size_t i = 0; i < config->api_keys.count; i++)
         add_key(arena, config->api_keys.items[i], strlen(config->api_keys.items[i]), out);
     if (config->api_keys.count && !out->keys.count)
@@ -72,6 +74,22 @@ ergo_status ergo_access_load(ergo_arena *arena, const ergo_config *config, ergo_
     if (config->api_key_file)
         ERGO_TRY(add_key_file(arena, config->api_key_file, out, err));
     return ergo_arena_check(arena, err);
+}
+
+ergo_status ergo_access_settle(ergo_access *access, const ergo_config *config,
+                               const ergo_listener *listener, const ergo_entries *graphs,
+                               ergo_error *err)
+{
+    access->checks_hosts = config->allowed_hosts.count || (listener->loopback && !access->keys.count);
+    if (listener->loopback || access->keys.count || config->is_public)
+        return ERGO_OK;
+    for (size_t i = 0; i < graphs->count; i++)
+        if (!graphs->items[i].is_shipped)
+            return ergo_fail(err, ERGO_INVALID,
+                             "anyone who reaches %s could read the graph \"%s\"; set a key with "
+                             "ERGO_API_KEY or --api-key-file, or give --public (ERGO_PUBLIC=1)",
+                             listener->url, graphs->items[i].name);
+    return ERGO_OK;
 }
 
 bool ergo_access_allows(const ergo_access *access, const char *authorization)

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "server/http/hosts.h"
 #include "server/http/response.h"
 #include "server/service/clock.h"
 
@@ -287,14 +288,21 @@ static void receive(ergo_exchange *exchange, const char *bytes, size_t size)
         drop_body(exchange);
 }
 
-static bool check_request(ergo_exchange *exchange, const char *path, const char *method)
+static bool check_request(ergo_exchange *exchange, const char *written, const char *method)
 {
     const ergo_server *server = exchange->server;
     ergo_problem *refusal = &exchange->refusal;
-    const ergo_route *route = exchange->record.route = ergo_route_find(path, refusal);
+    const ergo_target target = ergo_target_read(written, header(exchange, MHD_HTTP_HEADER_HOST));
+    const ergo_route *route = exchange->record.route = ergo_route_find(target.path, refusal);
+    if (server->access.checks_hosts &&
+        !ergo_host_is_known(server->config, server->listener.loopback, target))
+        return ergo_refuse(refusal, ERGO_PROBLEM_UNKNOWN_HOST, "",
+                           "the server does not answer for the host \"%.*s\"; ask for localhost, or "
+                           "start it with --allow-host NAME",
+                           (int)ERGO_MIN(target.host_size, (size_t)80), target.host);
     if (!route)
         return false;
-    snprintf(exchange->path, sizeof exchange->path, "%s", path);
+    snprintf(exchange->path, sizeof exchange->path, "%s", target.path);
     exchange->preflight = strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0 &&
                           ergo_access_origin(&server->access, header(exchange, "Origin"));
     if (exchange->preflight)
@@ -304,7 +312,8 @@ static bool check_request(ergo_exchange *exchange, const char *path, const char 
         return ergo_refuse(refusal, ERGO_PROBLEM_METHOD_NOT_ALLOWED, "", "%s takes %s, not %.16s",
                            route->path, wanted, method);
     const char *authorization = header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
-    if (route->needs_key && !ergo_access_allows(&server->access, authorization))
+    const bool is_open = route->is_probe && server->config->public_metrics;
+    if (route->needs_key && !is_open && !ergo_access_allows(&server->access, authorization))
         return ergo_refuse(refusal, ERGO_PROBLEM_UNAUTHORIZED, "",
                            "%s; send the header \"Authorization: Bearer KEY\"",
                            authorization ? "the key is not one of the server's"

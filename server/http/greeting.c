@@ -60,7 +60,7 @@ void ergo_greet(const ergo_service *service, const ergo_listener *listener, bool
                  catalog->embeddings.items[i].path);
     for (size_t i = 0; i < service->n_devices; i++)
         show_device(service->devices[i], service->distances[i]);
-    if (!listener->loopback && !needs_key)
+    if (!listener->loopback && !needs_key && !service->config->is_public)
         ergo_log("warning: open to the network with no key; set one with --api-key-file");
     ergo_log("ready at %s", listener->url);
     if (service->config->graphs.count)

@@ -8,7 +8,7 @@ static const char succeeded[] = "result=\"ok\"", failed[] = "result=\"failed\"";
 static ergo_status load_edition(ergo_loading *loading, ergo_error *err)
 {
     if (loading->edition)
-        return ergo_edition_next(loading->edition, &loading->loaded, err);
+        return ergo_edition_next(loading->edition, loading->forced, &loading->loaded, err);
     ERGO_TRY(ergo_service_load(loading->service, err));
     return ergo_edition_first(loading->service, &loading->loaded, err);
 }
@@ -57,7 +57,7 @@ static void on_ended(uv_async_t *handle)
     else
         report_reload(loading, &loading->error);
     if (loading->wanted_again && loading->edition)
-        ergo_loading_again(loading);
+        ergo_loading_again(loading, loading->wanted_forced);
 }
 
 ergo_status ergo_loading_start(ergo_loading *loading, uv_loop_t *loop, ergo_service *service,
@@ -74,10 +74,14 @@ ergo_status ergo_loading_start(ergo_loading *loading, uv_loop_t *loop, ergo_serv
     return start_thread(loading, err);
 }
 
-void ergo_loading_again(ergo_loading *loading)
+void ergo_loading_again(ergo_loading *loading, bool forced)
 {
     ergo_error err;
     loading->wanted_again = loading->running;
-    if (!loading->running && start_thread(loading, &err) != ERGO_OK)
+    loading->wanted_forced = loading->running && (forced || loading->wanted_forced);
+    if (loading->running)
+        return;
+    loading->forced = forced;
+    if (start_thread(loading, &err) != ERGO_OK)
         report_reload(loading, &err);
 }

@@ -1,5 +1,5 @@
 /* Loading on a thread of its own, while the loop answers: everything at the start, and the graphs
- * again on SIGHUP. */
+ * again on a signal. */
 #ifndef ERGO_SERVER_HTTP_LOADING_H
 #define ERGO_SERVER_HTTP_LOADING_H
 
@@ -18,7 +18,8 @@ typedef struct {
     void *context;
     uv_async_t ended;
     pthread_t thread;
-    bool wanted_again;
+    bool forced; /* The load that is running. */
+    bool wanted_again, wanted_forced;
     ergo_edition *loaded; /* The thread's, with `error`, until it is joined. */
     ergo_error error;
 } ergo_loading;
@@ -30,7 +31,8 @@ ergo_status ergo_loading_start(ergo_loading *loading, uv_loop_t *loop, ergo_serv
                                ergo_error *err);
 
 /* Load the graphs again, after any load that is under way. All are replaced at once or, if one is
- * bad, none. The outcome goes to the log and the metrics. */
-void ergo_loading_again(ergo_loading *loading);
+ * bad, none. The outcome goes to the log and the metrics. A `forced` load takes the files as
+ * they are, whether or not they look finished. */
+void ergo_loading_again(ergo_loading *loading, bool forced);
 
 #endif

@@ -111,9 +111,9 @@ static void advance(ergo_server *server)
 static void on_signal(uv_signal_t *handle, int number)
 {
     ergo_server *server = handle->loop->data;
-    if (number == SIGHUP) {
+    if (number == SIGHUP || number == SIGUSR1) {
         if (server->phase <= ERGO_READY)
-            ergo_loading_again(&server->loading);
+            ergo_loading_again(&server->loading, number == SIGUSR1);
         return;
     }
     if (server->phase <= ERGO_READY)
@@ -210,7 +210,7 @@ static ergo_status check_loop(int code, ergo_error *err)
 /* It comes first: as process 1, a signal that has no handler yet would be lost. */
 static int catch_signals(ergo_server *server)
 {
-    static const int numbers[] = {SIGTERM, SIGINT, SIGHUP};
+    static const int numbers[] = {SIGTERM, SIGINT, SIGHUP, SIGUSR1};
     int code = 0;
     signal(SIGPIPE, SIG_IGN);
     for (size_t i = 0; i < ERGO_COUNT(numbers); i++) {
@@ -260,6 +260,8 @@ static ergo_status run(ergo_server *server, ergo_error *err)
                                ERGO_NEEDS_CHOICE | ERGO_NEEDS_POLICY | ERGO_NEEDS_GRAPHS, err));
     ERGO_TRY(ergo_clients_start(&server->clients, config, server->service.metrics, err));
     ERGO_TRY(ergo_listen(config->host, config->port, &server->listener, err));
+    ERGO_TRY(ergo_access_settle(&server->access, config, &server->listener,
+                                &server->service.catalog.graphs, err));
     ERGO_TRY(start_daemon(server, err));
     ERGO_TRY(check_loop(start_handles(server), err));
     ERGO_TRY(ergo_loading_start(&server->loading, &server->loop, &server->service, on_started,

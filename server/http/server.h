@@ -42,7 +42,7 @@ typedef struct {
     uv_idle_t run_soon;     /* Active while it has work that no socket will announce. */
     uv_timer_t phase_timer; /* The end of this phase. */
     uv_timer_t sweep;
-    uv_signal_t signals[3];
+    uv_signal_t signals[4];
     uv_async_t calls_ended;
 
     ergo_clients clients;
@@ -53,7 +53,7 @@ typedef struct {
     ergo_exchange *ended; /* Exchanges whose calls have ended; the host pool adds to it. */
 } ergo_server;
 
-/* Serve until SIGTERM or SIGINT, then drain. SIGHUP reloads the graphs. An error is a failed start
+/* Serve until SIGTERM or SIGINT, then drain. SIGHUP or SIGUSR1 reloads the graphs. An error is a failed start
  * or a broken device. */
 ergo_status ergo_serve(const ergo_config *config, ergo_error *err);
 

@@ -111,6 +111,7 @@ static ergo_status add_sources(ergo_arena *arena, const source_kind *kind,
                              kind->flag, entry.name);
         if (is_bare_name(entry.path)) {
             const char *shipped = ergo_shipped_find(arena, kind->shelf, entry.path);
+            entry.is_shipped = shipped;
             entry.path = shipped ? shipped : entry.path;
         }
         ERGO_PUSH(arena, out, entry);
@@ -131,7 +132,7 @@ static ergo_status add_default(ergo_arena *arena, const source_kind *kind, ergo_
     if (!path)
         return ergo_fail(err, ERGO_IO, "cannot find %s/%s in %s; name one with %s", kind->shelf,
                          name, ergo_shipped_place(arena), kind->flag);
-    ERGO_PUSH(arena, out, (ergo_entry){.name = kind->needs_name ? name : "", .path = path});
+    ERGO_PUSH(arena, out, (ergo_entry){.name = kind->needs_name ? name : "", .path = path, .is_shipped = true});
     return ERGO_OK;
 }
 

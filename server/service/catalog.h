@@ -18,6 +18,7 @@ typedef struct {
         ergo_policy *policy;
         ergo_embeddings *embeddings;
     };
+    bool is_shipped;
     bool fits_embeddings; /* For a graph: the catalog has embeddings of its facts. */
 } ergo_entry;
 

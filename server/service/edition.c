@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "server/log.h"
+#include "server/service/reload_checks.h"
 
 static void dispose(void *context)
 {
@@ -43,24 +44,13 @@ ergo_status ergo_edition_first(ergo_service *service, ergo_edition **out, ergo_e
     return ERGO_OK;
 }
 
-static ergo_status check_not_emptied(const ergo_entries *before, const ergo_entries *after,
-                                     ergo_error *err)
-{
-    for (size_t i = 0; i < after->count; i++)
-        if (ergo_graph_describe(before->items[i].graph).triples &&
-            !ergo_graph_describe(after->items[i].graph).triples)
-            return ergo_fail(err, ERGO_INVALID, "%s holds no triples now; restart to serve it so",
-                             after->items[i].path);
-    return ERGO_OK;
-}
-
-ergo_status ergo_edition_next(const ergo_edition *previous, ergo_edition **out, ergo_error *err)
+ergo_status ergo_edition_next(const ergo_edition *previous, bool forced, ergo_edition **out, ergo_error *err)
 {
     ergo_edition *next;
     ERGO_TRY(begin(&previous->service, &next, err));
     ergo_status status = ergo_catalog_load(&next->graphs, true, err);
-    if (status == ERGO_OK)
-        status = check_not_emptied(&previous->graphs.graphs, &next->graphs.graphs, err);
+    if (status == ERGO_OK && !forced)
+        status = ergo_check_reload(&previous->graphs.graphs, &next->graphs.graphs, err);
     ergo_error stale;
     if (status == ERGO_OK && ergo_match_embeddings(&previous->service.catalog.embeddings,
                                                    &next->graphs.graphs, &stale) != ERGO_OK)

@@ -21,10 +21,9 @@ ergo_status ergo_edition_first(ergo_service *service, ergo_edition **out, ergo_e
 
 /* Read the files of `previous`'s graphs again.
  *
- * Errors     Those of ergo_graph_load(). A graph that has lost all its triples is ERGO_INVALID,
- *            since that is how a file looks while it is being rewritten.
+ * Errors     Those of ergo_graph_load() and, unless `forced`, of ergo_check_reload().
  * Threads    Any, while `previous` is held. */
-ergo_status ergo_edition_next(const ergo_edition *previous, ergo_edition **out, ergo_error *err);
+ergo_status ergo_edition_next(const ergo_edition *previous, bool forced, ergo_edition **out, ergo_error *err);
 
 /* Threads  One and the same for all holds. The graphs are freed on the host pool. */
 ergo_edition *ergo_edition_hold(ergo_edition *edition);

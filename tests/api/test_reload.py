@@ -13,7 +13,9 @@ WHO = {"question": "Where is Ada or Lin?", "graph": "a"}
 
 
 def write(path, text):
+    """Dated long ago, so that a reload does not wait for more."""
     path.with_suffix(".new").write_text(text)
+    os.utime(path.with_suffix(".new"), (0, 0))
     path.with_suffix(".new").replace(path)
 
 
@@ -64,6 +66,76 @@ def test_one_bad_file_keeps_all_the_old_graphs(served, tmp_path, text, said):
     write(tmp_path / "b.ttl", "<urn:a> <urn:b> <urn:d> .\n")
     served.reload()
     assert names(served.ask(WHO)) == ["Lin"]
+
+
+SALES = "id,item,amount\n1,tea,120\n2,jam,340\n3,oil,560\n"
+SHOP = {"sales.csv": SALES, "staff.csv": "name,age\nAda,30\n", "facts.ttl": "<urn:a> <urn:b> 1 .\n"}
+
+
+@pytest.fixture
+def start_shop(start_server, tmp_path):
+    def start(**changes):
+        for name, text in (SHOP | changes).items():
+            write(tmp_path / name, text)
+        return start_server(*TINY_MODELS, "--graph", f"shop={tmp_path}", "--threads", 1)
+
+    return start
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("sales.csv", SALES[:-7], "sales.csv seems to end in a cut row, with too few cells"),
+        ("sales.csv", SALES[:-2], "sales.csv seems to end in a cut row, with no line end"),
+        ("new.csv", SALES[:-7], "new.csv seems to end in a cut row"),
+        ("sales.csv", "id,item,amount\n", 'table "sales" of the graph "shop" has gone or is empty'),
+        ("sales.csv", "", 'table "sales"'),
+        ("sales.csv", None, 'table "sales"'),
+        ("facts.ttl", "", 'file "facts.ttl"'),
+        ("facts.ttl", None, 'file "facts.ttl"'),
+    ],
+)
+def test_a_loss_is_refused_until_it_is_forced(start_shop, tmp_path, name, text, said):
+    server = start_shop()
+    before = versions(server)
+    if text is None:
+        (tmp_path / name).unlink()
+    else:
+        write(tmp_path / name, text)
+    assert said in server.reload()
+    assert versions(server) == before
+    assert "reloaded" in server.reload(signal.SIGUSR1)
+    assert versions(server) != before
+    assert "reloaded" in server.reload()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "", "\n\nSource: the tills"])
+def test_a_file_that_ends_as_it_always_did_may_lose_rows(start_shop, tmp_path, end):
+    server = start_shop(**{"sales.csv": SALES.strip() + end})
+    before = versions(server)
+    write(tmp_path / "sales.csv", SALES.replace("2,jam,340\n", "").strip() + end)
+    assert "reloaded" in server.reload()
+    assert versions(server) != before
+
+
+def test_a_file_that_is_open_for_writing_is_refused(start_shop, tmp_path):
+    server = start_shop()
+    with (tmp_path / "sales.csv").open("w") as file:
+        print(SALES.replace("3,oil,560\n", ""), end="", file=file, flush=True)
+        assert "sales.csv is still open for writing" in server.reload()
+        file.write("3,oil,999\n")
+    assert "reloaded" in server.reload()
+
+
+def test_a_file_that_changes_after_it_was_read_is_refused(served, tmp_path):
+    before = versions(served)
+    with stall_a_reload(served, tmp_path) as pipe:
+        with (tmp_path / "a.tsv").open("a") as file:
+            file.write("Lin\tworks in\tSales\n")
+        pipe.write("<urn:a> <urn:b> <urn:d> .\n")
+    wait_for(lambda: "reload" in served.log)
+    assert "a.tsv is still changing" in served.log
+    assert versions(served) == before
 
 
 def test_a_built_graph_is_built_again_and_reloaded(start_server, tmp_path):

@@ -11,9 +11,9 @@ from kubernetes_validate import validate
 STAGES = read_dockerfile()
 
 
-def compose(*flags):
+def compose(*flags, env=None):
     command = [tool("docker-compose"), "-f", DOCKER / "compose.yaml", *flags, "config"]
-    return json.loads(run(*command, "--format", "json", env={}))["services"]
+    return json.loads(run(*command, "--format", "json", env=env or {}))["services"]
 
 
 def kustomize(name):
@@ -60,6 +60,13 @@ def test_compose():
     assert f"listen {port['target']};" in (DOCKER / "nginx.conf").read_text()
 
 
+def test_compose_passes_a_key_on_and_keeps_the_metrics(start_server):
+    assert not compose()["ergo"]["environment"]["ERGO_PUBLIC"]
+    env = compose(env={"ERGO_API_KEY": "sesame"})["ergo"]["environment"]
+    server = start_server(*TINY_MODELS, env={name: value for name, value in env.items() if value})
+    assert (server.get("/v1/info").status, server.get("/metrics").status) == (401, 200)
+
+
 def test_the_gpu_profile_joins_the_same_pool():
     service = compose("--profile", "gpu")["ergo-gpu"]
     assert service["build"]["target"] == "cuda"
@@ -95,7 +102,8 @@ def test_manifests(name, start_server):
 
     flags = run_ergo("serve", "--help").stdout
     assert all(name.replace("ERGO", "-").replace("_", "-").lower() in flags for name in env)
-    server = start_server(*TINY_MODELS, env=env)
+    server = start_server(*TINY_MODELS, env=env | {"ERGO_API_KEY": "sesame"})
+    assert server.get("/metrics").status == 200
     for probe in "startupProbe", "livenessProbe", "readinessProbe":
         assert server.get(container[probe]["httpGet"]["path"]).status == 200
     server.signal()  # The fixture's own signal then cuts the shutdown delay short.
@@ -115,6 +123,7 @@ def test_graphs_come_from_the_volume():
     assert (
         container["envFrom"][0]["configMapRef"]["name"] == objects["ConfigMap"]["metadata"]["name"]
     )
+    assert container["envFrom"][1]["secretRef"]["name"] == "ergo-key"
     (mount,), (volume,) = container["volumeMounts"], pod["volumes"]
     assert (mount["name"], mount["readOnly"]) == (volume["name"], True)
     for source in objects["ConfigMap"]["data"]["ERGO_GRAPH"].split(";"):

@@ -16,7 +16,7 @@ FRESH_SECONDS = 0.2
 
 
 def message(path, body):
-    return b"POST %b HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n%b" % (
+    return b"POST %b HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (
         path.encode(),
         len(body),
         body,

@@ -36,6 +36,8 @@ spec:
             # A pod is told to stop before the Service stops sending to it.
             - {name: ERGO_SHUTDOWN_DELAY, value: "10"}
             - {name: ERGO_DRAIN_TIMEOUT, value: "25"}
+            # Prometheus, and so the autoscaler, needs no key.
+            - {name: ERGO_PUBLIC_METRICS, value: "1"}
           resources:
             # ergo starts as many threads as the limit has cores.
             requests: {cpu: "2", memory: 2Gi}

@@ -1,4 +1,5 @@
-# Copy this folder, and give your own image and graphs.
+# Copy this folder, and give your own image and graphs. Make the key first:
+#   kubectl create secret generic ergo-key --from-literal ERGO_API_KEY="$(openssl rand -hex 32)"
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [../base] # Or ../gpu.
