@@ -162,6 +162,7 @@ $(BUILD)/ergo: $(SERVER_OBJECTS) $(CORE_OBJECTS)
 	@$(LINK) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@
 
 $(BUILD)/tests/unit/test_scheduler: $(call objects,server/service/scheduler.c server/service/metrics.c)
+$(BUILD)/tests/unit/test_pool: $(call objects,server/service/pool.c)
 $(BUILD)/tests/unit/test_score: $(call objects,server/cli/score.c server/api/json.c)
 
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(CORE_OBJECTS)

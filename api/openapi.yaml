@@ -504,7 +504,7 @@ components:
       type: object
       required: [queue, compute, total]
       properties:
-        queue: {type: number, minimum: 0, description: The wait for a worker.}
+        queue: {type: number, minimum: 0, description: "All waiting: for a thread, a worker, and earlier requests of its array."}
         compute: {type: number, minimum: 0, description: 'Its batch''s forward pass, and any search.'}
         total: {type: number, minimum: 0, description: From the end of the body to this reply.}
 

@@ -12,6 +12,9 @@
 /* More of an array sets out while what is out is under both of these. */
 enum { BATCHES_OUT = 4, BYTES_OUT = 32 << 20 };
 
+/* A large body is heavy before it has cost anything, or a few would fill the light places. */
+static const double expected_seconds_per_byte = 1e-6;
+
 struct ergo_call_item {
     ergo_item item;
     ergo_call *call;
@@ -19,6 +22,7 @@ struct ergo_call_item {
     void (*stage)(ergo_call_item *it);
     bool admitted;
     size_t tokens; /* Its part of the call's `tokens_out`. */
+    double waited_seconds; /* For the host pool and for workers, at every stage. */
 };
 
 /* Each reply is a line, whose newline makes room for the comma or bracket after it. */
@@ -91,14 +95,16 @@ static void end_call(ergo_call *call)
 }
 
 /* Every task runs between these two, so the call outlives it and ends outside its account. */
-static void begin_task(ergo_call *call)
+static double begin_task(ergo_call *call)
 {
     call->holders++;
     ergo_account_enter(&call->account);
+    return ergo_thread_seconds();
 }
 
-static void end_task(ergo_call *call)
+static void end_task(ergo_call *call, double begun)
 {
+    ergo_share_charge(&call->share, ergo_thread_seconds() - begun);
     ergo_account_leave();
     if (--call->holders == 0)
         end_call(call);
@@ -108,15 +114,17 @@ static void run_stage(void *context)
 {
     ergo_call_item *it = context;
     ergo_call *call = it->call;
-    begin_task(call);
+    const double begun = begin_task(call);
+    it->waited_seconds += it->task.waited_seconds;
+    it->item.request.held_seconds += it->task.waited_seconds;
     it->stage(it);
-    end_task(call);
+    end_task(call, begun);
 }
 
 static void submit_stage(ergo_call_item *it, void (*stage)(ergo_call_item *it))
 {
     it->stage = stage;
-    ergo_pool_submit(it->call->service->pool, &it->task, run_stage, it);
+    ergo_pool_submit(it->call->service->pool, &it->call->share, &it->task, run_stage, it);
 }
 
 static void prepare_item(ergo_call_item *it);
@@ -157,7 +165,9 @@ static void end_item(ergo_call_item *it)
         ergo_account_charge(&call->account, (int64_t)strlen(item->reply));
     if (call->account.shortage)
         ergo_call_cancel(call);
-    ergo_scheduler_leave(call->service->scheduler, queue);
+    ergo_scheduler_leave(call->service->scheduler, queue, call->is_light);
+    ergo_metrics_record(call->service->metrics, ERGO_METRIC_QUEUE_SECONDS, queue->labels,
+                        call->task.waited_seconds + it->waited_seconds);
     call->tokens_out -= it->tokens;
     send_more_items(call);
     if (--call->items_out == 0)
@@ -171,6 +181,7 @@ static void after_forward_pass(void *context)
 {
     ergo_call_item *it = context;
     it->call->last_pass = ergo_now();
+    it->waited_seconds += it->item.request.work.queue_seconds;
     submit_stage(it, answer_item);
 }
 
@@ -180,6 +191,7 @@ static void submit_work(ergo_call_item *it)
     request->work.cancelled = &it->call->cancelled;
     request->work.done = after_forward_pass;
     request->work.context = it;
+    request->work.owner = it->call;
     ergo_scheduler_submit(it->call->service->scheduler,
                           request->detour ? request->detour : request->queue, &request->work);
 }
@@ -207,7 +219,7 @@ static void prepare_item(ergo_call_item *it)
 {
     ergo_call *call = it->call;
     ergo_request *request = &it->item.request;
-    request->held_seconds = it == call->items ? 0 : ergo_now() - call->started;
+    request->held_seconds = ergo_now() - call->started - call->read_seconds;
     if (!call->endpoint->prepare) {
         answer_item(it);
     } else if (call->cancelled || !call->endpoint->prepare(request)) {
@@ -279,7 +291,8 @@ static bool admit_items(ergo_call *call, json_t *json)
         if (it->admitted)
             queues[n_admitted++] = it->item.request.queue;
     }
-    const ergo_queue *full = ergo_scheduler_admit(call->service->scheduler, queues, n_admitted);
+    call->is_light = count == 1 && ergo_share_is_light(&call->share);
+    const ergo_queue *full = ergo_scheduler_admit(call->service->scheduler, queues, n_admitted, call->is_light);
     if (full) {
         for (size_t i = 0; i < count; i++)
             ergo_item_release(&call->items[i].item);
@@ -295,18 +308,21 @@ static bool admit_items(ergo_call *call, json_t *json)
 static void start_call(void *context)
 {
     ergo_call *call = context;
-    begin_task(call);
+    const double begun = begin_task(call), start = ergo_now();
     json_t *json = call->cancelled ? NULL : parse_body(call);
-    if (json && admit_items(call, json))
+    if (json && admit_items(call, json)) {
+        call->read_seconds = ergo_now() - start;
         send_next_item(call);
-    end_task(call);
+    }
+    end_task(call, begun);
 }
 
 void ergo_call_start(ergo_call *call)
 {
     call->started = ergo_now();
     call->account.budget = call->service->budget;
-    ergo_pool_submit(call->service->pool, &call->task, start_call, call);
+    ergo_share_charge(&call->share, (double)call->body_size * expected_seconds_per_byte);
+    ergo_pool_submit(call->service->pool, &call->share, &call->task, start_call, call);
 }
 
 void ergo_call_cancel(ergo_call *call)

@@ -35,12 +35,15 @@ typedef struct {
     _Atomic double last_pass;
 
     /* The call's own. */
+    ergo_share share;
     ergo_task task;
     double started;
+    double read_seconds; /* To parse the body and read its fields. */
     ergo_account account;
     ergo_arena arena; /* The parsed body, and the items. */
     ergo_problem refusal;
     bool is_array;
+    bool is_light; /* One question, in a small body. */
     ergo_call_item *items;
     size_t n_items;
     atomic_bool cancelled;

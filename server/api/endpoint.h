@@ -15,7 +15,7 @@ typedef struct {
     ergo_queue *detour;  /* If `again` sets it, the next pass waits there instead. */
     ergo_work work;      /* `prepare` sets its job and cost. */
     double started;      /* When the body was complete, by ergo_now(). */
-    double held_seconds; /* Its wait for earlier requests of its array, and in earlier passes. */
+    double held_seconds; /* All its waiting, but for a worker in its latest pass. */
 } ergo_request;
 
 /* All stages run on the host pool. One that fails fills the request's problem. */

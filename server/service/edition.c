@@ -71,5 +71,5 @@ ergo_edition *ergo_edition_hold(ergo_edition *edition)
 void ergo_edition_release(ergo_edition *edition)
 {
     if (edition && !--edition->holders)
-        ergo_pool_submit(edition->service.pool, &edition->disposal, dispose, edition);
+        ergo_pool_submit(edition->service.pool, &edition->share, &edition->disposal, dispose, edition);
 }

@@ -12,6 +12,7 @@ typedef struct {
     /* The edition's own. */
     ergo_catalog graphs;
     size_t holders;
+    ergo_share share;
     ergo_task disposal;
 } ergo_edition;
 

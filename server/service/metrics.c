@@ -45,7 +45,7 @@ static const struct {
     [ERGO_METRIC_DROPPED] = {"ergo_dropped_questions_total",
                              "Questions dropped because nobody was waiting for them any more.",
                              COUNTER, NULL},
-    [ERGO_METRIC_QUEUE_SECONDS] = {"ergo_queue_duration_seconds", "A question's wait for a worker.",
+    [ERGO_METRIC_QUEUE_SECONDS] = {"ergo_queue_duration_seconds", "A question's waits for the host pool and for workers.",
                                    HISTOGRAM, seconds},
     [ERGO_METRIC_COMPUTE_SECONDS] = {"ergo_compute_duration_seconds", "A batch's forward pass.",
                                      HISTOGRAM, seconds},

@@ -1,59 +1,183 @@
 #include "server/service/pool.h"
 
+#include <math.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdlib.h>
+
+#include "server/service/clock.h"
+
+enum { WEIGHTS = 3, SPARE_THREADS = 16 };
+
+/* The seconds that a share may have cost at each weight. */
+static const double weight_limits[WEIGHTS] = {0.025, 0.25, (double)INFINITY};
+
+typedef struct {
+    ergo_pool *pool;
+    pthread_t id;
+    pthread_cond_t wake;
+    bool busy;
+    size_t weight;    /* While it is busy, it holds a place of this weight... */
+    double held_until; /* ...until then, by ergo_now(). */
+} thread;
 
 struct ergo_pool {
     pthread_mutex_t lock;
-    pthread_cond_t wake;
-    ergo_task *first, *last;
+    ergo_share *first, **end; /* Those with tasks waiting, in the order of their turns. */
     bool stopping;
-    size_t n_threads;
-    pthread_t threads[];
+    size_t places, n_threads;
+    thread threads[];
 };
 
-/* The next task, or NULL once the pool is stopping and has none. */
-static ergo_task *take(ergo_pool *pool)
+void ergo_share_charge(ergo_share *share, double seconds)
 {
-    pthread_mutex_lock(&pool->lock);
-    while (!pool->first && !pool->stopping)
-        pthread_cond_wait(&pool->wake, &pool->lock);
-    ergo_task *task = pool->first;
-    if (task)
-        pool->first = task->next;
-    pthread_mutex_unlock(&pool->lock);
+    share->microseconds += (int64_t)(seconds * 1e6);
+}
+
+static double cost_of(const ergo_share *share)
+{
+    return (double)share->microseconds / 1e6;
+}
+
+static size_t weight_of(const ergo_share *share)
+{
+    size_t weight = 0;
+    while (cost_of(share) >= weight_limits[weight])
+        weight++;
+    return weight;
+}
+
+bool ergo_share_is_light(const ergo_share *share)
+{
+    return weight_of(share) == 0;
+}
+
+/* From here to run_tasks(), the lock is held. */
+
+static void join_line(ergo_pool *pool, ergo_share *share)
+{
+    share->next = NULL;
+    *pool->end = share;
+    pool->end = &share->next;
+}
+
+/* Always the first free thread, so that few of them hold memory while the pool is not full. */
+static void wake_one(ergo_pool *pool)
+{
+    for (size_t i = 0; i < pool->n_threads; i++) {
+        if (!pool->threads[i].busy) {
+            pthread_cond_signal(&pool->threads[i].wake);
+            return;
+        }
+    }
+}
+
+/* The link to the first share of the lightest weight that has a free place. If there is none, NULL,
+ * and *retry_at is when a running task will next give its place up. */
+static ergo_share **next_turn(ergo_pool *pool, double now, double *retry_at)
+{
+    size_t held[WEIGHTS] = {0}, lightest = WEIGHTS;
+    *retry_at = (double)INFINITY;
+    for (const thread *it = pool->threads; it < pool->threads + pool->n_threads; it++) {
+        if (it->busy && now < it->held_until) {
+            held[it->weight]++;
+            *retry_at = fmin(*retry_at, it->held_until);
+        }
+    }
+    ergo_share **found = NULL;
+    for (ergo_share **link = &pool->first; *link && lightest; link = &(*link)->next) {
+        const size_t weight = weight_of(*link);
+        if (weight < lightest && held[weight] < pool->places) {
+            lightest = weight;
+            found = link;
+        }
+    }
+    return found;
+}
+
+/* The share's first task. If it has more, it goes to the back of the line. */
+static ergo_task *take(thread *self, ergo_share **link, double now)
+{
+    ergo_pool *pool = self->pool;
+    ergo_share *share = *link;
+    ergo_task *task = share->first;
+    *link = share->next;
+    if (!*link)
+        pool->end = link;
+    share->first = task->next;
+    if (share->first)
+        join_line(pool, share);
+    self->weight = weight_of(share);
+    self->held_until = now + weight_limits[self->weight] - cost_of(share);
+    task->waited_seconds = now - task->queued_at;
     return task;
 }
 
-static void run_tasks(ergo_pool *pool)
+static void sleep_until(thread *self, double time)
 {
-    for (ergo_task *task; (task = take(pool));)
-        task->run(task->context);
+    if (isinf(time)) {
+        pthread_cond_wait(&self->wake, &self->pool->lock);
+        return;
+    }
+    const struct timespec until = {(time_t)time, (long)((time - floor(time)) * 1e9)};
+    pthread_cond_clockwait(&self->wake, &self->pool->lock, CLOCK_MONOTONIC, &until);
 }
 
-static void *work(void *pool)
+/* Until the pool is stopping, and has no task that this thread could take. Whichever threads are
+ * still running tasks then take the rest. */
+static void run_tasks(thread *self)
+{
+    ergo_pool *pool = self->pool;
+    pthread_mutex_lock(&pool->lock);
+    for (;;) {
+        double retry_at;
+        const double now = ergo_now();
+        ergo_share **link = next_turn(pool, now, &retry_at);
+        if (link) {
+            ergo_task *task = take(self, link, now);
+            self->busy = true;
+            if (pool->first)
+                wake_one(pool);
+            pthread_mutex_unlock(&pool->lock);
+            task->run(task->context);
+            pthread_mutex_lock(&pool->lock);
+            self->busy = false;
+        } else if (pool->stopping) {
+            break;
+        } else {
+            sleep_until(self, pool->first ? retry_at : (double)INFINITY);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void *work(void *self)
 {
     pthread_setname_np(pthread_self(), "ergo-host");
-    run_tasks(pool);
+    run_tasks(self);
     return NULL;
 }
 
-ergo_status ergo_pool_start(size_t threads, ergo_pool **out, ergo_error *err)
+ergo_status ergo_pool_start(size_t places, ergo_pool **out, ergo_error *err)
 {
     *out = NULL;
-    ergo_pool *pool = calloc(1, sizeof *pool + threads * sizeof(pthread_t));
+    const size_t count = WEIGHTS * places + SPARE_THREADS;
+    ergo_pool *pool = calloc(1, sizeof *pool + count * sizeof(thread));
     if (!pool)
         return ergo_fail_memory(err);
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->wake, NULL);
-    for (; pool->n_threads < threads; pool->n_threads++) {
-        if (pthread_create(&pool->threads[pool->n_threads], NULL, work, pool) != 0) {
-            ergo_pool_stop(pool);
-            ergo_pool_free(pool);
-            return ergo_fail(err, ERGO_NO_MEMORY, "cannot start %zu threads; lower --threads",
-                             threads);
-        }
+    pool->end = &pool->first;
+    pool->places = places;
+    pthread_mutex_lock(&pool->lock);
+    for (thread *it = pool->threads; pool->n_threads < count; it++, pool->n_threads++) {
+        *it = (thread){.pool = pool, .wake = PTHREAD_COND_INITIALIZER};
+        if (pthread_create(&it->id, NULL, work, it) != 0)
+            break;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (pool->n_threads < count) {
+        ergo_pool_stop(pool);
+        ergo_pool_free(pool);
+        return ergo_fail(err, ERGO_NO_MEMORY, "cannot start %zu threads; lower --threads", count);
     }
     *out = pool;
     return ERGO_OK;
@@ -64,32 +188,36 @@ void ergo_pool_stop(ergo_pool *pool)
     if (!pool)
         return;
     pthread_mutex_lock(&pool->lock);
+    const size_t running = pool->stopping ? 0 : pool->n_threads;
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->wake);
+    for (size_t i = 0; i < running; i++)
+        pthread_cond_signal(&pool->threads[i].wake);
     pthread_mutex_unlock(&pool->lock);
-    while (pool->n_threads)
-        pthread_join(pool->threads[--pool->n_threads], NULL);
-    run_tasks(pool);
+    for (size_t i = 0; i < running; i++)
+        pthread_join(pool->threads[i].id, NULL);
+    run_tasks(&(thread){.pool = pool});
 }
 
 void ergo_pool_free(ergo_pool *pool)
 {
     if (!pool)
         return;
-    pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
-void ergo_pool_submit(ergo_pool *pool, ergo_task *task, void (*run)(void *context), void *context)
+void ergo_pool_submit(ergo_pool *pool, ergo_share *share, ergo_task *task,
+                      void (*run)(void *context), void *context)
 {
-    *task = (ergo_task){.run = run, .context = context};
+    *task = (ergo_task){.run = run, .context = context, .queued_at = ergo_now()};
     pthread_mutex_lock(&pool->lock);
-    if (pool->first)
-        pool->last->next = task;
-    else
-        pool->first = task;
-    pool->last = task;
-    pthread_cond_signal(&pool->wake);
+    if (share->first) {
+        share->last->next = task;
+    } else {
+        share->first = task;
+        join_line(pool, share);
+    }
+    share->last = task;
+    wake_one(pool);
     pthread_mutex_unlock(&pool->lock);
 }

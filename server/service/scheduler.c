@@ -6,6 +6,8 @@
 
 #include "server/service/clock.h"
 
+enum { LIGHT_PART = 8 };
+
 typedef struct {
     ergo_scheduler *scheduler;
     size_t index;
@@ -38,7 +40,6 @@ static void drop_cancelled(ergo_queue *queue, ergo_work **dropped)
             work->next = *dropped;
             *dropped = work;
         } else {
-            queue->last = work;
             link = &work->next;
         }
     }
@@ -55,6 +56,7 @@ static ergo_work *cut_batch(ergo_queue *queue, size_t max_tokens)
         last = last->next;
     }
     queue->first = last->next;
+    queue->round = last->round;
     last->next = NULL;
     return batch;
 }
@@ -135,7 +137,6 @@ static void run_batch(worker *self, const ergo_queue *queue, ergo_work *batch,
         jobs[n_jobs++] = work->job;
         tokens += work->cost;
         work->queue_seconds = start - work->queued_at;
-        ergo_metrics_record(metrics, ERGO_METRIC_QUEUE_SECONDS, queue->labels, work->queue_seconds);
     }
     run_jobs(self, queue, batch, jobs, n_jobs, pause);
 
@@ -285,29 +286,50 @@ static void record_depth(const ergo_scheduler *scheduler, const ergo_queue *queu
 }
 
 const ergo_queue *ergo_scheduler_admit(ergo_scheduler *scheduler, ergo_queue *const *queues,
-                                       size_t count)
+                                       size_t count, bool is_light)
 {
+    const size_t most = scheduler->options.max_queue;
     const ergo_queue *full = NULL;
     pthread_mutex_lock(&scheduler->lock);
-    for (size_t i = 0; i < count; i++)
-        if (++queues[i]->admitted > scheduler->options.max_queue)
-            full = queues[i];
     for (size_t i = 0; i < count; i++) {
-        if (full)
+        const bool has_kept_place = is_light && queues[i]->light * LIGHT_PART < most;
+        queues[i]->light += is_light;
+        if (++queues[i]->admitted > most && !has_kept_place)
+            full = queues[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (full) {
             queues[i]->admitted--;
-        else
+            queues[i]->light -= is_light;
+        } else {
             record_depth(scheduler, queues[i]);
+        }
     }
     pthread_mutex_unlock(&scheduler->lock);
     return full;
 }
 
-void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue)
+void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue, bool is_light)
 {
     pthread_mutex_lock(&scheduler->lock);
     queue->admitted--;
+    queue->light -= is_light;
     record_depth(scheduler, queue);
     pthread_mutex_unlock(&scheduler->lock);
+}
+
+/* At the end of the first round to come in which its owner has no work. With the lock held. */
+static void enqueue(ergo_queue *queue, ergo_work *work)
+{
+    work->round = queue->round + 1;
+    for (const ergo_work *it = queue->first; it; it = it->next)
+        if (it->owner == work->owner)
+            work->round = it->round + 1;
+    ergo_work **link = &queue->first;
+    while (*link && (*link)->round <= work->round)
+        link = &(*link)->next;
+    work->next = *link;
+    *link = work;
 }
 
 void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_work *work)
@@ -319,11 +341,7 @@ void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_wo
     const bool stopping = scheduler->stopping;
     if (!stopping) {
         work->queued_at = ergo_now();
-        if (queue->first)
-            queue->last->next = work;
-        else
-            queue->first = work;
-        queue->last = work;
+        enqueue(queue, work);
         wake_workers(scheduler);
     }
     pthread_mutex_unlock(&scheduler->lock);

@@ -1,6 +1,7 @@
 /* A bounded queue per model, and workers that take batches from them.
  *
- * A free worker takes the queue whose first question has waited longest, and as many of its
+ * In a queue, request bodies take turns, a question each, so a lone question does not wait for an
+ * array. A free worker takes the queue whose first question has waited longest, and as many of its
  * questions as fit the token budget; it never waits for more. A question past the budget runs
  * alone. At each pause in a long pass, a CPU's worker fits in one batch from a short queue.
  * A GPU's second worker starts only when every GPU is busy. A batch that runs out of memory is
@@ -29,12 +30,14 @@ typedef struct ergo_work {
     const atomic_bool *cancelled; /* Once true, the work is dropped unless it has begun. */
     void (*done)(void *context);  /* Called once, on a worker, whether it ran or was dropped. */
     void *context;
+    const void *owner; /* Work of one owner keeps its order, and takes turns with other owners'. */
 
     ergo_error error; /* Out: its status is ERGO_OK unless the pass failed. */
     bool device_lost; /* Out: it failed because the device is broken. */
     double queue_seconds, compute_seconds;
 
     double queued_at;
+    size_t round;
     struct ergo_work *next;
 } ergo_work;
 
@@ -48,8 +51,9 @@ typedef struct {
 
     /* The scheduler's own. */
     char labels[96];
-    size_t admitted;
-    ergo_work *first, *last;
+    size_t admitted, light; /* Questions in hand, and the light ones among them. */
+    ergo_work *first;       /* In the order of their rounds. */
+    size_t round;           /* Of the work that was taken last. */
 } ergo_queue;
 
 typedef struct {
@@ -70,11 +74,12 @@ ergo_status ergo_scheduler_start(const ergo_scheduler_options *options, ergo_sch
 void ergo_scheduler_stop(ergo_scheduler *scheduler);
 void ergo_scheduler_free(ergo_scheduler *scheduler);
 
-/* The one admission point. Take a place in each of `queues`, which may repeat, or take none.
+/* The one admission point. Take a place in each of `queues`, which may repeat, or take none. A full
+ * queue still takes a light question, unless those already hold an eighth of its size.
  * Returns NULL, or the queue that is full. Give each place back with ergo_scheduler_leave(). */
 const ergo_queue *ergo_scheduler_admit(ergo_scheduler *scheduler, ergo_queue *const *queues,
-                                       size_t count);
-void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue);
+                                       size_t count, bool is_light);
+void ergo_scheduler_leave(ergo_scheduler *scheduler, ergo_queue *queue, bool is_light);
 
 void ergo_scheduler_submit(ergo_scheduler *scheduler, ergo_queue *queue, ergo_work *work);
 

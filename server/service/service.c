@@ -2,7 +2,7 @@
 
 #include "server/service/workers.h"
 
-enum { MIN_HOST_THREADS = 2 };
+enum { MIN_HOST_PLACES = 2 };
 
 ergo_status ergo_service_open(ergo_service *service, const ergo_config *config, unsigned needs,
                               ergo_error *err)
@@ -65,9 +65,9 @@ ergo_status ergo_service_load(ergo_service *service, ergo_error *err)
                                             .max_batch_tokens = service->max_batch_tokens,
                                             .metrics = service->metrics};
     ERGO_TRY(ergo_scheduler_start(&options, &service->scheduler, err));
-    /* A thread for each core, and at least two, so that one long search holds up nobody else. */
+    /* A place for each core, and at least two, so that one long search holds up no other. */
     const size_t threads = ergo_device_describe(service->devices[0]).threads;
-    return ergo_pool_start(ERGO_MAX(threads, (size_t)MIN_HOST_THREADS), &service->pool, err);
+    return ergo_pool_start(ERGO_MAX(threads, (size_t)MIN_HOST_PLACES), &service->pool, err);
 }
 
 void ergo_service_stop(ergo_service *service)

@@ -1,6 +1,7 @@
 """A busy server. Work is made slow with the reference kernels, and watched through the metrics."""
 
 import contextlib
+import json
 import select
 import signal
 import socket
@@ -9,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import wait_for
-from samples import ANALYZE, CHOOSE, PETS_QUESTION, QUESTION, logits, numbered_question
+from samples import ANALYZE, ASK, CHOOSE, PETS_QUESTION, QUESTION, logits, numbered_question
 
 SLOW = {**QUESTION, "context": "word " * 600, "truncate": True, "explain": "none"}
 ENDLESS = {**QUESTION, "context": "It rains. " * 60, "influence": True}  # 61 passes.
@@ -115,6 +116,35 @@ def test_a_long_array_takes_turns_with_other_requests(start_slow):
     with busy(server):
         assert "answer" in server.choose(QUESTION)
         assert server.metrics()[DEPTH] > 32
+
+
+def test_arrays_that_fill_a_queue_leave_room_for_a_lone_question(start_slow):
+    server = start_slow("--max-queue", 16)
+    with server.connect() as first, server.connect() as second:
+        for connection in first, second:
+            connection.send("POST", CHOOSE, [ENDLESS] * 8)
+        wait_for(lambda: server.metrics()[DEPTH] == 16)
+        assert server.post(CHOOSE, [QUESTION] * 2).status == 429
+        with server.connect() as lone:
+            lone.send("POST", CHOOSE, QUESTION)
+            wait_for(lambda: server.metrics()[DEPTH] == 17, 10)
+
+
+def test_a_light_question_passes_large_inline_graphs_and_their_wait_is_counted(start_server, tiny):
+    server = start_server(*tiny)
+    triples = [[f"Owner {n % 5000}", "owns", f"Pet {n}"] for n in range(20000)]
+    body = json.dumps({"question": "What does Owner 7 own?", "triples": triples}).encode()
+    with contextlib.ExitStack() as stack:
+        heavy = [stack.enter_context(server.connect()) for _ in range(16)]
+        for connection in heavy:
+            connection.send("POST", ASK, body)
+        light = server.ask(PETS_QUESTION)["timing_ms"]
+        last = heavy[-1].receive().json["timing_ms"]
+        for connection in heavy[:-1]:
+            connection.receive()
+    sizes = [line["request_bytes"] for line in server.access_log()]
+    assert sizes.index(min(sizes)) < 8
+    assert last["queue"] > last["total"] / 2 > light["queue"]
 
 
 def test_waiting_requests_leave_connections_for_health(start_slow):

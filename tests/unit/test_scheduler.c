@@ -19,6 +19,7 @@ typedef struct {
     int queue;
     size_t cost;
     bool cancelled;
+    bool in_array; /* All these have one owner; each other job has its own. */
 } job;
 
 typedef struct {
@@ -113,6 +114,7 @@ static void play(scenario it)
         job *one = &it.jobs[count];
         atomic_init(&cancelled[count], one->cancelled);
         work[count] = (ergo_work){one, one->cost, &cancelled[count], count_done, .context = &self};
+        work[count].owner = one->in_array ? (void *)&self : one;
         ergo_scheduler_submit(self.scheduler, &self.queues[one->queue], &work[count]);
         if (count == 0)
             sem_wait(&self.holding);
@@ -139,6 +141,7 @@ static void play(scenario it)
     {                                                     \
         .name = (mark), .queue = (from), .cost = (tokens) \
     }
+#define IN_ARRAY(mark) {mark, LONG, BUDGET, false, true}
 #define HOLD JOB('*', LONG, 1)
 
 static void batches_are_as_planned(void **state)
@@ -150,6 +153,10 @@ static void batches_are_as_planned(void **state)
          {HOLD, JOB('a', LONG, 4), JOB('b', LONG, 6), JOB('c', LONG, 7), JOB('d', LONG, 4),
           JOB('e', LONG, 1)},
          "(*)(ab)(c)(de)", "", false},
+        {"lone questions take turns with an array",
+         {HOLD, IN_ARRAY('a'), IN_ARRAY('b'), IN_ARRAY('c'), JOB('x', LONG, BUDGET),
+          JOB('y', LONG, BUDGET)},
+         "(*)(a)(x)(y)(b)(c)", "", false},
         {"a job past the budget runs alone",
          {HOLD, JOB('a', LONG, 1), JOB('b', LONG, 99), JOB('c', LONG, 1)},
          "(*)(a)(b)(c)", "", false},
@@ -161,7 +168,7 @@ static void batches_are_as_planned(void **state)
          {JOB('*', SHORT, 1), JOB('x', SHORT, 1)},
          "(*)(x)", "", false},
         {"cancelled jobs are dropped",
-         {HOLD, {'a', LONG, 1, true}, JOB('b', LONG, 1), {'c', LONG, 1, true}},
+         {HOLD, {'a', LONG, 1, true, false}, JOB('b', LONG, 1), {'c', LONG, 1, true, false}},
          "(*)(b)", "", false},
         {"a bad job fails alone",
          {HOLD, JOB('a', LONG, 1), JOB('!', LONG, 1), JOB('b', LONG, 1)},
@@ -186,13 +193,28 @@ static void admission_is_all_or_none(void **state)
     start(&self);
     ergo_queue *slow = &self.queues[LONG], *quick = &self.queues[SHORT];
     ergo_queue *const mixed[] = {quick, slow, slow}, *const all_quick[] = {quick, quick};
-    assert_null(ergo_scheduler_admit(self.scheduler, mixed, 3));
-    assert_ptr_equal(ergo_scheduler_admit(self.scheduler, mixed, 3), slow);
-    assert_null(ergo_scheduler_admit(self.scheduler, all_quick, 2));
-    assert_ptr_equal(ergo_scheduler_admit(self.scheduler, mixed, 1), quick);
-    ergo_scheduler_leave(self.scheduler, quick);
-    ergo_scheduler_leave(self.scheduler, slow);
-    assert_null(ergo_scheduler_admit(self.scheduler, mixed, 3));
+    assert_null(ergo_scheduler_admit(self.scheduler, mixed, 3, false));
+    assert_ptr_equal(ergo_scheduler_admit(self.scheduler, mixed, 3, false), slow);
+    assert_null(ergo_scheduler_admit(self.scheduler, all_quick, 2, false));
+    assert_ptr_equal(ergo_scheduler_admit(self.scheduler, mixed, 1, false), quick);
+    ergo_scheduler_leave(self.scheduler, quick, false);
+    ergo_scheduler_leave(self.scheduler, slow, false);
+    assert_null(ergo_scheduler_admit(self.scheduler, mixed, 3, false));
+    finish(&self);
+}
+
+static void a_full_queue_has_room_for_a_few_light_questions(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self);
+    ergo_queue *queue = &self.queues[LONG], *const array[MAX_QUEUE] = {queue, queue, queue};
+    assert_null(ergo_scheduler_admit(self.scheduler, array, MAX_QUEUE, false));
+    assert_ptr_equal(ergo_scheduler_admit(self.scheduler, array, 1, false), queue);
+    assert_null(ergo_scheduler_admit(self.scheduler, array, 1, true));
+    assert_ptr_equal(ergo_scheduler_admit(self.scheduler, array, 1, true), queue);
+    ergo_scheduler_leave(self.scheduler, queue, true);
+    assert_null(ergo_scheduler_admit(self.scheduler, array, 1, true));
     finish(&self);
 }
 
@@ -256,6 +278,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batches_are_as_planned),
         cmocka_unit_test(admission_is_all_or_none),
+        cmocka_unit_test(a_full_queue_has_room_for_a_few_light_questions),
         cmocka_unit_test(a_second_worker_waits_until_every_device_is_busy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
