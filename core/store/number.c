@@ -194,6 +194,12 @@ ergo_value ergo_number_divide(ergo_value a, ergo_value b)
     return inexact(widen(a) / widen(b));
 }
 
+ergo_value ergo_number_percent(ergo_value part, ergo_value whole)
+{
+    part = ergo_number_multiply(part, decimal(100, 0));
+    return part.kind == ERGO_NUMBER ? ergo_number_divide(part, whole) : part;
+}
+
 ergo_value ergo_number_round(ergo_value number, int64_t places)
 {
     number = ergo_number_tidy(number);

@@ -22,6 +22,7 @@ ergo_value ergo_number_add(ergo_value a, ergo_value b);
 ergo_value ergo_number_negate(ergo_value a);
 ergo_value ergo_number_multiply(ergo_value a, ergo_value b);
 ergo_value ergo_number_divide(ergo_value a, ergo_value b);
+ergo_value ergo_number_percent(ergo_value part, ergo_value whole);
 
 /* Halves go away from zero. */
 ergo_value ergo_number_round(ergo_value number, int64_t places);

@@ -89,6 +89,25 @@ static bool is_row_of(const ergo_graph *graph, uint32_t term, const char *table)
     return id && table && strncmp(id, table, strlen(table)) == 0 && id[strlen(table)] == '/';
 }
 
+uint32_t ergo_graph_table_of(const ergo_graph *graph, uint32_t term)
+{
+    const bool has_tables = json_array_size(json_object_get(graph->about, "tables")) > 0;
+    for (uint32_t c = 0; has_tables && c < graph->classes.count; c++) {
+        const ergo_class *class = &graph->classes.items[c];
+        if (is_row_of(graph, term, class->caption.id) && ergo_u32s_has(&class->members, term))
+            return c;
+    }
+    return ERGO_NONE;
+}
+
+uint32_t ergo_value_term(const ergo_graph *graph, ergo_arena *arena, ergo_value value)
+{
+    char buffer[ERGO_FORMATTED_BYTES];
+    if (value.term != ERGO_NONE || value.kind == ERGO_MISSING)
+        return value.term;
+    return ergo_graph_find(graph, arena, value.kind, ergo_value_format(value, buffer));
+}
+
 bool ergo_graph_one_thing(const ergo_graph *graph, const ergo_u32s *terms)
 {
     const json_t *tables = json_object_get(graph->about, "tables");

@@ -21,6 +21,26 @@ typedef struct {
     size_t count;
 } ergo_edges;
 
+static inline uint32_t ergo_role(uint32_t relation, bool inverse)
+{
+    return 2 * relation + inverse;
+}
+
+static inline uint32_t ergo_role_relation(uint32_t role)
+{
+    return role / 2;
+}
+
+static inline bool ergo_role_is_inverse(uint32_t role)
+{
+    return role % 2;
+}
+
+static inline uint32_t ergo_role_reverse(uint32_t role)
+{
+    return role ^ 1;
+}
+
 /* What a relation or a class is called. */
 typedef struct {
     const char *id, *label;
@@ -116,6 +136,11 @@ struct ergo_graph {
     ERGO_VEC(ergo_spelling) spellings; /* Sorted by shape. */
 };
 
+static inline const ergo_relation *ergo_graph_relation(const ergo_graph *graph, uint32_t role)
+{
+    return &graph->relations.items[ergo_role_relation(role)];
+}
+
 static inline ergo_term_kind ergo_graph_kind(const ergo_graph *graph, uint32_t term)
 {
     return (ergo_term_kind)(*ergo_names_text(&graph->terms, term) - '0');
@@ -147,6 +172,12 @@ size_t ergo_edges_run(ergo_edges edges);
 
 /* Whether some term has both roles. */
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role);
+
+/* The class of the table that the term is a row of, or ERGO_NONE. */
+uint32_t ergo_graph_table_of(const ergo_graph *graph, uint32_t term);
+
+/* The term that has this value, or ERGO_NONE. */
+uint32_t ergo_value_term(const ergo_graph *graph, ergo_arena *arena, ergo_value value);
 
 /* Whether the terms are one thing: rows of one table that has no key, all with the same name. Each
  * row is still a node of its own, so that each counts in a sum. */

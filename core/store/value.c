@@ -97,13 +97,22 @@ bool ergo_value_compare(ergo_value a, ergo_value b, int *order)
     return true;
 }
 
+/* A number comes before the dates in the year of that number. */
+static int order_year(ergo_value number, ergo_value date)
+{
+    date.seconds = ergo_date_utc(date);
+    return ergo_number_compare(number, date_as(date, number)) > 0 ? 1 : -1;
+}
+
 int ergo_value_order(ergo_value a, ergo_value b)
 {
     static const int places[] = {
-        [ERGO_BOOLEAN] = 0,  [ERGO_NUMBER] = 1, [ERGO_DATE] = 2,   [ERGO_TIME] = 3,
+        [ERGO_BOOLEAN] = 0,  [ERGO_NUMBER] = 1, [ERGO_DATE] = 1,   [ERGO_TIME] = 3,
         [ERGO_DURATION] = 4, [ERGO_NODE] = 5,   [ERGO_STRING] = 5, [ERGO_MISSING] = 6};
     if (places[a.kind] != places[b.kind])
         return compare_integers(places[a.kind], places[b.kind]);
+    if (a.kind != b.kind && !is_text(a))
+        return a.kind == ERGO_NUMBER ? order_year(a, b) : -order_year(b, a);
     if (is_text(a))
         return a.place && b.place ? compare_integers(a.place, b.place)
                                   : compare_integers(strcmp(a.text, b.text), 0);
@@ -117,7 +126,9 @@ int ergo_value_order(ergo_value a, ergo_value b)
 
 bool ergo_value_same(ergo_value a, ergo_value b)
 {
-    return a.kind == b.kind && (a.kind == ERGO_NODE ? a.term == b.term : !ergo_value_order(a, b));
+    if (a.kind != b.kind || (a.kind == ERGO_DATE && a.offset != b.offset))
+        return false;
+    return a.kind == ERGO_NODE ? a.term == b.term : !ergo_value_order(a, b);
 }
 
 uint64_t ergo_value_hash(uint64_t seed, ergo_value value)

@@ -97,10 +97,12 @@ const char *ergo_value_format(ergo_value value, char buffer[ERGO_FORMATTED_BYTES
 bool ergo_value_compare(ergo_value a, ergo_value b, int *order);
 
 /* The order of a sort, in which any two values have a place. Values that mean the same tie, and so
- * do nodes with one label. Numbers come before dates, text after both, and missing values last. */
+ * do nodes with one label. Among dates a number is a year. Text comes after both, and missing
+ * values last. */
 int ergo_value_order(ergo_value a, ergo_value b);
 
-/* Whether they fall in one group, and a hash that agrees. */
+/* Whether they are one value, as two instants with different offsets are not; and a hash that
+ * agrees. */
 bool ergo_value_same(ergo_value a, ergo_value b);
 uint64_t ergo_value_hash(uint64_t seed, ergo_value value);
 

@@ -1,0 +1,64 @@
+/* The functions that a plan's expressions may call. Each is one row, here or in aggregates.c. */
+#ifndef ERGO_PLAN_FUNCTIONS_H
+#define ERGO_PLAN_FUNCTIONS_H
+
+#include "core/store/value.h"
+
+enum {
+    ERGO_MAX_ARGUMENTS = 16,
+
+    /* Sets of kinds. */
+    ERGO_NUMBERS = ERGO_KIND(ERGO_NUMBER),
+    ERGO_DATES = ERGO_KIND(ERGO_DATE),
+    ERGO_STRINGS = ERGO_KIND(ERGO_STRING),
+    ERGO_THINGS = ERGO_KIND(ERGO_NODE),
+    ERGO_TEXTS = ERGO_THINGS | ERGO_STRINGS,
+    ERGO_AMOUNTS = ERGO_NUMBERS | ERGO_KIND(ERGO_DURATION),
+    ERGO_QUANTITIES = ERGO_AMOUNTS | ERGO_DATES | ERGO_KIND(ERGO_TIME),
+    ERGO_CONDITION = ERGO_KIND(ERGO_BOOLEAN),
+    ERGO_ANY_VALUE = ERGO_TEXTS | ERGO_QUANTITIES | ERGO_CONDITION,
+    ERGO_ANY_OR_MISSING = ERGO_ANY_VALUE | ERGO_KIND(ERGO_MISSING),
+};
+
+/* For an aggregate, `args` are all the values of a group, and it may reorder them. */
+typedef struct {
+    ergo_value *args;
+    size_t count;
+    ergo_arena *arena;   /* For the text of a result. */
+    ergo_arena *scratch; /* For work. */
+} ergo_arguments;
+
+typedef struct {
+    const char *name;
+    uint8_t least, most; /* Arguments. */
+    /* What the first argument may be, and the others. With any other value the result is missing,
+     * and an aggregate passes over it. An argument that takes only ERGO_CONDITION is true when any
+     * of its values is, and is otherwise false. */
+    ergo_kinds takes[2];
+    ergo_kinds gives; /* 0 for whatever its arguments are. */
+    ergo_value (*run)(const ergo_arguments *in);
+
+    /* In English, with %1, %2 and %3 for the arguments, or with a joint between any number. */
+    const char *english;
+    const char *denied; /* For a test: when it is denied. */
+    const char *dated;  /* When it is about dates, if that differs. */
+
+    bool is_aggregate;
+    bool compares;  /* Its arguments must be of kinds that can be compared. */
+    bool is_denial; /* A test that holds when `run` is true of none of the values. */
+    bool is_period; /* Groups with such a key come in its order. */
+    bool is_infix;  /* Its English needs brackets inside that of another such function. */
+} ergo_function;
+
+/* NULL if there is none. */
+const ergo_function *ergo_function_named(const char *name);
+
+/* All of them in turn; NULL after the last. */
+const ergo_function *ergo_function_at(size_t index);
+
+static inline ergo_kinds ergo_function_takes(const ergo_function *function, size_t argument)
+{
+    return function->takes[argument > 0 && function->takes[1]];
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* Writing a plan, and its table's cells, as JSON. Each function gives a new reference, or NULL when
+ * memory runs out. */
+#ifndef ERGO_PLAN_TO_JSON_H
+#define ERGO_PLAN_TO_JSON_H
+
+#include <jansson.h>
+
+#include "core/plan/plan.h"
+
+/* ergo_plan_from_json() reads it back as the same plan. */
+json_t *ergo_plan_to_json(const ergo_graph *graph, const ergo_plan *plan);
+
+/* A number, a string, a boolean or null. A thing is its label, and a duration its seconds. */
+json_t *ergo_cell_json(ergo_value value);
+
+/* [{"name", "type"}] */
+json_t *ergo_headings_json(const ergo_operation *operation);
+
+#endif

@@ -1,0 +1,1 @@
+"""Plans: running them, and deriving them from SQL."""
