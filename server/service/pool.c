@@ -3,10 +3,11 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "server/service/clock.h"
 
-enum { WEIGHTS = 3, SPARE_THREADS = 16 };
+enum { WEIGHTS = 3, HEAVY = WEIGHTS - 1, SPARE_THREADS = 16, HEAVY_NICENESS = 5 };
 
 /* The seconds that a share may have cost at each weight. */
 static const double weight_limits[WEIGHTS] = {0.025, 0.25, (double)INFINITY};
@@ -15,6 +16,7 @@ typedef struct {
     ergo_pool *pool;
     pthread_t id;
     pthread_cond_t wake;
+    bool takes_heavy, takes_lighter;
     bool busy;
     size_t weight;    /* While it is busy, it holds a place of this weight... */
     double held_until; /* ...until then, by ergo_now(). */
@@ -60,21 +62,27 @@ static void join_line(ergo_pool *pool, ergo_share *share)
     pool->end = &share->next;
 }
 
-/* Always the first free thread, so that few of them hold memory while the pool is not full. */
-static void wake_one(ergo_pool *pool)
+/* The first free thread of each kind, so that few of them hold memory while the pool is not full.
+ */
+static void wake_threads(ergo_pool *pool)
 {
-    for (size_t i = 0; i < pool->n_threads; i++) {
-        if (!pool->threads[i].busy) {
-            pthread_cond_signal(&pool->threads[i].wake);
-            return;
+    bool wants_heavy = false, wants_lighter = false;
+    for (const ergo_share *share = pool->first; share; share = share->next)
+        *(weight_of(share) == HEAVY ? &wants_heavy : &wants_lighter) = true;
+    for (thread *it = pool->threads; it < pool->threads + pool->n_threads; it++) {
+        bool *wanted = it->takes_heavy ? &wants_heavy : &wants_lighter;
+        if (*wanted && !it->busy) {
+            pthread_cond_signal(&it->wake);
+            *wanted = false;
         }
     }
 }
 
 /* The link to the first share of the lightest weight that has a free place. If there is none, NULL,
  * and *retry_at is when a running task will next give its place up. */
-static ergo_share **next_turn(ergo_pool *pool, double now, double *retry_at)
+static ergo_share **next_turn(const thread *self, double now, double *retry_at)
 {
+    ergo_pool *pool = self->pool;
     size_t held[WEIGHTS] = {0}, lightest = WEIGHTS;
     *retry_at = (double)INFINITY;
     for (const thread *it = pool->threads; it < pool->threads + pool->n_threads; it++) {
@@ -86,7 +94,8 @@ static ergo_share **next_turn(ergo_pool *pool, double now, double *retry_at)
     ergo_share **found = NULL;
     for (ergo_share **link = &pool->first; *link && lightest; link = &(*link)->next) {
         const size_t weight = weight_of(*link);
-        if (weight < lightest && held[weight] < pool->places) {
+        const bool fits = weight == HEAVY ? self->takes_heavy : self->takes_lighter;
+        if (fits && weight < lightest && held[weight] < pool->places) {
             lightest = weight;
             found = link;
         }
@@ -122,8 +131,8 @@ static void sleep_until(thread *self, double time)
     pthread_cond_clockwait(&self->wake, &self->pool->lock, CLOCK_MONOTONIC, &until);
 }
 
-/* Until the pool is stopping, and has no task that this thread could take. Whichever threads are
- * still running tasks then take the rest. */
+/* Until the pool is stopping, and has no task that this thread could take. The thread that stops
+ * the pool takes the rest. */
 static void run_tasks(thread *self)
 {
     ergo_pool *pool = self->pool;
@@ -131,16 +140,16 @@ static void run_tasks(thread *self)
     for (;;) {
         double retry_at;
         const double now = ergo_now();
-        ergo_share **link = next_turn(pool, now, &retry_at);
+        ergo_share **link = next_turn(self, now, &retry_at);
         if (link) {
             ergo_task *task = take(self, link, now);
             self->busy = true;
-            if (pool->first)
-                wake_one(pool);
+            wake_threads(pool);
             pthread_mutex_unlock(&pool->lock);
             task->run(task->context);
             pthread_mutex_lock(&pool->lock);
             self->busy = false;
+            wake_threads(pool); /* Its share may have grown too heavy for this thread. */
         } else if (pool->stopping) {
             break;
         } else {
@@ -150,8 +159,13 @@ static void run_tasks(thread *self)
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void *work(void *self)
+/* On Linux a thread has its own priority. With a lower one, heavy work seldom interrupts a forward
+ * pass that a light question is waiting for. A thread cannot raise it again, hence the two kinds. */
+static void *work(void *context)
 {
+    thread *self = context;
+    if (self->takes_heavy)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HEAVY_NICENESS);
     pthread_setname_np(pthread_self(), "ergo-host");
     run_tasks(self);
     return NULL;
@@ -169,7 +183,8 @@ ergo_status ergo_pool_start(size_t places, ergo_pool **out, ergo_error *err)
     pool->places = places;
     pthread_mutex_lock(&pool->lock);
     for (thread *it = pool->threads; pool->n_threads < count; it++, pool->n_threads++) {
-        *it = (thread){.pool = pool, .wake = PTHREAD_COND_INITIALIZER};
+        const bool is_heavy = pool->n_threads < places;
+        *it = (thread){.pool = pool, .wake = PTHREAD_COND_INITIALIZER, .takes_heavy = is_heavy, .takes_lighter = !is_heavy};
         if (pthread_create(&it->id, NULL, work, it) != 0)
             break;
     }
@@ -195,7 +210,7 @@ void ergo_pool_stop(ergo_pool *pool)
     pthread_mutex_unlock(&pool->lock);
     for (size_t i = 0; i < running; i++)
         pthread_join(pool->threads[i].id, NULL);
-    run_tasks(&(thread){.pool = pool});
+    run_tasks(&(thread){.pool = pool, .takes_heavy = true, .takes_lighter = true});
 }
 
 void ergo_pool_free(ergo_pool *pool)
@@ -218,6 +233,6 @@ void ergo_pool_submit(ergo_pool *pool, ergo_share *share, ergo_task *task,
         join_line(pool, share);
     }
     share->last = task;
-    wake_one(pool);
+    wake_threads(pool);
     pthread_mutex_unlock(&pool->lock);
 }
