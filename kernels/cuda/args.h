@@ -10,6 +10,7 @@ enum {
     ERGO_CUDA_THREADS = ERGO_CUDA_WARP * ERGO_CUDA_WARPS,
     ERGO_CUDA_VECTOR = 8, /* The elements that a thread moves at once, where rows are aligned. */
     ERGO_CUDA_TILE = 16 * ERGO_CUDA_WARPS, /* Queries, and keys, in a step of flash.cuh. */
+    ERGO_CUDA_CUDNN_TILE = 128,            /* cuDNN loads whole tiles, of up to so many rows. */
 };
 
 typedef enum {

@@ -50,6 +50,19 @@ __device__ inline void write_extent(const ergo_cuda_args &a, sequence_size start
         packed.query_offsets[0] = packed.key_offsets[0] = 0;
 }
 
+/* cuDNN may multiply the rows after the last sequence by zero. A NaN that an earlier batch left
+ * there would survive that. */
+__device__ inline void clear_after(const ergo_cuda_args &a, sequence_size end, unsigned first,
+                                   unsigned step)
+{
+    const ergo_cuda_packed &packed = a.as.attention.packed;
+    for (unsigned i = first; i < ERGO_CUDA_CUDNN_TILE; i += step) {
+        move_row(row_of<bits16>({packed.q, a.columns}, end.queries + i), nullptr, a.columns);
+        move_row(row_of<bits16>({packed.k, a.columns}, end.keys + i), nullptr, a.columns);
+        move_row(row_of<bits16>({packed.v, a.columns}, end.keys + i), nullptr, a.columns);
+    }
+}
+
 /* Each warp adds up the sequences before its own, which costs less than a launch to do it once. */
 static KERNEL pack(const ergo_cuda_args a)
 {
@@ -57,7 +70,8 @@ static KERNEL pack(const ergo_cuda_args a)
     const ergo_segment segment = segment_or_none(a, blockIdx.x);
     const sequence_size size = size_of(segment);
     const unsigned first = blockIdx.y * WARPS + warp(), step = gridDim.y * WARPS;
-    if (first >= size.queries && first >= size.keys)
+    const bool is_last = blockIdx.x + 1 == gridDim.x;
+    if (first >= size.queries && first >= size.keys && !is_last)
         return;
     sequence_size start = {0, 0};
     for (unsigned i = lane(); i < blockIdx.x; i += WARP) {
@@ -67,6 +81,8 @@ static KERNEL pack(const ergo_cuda_args a)
     start = {sum_lanes(start.queries), sum_lanes(start.keys)};
     if (first == 0 && lane() == 0)
         write_extent(a, start, size);
+    if (is_last)
+        clear_after(a, {start.queries + size.queries, start.keys + size.keys}, first, step);
 
     const auto move = [&](void *to, size_t row, ergo_cuda_matrix from, size_t source) {
         move_row(row_of<bits16>({to, a.columns}, row),

@@ -10,6 +10,10 @@
 
 enum {
     LEAST_CAPABILITY = 80,
+    /* Below SM 90, an older cuDNN offers an engine for packed sequences, which NVIDIA's own front
+     * end refuses to use. */
+    HOPPER = 90,
+    LEAST_VERSION_BELOW_HOPPER = 91801,
     KEYS_A_ROW = 5,     /* With four options, a prefix is packed five times. */
     SHORT_SEGMENT = 16, /* There are plans for a full batch of segments of this many rows. */
     LENGTH_STEP = 128,
@@ -69,7 +73,8 @@ static void *take(char *base, size_t *used, size_t count, size_t size)
 static size_t lay_out(family *it, size_t sequences)
 {
     /* An engine loads whole tiles, so each matrix is followed by rows that it may read. */
-    const size_t queries = it->query_rows + LENGTH_STEP, keys = it->key_rows + LENGTH_STEP;
+    const size_t queries = it->query_rows + ERGO_CUDA_CUDNN_TILE;
+    const size_t keys = it->key_rows + ERGO_CUDA_CUDNN_TILE;
     const size_t row_bytes = it->shape.heads * it->shape.head_width * sizeof(uint16_t);
     size_t used = 0;
     it->packed.q = take(it->room, &used, queries, row_bytes);
@@ -143,6 +148,12 @@ bool ergo_cuda_sdpa_expect(ergo_cuda *cuda, const ergo_attention_shape *shape)
     if (cuda->switches & ERGO_CUDA_NO_CUDNN || cuda->type == ERGO_F32 ||
         cuda->capability < LEAST_CAPABILITY || shape->head_width % ERGO_CUDA_VECTOR)
         return true;
+    if (cuda->capability < HOPPER && cudnnGetVersion() < LEAST_VERSION_BELOW_HOPPER) {
+        ergo_cuda_log(cuda, "SM %d needs cuDNN 9.18.1 or later; ergo's kernels stand in",
+                      cuda->capability);
+        cuda->switches |= ERGO_CUDA_NO_CUDNN;
+        return true;
+    }
     if (!cuda->sdpa)
         cuda->sdpa = calloc(1, sizeof *cuda->sdpa);
     if (!cuda->sdpa || !ergo_cuda_enter(cuda))

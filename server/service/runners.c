@@ -42,7 +42,7 @@ static ergo_status run_choices(void *runner, void *const *jobs, size_t n_jobs,
     return ergo_choice_run(runner, typed, n_jobs, pause, err);
 }
 
-static const ergo_choice_request trial_questions[ERGO_TRIALS] = {
+static const ergo_choice_request trial_questions[ERGO_LONGEST_TRIAL] = {
     {"", "a", {"a", "b"}, 2, true},
     {"The ferry sails only if the fog lifts. Unless the ferry sails, the mail stays on the island, "
      "and if the mail stays, the shop cannot pay its supplier. The supplier delivers flour "
@@ -68,13 +68,25 @@ static const ergo_choice_request trial_questions[ERGO_TRIALS] = {
      true},
 };
 
+/* The long passage over and over, to be cut at the model's limit. */
+static ergo_choice_request longest_question(ergo_arena *arena)
+{
+    const char *text = trial_questions[1].context;
+    ergo_choice_request request = trial_questions[0];
+    request.context =
+        ergo_arena_format(arena, "%s %s %s %s %s %s", text, text, text, text, text, text);
+    return request;
+}
+
 static ergo_status make_trial_question(const void *model, ergo_arena *arena, size_t which,
                                        void **out, size_t *cost, ergo_error *err)
 {
     ergo_choice_job *job = ERGO_NEW(arena, ergo_choice_job, 1);
     if (!job)
         return ergo_fail_memory(err);
-    ergo_status status = ergo_choice_prepare(model, arena, &trial_questions[which], job, err);
+    const ergo_choice_request request =
+        which == ERGO_LONGEST_TRIAL ? longest_question(arena) : trial_questions[which];
+    ergo_status status = ergo_choice_prepare(model, arena, &request, job, err);
     if (status == ERGO_TOO_LONG) /* An encoder of very few positions. */
         status = ergo_choice_prepare(model, arena, &trial_questions[0], job, err);
     *out = job;
@@ -136,7 +148,7 @@ static ergo_status run_readings(void *reader, void *const *jobs, size_t n_jobs,
 static ergo_status make_trial_reading(const void *model, ergo_arena *arena, size_t which,
                                       void **out, size_t *cost, ergo_error *err)
 {
-    static const size_t lengths[ERGO_TRIALS] = {2, 131, 9, 70, 33};
+    static const size_t lengths[ERGO_TRIALS] = {2, 131, 9, 70, 33, SIZE_MAX};
     const ergo_model_info *info = ergo_model_describe(model);
     const ergo_framing *framing = ergo_tokenizer_framing(ergo_model_tokenizer(model));
     const size_t count = ERGO_MIN(lengths[which], info->max_tokens);

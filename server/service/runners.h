@@ -6,7 +6,8 @@
 #include "core/nn/device.h"
 
 enum {
-    ERGO_TRIALS = 5,
+    ERGO_TRIALS = 6,
+    ERGO_LONGEST_TRIAL = ERGO_TRIALS - 1,
     ERGO_SCORING_COST = 128, /* A job of ConvE counts as so many tokens. */
 };
 
@@ -17,7 +18,8 @@ typedef struct {
     void (*release)(void *runner); /* Accepts NULL. */
     ergo_status (*run)(void *runner, void *const *jobs, size_t n_jobs, const ergo_pause *pause,
                        ergo_error *err);
-    /* One of ERGO_TRIALS fixed jobs of ragged sizes, and its tokens. The first is the least. */
+    /* One of ERGO_TRIALS fixed jobs of ragged sizes, and its tokens. The first is the least,
+     * and the last is as long as the model allows. */
     ergo_status (*make_trial)(const void *model, ergo_arena *arena, size_t which, void **job,
                               size_t *cost, ergo_error *err);
     /* How far a job's results are from another run's, relative to their size. */

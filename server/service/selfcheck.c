@@ -1,6 +1,7 @@
 #include "server/service/selfcheck.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "server/service/scheduler.h"
@@ -8,6 +9,7 @@
 enum {
     ROUNDS = 3, /* A small batch is launched, then captured as a graph, then replayed. */
     GROWTH = 4, /* As cuDNN's plans grow. */
+    MIXED = ERGO_LONGEST_TRIAL, /* The trials before it make up the batches. It would fill one. */
 };
 
 /* About ten times what rounding does to the shipped models; docs/gpu.md has those figures. */
@@ -31,6 +33,11 @@ ergo_status ergo_selfcheck_begin(ergo_selfcheck *check, const ergo_runner_kind *
     return status;
 }
 
+static size_t trial_at(size_t first, size_t place)
+{
+    return place ? (first + place) % MIXED : first;
+}
+
 /* Run *count trials, from number `first` on and round again, or as many as fit; *count says. */
 static ergo_status run_batch(const ergo_selfcheck *check, void *runner, size_t first, size_t *count,
                              size_t max_tokens, double *distance, ergo_error *err)
@@ -40,38 +47,47 @@ static ergo_status run_batch(const ergo_selfcheck *check, void *runner, size_t f
     ergo_status status = ERGO_OK;
     size_t n = 0;
     for (size_t tokens = 0, cost; n < ERGO_MIN(*count, ERGO_COUNT(jobs)); n++) {
-        status = check->kind->make_trial(check->model, &arena, (first + n) % ERGO_TRIALS, &jobs[n],
-                                         &cost, err);
+        status =
+            check->kind->make_trial(check->model, &arena, trial_at(first, n), &jobs[n], &cost, err);
         if (status != ERGO_OK || ((tokens += cost) > max_tokens && n))
             break;
     }
     if (status == ERGO_OK)
         status = check->kind->run(runner, jobs, n, NULL, err);
     for (size_t i = 0; i < n && status == ERGO_OK; i++) /* A pass that succeeds is finite. */
-        *distance =
-            fmax(*distance, check->kind->distance(check->model, jobs[i],
-                                                  check->wanted[(first + i) % ERGO_TRIALS]));
+        *distance = fmax(*distance, check->kind->distance(check->model, jobs[i],
+                                                          check->wanted[trial_at(first, i)]));
     ergo_arena_free(&arena);
     *count = n;
     return status;
 }
 
+static ergo_status judge(double distance, const char *precision, const char *when, ergo_error *err)
+{
+    if (distance <= tolerance(precision))
+        return ERGO_OK;
+    return ergo_fail(err, ERGO_DEVICE,
+                     "%s, its results differ from the CPU's by %.3g, where %s allows %g", when,
+                     distance, precision, tolerance(precision));
+}
+
 ergo_status ergo_selfcheck_run(const ergo_selfcheck *check, void *runner, const char *precision,
                                size_t max_batch_tokens, double *distance, ergo_error *err)
 {
+    size_t count = 1;
     *distance = 0;
-    for (size_t size = 1;; size = size == 1 ? ERGO_TRIALS : size * GROWTH) {
-        size_t count = 0;
-        for (size_t round = 0; round < (size == ERGO_TRIALS ? ROUNDS : 1); round++) {
+    for (size_t size = 1;; size = size == 1 ? MIXED : size * GROWTH) {
+        for (size_t round = 0; round < (size == MIXED ? ROUNDS : 1); round++) {
             count = size;
             ERGO_TRY(run_batch(check, runner, 1 + round, &count, max_batch_tokens, distance, err));
         }
-        if (*distance > tolerance(precision))
-            return ergo_fail(err, ERGO_DEVICE,
-                             "in a batch of %zu, its results differ from the CPU's by %.3g, where "
-                             "%s allows %g",
-                             count, *distance, precision, tolerance(precision));
+        char when[48];
+        snprintf(when, sizeof when, "in a batch of %zu", count);
+        ERGO_TRY(judge(*distance, precision, when, err));
         if (count < size)
-            return ERGO_OK;
+            break;
     }
+    count = 1;
+    ERGO_TRY(run_batch(check, runner, ERGO_LONGEST_TRIAL, &count, max_batch_tokens, distance, err));
+    return judge(*distance, precision, "on the longest input", err);
 }

@@ -16,8 +16,9 @@ typedef struct {
 ergo_status ergo_selfcheck_begin(ergo_selfcheck *check, const ergo_runner_kind *kind,
                                  const void *model, ergo_device *cpu, ergo_error *err);
 
-/* Run them on `runner`: alone, together, and repeated up to a full batch. That reaches the kernels
- * for each size of batch, and warms them up. *distance is the furthest that a result was off.
+/* Run them on `runner`: alone, together, repeated up to a full batch, and then the longest. That
+ * reaches the kernels for each size of batch and of input, and warms them up. *distance is the
+ * furthest that a result was off.
  *
  * Errors     ERGO_DEVICE: further than the rounding of `precision` explains. Those of the pass. */
 ergo_status ergo_selfcheck_run(const ergo_selfcheck *check, void *runner, const char *precision,

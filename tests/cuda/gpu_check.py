@@ -16,12 +16,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import answers
 import baseline
 import seeded
 import torch
-from kit import CheckError, Kit, choose, encode
+from kit import FIXTURES, POLICY, ROOT, CheckError, Kit, choose, encode
 
-STEPS = ("operations", "parity", "sanitizer", "bench", "profile")
+STEPS = ("operations", "parity", "answers", "sanitizer", "bench", "profile")
 TOLERANCES = {"f32": 0.001, "f16": 0.02, "bf16": 0.15}  # Of a logit, over 1 + its size.
 AIM_RATE, AIM_MILLISECONDS, AIM_RATIO = 5000, 2, 2
 BATCH_TOKENS, ARRAY, CLIENTS = 16384, 64, 8
@@ -83,8 +84,7 @@ class Check:
             replies += [json.loads(choose(link, encode(row))) for row in questions]
         got = torch.tensor([option["logit"] for reply in replies for option in reply["options"]])
         error = ((got.view(2, -1) - wanted).abs() / (1 + wanted.abs())).max().item()
-        if warnings := re.findall("(?:warning: |cuDNN has no engine).*", ergo.log):
-            raise CheckError("\n".join(warnings))
+        answers.refuse_fall_back(ergo.log)
         if not error <= TOLERANCES[precision]:
             raise CheckError(f"logits are off by {error:.2g}; {TOLERANCES[precision]} is allowed")
         device = re.search("device cuda:0: (.*), host", ergo.log)[1]
@@ -95,6 +95,15 @@ class Check:
         cases += [("base", other, "") for other in self.precisions if other != "f16"]
         for case in cases:
             self.attempt(f"parity {' '.join(case)}", self.compare, *case)
+
+    def answers(self):
+        """With the shipped weights, whose outliers no seeded ones have."""
+        shelf, policy, count = ROOT / "models", ROOT / "models/policy", None
+        if self.rehearsal:
+            shelf, policy, count = FIXTURES / "v1", POLICY, 3
+        for name in ["choice"] if self.rehearsal else self.options.models.split(","):
+            arguments = self.kit, shelf / name, policy, self.flags, count
+            self.attempt(f"answers {name}", answers.compare, *arguments)
 
     def sanitize_model(self, tool, debug):
         flags = ["--device", "cuda", "--max-batch-tokens", "512", "--model", self.model("toy")[0]]
@@ -201,6 +210,7 @@ def main():
     parser.add_argument("library", type=Path, help="libergo_cuda.so")
     parser.add_argument("steps", nargs="*", help=f"some of {', '.join(STEPS)} (all but the last)")
     parser.add_argument("--cuda", type=Path, default=Path("/usr/local/cuda"), help="the toolkit")
+    parser.add_argument("--models", default="choice,deduction", help="shipped ones, for answers")
     parser.add_argument("--seconds", type=float, default=4, help="for each measure of a rate")
     parser.add_argument("--rehearse", action="store_true", help="the library is the emulator")
     options = parser.parse_intermixed_args()

@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests/fixtures"
+POLICY, SHIPS = FIXTURES / "v2/policy", FIXTURES / "graphs/ships.ttl"
 PATIENCE_SECONDS = 240
 
 LAY_OUT = """
@@ -65,10 +66,9 @@ class Kit:
         )
 
     @contextlib.contextmanager
-    def serve(self, model, *flags, debug=""):
-        command = [self.folder / "ergo", "serve", "--port", "0", "--device", "cuda", *flags]
-        command += ["--model", model, "--policy", FIXTURES / "v1/policy"]
-        command += ["--graph", FIXTURES / "graphs/ships.ttl"]
+    def serve(self, model, *flags, debug="", device="cuda", policy=POLICY, graph=SHIPS):
+        command = [self.folder / "ergo", "serve", "--port", "0", "--device", device, *flags]
+        command += ["--model", model, "--policy", policy, "--graph", graph]
         with tempfile.NamedTemporaryFile("r") as log, open(log.name, "a") as stderr:
             process = subprocess.Popen(
                 list(map(str, command)), env=self.environment(debug), stderr=stderr
@@ -114,10 +114,18 @@ def encode(questions):
     return json.dumps(questions | {"explain": "none"}).encode()
 
 
-def choose(link, body):
-    link.request("POST", "/v1/multiple-choice", body)
+def post(link, path, body):
+    link.request("POST", path, body)
     reply = link.getresponse()
     text = reply.read()
     if reply.status != 200 or b'"error"' in text:
         raise CheckError(f"HTTP {reply.status}: {text[:600].decode(errors='replace')}")
     return text
+
+
+def choose(link, body):
+    return post(link, "/v1/multiple-choice", body)
+
+
+def ask(link, body):
+    return post(link, "/v1/complex-question", body)

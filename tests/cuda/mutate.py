@@ -19,6 +19,7 @@ MUTATIONS = [
     ("no barrier between queries", "attention.cuh", "__syncthreads();", "", "wide*"),
     ("a gate is written while it is read", "rows.cuh", "__syncwarp();", "", "row*"),
     ("an empty sequence for cuDNN", "pack.cuh", "return {1, 1};", "return {0, 0};", "attention*"),
+    ("an earlier batch's NaNs stay", "pack.cuh", "if (is_last)", "if (false)", "attention*"),
     (
         "vectors at odd addresses",
         "operations.c",

@@ -7,13 +7,14 @@ import json
 import shutil
 
 import pytest
-from harness import CHOICE, ERGO, ROOT
+from harness import ERGO, ROOT
 
 BUILD = ERGO.parent
 SANITIZED = BUILD / "address-undefined"
 LIBRARY = BUILD / "cuda/libergo_cuda.so"
 EMULATED = SANITIZED / "cuda/emulated.so"
-SHIPS = ROOT / "tests/fixtures/graphs/ships.ttl"
+FIXTURES = ROOT / "tests/fixtures"
+SHIPS = FIXTURES / "graphs/ships.ttl"
 
 needs_toolkit = pytest.mark.skipif(
     not EMULATED.exists() and not shutil.which("nvcc"),
@@ -40,11 +41,16 @@ def edit_config(folder, **changes):
 
 def reshaped_models(folder, layers):
     """Flags for the fixtures with heads of 8, which cuDNN takes, and with so many layers."""
-    shutil.copytree(CHOICE.parent, folder)
-    for encoder in "bert", "roberta":
+    for name in "v1/bert", "v1/roberta", "v1/choice", "v2/policy":
+        shutil.copytree(FIXTURES / name, folder / name)
+    for encoder in "v1/bert", "v1/roberta":
         edit_config(folder / encoder, num_attention_heads=3, num_hidden_layers=layers)
-    edit_config(folder / "choice", shared_layers=1, graph_layers=layers)
-    return ["--model", folder / "choice", "--policy", folder / "policy", "--graph", SHIPS]
+    edit_config(folder / "v1/choice", shared_layers=1, graph_layers=layers)
+    return models_in(folder)
+
+
+def models_in(folder):
+    return ["--model", folder / "v1/choice", "--policy", folder / "v2/policy", "--graph", SHIPS]
 
 
 def question(number):

@@ -14,18 +14,19 @@ import torch
 from cuda_support import (
     BUILD,
     EMULATED,
+    FIXTURES,
     LIBRARY,
     SANITIZED,
-    SHIPS,
     assert_close,
     complex_question,
     install,
+    models_in,
     needs_toolkit,
     question,
     reshaped_models,
 )
 from ergo_train import native
-from harness import ROOT, TINY_MODELS, run_ergo
+from harness import ROOT, run_ergo
 
 sys.path.append(str(ROOT / "tests/cuda"))
 import baseline
@@ -33,7 +34,7 @@ import seeded
 
 pytestmark = needs_toolkit
 needs_no_gpu = pytest.mark.skipif(Path("/dev/nvidiactl").exists(), reason="this machine has a GPU")
-BARE = [*TINY_MODELS, "--graph", SHIPS]
+BARE = models_in(FIXTURES)
 
 
 def run(*command, **variables):
@@ -106,6 +107,9 @@ def test_every_operation_matches_the_reference(tmp_path):
         ("bf16", "no-cudnn", "", "*", f"cublas flash {rows}", "cudnn"),
         ("bf16", "", "", "attention_*", "cudnn", "flash"),
         ("f16", "", "sm=75", "attention_*", "flash", "cudnn"),
+        ("f16", "", "sm=89 cudnn=91800", "attention_forgets*", "attend", "cudnn"),
+        ("f16", "", "sm=80 cudnn=91801", "attention_forgets*", "cudnn", "flash"),
+        ("f16", "", "sm=90 cudnn=91500", "attention_forgets*", "cudnn", "flash"),
         ("f16", "no-flash", "no-engine", "attention_*", "attend", "cudnn flash"),
         ("f16", "no-vectors", "no-algorithm", "linear_*", "slow-product", "cublas"),
         ("f16", "sync", "no-epilogue", "linear_*", "cublas bias", "slow-product"),
@@ -153,3 +157,10 @@ def test_the_flash_kernel_matches_the_baseline_of_gpu_check(emulated, start_serv
     assert "cuda:0: flash " in gpu.log
     assert max(wanted) - min(wanted) > 0.2
     assert got == pytest.approx(wanted, abs=0.01)
+
+
+def test_gpu_check_compares_both_kinds_of_answer_with_the_cpu(tmp_path):
+    shutil.copy(SANITIZED / "ergo", tmp_path)
+    script = ROOT / "tests/cuda/gpu_check.py"
+    report = run(sys.executable, script, tmp_path, EMULATED, "--rehearse", "answers")
+    assert re.search(r"answers choice .* 0 of 3 choices and 0 of 3 complex answers differ", report)

@@ -132,8 +132,8 @@ def test_complex_questions_are_batched_across_requests(gpu, cpu):
         pass
     assert_right(replies, cpu.ask(rows))
     metrics = server.metrics()
-    assert metrics['ergo_batch_size_sum{queue="policy"}'] == 8
-    assert metrics['ergo_batch_size_count{queue="policy"}'] <= 5
+    assert metrics['ergo_batch_size_sum{queue="policy"}'] == 16  # Each is read, and reranked.
+    assert metrics['ergo_batch_size_count{queue="policy"}'] <= 5 + 8
 
 
 def test_a_batch_that_runs_out_of_memory_is_split(gpu, cpu):
@@ -167,6 +167,7 @@ def test_two_gpus_share_a_queue_and_each_overlaps_two_batches(machine, cpu):
     [
         # Only the plans for larger batches are wrong, so the check must reach those.
         ("wrong-cudnn=32", 200, "warning: cuda:0 fails its check .* with cuDNN.*differ from"),
+        ("short-cudnn=500", 1, "warning: cuda:0 fails its check .* with cuDNN.*the longest input"),
         ("broken-cudnn", 1, "warning: cuda:0 fails its check .* with cuDNN.*EXECUTION_FAILED"),
         ("no-engine no-graphs", 1, "cuDNN has no engine for 3 heads of 8(.|\n)*graphs are off"),
     ],

@@ -217,6 +217,36 @@ static void attention_matches(void **state)
     compare(*state, run_attention, cases, ERGO_COUNT(cases));
 }
 
+/* A longer batch comes first, with values that are not finite. */
+static void run_after_overflow(rig *r, shape s)
+{
+    enum { ROWS = 200 };
+    const ergo_segment segment = {{0, ROWS}, {0}, {0, ROWS}, 0};
+    const size_t columns = s.width * s.other, count = ROWS * columns;
+    float *values = calloc(count, sizeof *values);
+    assert_true(values && DO(r, reserve, ROWS, s.width));
+    assert_true(!r->ops->expect ||
+                DO(r, expect, &(ergo_attention_shape){ROWS, ROWS, s.other, s.width}));
+    for (size_t i = 0; i < count; i++)
+        values[i] = INFINITY;
+    ergo_buffer *buffer = DO(r, buffer_create, 2 * count);
+    ergo_attention a = {.heads = s.other, .n_segments = 1};
+    a.q = a.k = a.v = (ergo_tensor){buffer, 0, ROWS, columns, columns};
+    a.out = (ergo_tensor){buffer, count, ROWS, columns, columns};
+    a.segments = mirror(r, &segment, sizeof segment);
+    DO(r, upload, a.v, values);
+    DO(r, attend, &a);
+    settle(r);
+    DO(r, release, buffer);
+    free(values);
+    run_attention(r, s);
+}
+
+static void attention_forgets_an_overflow(void **state)
+{
+    compare(*state, run_after_overflow, &(shape){5, 16, 1, 0}, 1);
+}
+
 static void ragged_heads_match(void **state)
 {
     static const shape cases[] = {{40, 57, 2, BIAS}, {97, 33, 3, 0}, {17, 80, 1, NO_PREFIX}};
@@ -385,6 +415,7 @@ static int test_table(ergo_ops ops)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(linear_matches, &ops),
         cmocka_unit_test_prestate(attention_matches, &ops),
+        cmocka_unit_test_prestate(attention_forgets_an_overflow, &ops),
         cmocka_unit_test_prestate(many_segments_match, &ops),
         cmocka_unit_test_prestate(wide_maps_match, &ops),
         cmocka_unit_test_prestate(row_operations_match, &ops),

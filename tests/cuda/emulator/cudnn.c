@@ -3,8 +3,10 @@
  * A descriptor is a bag of attributes, each of the documented type. It is set, then finalized, and
  * only then used, and what it points at must still live. Sequences must be dense, in order and not
  * empty, which is all that every engine and version takes.
- * Settings: no-engine, broken-cudnn (running a plan fails), and wrong-cudnn=N (plans of N sequences
- * or more see only the first key). */
+ * As an engine may, it weighs the rest of a sequence's last tile by zero, which keeps a NaN.
+ * Settings: no-engine, cudnn=VERSION, broken-cudnn (running a plan fails), wrong-cudnn=N (plans of
+ * N sequences or more see only the first key), and short-cudnn=N (so do sequences of over N keys).
+ */
 #include <cudnn.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +14,7 @@
 
 #include "tests/cuda/emulator/emulator.h"
 
-enum { MAX_VALUES = 16, WORKSPACE_BYTES = 1024 };
+enum { MAX_VALUES = 16, WORKSPACE_BYTES = 1024, TILE = 128 };
 
 struct cudnnContext {
     cudaStream_t stream;
@@ -87,7 +89,7 @@ static const value *get(const bag *it, cudnnBackendAttributeName_t name, int64_t
 
 size_t cudnnGetVersion(void)
 {
-    return CUDNN_VERSION;
+    return (size_t)emulator_setting("cudnn", CUDNN_VERSION);
 }
 
 const char *cudnnGetErrorString(cudnnStatus_t status)
@@ -207,7 +209,7 @@ typedef struct {
     ergo_dtype type;
     int64_t sequences, heads, width;
     float scale;
-    bool wrong;
+    int64_t most_keys; /* A longer sequence gets a wrong result. */
 } attention;
 
 static void *bound(const bag *arguments, const bag *tensor, cudnnDataType_t type)
@@ -268,7 +270,13 @@ static void attend_head(const attention *a, int64_t sequence, int64_t head)
 {
     float *q = unpacked(a, &a->q, sequence, head), *k = unpacked(a, &a->k, sequence, head);
     float *v = unpacked(a, &a->v, sequence, head);
-    const int64_t keys = a->wrong ? 1 : a->k.counts[sequence], width = a->width;
+    const int64_t count = a->k.counts[sequence], width = a->width;
+    const int64_t keys = count > a->most_keys ? 1 : count;
+    float masked[256] = {0};
+    for (int64_t key = count; key % TILE; key++)
+        for (int64_t c = 0; c < width; c++)
+            masked[c] +=
+                0 * emulator_read(a->type, a->v.values, place(&a->v, sequence, head, key, c));
     for (int64_t row = 0; row < a->q.counts[sequence]; row++) {
         double total = 0, sums[256] = {0};
         for (int64_t key = 0; key < keys; key++) {
@@ -282,7 +290,7 @@ static void attend_head(const attention *a, int64_t sequence, int64_t head)
         }
         for (int64_t c = 0; c < width; c++)
             emulator_write(a->type, a->out.values, place(&a->out, sequence, head, row, c),
-                           (float)(sums[c] / total));
+                           (float)(sums[c] / total) + masked[c]);
     }
     free(q);
     free(k);
@@ -309,7 +317,9 @@ cudnnStatus_t cudnnBackendExecute(cudnnHandle_t handle, cudnnBackendDescriptor_t
                    .heads = size_of(q, 1),
                    .width = size_of(q, 3),
                    .scale = *(const float *)bound(arguments, OF(SCALEDESC), CUDNN_DATA_FLOAT),
-                   .wrong = size_of(q, 0) >= emulator_setting("wrong-cudnn", INT32_MAX)};
+                   .most_keys = emulator_setting("short-cudnn", INT32_MAX)};
+    if (a.sequences >= emulator_setting("wrong-cudnn", INT32_MAX))
+        a.most_keys = 0;
     a.q = bind(&a, arguments, q, OF(SEQ_LEN_QDESC));
     a.k = bind(&a, arguments, OF(KDESC), OF(SEQ_LEN_KVDESC));
     a.v = bind(&a, arguments, OF(VDESC), OF(SEQ_LEN_KVDESC));
