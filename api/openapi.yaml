@@ -1014,9 +1014,15 @@ components:
               objects:
                 description: What most of its objects are.
                 type: string
-                enum: [node, number, date, string, boolean]
+                enum: [node, number, date, string, boolean, time, duration]
               table: {type: string, description: The table that it came from.}
               column: {type: string, description: The column that it came from.}
+              unit: {type: string, description: 'Of its numbers, as `kg`, `$` or `%`.'}
+              scale: {type: integer, description: 'The power of ten that its numbers stand for: 6 for "in millions".'}
+              unread_amounts:
+                description: Cells that look like amounts or dates but stayed text. It cannot be summed or ranked.
+                type: integer
+              remark: {type: string, description: What bears on an answer that reads it.}
         sample_questions: {type: array, items: {type: string}}
         files:
           type: array
@@ -1064,7 +1070,7 @@ components:
             required: [name, datatype, hidden, relation, link]
             properties:
               name: {type: string}
-              datatype: {type: string, enum: [number, date, string, boolean]}
+              datatype: {type: string, enum: [number, date, string, boolean, time, duration]}
               hidden: {type: boolean}
               relation:
                 description: From a row to its cell's value. Null when the graph has no such cell.

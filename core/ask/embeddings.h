@@ -10,7 +10,7 @@ enum { ERGO_DIGEST_BYTES = 17 };
 /* Whether embeddings learn from this relation: one that a question can follow. */
 static inline bool ergo_is_embedded(const ergo_relation *relation)
 {
-    return relation->offered[0];
+    return relation->offered[0] && !relation->derived_from;
 }
 
 /* A hash of those relations' triples, in hex, that no order changes. It reads every edge. */

@@ -2,11 +2,14 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "core/base/encoding.h"
 #include "core/base/file.h"
 #include "core/base/utf8.h"
 
-enum { BLOCK_BYTES = 256 << 10, MOST_UTF8_BYTES = 4 };
+enum { BLOCK_BYTES = 256 << 10, EVIDENCE_BYTES = 64 << 10, MOST_UTF8_BYTES = 4 };
 
 static ergo_status read_block(ergo_stream *s, ergo_error *err)
 {
@@ -21,6 +24,32 @@ ergo_status ergo_stream_open(ergo_stream *s, const char *path, ergo_error *err)
     *s = (ergo_stream){.path = path};
     ERGO_TRY(ergo_file_open(path, &s->file, err));
     return read_block(s, err);
+}
+
+ergo_status ergo_stream_open_bytes(ergo_stream *s, const char *name, const char *bytes, size_t size,
+                                   ergo_error *err)
+{
+    *s = (ergo_stream){.path = name};
+    const int file = memfd_create("ergo", MFD_CLOEXEC); /* zlib unpacks only from a descriptor. */
+    ssize_t written = 0;
+    for (size_t at = 0; file >= 0 && written >= 0 && at < size; at += (size_t)written)
+        written = pwrite(file, bytes + at, size - at, (off_t)at);
+    s->file = file >= 0 && written >= 0 ? gzdopen(file, "rb") : NULL;
+    if (s->file)
+        return read_block(s, err);
+    if (file >= 0)
+        close(file);
+    return ergo_fail_memory(err);
+}
+
+ergo_status ergo_stream_drain(ergo_stream *s, size_t limit, ergo_error *err)
+{
+    while (!s->drained && s->raw.count <= limit)
+        ERGO_TRY(read_block(s, err));
+    if (s->raw.count > limit)
+        return ergo_fail(err, ERGO_TOO_LONG, "%s holds more than the limit of %zu MiB", s->path,
+                         limit >> 20);
+    return ERGO_OK;
 }
 
 void ergo_stream_close(ergo_stream *s)
@@ -42,18 +71,6 @@ static ergo_status refuse(const ergo_stream *s, const char *cause, ergo_error *e
                      cause);
 }
 
-static const char *marked_encoding(const ergo_chars *raw)
-{
-    const char *b = raw->items;
-    if (raw->count < 4)
-        return NULL;
-    if (memcmp(b, "\xFF\xFE\0\0", 4) == 0 || memcmp(b, "\0\0\xFE\xFF", 4) == 0)
-        return *b ? "UTF-32LE" : "UTF-32BE";
-    if (memcmp(b, "\xFF\xFE", 2) == 0 || (b[0] && !b[1] && b[2] && !b[3]))
-        return "UTF-16LE";
-    return memcmp(b, "\xFE\xFF", 2) == 0 || (!b[0] && b[1] && !b[2] && b[3]) ? "UTF-16BE" : NULL;
-}
-
 static size_t ascii_prefix(const ergo_chars *raw)
 {
     size_t at = 0;
@@ -67,14 +84,17 @@ static size_t ascii_prefix(const ergo_chars *raw)
     return at;
 }
 
-/* A file that also holds UTF-8's accented letters or punctuation is damaged UTF-8. */
-static const char *unmarked_encoding(const ergo_chars *raw, size_t first)
+/* Up to the first byte outside ASCII, any encoding will do; but not at the start of a wide one. */
+static ergo_status settle_encoding(ergo_stream *s, size_t ascii, ergo_error *err)
 {
-    for (const char *at = raw->items + first, *end = raw->items + raw->count; at < end; at++)
-        if ((at == raw->items + first || (*at && strchr("\xC2\xC3\xC4\xC5\xE2", *at))) &&
-            ergo_utf8_valid_prefix(at, ERGO_MIN((size_t)(end - at), MOST_UTF8_BYTES)) > 1)
-            return "UTF-8";
-    return "Windows-1252";
+    const bool is_wide = !s->started && memchr(s->raw.items, '\0', ERGO_MIN(s->raw.count, 4));
+    const size_t after = s->raw.count - ascii;
+    if (s->encoding || (!is_wide && (!after || (after < EVIDENCE_BYTES && !s->drained))))
+        return ERGO_OK;
+    if (ergo_detect_encoding(s->raw.items, s->raw.count, &s->encoding, err) == ERGO_OK)
+        return ERGO_OK;
+    ergo_error_prefix(err, s->path);
+    return err->status;
 }
 
 /* Append `bytes` up to any broken character; *used is how far that was. */
@@ -122,24 +142,20 @@ ergo_status ergo_stream_fill(ergo_stream *s, ergo_error *err)
         memmove(s->text.items, s->text.items + s->at, s->text.count + 1);
         s->at = 0;
     }
-    if (!s->started && !s->encoding)
-        s->encoding = marked_encoding(&s->raw);
     if (s->started && !s->drained)
         ERGO_TRY(read_block(s, err));
-    /* A character that the block may cut short waits for the next one to be judged. */
     const size_t ascii = s->encoding ? 0 : ascii_prefix(&s->raw);
-    if (!s->encoding && s->raw.count - ascii > (s->drained ? 0 : MOST_UTF8_BYTES))
-        s->encoding = unmarked_encoding(&s->raw, ascii);
+    ERGO_TRY(settle_encoding(s, ascii, err));
     size_t used = 0;
     ERGO_TRY(s->encoding && strcasecmp(s->encoding, "UTF-8") != 0
                  ? convert(s, &used, err)
                  : add_utf8(s, s->raw.items, s->encoding ? s->raw.count : ascii, &used, err));
     s->raw.count -= used;
-    if (s->raw.count > (s->drained ? 0 : MOST_UTF8_BYTES))
+    if (s->encoding && s->raw.count > (s->drained ? 0 : MOST_UTF8_BYTES))
         return refuse(s, ergo_arena_format(&s->arena, "not %s text", s->encoding), err);
     memmove(s->raw.items, s->raw.items + used, s->raw.count);
     ergo_chars_add(&s->arena, &s->text, "", 0);
-    if (!s->started)
+    if (!s->taken && !s->at)
         s->at = ergo_utf8_bom(s->text.items, s->text.count);
     s->started = true;
     s->ended = s->drained;

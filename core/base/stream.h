@@ -1,7 +1,7 @@
 /* A text file of any size, read as UTF-8 a block at a time.
  *
- * The file may be gzipped. A byte-order mark says that it is UTF-16. Otherwise its first character
- * outside ASCII says whether it is UTF-8 or Windows-1252. Every error names the path. */
+ * The file may be gzipped. Its encoding is judged by the first block that holds more than ASCII.
+ * Every error names the path. */
 #ifndef ERGO_BASE_STREAM_H
 #define ERGO_BASE_STREAM_H
 
@@ -35,6 +35,13 @@ typedef struct {
  * Ownership  `path` is borrowed. Call ergo_stream_close(), after a failure too. */
 ergo_status ergo_stream_open(ergo_stream *stream, const char *path, ergo_error *err);
 void ergo_stream_close(ergo_stream *stream);
+
+/* The same for a file's bytes, which are copied. */
+ergo_status ergo_stream_open_bytes(ergo_stream *stream, const char *name, const char *bytes,
+                                   size_t size, ergo_error *err);
+
+/* For a file that is not text: put all of it in `raw`. More than `limit` bytes is ERGO_TOO_LONG. */
+ergo_status ergo_stream_drain(ergo_stream *stream, size_t limit, ergo_error *err);
 
 /* Drop the text that has been taken, and decode a block more.
  * Errors     ERGO_INVALID: damaged gzip, or bytes that the encoding lacks, with their line. */

@@ -156,6 +156,14 @@ const char *ergo_plural(ergo_arena *arena, const char *noun)
     return ergo_arena_format(arena, "%ss", noun);
 }
 
+bool ergo_phrase_has(const char *phrase, ergo_word_class class)
+{
+    for (const char *at = phrase; *at; at += strcspn(at, " "), at += *at == ' ')
+        if (ergo_text_rank(at, strcspn(at, " "), class))
+            return true;
+    return false;
+}
+
 bool ergo_is_key_word(const char *word)
 {
     return ergo_word_is(word, ERGO_WORD_KEY);

@@ -3,6 +3,7 @@
 #define ERGO_ENGLISH_NOUNS_H
 
 #include "core/base/arena.h"
+#include "core/english/lexicon.h"
 
 /* Lower-case words, with the usual abbreviations written out: "CUST_DOB" is "customer date of
  * birth", and "firstname" is "first name". A name with no letters or digits stays as it is. */
@@ -19,6 +20,9 @@ static inline const char *ergo_last_word(const char *phrase)
         last = *at == ' ' ? at + 1 : last;
     return last;
 }
+
+/* Whether any word of a lower-case phrase is in the class. */
+bool ergo_phrase_has(const char *phrase, ergo_word_class class);
 
 /* Whether a word says that its column identifies things: "id", "code", "number". */
 bool ergo_is_key_word(const char *word);

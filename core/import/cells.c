@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/store/literal.h"
+#include "core/store/number.h"
 
 /* What a cell is in each of the two ways; an empty value where it does not read. */
 typedef struct {
@@ -20,6 +21,17 @@ static bool is_code(const char *text)
     double value;
     return ((*text == '0' && digits > 1) || digits > (*text == '+' ? 9 : 15)) &&
            ergo_parse_number(text, &value);
+}
+
+static bool spelt_number(const char *text, ergo_way way, double *value, unsigned *unit)
+{
+    ergo_amount a;
+    if (!ergo_spelt_amount(text, way, &a) || a.magnitude || a.is_aside ||
+        (a.unit && a.unit->dimension != ERGO_DIMENSION_PRICE && *a.unit->symbol != '%'))
+        return false;
+    *value = ergo_number_to_double(a.number);
+    *unit = a.unit ? 1u << (ergo_hash(0, a.unit->symbol, strlen(a.unit->symbol)) % 32) : 0;
+    return true;
 }
 
 static void read_both_ways(const char *text, reading *out)
@@ -40,7 +52,7 @@ static void read_both_ways(const char *text, reading *out)
         if (digits == size) {
             memcpy(out->values[i], text, size + 1);
             out->kind = ERGO_NUMBER;
-        } else if (out->kind != ERGO_DATE && ergo_spelt_number(text, way, &value, &out->unit)) {
+        } else if (out->kind != ERGO_DATE && spelt_number(text, way, &value, &out->unit)) {
             ergo_format_number(value, out->values[i]);
             out->kind = ERGO_NUMBER;
         } else if (out->kind != ERGO_NUMBER &&

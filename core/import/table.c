@@ -6,6 +6,7 @@
 
 #include "core/english/nouns.h"
 #include "core/import/formats.h"
+#include "core/store/number.h"
 
 ergo_column *ergo_table_column(const ergo_table *table, const char *name)
 {
@@ -51,14 +52,14 @@ static void add_row(ergo_builder *builder, ergo_table *table, const ergo_record 
 static bool holds_sum(const ergo_builder *builder, const ergo_column *column, size_t last)
 {
     for (ergo_way way = ERGO_POINT; way <= ERGO_COMMA; way++) {
-        double total, sum = 0, value;
-        unsigned unit;
-        if (!ergo_spelt_number(ergo_cell_text(builder, column, last), way, &total, &unit))
+        ergo_amount amount;
+        if (!ergo_spelt_amount(ergo_cell_text(builder, column, last), way, &amount))
             continue;
+        const double total = ergo_number_to_double(amount.number);
+        double sum = 0;
         for (size_t row = 0; row < last; row++)
-            sum += ergo_spelt_number(ergo_cell_text(builder, column, row), way, &value, &unit)
-                       ? value
-                       : 0;
+            if (ergo_spelt_amount(ergo_cell_text(builder, column, row), way, &amount))
+                sum += ergo_number_to_double(amount.number);
         if (fabs(sum - total) <= 1e-3 * fabs(total))
             return true;
     }

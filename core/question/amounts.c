@@ -9,6 +9,7 @@
 #include "core/base/utf8.h"
 #include "core/english/numerals.h"
 #include "core/store/literal.h"
+#include "core/store/number.h"
 #include "core/store/spellings.h"
 
 static long month_of(const char *word)
@@ -22,14 +23,16 @@ static bool read_digits(const char *word, double *value, const char **suffix)
 {
     char digits[ERGO_NUMBER_BYTES] = "";
     const size_t size = strspn(word, "0123456789.,");
-    unsigned unit;
+    ergo_amount amount;
     *suffix = word + size;
     if (size >= sizeof digits)
         return false;
     memcpy(digits, word, size);
-    if (ergo_spelt_number(digits, ERGO_POINT, value, &unit) ||
-        ergo_spelt_number(digits, ERGO_COMMA, value, &unit))
+    if (ergo_spelt_amount(digits, ERGO_POINT, &amount) ||
+        ergo_spelt_amount(digits, ERGO_COMMA, &amount)) {
+        *value = ergo_number_to_double(amount.number);
         return true;
+    }
     size_t kept = 0; /* "1,50,000" and "1500,000" */
     for (size_t i = 0; i <= size; i++)
         if (digits[i] != ',')

@@ -82,19 +82,24 @@ static bool map_terms(opener *o)
 
 static bool read_relation(ergo_graph *graph, json_t *json)
 {
-    const char *texts[3] = {NULL};
-    json_int_t meaning;
-    if (json_unpack(json, "{ss sI s?s s?s}", "id", &texts[0], "meaning", &meaning, "table",
-                    &texts[1], "column", &texts[2]) != 0 ||
-        meaning < 0 || meaning >= ERGO_MEANINGS)
+    enum { MAX_SCALE = 12 };
+    ergo_relation it = {0};
+    json_int_t meaning, unread = 0, scale = 0;
+    if (json_unpack(json, "{ss sI s?s s?s s?s s?s s?s s?s s?I s?I}", "id", &it.caption.id,
+                    "meaning", &meaning, "table", &it.table, "column", &it.column, "remark",
+                    &it.remark, "unit", &it.unit, "derived_from", &it.derived_from, "language",
+                    &it.language, "unread_amounts", &unread, "scale", &scale) != 0 ||
+        meaning < 0 || meaning >= ERGO_MEANINGS || unread < 0 || scale < 0 || scale > MAX_SCALE)
         return false;
+    const char **texts[] = {&it.caption.id, &it.table,        &it.column,  &it.remark,
+                            &it.unit,       &it.derived_from, &it.language};
     for (size_t i = 0; i < ERGO_COUNT(texts); i++)
-        texts[i] = texts[i] ? ergo_arena_text(&graph->arena, texts[i], strlen(texts[i])) : NULL;
-    ERGO_PUSH(&graph->arena, &graph->relations,
-              (ergo_relation){.caption.id = texts[0],
-                              .meaning = (ergo_meaning)meaning,
-                              .table = texts[1],
-                              .column = texts[2]});
+        if (*texts[i])
+            *texts[i] = ergo_arena_text(&graph->arena, *texts[i], strlen(*texts[i]));
+    it.meaning = (ergo_meaning)meaning;
+    it.unread_amounts = (size_t)unread;
+    it.scale = (int)scale;
+    ERGO_PUSH(&graph->arena, &graph->relations, it);
     return true;
 }
 
@@ -192,6 +197,10 @@ static bool map_relations(opener *o)
                               it->column,
                               it->unread_amounts,
                               it->remark,
+                              it->unit,
+                              it->scale,
+                              it->derived_from,
+                              it->language,
                               .triples = built->triples,
                               .holders = {built->holders[0], built->holders[1]},
                               .offered = {built->offered[0], built->offered[1]},
@@ -307,7 +316,8 @@ static ergo_status read_sections(ergo_graph *graph, const char *path, ergo_error
     return ergo_graph_index(graph, err);
 }
 
-/* Into memory of the graph's own. A mapping of the file would change when the file is written to. */
+/* Into memory of the graph's own. A mapping of the file would change when the file is written to.
+ */
 static ergo_status copy_in(ergo_graph *graph, int file, const char *path, ergo_error *err)
 {
     struct stat info;

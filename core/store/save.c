@@ -84,9 +84,12 @@ static char *about_text(const ergo_graph *graph)
     json_t *relations = json_array();
     for (size_t r = 0; r < graph->relations.count; r++) {
         const ergo_relation *it = &graph->relations.items[r];
-        json_array_append_new(relations, json_pack("{ss si ss* ss*}", "id", it->caption.id,
-                                                   "meaning", (int)it->meaning, "table", it->table,
-                                                   "column", it->column));
+        json_t *json = json_pack("{ss si ss* ss* ss* ss* ss* ss* sI si}", "id", it->caption.id,
+                                 "meaning", (int)it->meaning, "table", it->table, "column",
+                                 it->column, "remark", it->remark, "unit", it->unit, "derived_from",
+                                 it->derived_from, "language", it->language, "unread_amounts",
+                                 (json_int_t)it->unread_amounts, "scale", it->scale);
+        json_array_append_new(relations, json);
     }
     const bool whole = json_array_size(relations) == graph->relations.count;
     json_t *about =

@@ -64,6 +64,11 @@ typedef struct {
     const char *table, *column; /* Where it came from, or NULL. A join table's hop has no column. */
     size_t unread_amounts;      /* Cells that look like amounts or dates, but stayed text. */
     const char *remark;         /* What bears on an answer that reads it, or NULL. */
+    const char *unit;           /* Of its numbers, or NULL. ergo_unit_named() knows most. */
+    int scale;                  /* The power of ten that they stand for: 6 for "in millions". */
+    /* NULL, unless no file states it and it follows from the relation with this id: as that one's
+     * objects in `language`; or, with no language, as the OWL restrictions on it. */
+    const char *derived_from, *language;
 
     size_t triples;
     size_t holders[2]; /* Terms that have each role. */

@@ -19,16 +19,9 @@ static void put(json_t **object, const char *key, json_t *value)
     }
 }
 
-static json_t *relation_json(const ergo_graph *graph, uint32_t r)
+static json_t *relation_json(const ergo_relation *it)
 {
-    const ergo_relation *it = &graph->relations.items[r];
-    const ergo_edges edges =
-        it->example == ERGO_NONE ? (ergo_edges){0} : ergo_graph_edges(graph, it->example, 2 * r);
-    ergo_term_kind kind = edges.count ? ergo_graph_kind(graph, edges.items[0].term) : ERGO_NODE;
-    if (!it->literal)
-        kind = ERGO_NODE;
-    else if (it->ordered != (kind == ERGO_NUMBER || kind == ERGO_DATE) || kind == ERGO_NODE)
-        kind = it->ordered ? ERGO_NUMBER : ERGO_STRING;
+    const ergo_term_kind kind = it->literal ? it->kind : ERGO_NODE;
     json_t *json =
         json_pack("{ss ss sI ss}", "id", it->caption.id, "label", it->caption.label, "triples",
                   (json_int_t)it->triples, "objects", ergo_datatype_name(kind));
@@ -36,6 +29,14 @@ static json_t *relation_json(const ergo_graph *graph, uint32_t r)
         put(&json, "table", json_string(it->table));
     if (it->column)
         put(&json, "column", json_string(it->column));
+    if (it->unit)
+        put(&json, "unit", json_string(it->unit));
+    if (it->scale)
+        put(&json, "scale", json_integer(it->scale));
+    if (it->unread_amounts)
+        put(&json, "unread_amounts", json_integer((json_int_t)it->unread_amounts));
+    if (it->remark)
+        put(&json, "remark", json_string(it->remark));
     return json;
 }
 
@@ -62,7 +63,7 @@ json_t *ergo_graph_summary(const ergo_graph *graph, size_t most, bool guesses)
     }
     for (uint32_t r = 0; r < graph->relations.count && json_array_size(relations) < most; r++)
         if (graph->relations.items[r].meaning == ERGO_FACT)
-            append(&relations, relation_json(graph, r));
+            append(&relations, relation_json(&graph->relations.items[r]));
     json_t *summary =
         json_pack("{ss s{sI sI sI sI} so so so}", "version", info->version, "sizes", "nodes",
                   (json_int_t)info->nodes, "triples", (json_int_t)info->triples, "relations",

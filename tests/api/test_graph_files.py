@@ -188,6 +188,27 @@ def test_characters_and_line_ends_survive_the_ends_of_blocks(tmp_path, encoding,
     assert pairs(facts(path), "is") == {(f"€{i}x", "é") for i in range(30000)}
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Молоко", "Хлеб белый", "Стиральный порошок", "Товары для дома"]),
+        ("koi8-r", ["Иван Петров", "Ольга Смирнова", "Новости дня", "Товары для дома"]),
+        ("cp1253", ["Γιώργος Παπαδόπουλος", "Μαρία", "Θεσσαλονίκη"]),
+        ("cp932", ["山田太郎", "佐藤花子", "すずき", "名古屋", "とうきょう"]),
+        ("cp1252", ["José García", "Iñaki Muñoz", "João Conceição", "Pat’s £5", "€€€"]),
+    ],
+)
+def test_an_unstated_encoding_is_detected(tmp_path, encoding, names):
+    text = "id,name\n" + "".join(f"{i},{name}\n" for i, name in enumerate(names))
+    folder = write(tmp_path, {"t.csv": text.encode(encoding)})
+    assert {o for _, o in pairs(facts(folder), "t.name")} == set(names)
+
+
+def test_too_little_text_to_tell_the_encoding_is_refused(tmp_path):
+    folder = write(tmp_path, {"t.csv": "id,name,town\n1,Иван,Москва\n".encode("cp1251")})
+    assert re.search('too little .* set "encoding"', refusal("info", folder))
+
+
 def test_turtle_in_its_odd_corners(tmp_path):
     text = r"""@base <http://e/a/b> .
         <s> <age> 42. <s> <code> "42". <s> <tag> "7"@en. <s> <knows> _:x. _:x <near> <g/../h>.
