@@ -45,7 +45,9 @@ def timed(server: Server, body: bytes) -> float:
 def report(name: str, times: list[float]) -> None:
     times = sorted(times)
     median, p99 = (times[int(share * len(times))] for share in (0.5, 0.99))
-    print(f"{name}: {len(times)} requests; median {median:.0f} ms, p99 {p99:.0f}, max {times[-1]:.0f}")
+    print(
+        f"{name}: {len(times)} requests; median {median:.0f} ms, p99 {p99:.0f}, max {times[-1]:.0f}"
+    )
 
 
 def ask_lightly(server: Server, seconds: float) -> list[float]:

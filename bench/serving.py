@@ -96,6 +96,7 @@ def report_waiting(server, rows):
         p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
         return f"median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms"
 
+    print(f"  peak memory when ready: {peak_megabytes(server):.0f} MB")
     print(f"  {len(bodies)} complex questions, idle: {ask_all()}")
     with kept_busy(server, rows):
         print(f"  the same beside {BUSY_CLIENTS} multiple-choice clients: {ask_all()}")

@@ -21,7 +21,7 @@ struct ergo_call_item {
     ergo_task task;
     void (*stage)(ergo_call_item *it);
     bool admitted;
-    size_t tokens; /* Its part of the call's `tokens_out`. */
+    size_t tokens;         /* Its part of the call's `tokens_out`. */
     double waited_seconds; /* For the host pool and for workers, at every stage. */
 };
 
@@ -292,7 +292,8 @@ static bool admit_items(ergo_call *call, json_t *json)
             queues[n_admitted++] = it->item.request.queue;
     }
     call->is_light = count == 1 && ergo_share_is_light(&call->share);
-    const ergo_queue *full = ergo_scheduler_admit(call->service->scheduler, queues, n_admitted, call->is_light);
+    const ergo_queue *full =
+        ergo_scheduler_admit(call->service->scheduler, queues, n_admitted, call->is_light);
     if (full) {
         for (size_t i = 0; i < count; i++)
             ergo_item_release(&call->items[i].item);

@@ -59,7 +59,8 @@ unsigned ergo_problem_status(ergo_problem_code code)
 
 json_t *ergo_problem_json(const ergo_problem *problem, const char *prefix)
 {
-    return json_pack("{ss+ si ss ss ss ss+}", "type", TYPE_PREFIX, problems[problem->code].code, "status", (int)problems[problem->code].status, "title",
+    return json_pack("{ss+ si ss ss ss ss+}", "type", TYPE_PREFIX, problems[problem->code].code,
+                     "status", (int)problems[problem->code].status, "title",
                      problems[problem->code].title, "code", problems[problem->code].code, "detail",
                      problem->error.message, "pointer", prefix, problem->error.pointer);
 }

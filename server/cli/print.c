@@ -156,8 +156,7 @@ static void print_candidates(const json_t *entities)
     for (size_t i = 0; i < json_array_size(entities); i++) {
         const json_t *entity = json_array_get(entities, i);
         const json_t *candidates = json_object_get(entity, "candidates");
-        for (size_t c = 0; json_array_size(candidates) > 1 && c < json_array_size(candidates);
-             c++)
+        for (size_t c = 0; json_array_size(candidates) > 1 && c < json_array_size(candidates); c++)
             print_pin(entity, json_array_get(candidates, c));
     }
 }

@@ -80,7 +80,8 @@ ergo_status ergo_access_settle(ergo_access *access, const ergo_config *config,
                                const ergo_listener *listener, const ergo_entries *graphs,
                                ergo_error *err)
 {
-    access->checks_hosts = config->allowed_hosts.count || (listener->loopback && !access->keys.count);
+    access->checks_hosts =
+        config->allowed_hosts.count || (listener->loopback && !access->keys.count);
     if (listener->loopback || access->keys.count || config->is_public)
         return ERGO_OK;
     for (size_t i = 0; i < graphs->count; i++)

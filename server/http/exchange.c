@@ -296,10 +296,11 @@ static bool check_request(ergo_exchange *exchange, const char *written, const ch
     const ergo_route *route = exchange->record.route = ergo_route_find(target.path, refusal);
     if (server->access.checks_hosts &&
         !ergo_host_is_known(server->config, server->listener.loopback, target))
-        return ergo_refuse(refusal, ERGO_PROBLEM_UNKNOWN_HOST, "",
-                           "the server does not answer for the host \"%.*s\"; ask for localhost, or "
-                           "start it with --allow-host NAME",
-                           (int)ERGO_MIN(target.host_size, (size_t)80), target.host);
+        return ergo_refuse(
+            refusal, ERGO_PROBLEM_UNKNOWN_HOST, "",
+            "the server does not answer for the host \"%.*s\"; ask for localhost, or "
+            "start it with --allow-host NAME",
+            (int)ERGO_MIN(target.host_size, (size_t)80), target.host);
     if (!route)
         return false;
     snprintf(exchange->path, sizeof exchange->path, "%s", target.path);

@@ -53,8 +53,8 @@ typedef struct {
     ergo_exchange *ended; /* Exchanges whose calls have ended; the host pool adds to it. */
 } ergo_server;
 
-/* Serve until SIGTERM or SIGINT, then drain. SIGHUP or SIGUSR1 reloads the graphs. An error is a failed start
- * or a broken device. */
+/* Serve until SIGTERM or SIGINT, then drain. SIGHUP or SIGUSR1 reloads the graphs. An error is a
+ * failed start or a broken device. */
 ergo_status ergo_serve(const ergo_config *config, ergo_error *err);
 
 /* Have libmicrohttpd run on the loop's next turn. Resuming a connection wakes nothing by itself. */

@@ -132,7 +132,8 @@ static ergo_status add_default(ergo_arena *arena, const source_kind *kind, ergo_
     if (!path)
         return ergo_fail(err, ERGO_IO, "cannot find %s/%s in %s; name one with %s", kind->shelf,
                          name, ergo_shipped_place(arena), kind->flag);
-    ERGO_PUSH(arena, out, (ergo_entry){.name = kind->needs_name ? name : "", .path = path, .is_shipped = true});
+    ERGO_PUSH(arena, out,
+              (ergo_entry){.name = kind->needs_name ? name : "", .path = path, .is_shipped = true});
     return ERGO_OK;
 }
 

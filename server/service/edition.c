@@ -44,7 +44,8 @@ ergo_status ergo_edition_first(ergo_service *service, ergo_edition **out, ergo_e
     return ERGO_OK;
 }
 
-ergo_status ergo_edition_next(const ergo_edition *previous, bool forced, ergo_edition **out, ergo_error *err)
+ergo_status ergo_edition_next(const ergo_edition *previous, bool forced, ergo_edition **out,
+                              ergo_error *err)
 {
     ergo_edition *next;
     ERGO_TRY(begin(&previous->service, &next, err));
@@ -71,5 +72,6 @@ ergo_edition *ergo_edition_hold(ergo_edition *edition)
 void ergo_edition_release(ergo_edition *edition)
 {
     if (edition && !--edition->holders)
-        ergo_pool_submit(edition->service.pool, &edition->share, &edition->disposal, dispose, edition);
+        ergo_pool_submit(edition->service.pool, &edition->share, &edition->disposal, dispose,
+                         edition);
 }

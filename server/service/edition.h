@@ -24,7 +24,8 @@ ergo_status ergo_edition_first(ergo_service *service, ergo_edition **out, ergo_e
  *
  * Errors     Those of ergo_graph_load() and, unless `forced`, of ergo_check_reload().
  * Threads    Any, while `previous` is held. */
-ergo_status ergo_edition_next(const ergo_edition *previous, bool forced, ergo_edition **out, ergo_error *err);
+ergo_status ergo_edition_next(const ergo_edition *previous, bool forced, ergo_edition **out,
+                              ergo_error *err);
 
 /* Threads  One and the same for all holds. The graphs are freed on the host pool. */
 ergo_edition *ergo_edition_hold(ergo_edition *edition);

@@ -18,7 +18,7 @@ typedef struct {
     pthread_cond_t wake;
     bool takes_heavy, takes_lighter;
     bool busy;
-    size_t weight;    /* While it is busy, it holds a place of this weight... */
+    size_t weight;     /* While it is busy, it holds a place of this weight... */
     double held_until; /* ...until then, by ergo_now(). */
 } thread;
 
@@ -160,7 +160,8 @@ static void run_tasks(thread *self)
 }
 
 /* On Linux a thread has its own priority. With a lower one, heavy work seldom interrupts a forward
- * pass that a light question is waiting for. A thread cannot raise it again, hence the two kinds. */
+ * pass that a light question is waiting for. A thread cannot raise it again, hence the two kinds.
+ */
 static void *work(void *context)
 {
     thread *self = context;
@@ -184,7 +185,10 @@ ergo_status ergo_pool_start(size_t places, ergo_pool **out, ergo_error *err)
     pthread_mutex_lock(&pool->lock);
     for (thread *it = pool->threads; pool->n_threads < count; it++, pool->n_threads++) {
         const bool is_heavy = pool->n_threads < places;
-        *it = (thread){.pool = pool, .wake = PTHREAD_COND_INITIALIZER, .takes_heavy = is_heavy, .takes_lighter = !is_heavy};
+        *it = (thread){.pool = pool,
+                       .wake = PTHREAD_COND_INITIALIZER,
+                       .takes_heavy = is_heavy,
+                       .takes_lighter = !is_heavy};
         if (pthread_create(&it->id, NULL, work, it) != 0)
             break;
     }

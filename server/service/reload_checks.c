@@ -56,7 +56,8 @@ static ergo_status check_finished(const ergo_input *input, struct timespec now, 
         return ERGO_OK;
     if (is_open)
         return ergo_fail(err, ERGO_INVALID,
-                         "%s is still open for writing; send SIGHUP once it is closed", input->path);
+                         "%s is still open for writing; send SIGHUP once it is closed",
+                         input->path);
     wait_for_quiet(input->state.st_mtim, now);
     struct stat state;
     if (stat(input->path, &state) != 0 || !ergo_file_is_unchanged(&input->state, &state))
@@ -106,7 +107,8 @@ static const char *find_loss(const json_t *before, const json_t *after, const ch
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i), *name = json_object_get(item, "name");
         if (has_rows(item) && !lists(json_object_get(after, list), "name", name) &&
-            (strcmp(list, "tables") == 0 || !lists(json_object_get(before, "tables"), "file", name)))
+            (strcmp(list, "tables") == 0 ||
+             !lists(json_object_get(before, "tables"), "file", name)))
             return json_string_value(name);
     }
     return NULL;
@@ -138,7 +140,8 @@ ergo_status ergo_check_reload(const ergo_entries *before, const ergo_entries *af
         const ergo_inputs *inputs = ergo_graph_inputs(after->items[g].graph);
         for (size_t i = 0; i < inputs->count; i++) {
             ERGO_TRY(check_finished(&inputs->items[i], now, err));
-            ERGO_TRY(check_ending(ergo_graph_inputs(before->items[g].graph), &inputs->items[i], err));
+            ERGO_TRY(
+                check_ending(ergo_graph_inputs(before->items[g].graph), &inputs->items[i], err));
         }
         ERGO_TRY(check_losses(&before->items[g], &after->items[g], err));
     }

@@ -19,7 +19,9 @@ def copy_model(source, folder):
     return folder
 
 
-@pytest.mark.parametrize("spoil", [lambda data: b"", lambda data: b"<" * len(data)], ids=["cut", "filled"])
+@pytest.mark.parametrize(
+    "spoil", [lambda data: b"", lambda data: b"<" * len(data)], ids=["cut", "filled"]
+)
 @pytest.mark.parametrize(
     "pattern", ["*.ergo", "embeddings/*.safetensors", "[cp]*/*.safetensors", "*/own*/*"]
 )

@@ -20,7 +20,9 @@ def dismissed(server, reason):
 
 
 def head(length):
-    return f"POST {ANALYZE} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n".encode()
+    return (
+        f"POST {ANALYZE} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n".encode()
+    )
 
 
 @pytest.fixture

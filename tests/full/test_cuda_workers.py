@@ -223,7 +223,9 @@ def test_a_fatal_fault_gives_503_and_fails_liveness(machine):
         assert probe.request("GET", "/health/live").status == 200
         # A request that is still being sent keeps the server draining, and so able to answer.
         with socket.create_connection(("127.0.0.1", server.port)) as slow:
-            slow.sendall(f"POST {CHOOSE} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n".encode())
+            slow.sendall(
+                f"POST {CHOOSE} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n".encode()
+            )
             machine.set("fatal")
             failed = server.post(CHOOSE, question(0))
             assert (failed.status, failed.json["code"]) == (503, "device_lost")

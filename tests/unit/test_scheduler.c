@@ -141,7 +141,10 @@ static void play(scenario it)
     {                                                     \
         .name = (mark), .queue = (from), .cost = (tokens) \
     }
-#define IN_ARRAY(mark) {mark, LONG, BUDGET, false, true}
+#define IN_ARRAY(mark)                  \
+    {                                   \
+        mark, LONG, BUDGET, false, true \
+    }
 #define HOLD JOB('*', LONG, 1)
 
 static void batches_are_as_planned(void **state)
