@@ -43,7 +43,7 @@ static double cost_of(const ergo_share *share)
 static size_t weight_of(const ergo_share *share)
 {
     size_t weight = 0;
-    while (cost_of(share) >= weight_limits[weight])
+    while (weight < HEAVY && cost_of(share) >= weight_limits[weight])
         weight++;
     return weight;
 }

@@ -114,10 +114,10 @@ def test_a_log_that_nobody_reads_holds_nothing_up(tiny):
     with subprocess.Popen(command, stderr=subprocess.PIPE, bufsize=0, env=environment()) as process:
         try:
             port = next(int(it.split(b":")[-1]) for it in process.stderr if b"ready at" in it)
-            request = f"HEAD /no HTTP/1.1\r\nHost: localhost\r\nX-Request-Id: {'x' * 128}\r\n\r\n".encode()
+            request = f"HEAD /no HTTP/1.1\r\nHost: localhost\r\nX-Request-Id: {'x' * 128}\r\n\r\n"
             with socket.create_connection(("127.0.0.1", port), 600) as link:
                 for _ in range(4000):
-                    link.sendall(request)
+                    link.sendall(request.encode())
                     assert link.recv(4096).startswith(b"HTTP/1.1 404")
             with Connection(port) as connection:
                 text = connection.request("GET", "/metrics").text
