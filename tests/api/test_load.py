@@ -124,10 +124,10 @@ def test_arrays_that_fill_a_queue_leave_room_for_a_lone_question(start_slow):
         for connection in first, second:
             connection.send("POST", CHOOSE, [ENDLESS] * 8)
         wait_for(lambda: server.metrics()[DEPTH] == 16)
-        assert server.post(CHOOSE, [QUESTION] * 2).status == 429
         with server.connect() as lone:
             lone.send("POST", CHOOSE, QUESTION)
             wait_for(lambda: server.metrics()[DEPTH] == 17, 10)
+        assert server.post(CHOOSE, [QUESTION] * 2).status == 429
 
 
 def test_a_light_question_passes_large_inline_graphs_and_their_wait_is_counted(start_server, tiny):
