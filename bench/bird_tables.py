@@ -8,11 +8,10 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from sqlglot import exp
-
 from ergo_train.plans.schema import NoPlanError
 from ergo_train.plans.sql import dates
 from ergo_train.plans.sql.reading import parse
+from sqlglot import exp
 
 ROWS = 4
 CELLS = {"number": "{}", "date": "2020-01-0{}", "string": "text {}"}

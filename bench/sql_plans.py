@@ -8,7 +8,6 @@ from datetime import date
 from pathlib import Path
 
 from bird_tables import invent
-
 from ergo_train.errors import UserError
 from ergo_train.native import Handle
 from ergo_train.plans import running
@@ -40,7 +39,7 @@ def wanted_rows(row):
 
 
 def outcome(schema, row):
-    """The verdict, and what more there is to say. Where a set has no rows, a plan need only check."""
+    """The verdict, and what more there is to say. With no rows, a plan need only check."""
     try:
         plan = derive(row.get("original_sql", row["sql"]), schema, TODAY, keep_round=True)
         result = (running.run if "rows" in row else running.check)(schema.graph, plan)

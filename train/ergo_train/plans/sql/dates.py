@@ -2,7 +2,8 @@
 
 import calendar
 import re
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 
 from ergo_train.plans.schema import NoPlanError
 from ergo_train.plans.sql.parts import Call, Const, Expr, call
@@ -37,7 +38,15 @@ NAMES = {
     "weekday": [calendar.day_name[-1], *calendar.day_name[:-1]],
 }
 _ISO = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)(?:[ T](\d\d?):(\d\d)(:\d\d)?[.\d]*Z?)?)?")
+_WORDED = {"%d %B %Y": 10, "%B %d, %Y": 10, "%B %Y": 7}  # With their lengths in ISO.
 _AMERICAN = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})(.*)")
+
+
+def _in_words(text: str) -> Const | None:
+    for spelling, length in _WORDED.items() if re.search(r"[a-z],? .*\d{4}$", text) else ():
+        with suppress(ValueError):
+            return Const(datetime.strptime(text, spelling).isoformat()[:length], "date")
+    return None
 
 
 def literal(text: str) -> Const | None:
@@ -49,7 +58,7 @@ def literal(text: str) -> Const | None:
     if american := _AMERICAN.fullmatch(text):
         text = american.expand(r"\3-\1-\2\4")
     if not (found := _ISO.fullmatch(text)):
-        return None
+        return _in_words(text)
     year, month, day, hour, minute, second = found.groups()
     spelt = "-".join(part.zfill(2) for part in (year, month, day) if part)
     clock = f"T{hour:0>2}:{minute}{second or ':00'}" if hour else ""

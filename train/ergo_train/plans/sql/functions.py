@@ -27,9 +27,9 @@ def concatenate(left: Expr, right: Expr) -> Expr:
     if not pieces and isinstance(left, Const) and isinstance(right, Const):
         return Const(f"{left.value}{right.value}", "string")
     first, column = pieces[0], cell_of(pieces[0])
-    if isinstance(first, Path) and column and len(pieces) > 1:
-        if pieces == [first.row.to(part) for part in column.table.label]:
-            return first.row
+    label = column.table.label if column and len(pieces) > 1 else []
+    if isinstance(first, Path) and pieces == [first.row.to(part) for part in label]:
+        return first.row
     return Call("concat", tuple(pieces))
 
 

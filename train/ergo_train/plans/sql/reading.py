@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, ClassVar
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import TokenType, exp
 from sqlglot.dialects.sqlite import SQLite
 from sqlglot.parsers.sqlite import SQLiteParser
 
@@ -36,7 +36,11 @@ class _Parser(SQLiteParser):
 def parse(sql: str) -> exp.Expr:
     dialect = SQLite()
     try:
-        statements = _Parser(dialect=dialect).parse(dialect.tokenize(sql), sql)
+        tokens = dialect.tokenize(sql)
+        for token in tokens:  # To SQLite, this is no keyword.
+            if token.token_type == TokenType.PERCENT:
+                token.token_type = TokenType.VAR
+        statements = _Parser(dialect=dialect).parse(tokens, sql)
     except sqlglot.errors.SqlglotError as error:
         raise NoPlanError(f"malformed SQL: {str(error).splitlines()[0]}") from error
     if len(statements) != 1 or statements[0] is None:

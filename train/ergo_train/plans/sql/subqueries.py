@@ -128,13 +128,12 @@ def for_each_row(query: Query, schema: Schema) -> Expr | None:
 
 
 def _names_its_rows(rows: Rows) -> bool:
-    cells = {
-        cell_of(each) for each in rows.outputs if isinstance(each, Path) and len(each.hops) == 1
-    }
+    """Whether it shows a key, a name that no two rows share, or a first and a last name."""
+    own = (each for each in rows.outputs if isinstance(each, Path) and len(each.hops) == 1)
+    shown = {each.column for each in own if each.column}
     return any(
-        column
-        and (column.identifies_row or (column.table.label and {*column.table.label} <= cells))
-        for column in cells
+        it.identifies_row or (len(it.table.label) > 1 and shown.issuperset(it.table.label))
+        for it in shown
     )
 
 
