@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
+import shutil
 import signal
 
 import pytest
 import tokenizers
 import torch
+from ergo_train.choice import calibration, passes
 from ergo_train.choice.data import read_questions
 from ergo_train.choice.network import Logiformer
 from ergo_train.choice.train import schedule
@@ -16,7 +19,7 @@ from ergo_train.errors import UserError
 from ergo_train.int8 import Frozen
 from ergo_train.loop import Trainer
 from harness import ROOT, run_ergo
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 FIXTURES = ROOT / "tests/fixtures/v1"
 NAMES = ["Ann", "Bob", "Cyd", "Dov", "Eve", "Fay", "Gus", "Hal"]
@@ -66,8 +69,11 @@ def test_two_models_are_averaged(tmp_path):
         torch.testing.assert_close(weight, ((a[name].float() + b[name].float()) / 2).half())
 
 
-def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
-    main(choice_command(tmp_path, "whole"))
+@pytest.mark.parametrize(
+    "flags", ["", "--heads-first 0.6 --branch-loss 1 --snapshots 2 --hold-out 2"]
+)
+def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch, flags):
+    main(choice_command(tmp_path, "whole", *flags.split()))
     update = Trainer._update
 
     def update_then_stop(trainer):
@@ -77,10 +83,10 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Trainer, "_update", update_then_stop)
     with pytest.raises(SystemExit, match="143"):
-        main(choice_command(tmp_path, "parts"))
+        main(choice_command(tmp_path, "parts", *flags.split()))
     with pytest.raises(SystemExit, match=r"other settings \(rate\)"):
-        main(choice_command(tmp_path, "parts", "--rate", "0.1"))
-    main(choice_command(tmp_path, "parts"))
+        main(choice_command(tmp_path, "parts", "--rate", "0.1", *flags.split()))
+    main(choice_command(tmp_path, "parts", *flags.split()))
     whole, parts = (
         (tmp_path / out / "model.safetensors").read_bytes() for out in ("whole", "parts")
     )
@@ -121,6 +127,125 @@ def test_a_temperature_scales_the_served_logits(tmp_path):
     shipped = load_file(tmp_path / "model/model.safetensors")["score_out.weight"]
     assert temperature < 1  # The held-out rows are as easy as the others.
     torch.testing.assert_close(shipped.float(), trained / temperature, rtol=3e-3, atol=1e-4)
+
+
+def contrary_rows(tmp_path, name):
+    """The usual rows, with the other option right."""
+    choice_command(tmp_path, "")
+    rows = map(json.loads, (tmp_path / "rows.jsonl").read_text().splitlines())
+    return str(write_rows(tmp_path / name, [row | {"label": 1 - row["label"]} for row in rows]))
+
+
+def table_of(folder, rows):
+    network = Logiformer.load(folder)
+    questions = read_questions([rows], network)
+    return passes.predict(network, questions), questions
+
+
+def share_right(folder):
+    """Of the usual rows."""
+    return passes.count_right(*table_of(folder, folder.parent / "rows.jsonl")) / len(NAMES)
+
+
+def test_a_student_follows_its_teacher_who_scores_each_question_once(tmp_path, monkeypatch):
+    main(choice_command(tmp_path, "teacher", "--train", contrary_rows(tmp_path, "contrary.jsonl")))
+    scores, scored, run = tmp_path / "scores.jsonl", [], passes.run
+    monkeypatch.setattr(passes, "run", lambda n, qs, pool: scored.extend(qs) or run(n, qs, pool))
+
+    def study(out, teacher="teacher", share="0.99"):
+        scored.clear()
+        flags = ["--teacher", tmp_path / teacher, "--teacher-scores", scores]
+        main(choice_command(tmp_path, out, *map(str, flags), "--teacher-share", share))
+        return len(scored), share_right(tmp_path / out)
+
+    assert study("first") == (len(NAMES), 0)
+    assert study("deaf", share="0") == (0, 1)
+    scores.write_text(scores.read_text()[:-9])  # As a run that was killed leaves it.
+    assert study("second") == (1, 0)
+    assert study("third", teacher="deaf") == (len(NAMES), 1)
+
+
+def test_held_out_rows_choose_among_snapshots_and_other_models(tmp_path, capsys):
+    """The run unlearns what the held-out rows want, so its first snapshot is the best."""
+    main(choice_command(tmp_path, "start"))
+    worse = ["--train", contrary_rows(tmp_path, "contrary.jsonl"), "--epochs", "8"]
+    worse += ["--start-from", str(tmp_path / "start")]
+    held = ["--held-out", str(tmp_path / "rows.jsonl")]
+    with pytest.raises(SystemExit, match="need --hold-out or --held-out"):
+        main(choice_command(tmp_path, "chosen", *worse, "--snapshots", "15"))
+    main(choice_command(tmp_path, "last", *worse))
+    main(choice_command(tmp_path, "chosen", *worse, *held, "--snapshots", "15"))
+    assert re.search(r"^chose step-2\b", capsys.readouterr().err, re.MULTILINE)
+    flags = ["--start-from", tmp_path / "last", "--candidates", tmp_path / "start", "--epochs", 0]
+    main(choice_command(tmp_path, "other", *map(str, flags), *held))
+    assert [share_right(tmp_path / name) for name in ("last", "chosen", "other")] == [0, 1, 1]
+
+
+def test_an_average_is_kept_when_it_is_better(tmp_path, capsys):
+    """Two models are a good one, with opposite noise added."""
+    main(choice_command(tmp_path, "good"))
+    good = load_file(tmp_path / "good/model.safetensors")
+    noise = torch.randn(good["score_in.weight"].shape, generator=torch.manual_seed(0)).half()
+    for name, sign in ("plus", 1), ("minus", -1):
+        shutil.copytree(tmp_path / "good", tmp_path / name)
+        noisy = good | {"score_in.weight": good["score_in.weight"] + sign * noise}
+        save_file(noisy, tmp_path / name / "model.safetensors")
+    flags = ["--start-from", tmp_path / "plus", "--candidates", tmp_path / "minus", "--epochs", 0]
+    main(
+        choice_command(
+            tmp_path, "mean", *map(str, flags), "--held-out", str(tmp_path / "rows.jsonl")
+        )
+    )
+    assert re.search(r"^chose .* \+ ", capsys.readouterr().err, re.MULTILINE)
+    mean = load_file(tmp_path / "mean/model.safetensors")["score_in.weight"]
+    torch.testing.assert_close(mean, good["score_in.weight"], atol=3e-3, rtol=0)
+
+
+def test_two_kinds_of_question_are_both_calibrated(tmp_path):
+    """The model answers both alike. It is always right on one, and 5 times in 8 on the other."""
+    main(choice_command(tmp_path, "model", "--epochs", "8"))
+    easy, hard = tmp_path / "rows.jsonl", tmp_path / "hard.jsonl"
+    rows = [json.loads(line) for line in easy.read_text().splitlines()]
+    changes = [{"label": row["label"] ^ (i < 3)} for i, row in enumerate(rows)]
+    other = {"context": "Many 42 ships sank; 17 did not!", "question": "Guess."}
+    write_rows(hard, [row | other | change for row, change in zip(rows, changes, strict=True)])
+
+    def worst_error(out, *held):
+        flags = ["--start-from", tmp_path / "model", "--epochs", 0, "--held-out", *held]
+        main(choice_command(tmp_path, out, *map(str, flags)))
+        return max(calibration.error(*table_of(tmp_path / out, path)) for path in (easy, hard))
+
+    assert min(worst_error("easy", easy), worst_error("hard", hard)) > 0.15
+    assert worst_error("both", easy, hard) < 0.1
+
+
+def test_the_heads_can_learn_before_the_encoder(tmp_path):
+    flags = ["--heads-first", "0.5", "--snapshots", "1", "--held-out", tmp_path / "rows.jsonl"]
+    main(choice_command(tmp_path, "model", *map(str, flags)))
+    halfway = load_file(tmp_path / "model/step-6/model.safetensors")
+    last = torch.load(tmp_path / "model/checkpoint.pt")["weights"]
+    updates = [name for name in last if name.endswith("lora_b")]  # They start at zero.
+    assert halfway["logical.up.weight"].any() and not any(halfway[name].any() for name in updates)
+    assert updates and all(last[name].any() for name in updates)
+
+
+def test_a_branch_s_own_loss_teaches_it_the_answer(tmp_path):
+    main(choice_command(tmp_path, "model", "--branch-loss", "1", "--epochs", "8"))
+    network = Logiformer.load(tmp_path / "model")
+    questions = read_questions([tmp_path / "rows.jsonl"], network)
+    weights = torch.load(tmp_path / "model/checkpoint.pt")["weights"]
+    result = network([question.layout for question in questions])
+    for name, features in zip(("logical", "syntax"), result.branches, strict=True):
+        table = passes.as_table(features @ weights[f"probes.{name}.weight"][0], questions)
+        assert passes.summed_loss(table, questions) / len(questions) < 0.4  # Chance is 0.69.
+
+
+def test_parts_that_are_switched_off_stay_zero(tmp_path):
+    main(choice_command(tmp_path, "model", "--without", "gate", "logical"))
+    weights = load_file(tmp_path / "model/model.safetensors")
+    zero = {name for name, weight in weights.items() if not weight.any()}
+    assert zero >= {"gate.weight", "gate.bias", "logical.up.weight", "logical.up.bias"}
+    assert "syntax.up.weight" not in zero and share_right(tmp_path / "model") == 1
 
 
 def test_hints_mark_the_same_words_in_tokens_as_in_text(tmp_path):

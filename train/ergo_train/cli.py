@@ -21,6 +21,10 @@ NOT_IN_RECIPE = (
     "precision",
     "calibrate_on",
     "also_true",
+    "held_out",
+    "snapshots",
+    "candidates",
+    "teacher_scores",
 )
 # Xu et al. 2022, section 4.2.
 PRESETS = {
@@ -82,9 +86,6 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
     add("--train", **FILES, required=True, help="JSON Lines, or ReClor's or LogiQA's own files")
     add("--mix", **FILES, help="more rows, each seen once, spread through the run")
     add("--dev", **FILES, help="scored at the end")
-    add(
-        "--hold-out", type=COUNT, default=0, metavar="ROWS", help="of --train, to fit a temperature"
-    )
     add("--preset", choices=PRESETS, help="the paper's settings, under any flags given")
     add("--epochs", type=_at_least(float, 0), default=1.0, help="passes over --train (default: 1)")
     add("--average-with", type=Path, metavar="DIR", help="begin halfway to this model's weights")
@@ -92,6 +93,21 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
     add("--graph-width", type=POSITIVE, default=160, help="(default: %(default)s)")
     add("--dropout", type=_share, default=0.1, help="(default: %(default)s)")
     _add_shared(parser)
+    add = parser.add_argument_group("choosing and calibrating the weights, at the end").add_argument
+    add("--hold-out", type=COUNT, default=0, metavar="ROWS", help="of --train, kept back for this")
+    add("--held-out", **FILES, help="more such rows, a file for each kind of question")
+    add("--snapshots", type=COUNT, default=0, metavar="COUNT", help="earlier steps to choose from")
+    add("--candidates", type=Path, nargs="+", default=[], metavar="DIR", help="other such models")
+    add = parser.add_argument_group("distilling a larger model").add_argument
+    add("--teacher", type=Path, metavar="DIR")
+    add("--teacher-share", type=_share, default=0.5, metavar="SHARE", help="(default: %(default)s)")
+    add("--teacher-temperature", type=AMOUNT, default=2.0, metavar="T", help="(default: 2)")
+    add("--teacher-scores", type=Path, metavar="FILE", help="(default: teacher.jsonl in --out)")
+    add = parser.add_argument_group("the graph branches").add_argument
+    add("--heads-first", type=_share, default=0.0, metavar="SHARE", help="of steps, encoder frozen")
+    add("--branch-loss", type=_at_least(float, 0), default=0.0, metavar="WEIGHT", help="on each")
+    parts = ("gate", "logical", "syntax")
+    add("--without", nargs="+", choices=parts, default=[], help="parts to switch off")
     parser.set_defaults(
         encoder="FacebookAI/roberta-base",
         batch=8,

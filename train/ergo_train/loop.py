@@ -29,6 +29,7 @@ class Run:
     encoder_rate: float
     head_rate: float
     recipe: dict[str, Any]  # A checkpoint resumes only under the same recipe.
+    encoder_from: int = 0  # The step at which the encoder starts to learn, with its own warm-up.
 
 
 def say(text: str) -> None:
@@ -129,9 +130,9 @@ class Trainer:
         partial.replace(self.checkpoint)
 
     def _update(self) -> None:
-        rates = (self.run.encoder_rate, self.run.head_rate)
-        for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * _rate_factor(self.step, self.run.steps)
+        plans = ((self.run.encoder_rate, self.run.encoder_from), (self.run.head_rate, 0))
+        for group, (rate, start) in zip(self.optimizer.param_groups, plans, strict=True):
+            group["lr"] = rate * max(0, _rate_factor(self.step - start, self.run.steps - start))
         nn.utils.clip_grad_norm_(self.parameters, 1.0, error_if_nonfinite=True)
         self.optimizer.step()
         self.optimizer.zero_grad()

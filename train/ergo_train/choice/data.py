@@ -20,6 +20,8 @@ class Question:
     layout: Layout
     label: int
     hints: list[Hint]
+    texts: dict[str, Any]
+    teacher: list[float] | None = None  # Its logits.
 
 
 def mend(text: str) -> str:
@@ -39,9 +41,13 @@ def _texts(row: dict[str, Any]) -> dict[str, Any]:
     return {"context": mend(context), "question": mend(question), "options": [*map(mend, options)]}
 
 
+def lay_out(texts: dict[str, Any], network: Logiformer, tokenizer: Tokenizer) -> Layout:
+    limit = min(MAX_TOKENS, network.encoder.max_tokens)
+    return tokenizer.choice_layout(texts, limit, network.sizes.delta)
+
+
 def read_questions(paths: list[Path], network: Logiformer) -> list[Question]:
     tokenizer = Tokenizer(network.base.tokenizer)
-    limit = min(MAX_TOKENS, network.encoder.max_tokens)
     questions, faults = [], []
     for path in paths:
         rows = list(read_choice_rows(path))
@@ -49,10 +55,10 @@ def read_questions(paths: list[Path], network: Logiformer) -> list[Question]:
             raise UserError(f"{path} holds no questions")
         for place, row in rows:
             try:
-                layout = tokenizer.choice_layout(_texts(row), limit, network.sizes.delta)
-                questions.append(
-                    Question(layout, row["label"], locate_hints(row, layout, tokenizer))
-                )
+                texts = _texts(row)
+                layout = lay_out(texts, network, tokenizer)
+                hints = locate_hints(row, layout, tokenizer)
+                questions.append(Question(layout, row["label"], hints, texts))
             except UserError as error:
                 faults.append(f"{place}: {error}")
     if len(faults) > SHOWN_FAULTS:

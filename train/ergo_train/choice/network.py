@@ -44,6 +44,8 @@ class Result:
     syntax_attention: Tensor
     gate: Tensor
     question_attention: Tensor  # Over the logical units; rows sum to 1.
+    pooled: Tensor  # What the scorer reads.
+    branches: list[Tensor]  # Each one's mean output over the passage, and then over the option.
 
 
 def _gather(states: Tensor, rows: list[Tensor]) -> tuple[Tensor, Tensor]:
@@ -200,17 +202,21 @@ class Logiformer(nn.Module):
         weights = scores.masked_fill(~present[:, None], -math.inf).softmax(-1)
         weights = masked_mean(weights, asked)[:, None]
 
-        pooled = [
-            cls,
-            masked_mean(fused, words & (at <= n_context)),
-            masked_mean(fused, words & (at > n_context)),
-            (weights @ values)[:, 0],
-        ]
-        hidden = functional.gelu(self.score_in(self.dropout(torch.cat(pooled, -1))))  # Eq. 15
+        def means(x: Tensor) -> Tensor:
+            parts = (at <= n_context, at > n_context)
+            return torch.cat([masked_mean(x, words & part) for part in parts], -1)
+
+        pooled = torch.cat([cls, means(fused), (weights @ values)[:, 0]], -1)  # Eq. 15
         return Result(
-            self.score_out(hidden)[:, 0],
+            self.logits(self.dropout(pooled)),
             logical_attention,
             syntax_attention,
             masked_mean(gate, words)[:, 0],
             functional.normalize((weights @ members.mT)[:, 0], p=1, dim=-1),
+            pooled,
+            [means(causal), means(occurring)],
         )
+
+    def logits(self, pooled: Tensor) -> Tensor:
+        scores: Tensor = self.score_out(functional.gelu(self.score_in(pooled)))
+        return scores[:, 0]

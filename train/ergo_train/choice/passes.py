@@ -1,6 +1,8 @@
 """Running the network over many questions."""
 
 from collections.abc import Iterator
+from concurrent.futures import Executor
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -31,9 +33,13 @@ def shares(questions: list[Question], count: int) -> list[list[Question]]:
     return parts
 
 
+def sizes(questions: list[Question]) -> list[int]:
+    return [len(question.layout["options"]) for question in questions]
+
+
 def as_table(logits: Tensor, questions: list[Question]) -> Tensor:
     """A row for each question. Options that it lacks can never be chosen."""
-    rows = logits.split([len(question.layout["options"]) for question in questions])
+    rows = logits.split(sizes(questions))
     return torch.nn.utils.rnn.pad_sequence(list(rows), batch_first=True, padding_value=-1e9)
 
 
@@ -53,3 +59,26 @@ def summed_loss(table: Tensor, questions: list[Question]) -> Tensor:
 def predict(network: Logiformer, questions: list[Question]) -> Tensor:
     logits = [network([q.layout for q in pack]).logits for pack in packs(questions)]
     return as_table(torch.cat(logits), questions)
+
+
+class Outputs(NamedTuple):
+    """A row for each option of each question."""
+
+    logits: Tensor
+    pooled: Tensor
+    gate: Tensor
+
+
+def run(network: Logiformer, questions: list[Question], pool: Executor) -> Outputs:
+    """With training's products, which may be the quicker 8-bit ones, but with no dropout."""
+
+    @torch.no_grad()
+    def forward(pack: list[Question]) -> Outputs:
+        result = network([question.layout for question in pack])
+        return Outputs(result.logits, result.pooled, result.gate)
+
+    for module in network.modules():
+        module.training = not isinstance(module, torch.nn.Dropout)
+    parts = list(pool.map(forward, packs(questions)))
+    network.eval()
+    return Outputs(*map(torch.cat, zip(*parts, strict=True)))

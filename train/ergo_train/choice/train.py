@@ -8,7 +8,7 @@ import random
 import torch
 from torch import nn
 
-from ergo_train.choice import passes
+from ergo_train.choice import branches, held_out, passes, teacher
 from ergo_train.choice.data import Question, read_questions
 from ergo_train.choice.hints import Tagger
 from ergo_train.choice.network import Logiformer, Sizes
@@ -36,20 +36,11 @@ def build(args: argparse.Namespace) -> Logiformer:
     if args.average_with:
         if not args.start_from:
             raise UserError("--average-with needs --start-from, the other model")
-        first = {name: weight.clone() for name, weight in trained_weights(network).items()}
-        read_weights(args.average_with, network)
+        other = held_out.weights_in(args.average_with, network)
         for name, weight in trained_weights(network).items():
-            weight.lerp_(first[name], 0.5)
+            weight.lerp_(other[name], 0.5)
+    branches.switch_off(network, args.without)
     return network.to(pick_device(args.device))
-
-
-def _hold_out(questions: list[Question], count: int) -> tuple[list[Question], list[Question]]:
-    """The rows to train on, and the others. No seed changes which, so that a run started from
-    another never fits its temperature on rows that the first one learned."""
-    if count >= len(questions):
-        raise UserError(f"--hold-out is {count}, which leaves none of {len(questions)} rows")
-    held = set(random.Random(0).sample(range(len(questions)), len(questions))[:count])
-    return [q for i, q in enumerate(questions) if i not in held], [questions[i] for i in held]
 
 
 def schedule(
@@ -66,61 +57,89 @@ def schedule(
     return [question for _, question in sorted(timed, key=lambda pair: pair[0])]
 
 
-@torch.no_grad()
-def _calibrate(network: Logiformer, held: list[Question]) -> float:
-    """Temperature scaling (Guo et al. 2017), folded into the last layer."""
-    table = passes.predict(network, held)
-    candidates = (2 ** (eighths / 8) for eighths in range(-16, 33))
-    temperature: float = min(candidates, key=lambda t: float(passes.summed_loss(table / t, held)))
-    for parameter in network.score_out.parameters():
-        parameter.div_(temperature)
-    share = passes.count_right(table, held) / len(held)
-    say(f"held-out accuracy {share:.1%} of {len(held)}; temperature {temperature:.2f}")
-    return temperature
+class Learner:
+    """The network, the heads that only training uses, and their losses."""
+
+    def __init__(self, network: Logiformer, args: argparse.Namespace, hinted: bool) -> None:
+        self.network, self.args = network, args
+        width, device = network.encoder.width, network.gate.weight.device
+        self.tagger = Tagger(width).to(device) if hinted else None
+        self.probes = branches.Probes(width).to(device) if args.branch_loss else None
+
+    def module(self) -> nn.Module:
+        """What a checkpoint holds."""
+        heads = {"tagger": self.tagger, "probes": self.probes}
+        used = {name: head for name, head in heads.items() if head}
+        return nn.ModuleDict({"network": self.network, **used}) if used else self.network
+
+    def learn(self, weight: float, frozen: bool, questions: list[Question]) -> tuple[float, int]:
+        """Add to the gradients, but not to those of a `frozen` encoder. Returns the summed loss
+        on the labels, and how many were right."""
+        args, total, right = self.args, 0.0, 0
+        for pack in passes.packs(questions):
+            layouts = [question.layout for question in pack]
+            with torch.set_grad_enabled(not frozen):
+                encoded = self.network.encode(layouts)
+            result = self.network.score(layouts, encoded)
+            table = passes.as_table(result.logits, pack)
+            loss = teacher.summed_loss(table, pack, args.teacher_share, args.teacher_temperature)
+            if self.tagger:
+                loss = loss + self.tagger.loss(encoded, layouts, [q.hints for q in pack])
+            if self.probes:
+                loss = loss + args.branch_loss * self.probes.summed_loss(result, pack)
+            torch.autograd.backward(loss * weight)
+            total += passes.summed_loss(table, pack).item()
+            right += passes.count_right(table, pack)
+        return total, right
 
 
-def _learn(
-    network: Logiformer, tagger: Tagger, weight: float, questions: list[Question]
-) -> tuple[float, int]:
-    """Add to the gradients. Returns the summed loss, and how many were right."""
-    total, right = 0.0, 0
-    for pack in passes.packs(questions):
-        layouts = [question.layout for question in pack]
-        encoded = network.encode(layouts)
-        table = passes.as_table(network.score(layouts, encoded).logits, pack)
-        loss = passes.summed_loss(table, pack)
-        extra = tagger.loss(encoded, layouts, [question.hints for question in pack])
-        torch.autograd.backward((loss + extra) * weight)
-        total += loss.item()
-        right += passes.count_right(table, pack)
-    return total, right
+def _read_rows(
+    args: argparse.Namespace, network: Logiformer
+) -> tuple[list[Question], dict[str, list[Question]]]:
+    """The questions in the order of training, and each kind of held-out question."""
+    questions, held = held_out.split(read_questions(args.train, network), args.hold_out)
+    mixed = read_questions(args.mix, network)
+    kinds = {"held out of --train": held} if held else {}
+    kinds |= {str(path): read_questions([path], network) for path in args.held_out}
+    if (args.snapshots or args.candidates) and not kinds:
+        raise UserError("--snapshots and --candidates need --hold-out or --held-out, to choose by")
+    say(f"{len(questions) + len(mixed)} questions")
+    return schedule(questions, args.epochs, mixed, args.seed), kinds
 
 
 def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     network = build(args)
-    questions, mixed, dev = (read_questions(p, network) for p in (args.train, args.mix, args.dev))
-    questions, held = _hold_out(questions, args.hold_out)
-    order = schedule(questions, args.epochs, mixed, args.seed)
-    tagger = Tagger(network.encoder.width).to(network.gate.weight.device)
+    order, kinds = _read_rows(args, network)
+    dev = read_questions(args.dev, network)
+    others = {str(path): held_out.weights_in(path, network) for path in args.candidates}
+    learner = Learner(network, args, any(question.hints for question in order))
+    if args.teacher:
+        order = teacher.consult(args, order)
+
+    steps = math.ceil(len(order) / args.batch)
+    run = Run(args.out, steps, args.rate, args.head_rate, recipe, round(args.heads_first * steps))
+    marks = {steps * i // (args.snapshots + 1) for i in range(1, args.snapshots + 1)}
+    snapshots = {step: args.out / f"step-{step}" for step in sorted(marks) if step}
+    config = {"licence": args.licence, **network.config()}
+    export = functools.partial(write_model, kind="choice", config=config, network=network)
 
     def backward(step: int) -> tuple[float, float]:
+        if step in snapshots:
+            export(snapshots[step])
+        torch.manual_seed(args.seed * 1_000_003 + step)  # Dropout then repeats after a resume.
         batch = order[step * args.batch : (step + 1) * args.batch]
-        learn = functools.partial(_learn, network, tagger, 1 / len(batch))
+        learn = functools.partial(learner.learn, 1 / len(batch), step < run.encoder_from)
         losses, right = zip(*pool.map(learn, passes.shares(batch, workers)), strict=True)
         return sum(losses) / len(batch), sum(right) / len(batch)
 
-    config = {"licence": args.licence, **network.config()}
-    steps = math.ceil(len(order) / args.batch)
-    run = Run(args.out, steps, args.rate, args.head_rate, recipe)
-    say(f"{len(questions) + len(mixed)} questions, {steps} steps of {args.batch}")
-    hinted = any(question.hints for question in order)
-    learner = nn.ModuleDict({"network": network, "tagger": tagger}) if hinted else network
     with workers_for(network.encoder, args.precision) as (pool, workers):
-        export = functools.partial(write_model, args.out, "choice", config, network)
-        Trainer(learner, run, export).train(backward)
-    if held:
-        config["fitted_temperature"] = round(_calibrate(network, held), 3)
-        export()
+        Trainer(learner.module(), run, functools.partial(export, args.out)).train(backward)
+        if kinds:
+            saved = [path for path in snapshots.values() if path.exists()]
+            others |= {path.name: held_out.weights_in(path, network) for path in saved}
+            judge = held_out.Judge(network, kinds, pool)
+            config["fitted_temperature"] = round(judge.calibrate(judge.choose(others)), 3)
+            export(args.out)
     if dev:
         right = passes.count_right(passes.predict(network, dev), dev)
         say(f"dev accuracy {right / len(dev):.1%} of {len(dev)}")
