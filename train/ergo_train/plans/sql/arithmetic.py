@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import reduce
 
 from ergo_train.plans.sql.conditions import TRUE, all_of, deny, truth
+from ergo_train.plans.sql.dates import part
 from ergo_train.plans.sql.parts import Call, Const, Expr, call
 
 ZERO, ONE, HUNDRED, NULL = Const(0), Const(1), Const(100), Const(None, "missing")
@@ -24,6 +25,10 @@ def add(operator: str, left: Expr, right: Expr) -> Expr:
             return left
         case Call(unit, (end,)), Call(same, (start,)) if unit == same and unit in _COUNTED_IN:
             return call(_COUNTED_IN[unit], start, end)
+        case _, Call("<", (Call("month_and_day", (end,)), Call("month_and_day", (start,)))) if (
+            operator == "-" and left == add("-", part("year", end), part("year", start))
+        ):
+            return call("years_between", start, end)
         case Call("/", (now, before)), Const(1) if operator == "-":
             return call("/", call("-", now, before), before)
     if operator == "-" and left.kind == right.kind == "date":
@@ -96,8 +101,8 @@ def aggregate(function: str, value: Expr | None, where: Expr | None = None) -> E
         value, where = found[0], all_of([where, found[1]])
     match function, value:
         case "average", Call("if", (condition, Const(1 | 100) as scale, Const(0))):
-            part = aggregate("count", None, all_of([where, condition]))
-            return multiply("/", multiply("*", part, scale), aggregate("count", None, where))
+            passing = aggregate("count", None, all_of([where, condition]))
+            return multiply("/", multiply("*", passing, scale), aggregate("count", None, where))
         case ("sum", Const(1)) | ("count", Const()):
             function, value = "count", None
         case "count", Call() as counted if counted.kind == "boolean":

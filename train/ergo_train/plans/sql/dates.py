@@ -15,6 +15,7 @@ FORMATS = {
     "%Y-%m-%d": "day",
     "%Y-%W": "week",
     "%m": "month_name",
+    "%m-%d": "month_and_day",
     "%w": "weekday",
     "%d": "day_of_month",
     "%H": "hour",

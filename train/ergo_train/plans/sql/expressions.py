@@ -12,7 +12,14 @@ from ergo_train.plans.sql.arithmetic import NULL
 from ergo_train.plans.sql.conditions import compare, deny, truth
 from ergo_train.plans.sql.parts import Call, Const, Expr, Key, Window, call, is_measure, rewrite
 
-_COMPARISONS = {exp.EQ: "=", exp.NEQ: "!=", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">="}
+_COMPARISONS: dict[type[exp.Expr], str] = {
+    exp.EQ: "=",
+    exp.NEQ: "!=",
+    exp.LT: "<",
+    exp.LTE: "<=",
+    exp.GT: ">",
+    exp.GTE: ">=",
+}
 
 
 class Translator(ABC):
@@ -52,7 +59,7 @@ class Translator(ABC):
                 return test if isinstance(node, exp.EQ) else deny(test)
             case exp.Is() if isinstance(node.expression, exp.Null):
                 return call("missing", self.value(node.this))
-            case exp.Is():
+            case exp.Is() | exp.NullSafeEQ():
                 return compare("=", *self._sides(node))
             case exp.Between():
                 ends = (self.value(node.args[end]) for end in ("low", "high"))

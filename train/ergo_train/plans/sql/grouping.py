@@ -79,17 +79,23 @@ def _keys(query: Query) -> list[Expr]:
     return [key for key in keys if not _from_keys(key, [it for it in keys if it != key])]
 
 
+def stated_keys(query: Query) -> list[Expr]:
+    """Those of GROUP BY, without the columns that merely stand beside them."""
+    return _keys(replace(query, outputs=[], order=[], having=[]))
+
+
 def as_best_rows(step: Step, query: Query) -> tuple[Step, Query] | None:
     """Beside a lone min() or max(), SQLite takes the other columns from the row that has it."""
     measures = set(measures_in(*query.results))
     best = measures.pop() if len(measures) == 1 else None
     if not best or best.function not in ("min", "max") or best.where:
         return None
-    own_keys = _keys(replace(query, outputs=[], order=[], having=[]))
+    own_keys = stated_keys(query)
     if all(_from_keys(path, own_keys) for path in _loose(query.outputs, query.keys)):
         return None
     by = (Key(best.args[0], best.function == "max"),)
-    rest = query.with_results(lambda expr: rewrite(expr, {best: best.args[0]}.get))  # type: ignore[arg-type]
+    plain: dict[Expr, Expr] = {best: best.args[0]}
+    rest = query.with_results(lambda expr: rewrite(expr, plain.get))
     return Step("limit", step, by=by, per=tuple(own_keys)), replace(rest, keys=[])
 
 
@@ -154,8 +160,6 @@ def over_shared_rows(step: Step | None, outputs: list[Expr]) -> tuple[Step, list
 def group(step: Step, query: Query) -> tuple[Step, Query]:
     """The aggregate step, and the query as it reads that step's columns."""
     keys = _keys(query)
-    if keys and not query.keys:
-        raise NoPlanError("a column stands beside an aggregate, with no GROUP BY")
     measures: list[Expr] = []
 
     def is_one_measure(expr: Expr) -> bool:

@@ -131,6 +131,7 @@ class Layout:
             len(forks),
             sum(bool(set(tree.forks_to(aliases(each))) & set(forks)) for each in self.conditions),
             bool(forks) and self.counts_rows and not tree.forks_to(aliases(*self.query.keys)),
+            sum(hop.inverse for it in self.needed for hop in tree.places.get(it, Path(0)).hops),
             root not in (measured or self.shown),
             self.shown.index(root) if root in self.shown else len(tree.forks),
         )

@@ -1,13 +1,23 @@
 """The steps of one SELECT, in their usual order."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ergo_train.plans.schema import Schema
-from ergo_train.plans.sql.grouping import as_best_rows, group, measures_in, over_shared_rows
+from ergo_train.errors import UserError
+from ergo_train.plans.running import run
+from ergo_train.plans.schema import NoPlanError, Schema
+from ergo_train.plans.sql.grouping import (
+    as_best_rows,
+    group,
+    measures_in,
+    over_shared_rows,
+    stated_keys,
+)
 from ergo_train.plans.sql.joins import Layout
-from ergo_train.plans.sql.parts import Key, Rows, Step, as_column
+from ergo_train.plans.sql.parts import Expr, Key, Rows, Step, as_column, call
 from ergo_train.plans.sql.query import Query
 from ergo_train.plans.sql.windows import add_columns, first_rows, keep_passing
+from ergo_train.plans.sql.writing import Writer
 
 
 def _with_no_table(query: Query) -> Rows:
@@ -16,18 +26,38 @@ def _with_no_table(query: Query) -> Rows:
     return Rows(Step("aggregate", step, columns=tuple(measures)), outputs)
 
 
+def _count_groups(step: Step, keys: Sequence[Expr], schema: Schema) -> int:
+    groups = Step("aggregate", step, keys=tuple(keys), columns=(call("count"),))
+    counted = Step("aggregate", groups, columns=(call("count"),))
+    try:
+        return int(run(schema.graph, Writer(schema).plan(counted))["rows"][0][0])
+    except UserError as error:
+        raise NoPlanError(f"the groups cannot be made: {error}") from error
+
+
+def _grouped(rows: Step, query: Query, schema: Schema) -> tuple[Step, Query]:
+    """SQLite takes a column that is neither key nor measure from any one row of the group. As a
+    further key it means the same, so long as it splits no group."""
+    if not query.keys and query.limit is None:
+        query = replace(query, order=[])
+    stated = stated_keys(query)
+    step, query = group(rows, query)
+    if set(step.keys) != set(stated):
+        before, after = (_count_groups(rows, keys, schema) for keys in (stated, step.keys))
+        if before != after:
+            raise NoPlanError("a column is taken from any one row of a group")
+    has_each_key = all(as_column(i, key) in query.outputs for i, key in enumerate(step.keys))
+    query = replace(query, distinct=query.distinct and not has_each_key)
+    return step, query if step.keys else replace(query, order=[], limit=None)
+
+
 def plan(query: Query, schema: Schema) -> Rows:
     if not query.tables and not query.derived:
         return _with_no_table(query)
     step, query = Layout(query, schema).rooted()
     step = keep_passing(step, query.conditions)
     if any(measures_in(*query.results)):
-        step, query = as_best_rows(step, query) or group(step, query)
-        if step.op == "aggregate":
-            has_each_key = all(as_column(i, k) in query.outputs for i, k in enumerate(step.keys))
-            query = replace(query, distinct=query.distinct and not has_each_key)
-        if step.op == "aggregate" and not step.keys:
-            query = replace(query, order=[], limit=None)
+        step, query = as_best_rows(step, query) or _grouped(step, query, schema)
     elif query.keys:
         query = replace(query, distinct=True)
     step, query = add_columns(keep_passing(step, query.having), query)

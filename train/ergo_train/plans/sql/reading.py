@@ -19,7 +19,11 @@ from ergo_train.plans.sql.parts import Call, Const, Expr, Key, Path, Rows, rewri
 from ergo_train.plans.sql.planning import plan
 from ergo_train.plans.sql.query import Edge, Query, aliases
 
-_SET_OPERATIONS = {exp.Union: "union", exp.Intersect: "intersect", exp.Except: "subtract"}
+_SET_OPERATIONS: dict[type[exp.Expr], str] = {
+    exp.Union: "union",
+    exp.Intersect: "intersect",
+    exp.Except: "subtract",
+}
 Columns = dict[str, Expr]
 
 
@@ -110,6 +114,13 @@ class Scope(Translator):
         query.conditions = conjuncts(tests)
         for key in node.args["group"].expressions if node.args.get("group") else ():
             query.keys += _pieces(self._output(key) if key.is_int else self.value(key))
+        if query.keys and self.outer and all(each.is_star for each in node.expressions):
+            shown = [
+                pair
+                for pair in zip(query.names, query.outputs, strict=True)
+                if pair[1] in query.keys
+            ]
+            query.names, query.outputs = [name for name, _ in shown], [it for _, it in shown]
         if having := node.args.get("having"):
             query.having = conjuncts([self.condition(having.this)])
         query.distinct = bool(node.args.get("distinct"))

@@ -6,6 +6,9 @@ from ergo_train.plans.running import Json
 from ergo_train.plans.schema import Hop, Hops, NoPlanError, Schema
 from ergo_train.plans.sql.parts import Call, Cells, Const, Expr, Listed, Path, Step
 
+# Functions of SQL that plans lack, and that have a meaning only within a larger expression.
+_ONLY_IN_IDIOMS = {"concat", "instr", "julianday", "month_and_day", "substr", "unixepoch"}
+
 
 class Writer:
     def __init__(self, schema: Schema) -> None:
@@ -86,7 +89,7 @@ class Writer:
             case Cells(step, index):
                 rows = self.rows(step)
                 return {"step": rows} | self.column(step, index) if isinstance(rows, int) else rows
-            case Call("concat" | "julianday" | "unixepoch" | "instr" | "substr" as name):
+            case Call(name) if name in _ONLY_IN_IDIOMS:
                 raise NoPlanError(f"no such function: {name}")
             case Call("each", (aggregate,)):
                 return self.expression(aggregate, source)
