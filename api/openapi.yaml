@@ -559,7 +559,7 @@ components:
           enum: [none, answer, all, null]
           default: answer
         target:
-          description: The option that `explain` `answer` explains, in place of the model's pick.
+          description: The option that `explain` `answer` explains, in place of the answer.
           type: [integer, 'null']
           minimum: 0
           maximum: 15
@@ -570,6 +570,10 @@ components:
             each unit; at most 64 units, and not with `explain` none.
           type: [boolean, 'null']
           default: false
+        prove:
+          description: Answer by logic where that is safe. False gives Logiformer's answer alone.
+          type: [boolean, 'null']
+          default: true
         truncate:
           description: Cut the end of a context that is too long, where it would be refused.
           type: [boolean, 'null']
@@ -579,7 +583,7 @@ components:
         hints: {$ref: '#/components/schemas/Ignored'}
     ChoiceReply:
       type: object
-      required: [answer, options, model, usage, timing_ms]
+      required: [answer, method, options, model, usage, timing_ms]
       properties:
         id: {$ref: '#/components/schemas/Id'}
         answer:
@@ -589,10 +593,13 @@ components:
             index: {$ref: '#/components/schemas/Count'}
             text: {type: string}
             probability: {$ref: '#/components/schemas/Probability'}
+        method: {type: string, enum: [proof, model]}
         options:
           type: array
           minItems: 2
           items: {$ref: '#/components/schemas/Option'}
+        proof: {$ref: '#/components/schemas/Proof'}
+        logic: {$ref: '#/components/schemas/Logic'}
         model: {type: string}
         usage:
           type: object
@@ -609,9 +616,74 @@ components:
       required: [index, probability, logit]
       properties:
         index: {$ref: '#/components/schemas/Count'}
-        probability: {$ref: '#/components/schemas/Probability'}
-        logit: {type: number}
+        probability:
+          description: With a proof, the answer's is the measured rate at which proofs are right.
+          $ref: '#/components/schemas/Probability'
+        logit: {type: number, description: "The network's own, with or without a proof."}
+        verdict:
+          description: What the passage says of the option. Absent when `prove` is false.
+          type: string
+          enum: [follows, contradicted, open, unread]
         explanation: {$ref: '#/components/schemas/Explanation'}
+    Proof:
+      description: Why the answer is right. Present when `method` is `proof`.
+      type: object
+      required: [premises, steps]
+      properties:
+        premises:
+          description: The sentences used.
+          type: array
+          items: {$ref: '#/components/schemas/Sentence'}
+        steps: {type: array, minItems: 1, items: {$ref: '#/components/schemas/ProofStep'}}
+        counterexample:
+          description: For an open claim, facts that fit the passage and make the claim false.
+          type: array
+          items: {type: string}
+        example:
+          description: For an open claim, facts that fit the passage and make the claim true.
+          type: array
+          items: {type: string}
+    ProofStep:
+      type: object
+      required: [number, text, premises, from]
+      properties:
+        number: {type: integer, minimum: 1}
+        text: {type: string}
+        premises:
+          description: Indices into the proof's `premises`.
+          type: array
+          items: {$ref: '#/components/schemas/Count'}
+        from:
+          description: The numbers of earlier steps.
+          type: array
+          items: {type: integer, minimum: 1}
+    Logic:
+      description: How the prover read the question. Absent when `prove` is false.
+      type: object
+      required: [sentences, unread, options, inconsistent]
+      properties:
+        sentences:
+          description: Those that were read, each with its `formula`.
+          type: array
+          items: {$ref: '#/components/schemas/Sentence'}
+        unread: {type: array, items: {$ref: '#/components/schemas/Sentence'}}
+        options:
+          description: The formula that each option claims, or null.
+          type: array
+          items: {type: [string, 'null']}
+        inconsistent:
+          description: The premises were found to contradict each other, so they prove nothing.
+          type: boolean
+    Sentence:
+      description: A sentence, or its part between semicolons. Offsets count code points.
+      type: object
+      required: [text, source, start, end]
+      properties:
+        text: {type: string}
+        source: {type: string, enum: [context, question]}
+        start: {$ref: '#/components/schemas/Count'}
+        end: {$ref: '#/components/schemas/Count'}
+        formula: {type: string, description: 'For people to read; its notation may change.'}
     Explanation:
       description: The graphs over the context followed by one option.
       type: object
@@ -643,7 +715,9 @@ components:
       type: array
       items: {$ref: '#/components/schemas/Weights'}
     Expression:
-      description: The passage as a formula, in which a name stands for a unit less its negation.
+      description: >-
+        The passage as a formula. A name stands for a unit less its negation, unless the unit is
+        `as_written`. A sentence whose units could be joined in more than one way is left out.
       type: string
       examples: [(U1 → U2) ∧ ¬U3]
     Source:
@@ -661,9 +735,12 @@ components:
         end: {$ref: '#/components/schemas/Count'}
         role: {type: string, enum: [condition, result]}
         negated: {type: boolean}
+        as_written:
+          description: Present if the negation denies only a part, so the name stands for it all.
+          type: boolean
         influence:
           description: >-
-            The explained option's probability, less its probability when this unit's text (start to
+            The network's probability for the explained option, less its probability when this unit's text (start to
             end) is deleted from `context` and the question is asked again. Negative when the unit
             counts against the option.
           type: number
@@ -679,7 +756,7 @@ components:
         connective: {type: string}
         kind: {type: string, enum: [sufficient, necessary, unless, cause, equivalent]}
         implies:
-          description: The edge as sound logic, over units less their negations.
+          description: The edge as logic, over the units' names as in `expression`.
           type: object
           required: [if, then, if_negated, then_negated]
           properties:
@@ -1131,6 +1208,7 @@ components:
         max_analyze_bytes: {$ref: '#/components/schemas/Count'}
         max_analyze_edges: {$ref: '#/components/schemas/Count'}
         max_influence_units: {$ref: '#/components/schemas/Count'}
+        max_prove_bytes: {$ref: '#/components/schemas/Count'}
         max_request_memory_bytes:
           description: The most memory that answering one body may take.
           $ref: '#/components/schemas/Count'

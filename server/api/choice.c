@@ -2,7 +2,9 @@
 #include "core/choice/influence.h"
 #include "server/api/endpoint.h"
 #include "server/api/json.h"
+#include "server/api/proof.h"
 #include "server/api/units.h"
+#include "server/service/clock.h"
 
 #define NO_TARGET SIZE_MAX
 
@@ -10,10 +12,13 @@ typedef struct {
     const ergo_entry *model;
     ergo_choice_request question;
     size_t explain, target;
-    bool wants_influence;
+    bool wants_influence, wants_proof;
     ergo_choice_job job;
     ergo_influence *influence;             /* NULL unless it is wanted. */
     double queue_seconds, compute_seconds; /* Over all passes so far. */
+    ergo_prove_request to_prove;
+    ergo_proved proved;
+    size_t answer;
 } choice_state;
 
 static bool read_options(const ergo_fields *fields, ergo_choice_request *out)
@@ -36,13 +41,15 @@ static bool read_options(const ergo_fields *fields, ergo_choice_request *out)
 
 static bool read_choice(ergo_request *request, const ergo_fields *fields)
 {
-    static const char *const known[] = {"context", "question", "options",   "explain", "target",
-                                        "model",   "truncate", "influence", "id",      NULL};
+    static const char *const known[] = {"context", "question", "options",  "explain",
+                                        "target",  "model",    "truncate", "influence",
+                                        "prove",   "id",       NULL};
     const ergo_entries *models = &request->service->catalog.models;
     choice_state *state = request->state;
     ergo_choice_request *question = &state->question;
     state->model = &models->items[0];
     state->target = NO_TARGET;
+    state->wants_proof = true;
     question->context = "";
     if (!ergo_fields_check(fields, known, ergo_row_fields) ||
         !ergo_field_text(fields, "context", ERGO_OPTIONAL, &question->context) ||
@@ -50,6 +57,7 @@ static bool read_choice(ergo_request *request, const ergo_fields *fields)
         !read_options(fields, question) ||
         !ergo_field_flag(fields, "truncate", &question->truncate) ||
         !ergo_field_flag(fields, "influence", &state->wants_influence) ||
+        !ergo_field_flag(fields, "prove", &state->wants_proof) ||
         !ergo_read_explain(fields, &state->explain) ||
         !ergo_field_size(fields, "target", 0, question->n_options - 1, &state->target) ||
         !ergo_read_entry(fields, "model", models, ERGO_PROBLEM_UNKNOWN_MODEL, &state->model))
@@ -142,15 +150,33 @@ static json_t *explanation_json(ergo_arena *arena, const choice_state *state, si
                      ergo_json_floats(result->question_attention, analysis->logical.units.count));
 }
 
+static bool is_proved(const choice_state *state)
+{
+    return state->wants_proof && state->proved.answer != ERGO_NO_ANSWER;
+}
+
+/* With a proof, the other options share what is left equally. */
+static float probability_of(const choice_state *state, size_t option)
+{
+    if (!is_proved(state))
+        return state->job.options[option].probability;
+    return option == state->answer
+               ? ERGO_PROOF_PROBABILITY
+               : (1 - ERGO_PROOF_PROBABILITY) / (float)(state->question.n_options - 1);
+}
+
 static json_t *options_json(ergo_arena *arena, const choice_state *state)
 {
-    const size_t target = state->target == NO_TARGET ? state->job.answer : state->target;
+    const size_t target = state->target == NO_TARGET ? state->answer : state->target;
     json_t *options = json_array();
     for (size_t i = 0; i < state->question.n_options; i++) {
         const ergo_option_result *result = &state->job.options[i];
         json_t *option = json_pack("{si so so}", "index", (int)i, "probability",
-                                   ergo_json_float(result->probability), "logit",
+                                   ergo_json_float(probability_of(state, i)), "logit",
                                    ergo_json_float(result->logit));
+        if (state->wants_proof)
+            ergo_json_put(&option, "verdict",
+                          json_string(ergo_verdict_name(state->proved.verdicts[i])));
         if (state->explain == ERGO_EXPLAIN_ALL ||
             (state->explain == ERGO_EXPLAIN_ANSWER && i == target))
             ergo_json_put(&option, "explanation", explanation_json(arena, state, i));
@@ -159,18 +185,42 @@ static json_t *options_json(ergo_arena *arena, const choice_state *state)
     return options;
 }
 
+static bool prove(ergo_request *request)
+{
+    choice_state *state = request->state;
+    const ergo_choice_request *question = &state->question;
+    state->to_prove = (ergo_prove_request){question->context, question->question, question->options,
+                                           question->n_options, request->work.cancelled};
+    return ergo_succeeded(
+        ergo_prove(&request->arena, &state->to_prove, &state->proved, &request->problem.error),
+        &request->problem);
+}
+
 static json_t *answer_choice(ergo_request *request)
 {
-    const choice_state *state = request->state;
+    choice_state *state = request->state;
     const ergo_choice_job *job = &state->job;
-    json_t *answer = json_pack("{si ss so}", "index", (int)job->answer, "text",
-                               state->question.options[job->answer], "probability",
-                               ergo_json_float(job->options[job->answer].probability));
-    json_t *options = options_json(&request->arena, state);
+    const double start = ergo_now();
+    if (state->wants_proof && !prove(request))
+        return NULL;
+    const double proving_seconds = ergo_now() - start;
+    state->answer = is_proved(state) ? state->proved.answer : job->answer;
+    json_t *answer = json_pack("{si ss so}", "index", (int)state->answer, "text",
+                               state->question.options[state->answer], "probability",
+                               ergo_json_float(probability_of(state, state->answer)));
+    json_t *reply =
+        json_pack("{so ss so}", "answer", answer, "method", is_proved(state) ? "proof" : "model",
+                  "options", options_json(&request->arena, state));
+    if (is_proved(state))
+        ergo_json_put(&reply, "proof",
+                      ergo_proof_json(&request->arena, &state->to_prove, &state->proved));
+    if (state->wants_proof)
+        ergo_json_put(&reply, "logic", ergo_logic_json(&state->to_prove, &state->proved));
     json_t *usage = json_pack("{so sb}", "tokens", ergo_json_size(job->layout.ids.count),
                               "truncated", job->layout.truncated);
-    return json_pack("{so so ss so so}", "answer", answer, "options", options, "model",
-                     state->model->name, "usage", usage, "timing_ms", ergo_timing_json(request, 0));
+    ergo_json_merge(&reply, json_pack("{ss so so}", "model", state->model->name, "usage", usage,
+                                      "timing_ms", ergo_timing_json(request, proving_seconds)));
+    return reply;
 }
 
 const ergo_endpoint ergo_choice_endpoint = {

@@ -1,6 +1,7 @@
 #include "server/api/info.h"
 
 #include "core/choice/influence.h"
+#include "core/logic/prove.h"
 #include "server/api/json.h"
 
 static json_t *model_json(const char *name, const char *kind, const ergo_model_info *info)
@@ -47,6 +48,7 @@ static json_t *limits_json(const ergo_service *service)
         {"max_options", ERGO_MAX_OPTIONS},
         {"max_choice_tokens", ERGO_MIN(encoder_tokens, (size_t)ERGO_MAX_CHOICE_TOKENS)},
         {"max_influence_units", ERGO_MAX_INFLUENCE_UNITS},
+        {"max_prove_bytes", ERGO_MAX_PROVE_BYTES},
         {"max_question_tokens", ERGO_MAX_QUESTION_TOKENS},
         {"max_inline_triples", ERGO_MAX_INLINE_TRIPLES},
         {"max_pins", ERGO_MAX_PINS},

@@ -19,7 +19,7 @@ static json_t *offset_json(cursor *at, const char *source, size_t bytes)
     return ergo_json_size(at->code_points);
 }
 
-static json_t *units_json(const ergo_unit_graph *graph, bool logical)
+static json_t *units_json(ergo_arena *arena, const ergo_unit_graph *graph, bool logical)
 {
     json_t *units = json_array();
     cursor at = {0};
@@ -34,15 +34,18 @@ static json_t *units_json(const ergo_unit_graph *graph, bool logical)
         if (logical) {
             ergo_json_put(&json, "role", json_string(unit->condition ? "condition" : "result"));
             ergo_json_put(&json, "negated", json_boolean(unit->negated));
+            if (ergo_unit_is_as_written(arena, unit))
+                ergo_json_put(&json, "as_written", json_true());
         }
         ergo_json_append(&units, json);
     }
     return units;
 }
 
-static json_t *logical_edge_json(const ergo_unit_graph *graph, const ergo_unit_edge *edge)
+static json_t *logical_edge_json(ergo_arena *arena, const ergo_unit_graph *graph,
+                                 const ergo_unit_edge *edge)
 {
-    const ergo_implication it = ergo_edge_implication(graph, edge);
+    const ergo_implication it = ergo_edge_implication(arena, graph, edge);
     json_t *implies =
         json_pack("{si si sb sb}", "if", (int)it.premise, "then", (int)it.conclusion, "if_negated",
                   it.premise_negated, "then_negated", it.conclusion_negated);
@@ -55,9 +58,9 @@ json_t *ergo_logical_json(ergo_arena *arena, const ergo_unit_graph *graph)
 {
     json_t *edges = json_array();
     for (size_t i = 0; i < graph->edges.count; i++)
-        ergo_json_append(&edges, logical_edge_json(graph, &graph->edges.items[i]));
-    return json_pack("{so so ss}", "units", units_json(graph, true), "edges", edges, "expression",
-                     ergo_logical_expression(arena, graph));
+        ergo_json_append(&edges, logical_edge_json(arena, graph, &graph->edges.items[i]));
+    return json_pack("{so so ss}", "units", units_json(arena, graph, true), "edges", edges,
+                     "expression", ergo_logical_expression(arena, graph));
 }
 
 json_t *ergo_syntax_json(const ergo_unit_graph *graph)
@@ -69,5 +72,5 @@ json_t *ergo_syntax_json(const ergo_unit_graph *graph)
                          json_pack("{si si so}", "from", (int)edge->from, "to", (int)edge->to,
                                    "overlap", ergo_json_float(edge->overlap)));
     }
-    return json_pack("{so so}", "units", units_json(graph, false), "edges", edges);
+    return json_pack("{so so}", "units", units_json(NULL, graph, false), "edges", edges);
 }

@@ -65,6 +65,50 @@ static void print_logic(const json_t *request, const json_t *logical, size_t opt
         printf("The passage reads: %s\n", ergo_json_string_at(logical, "expression"));
 }
 
+static void print_grounds(const json_t *step)
+{
+    const json_t *from = json_object_get(step, "from"),
+                 *premises = json_object_get(step, "premises");
+    const char *before = " (";
+    ergo_ink_use(ERGO_FAINT);
+    for (size_t i = 0; i < json_array_size(from); i++, before = ", ")
+        printf("%sstep %.0f", before, json_number_value(json_array_get(from, i)));
+    for (size_t i = 0; i < json_array_size(premises); i++, before = ", ")
+        printf("%sP%.0f", before, json_number_value(json_array_get(premises, i)) + 1);
+    fputs(*before == ',' ? ")" : "", stdout);
+    ergo_ink_use(ERGO_PLAIN);
+    putchar('\n');
+}
+
+static void print_case(const char *title, const json_t *facts)
+{
+    if (!facts)
+        return;
+    printf("A case where it %s:", title);
+    for (size_t i = 0; i < json_array_size(facts); i++)
+        ergo_print(" %s", json_string_value(json_array_get(facts, i)));
+    putchar('\n');
+}
+
+static void print_proof(const json_t *proof)
+{
+    const json_t *premises = json_object_get(proof, "premises"),
+                 *steps = json_object_get(proof, "steps");
+    puts("\nProof:");
+    for (size_t i = 0; i < json_array_size(premises); i++) {
+        const char *text = ergo_json_string_at(json_array_get(premises, i), "text");
+        printf("  P%zu  ", i + 1);
+        print_until(&(cursor){text, strlen(text), 0, 0}, (double)strlen(text));
+        putchar('\n');
+    }
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        ergo_print("  %zu.  %s", i + 1, ergo_json_string_at(json_array_get(steps, i), "text"));
+        print_grounds(json_array_get(steps, i));
+    }
+    print_case("fails", json_object_get(proof, "counterexample"));
+    print_case("holds", json_object_get(proof, "example"));
+}
+
 static double probability_of(const json_t *options, size_t index)
 {
     return ergo_json_number_at(json_array_get(options, index), "probability");
@@ -91,6 +135,12 @@ void ergo_print_choice(const json_t *request, const json_t *reply)
         printf("A close call between %c and %c.\n", 'A' + (int)answer, 'A' + (int)next);
     if (json_is_true(json_object_get(json_object_get(reply, "usage"), "truncated")))
         puts("The passage was too long, and its end was cut.");
+    if (json_object_get(reply, "proof"))
+        print_proof(json_object_get(reply, "proof"));
+    else if (json_is_true(json_object_get(json_object_get(reply, "logic"), "inconsistent")))
+        puts("The premises contradict each other, so this is the model's estimate.");
+    else if (json_object_get(reply, "logic"))
+        puts("No proof was found, so this is the model's estimate.");
     for (size_t i = 0; i < json_array_size(options); i++) {
         const json_t *explanation = json_object_get(json_array_get(options, i), "explanation");
         if (explanation)

@@ -120,6 +120,7 @@ static void mark_reply(evaluation *self, const ergo_row *row, const json_t *repl
                  ergo_json_string_at(reply, "detail"));
     } else if (type == ERGO_CHOICE_ROW) {
         mark.score = ergo_score_choice(json_object_get(row->json, "label"), reply);
+        mark.proved = strcmp(ergo_json_string_at(reply, "method"), "proof") == 0;
     } else {
         const char *status = ergo_json_string_at(reply, "status");
         mark.status = ergo_arena_text(&self->file.arena, status, strlen(status));

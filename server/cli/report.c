@@ -83,6 +83,23 @@ static json_t *judgement_json(const ergo_marks *marks)
         "rows", ergo_json_size(confident), "right", ergo_json_size(confident_right));
 }
 
+/* Counts again, for each way of answering. A refused row is the model's, and wrong. */
+static json_t *methods_json(const ergo_marks *marks)
+{
+    size_t rows[2] = {0}, right[2] = {0};
+    for (const ergo_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        rows[mark->proved]++;
+        right[mark->proved] += mark->score.first;
+    }
+    json_t *methods = json_object();
+    for (int proved = 1; proved >= 0; proved--)
+        ergo_json_put(&methods, proved ? "proof" : "model",
+                      json_pack("{so so so}", "rows", ergo_json_size(rows[proved]), "right",
+                                ergo_json_size(right[proved]), "wrong",
+                                ergo_json_size(rows[proved] - right[proved])));
+    return methods;
+}
+
 /* By nearest rank, of marks sorted by time. */
 static json_t *percentile_json(const ergo_marks *marks, double share)
 {
@@ -112,6 +129,8 @@ json_t *ergo_report_json(ergo_marks marks[ERGO_ROW_TYPES])
         ergo_json_put(&section, "statuses", statuses_json(&marks[type]));
         if (type == ERGO_GRAPH_ROW)
             ergo_json_merge(&section, judgement_json(&marks[type]));
+        if (type == ERGO_CHOICE_ROW)
+            ergo_json_put(&section, "by_method", methods_json(&marks[type]));
         ergo_json_put(&section, "latency_ms", latency_json(&marks[type]));
         ergo_json_put(&report, sections[type], section);
     }
@@ -135,6 +154,7 @@ json_t *ergo_miss_json(ergo_row_type type, size_t line, const json_t *row, const
     copy_member(&miss, "expected", row, type == ERGO_CHOICE_ROW ? "label" : "answers");
     static const char *const of_reply[] = {"detail",  "confidence",    "answer",
                                            "answers", "total_answers", "steps"};
+    copy_member(&miss, "method", reply, "method");
     for (size_t i = 0; i < ERGO_COUNT(of_reply); i++)
         copy_member(&miss, of_reply[i], reply, of_reply[i]);
     return miss;
@@ -155,8 +175,9 @@ static void print_miss(const json_t *miss)
     else
         printf("option %.0f\n", json_number_value(expected));
     if (answer)
-        printf("  got       option %.0f, with probability %.2f\n",
-               ergo_json_number_at(answer, "index"), ergo_json_number_at(answer, "probability"));
+        printf("  got       option %.0f, with probability %.2f, by %s\n",
+               ergo_json_number_at(answer, "index"), ergo_json_number_at(answer, "probability"),
+               ergo_json_string_at(miss, "method"));
     if (answers) {
         fputs("  got       ", stdout);
         ergo_print_list(answers, ANSWERS_IN_A_MISS,
@@ -177,6 +198,20 @@ static void print_figures(ergo_row_type type, const char *name, int width, const
     else
         printf(" %10.3f %10.3f\n", ergo_json_number_at(figures, "hits_at_1"),
                ergo_json_number_at(figures, "set_accuracy"));
+}
+
+static void print_methods(const json_t *section)
+{
+    json_t *methods = json_object_get(section, "by_method");
+    for (void *at = json_object_iter(methods); at; at = json_object_iter_next(methods, at)) {
+        const json_t *counts = json_object_iter_value(at);
+        const double rows = ergo_json_number_at(counts, "rows"),
+                     right = ergo_json_number_at(counts, "right");
+        printf("\nBy %s: %.0f rows (%.1f%%)", json_object_iter_key(at), rows,
+               100 * rows / ergo_json_number_at(section, "rows"));
+        if (rows > 0)
+            printf(", %.0f right (%.1f%%), %.0f wrong", right, 100 * right / rows, rows - right);
+    }
 }
 
 static void print_section(ergo_row_type type, const json_t *section)
@@ -201,6 +236,7 @@ static void print_section(ergo_row_type type, const json_t *section)
                json_object_iter_key(at));
         before = ", ";
     }
+    print_methods(section);
     const json_t *confident = json_object_get(section, "confident");
     if (confident)
         printf("\nWith confidence %g or more: %.0f answers, of which %.0f are right", sure,

@@ -14,6 +14,7 @@ typedef struct {
     double seconds;
     double confidence;
     bool has_answers; /* The row expects some. */
+    bool proved;
 } ergo_mark;
 
 typedef ERGO_VEC(ergo_mark) ergo_marks;

@@ -2,6 +2,7 @@
 import { call, curlButton, rawReply, reveal, show } from "./client.js";
 import { announce, bar, button, byId, el, fill, percent, quiet } from "./dom.js";
 import { explanation, influenceBars } from "./explanation.js";
+import { proofCard } from "./proof.js";
 
 const ROUTE = "v1/multiple-choice";
 const CLOSE_CALL = 0.15; // A smaller lead over the next option.
@@ -57,7 +58,7 @@ function result(request, reply, signal) {
     const place = el("div");
     fill(explained, explanation(request, reply.options[index], letter(index), place));
     show(place, "Asking again without each unit…", async () => {
-      withInfluence ??= call(ROUTE, { ...request, influence: true }, signal);
+      withInfluence ??= call(ROUTE, { ...request, influence: true, prove: false }, signal);
       const again = await withInfluence.catch((error) => {
         withInfluence = null;
         throw error;
@@ -75,7 +76,8 @@ function result(request, reply, signal) {
         checked: option.index === reply.answer.index,
         change: () => explain(option.index),
       }),
-      el("span", {}, `${letter(option.index)}. ${request.options[option.index]}`),
+      el("span", {}, `${letter(option.index)}. ${request.options[option.index]}`,
+        option.verdict !== "unread" && el("span", { class: "quiet" }, ` (${option.verdict})`)),
       bar(option.probability),
       el("span", { class: "figure" }, percent(option.probability))));
   return [
@@ -85,6 +87,7 @@ function result(request, reply, signal) {
       el("div", { class: "row" },
         curlButton(ROUTE, request),
         quiet(`${Math.round(reply.timing_ms.total)} ms. Pick an option to see its explanation.`))),
+    proofCard(request, reply),
     explained,
     rawReply(reply),
   ];

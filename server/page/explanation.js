@@ -54,7 +54,7 @@ export function explanation(request, option, letter, influencePlace) {
         markedText(request.options[option.index], logical.units, "option")),
       logical.expression && el("p", { class: "formula" }, formula(logical.expression))),
     card(`What option ${letter} rests on`,
-      quiet("The points of probability that it loses when the question is asked without the unit."),
+      quiet("The points of the model's probability that it loses when the question is asked without the unit."),
       influencePlace),
     el("div", { class: "pair" },
       card("Logical graph",

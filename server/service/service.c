@@ -1,5 +1,6 @@
 #include "server/service/service.h"
 
+#include "core/english/wordnet.h"
 #include "server/service/workers.h"
 
 enum { MIN_HOST_PLACES = 2 };
@@ -54,6 +55,8 @@ ergo_status ergo_service_load(ergo_service *service, ergo_error *err)
 {
     size_t n_queues;
     ERGO_TRY(ergo_catalog_load(&service->catalog, service->config->offline, err));
+    if (service->catalog.models.count)
+        ERGO_TRY(ergo_wordnet_open(err));
     ERGO_TRY(make_queues(service, &n_queues, err));
     ERGO_TRY(ergo_workers_load(service, err));
     const ergo_scheduler_options options = {.queues = service->model_queues,

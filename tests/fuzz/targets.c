@@ -10,10 +10,12 @@
 #include "server/api/json.h"
 
 const fuzz_target fuzz_targets[FUZZ_TARGETS] = {
-    {"requests", fuzz_requests}, {"bpe", fuzz_bpe},       {"wordpiece", fuzz_wordpiece},
-    {"units", fuzz_units},       {"linker", fuzz_linker}, {"table", fuzz_table},
-    {"triples", fuzz_triples},   {"turtle", fuzz_turtle}, {"safetensors", fuzz_safetensors},
-    {"built", fuzz_built},
+    {"requests", fuzz_requests},       {"bpe", fuzz_bpe},
+    {"wordpiece", fuzz_wordpiece},     {"units", fuzz_units},
+    {"linker", fuzz_linker},           {"table", fuzz_table},
+    {"triples", fuzz_triples},         {"turtle", fuzz_turtle},
+    {"safetensors", fuzz_safetensors}, {"built", fuzz_built},
+    {"sentences", fuzz_sentences},
 };
 
 ergo_service fuzz_service;

@@ -14,7 +14,7 @@ typedef struct {
     bool (*run)(char *bytes, size_t size);
 } fuzz_target;
 
-enum { FUZZ_TARGETS = 10 };
+enum { FUZZ_TARGETS = 11 };
 extern const fuzz_target fuzz_targets[FUZZ_TARGETS];
 
 void fuzz_start(void);
@@ -41,7 +41,7 @@ bool fuzz_call(const ergo_service *service, const ergo_endpoint *endpoint, const
 
 bool fuzz_requests(char *bytes, size_t size), fuzz_bpe(char *bytes, size_t size),
     fuzz_wordpiece(char *bytes, size_t size), fuzz_units(char *bytes, size_t size),
-    fuzz_linker(char *bytes, size_t size);
+    fuzz_linker(char *bytes, size_t size), fuzz_sentences(char *bytes, size_t size);
 bool fuzz_table(char *bytes, size_t size), fuzz_triples(char *bytes, size_t size),
     fuzz_turtle(char *bytes, size_t size), fuzz_built(char *bytes, size_t size),
     fuzz_safetensors(char *bytes, size_t size);

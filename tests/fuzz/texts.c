@@ -4,6 +4,8 @@
 #include "core/base/utf8.h"
 #include "core/choice/exam.h"
 #include "core/choice/expression.h"
+#include "core/choice/layout.h"
+#include "core/logic/prove.h"
 #include "tests/fuzz/targets.h"
 
 /* A body goes to every route, and those that it does not fit must refuse it. */
@@ -75,9 +77,50 @@ bool fuzz_units(char *bytes, size_t size)
     REQUIRE(ergo_analyze(&arena, bytes, size, 0.5f, &analysis, &err) == ERGO_OK);
     check_units(&analysis.logical, bytes, size);
     check_units(&analysis.syntax, bytes, size);
-    REQUIRE(*ergo_logical_expression(&arena, &analysis.logical) || !analysis.logical.units.count);
+    REQUIRE(!*ergo_logical_expression(&arena, &analysis.logical) || analysis.logical.units.count);
     ergo_arena_free(&arena);
     return size > 0;
+}
+
+static void check_proof(const ergo_proved *proved)
+{
+    const ergo_proof_steps *steps = &proved->proof.steps;
+    REQUIRE((proved->answer != ERGO_NO_ANSWER) == (steps->count > 0));
+    for (size_t i = 0; i < steps->count; i++) {
+        const ergo_proof_step *step = &steps->items[i];
+        REQUIRE(*step->text);
+        for (size_t k = 0; k < step->from.count; k++)
+            REQUIRE(step->from.items[k] < i);
+        for (size_t k = 0; k < step->premises.count; k++)
+            REQUIRE(step->premises.items[k] < proved->sentences.count);
+    }
+}
+
+/* The passage, the question and each option, parted by "|". */
+bool fuzz_sentences(char *bytes, size_t size)
+{
+    bytes[ergo_utf8_valid_prefix(bytes, size)] = '\0';
+    const char *options[ERGO_MAX_OPTIONS];
+    ergo_prove_request request = {.context = strsep(&bytes, "|"), .options = options};
+    request.question = bytes ? strsep(&bytes, "|") : "";
+    while (bytes && request.n_options < ERGO_MAX_OPTIONS)
+        options[request.n_options++] = strsep(&bytes, "|");
+    ergo_arena arena = {0};
+    ergo_proved proved;
+    ergo_error err;
+    REQUIRE(ergo_prove(&arena, &request, &proved, &err) == ERGO_OK);
+    for (size_t i = 0; i < proved.sentences.count; i++) {
+        const ergo_read_sentence *it = &proved.sentences.items[i];
+        const char *text = it->source == ERGO_IN_CONTEXT ? request.context : request.question;
+        REQUIRE(it->start < it->end && it->end <= strlen(text));
+        REQUIRE(ergo_utf8_valid_prefix(text + it->start, it->end - it->start) ==
+                it->end - it->start);
+    }
+    check_proof(&proved);
+    const bool answered = proved.answer != ERGO_NO_ANSWER;
+    REQUIRE(!answered || proved.answer < request.n_options);
+    ergo_arena_free(&arena);
+    return answered;
 }
 
 /* The question, and perhaps a pin's text and id, a line each. It is linked to each graph. */

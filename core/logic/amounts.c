@@ -1,0 +1,177 @@
+#include "core/logic/amounts.h"
+
+#include <math.h>
+
+#include "core/logic/nominals.h"
+#include "core/logic/numerals.h"
+
+#define UNIT_YEAR "year"
+
+static void add_words(ergo_reader *reader, const ergo_phrase *phrase, const char *except,
+                      bool needed, ergo_frame *frame)
+{
+    ergo_referent content = {0};
+    ergo_add_content(reader, phrase, &content);
+    for (size_t i = 0; i < content.words.count; i++)
+        if (strcmp(content.words.items[i], except) != 0)
+            ergo_add_role(reader, frame, (ergo_role){content.words.items[i], NULL, needed, ""});
+}
+
+/* Set the frame's unit and value. The other words, such as "of service", become roles. */
+static void read_quantity(ergo_reader *reader, const ergo_phrase *number, const ergo_phrase *unit,
+                          const ergo_phrase *more, ergo_frame *frame)
+{
+    frame->value = number->words->value;
+    frame->unit = number->words->unit;
+    const ergo_phrase *head = unit;
+    while (head && head->category == ERGO_NOMINAL)
+        head = head->parts[1];
+    if (unit)
+        add_words(reader, unit, frame->unit ? "" : head->use->lemma, true, frame);
+    if (more)
+        add_words(reader, more, "", false, frame);
+    if (!frame->unit)
+        frame->unit = head ? head->use->lemma : "";
+}
+
+static void read_tail(ergo_reader *reader, const ergo_phrase *quantity, ergo_frame *frame)
+{
+    const ergo_lexeme *last = &quantity->words[quantity->count - 1];
+    const bool age = ergo_lexeme_is(last, "old") || ergo_lexeme_is(last, "age");
+    if (age && strcmp(frame->unit, "year") == 0) {
+        frame->unit = "";
+        frame->n_roles -= strcmp(frame->roles[frame->n_roles - 1].name, "age") == 0;
+    } else if (ergo_word_is(last->text, ERGO_WORD_AFTER_AMOUNT) ||
+               ergo_lexeme_is(last, "advance")) {
+        const bool size = ergo_word_degree(last->text).dimension != ERGO_DIMENSION_TIME &&
+                          ergo_word_degree(last->text).form;
+        ergo_add_role(reader, frame, (ergo_role){last->text, NULL, !size, ""});
+    }
+}
+
+static ergo_comparison bound_of(const ergo_phrase *bound)
+{
+    if (ergo_phrase_is(bound->words, bound->count, ERGO_WORD_AT_LEAST))
+        return ERGO_AT_LEAST;
+    if (ergo_phrase_is(bound->words, bound->count, ERGO_WORD_AT_MOST))
+        return ERGO_AT_MOST;
+    int direction = 0;
+    for (size_t i = 0; i < bound->count && !direction; i++)
+        direction = ergo_word_degree(bound->words[i].text).direction;
+    if (!direction)
+        return ERGO_EQUAL;
+    if (ergo_lexeme_is(bound->words, "no"))
+        return direction > 0 ? ERGO_AT_MOST : ERGO_AT_LEAST;
+    if (ergo_holds_word(bound, ERGO_WORD_AND_OR))
+        return direction > 0 ? ERGO_AT_LEAST : ERGO_AT_MOST;
+    return direction > 0 ? ERGO_MORE : ERGO_LESS;
+}
+
+static bool is_time(const ergo_frame *frame)
+{
+    return strcmp(frame->unit, ERGO_UNIT_CLOCK) == 0 || strcmp(frame->unit, ERGO_UNIT_DATE) == 0 ||
+           strcmp(frame->unit, UNIT_YEAR) == 0;
+}
+
+static void read_preposition(ergo_reader *reader, const char *word, bool factual, ergo_frame *frame)
+{
+    const bool before = strcmp(word, "before") == 0, after = strcmp(word, "after") == 0;
+    const bool by = strcmp(word, "by") == 0;
+    if (!*frame->unit && frame->value >= 1500 && frame->value <= 2200 &&
+        (before || after || by || strcmp(word, "in") == 0))
+        frame->unit = UNIT_YEAR;
+    const bool bounds = is_time(frame) ? before || after || by : before || (after && !factual);
+    if (bounds && frame->comparison == ERGO_EQUAL)
+        frame->comparison = before ? ERGO_LESS : by ? ERGO_AT_MOST : ERGO_MORE;
+    else if (by || strcmp(word, "to") == 0 || strcmp(word, "since") == 0)
+        ergo_add_role(reader, frame, (ergo_role){word, NULL, true, ""});
+    /* "After two years" may count the second anniversary. */
+    reader->failed |= bounds && !is_time(frame) && reader->asking;
+}
+
+/* Under "may" the amount is a limit: "up to 5" sets it, and "may borrow 3" asks that it reach 3. */
+static const ergo_formula *read_limit(ergo_reader *reader, ergo_frame frame, ergo_setting setting)
+{
+    const bool granted = !setting.negated && !setting.none && !setting.condition && !reader->asking;
+    reader->partial = true;
+    if (frame.comparison == ERGO_EQUAL || (frame.comparison == ERGO_AT_MOST && !granted))
+        frame.comparison = ERGO_AT_LEAST;
+    else if (frame.comparison == ERGO_AT_MOST)
+        frame.comparison = ERGO_EQUAL;
+    else if (frame.comparison != ERGO_MORE || granted)
+        return ergo_reader_fail(reader);
+    if (frame.comparison == ERGO_AT_LEAST && (is_time(&frame) || !*frame.unit) && !reader->asking)
+        return ergo_reader_fail(reader);
+    return ergo_atom(reader->arena, &frame);
+}
+
+static const ergo_formula *read_range(ergo_reader *reader, const ergo_phrase *phrase,
+                                      ergo_frame frame, ergo_setting setting)
+{
+    ergo_arena *arena = reader->arena;
+    ergo_frame low = frame, high = frame;
+    const ergo_phrase *from = phrase->parts[1], *to = phrase->parts[2];
+    read_quantity(reader, to->parts[0], to->parts[1], to->parts[2], &high);
+    read_quantity(reader, from->parts[0], from->parts[1] ? from->parts[1] : to->parts[1],
+                  to->parts[2], &low);
+    read_tail(reader, to, &high);
+    read_tail(reader, to, &low);
+    low.unit = ergo_unit_convert(low.unit, &low.value);
+    high.unit = ergo_unit_convert(high.unit, &high.value);
+    if (strcmp(low.unit, high.unit) != 0 || setting.modality == ERGO_MAY || low.value > high.value)
+        return ergo_reader_fail(reader);
+    const ergo_formula *ways[2];
+    for (int strict = 0; strict < 2; strict++) {
+        low.comparison = strict ? ERGO_MORE : ERGO_AT_LEAST;
+        high.comparison = strict ? ERGO_LESS : ERGO_AT_MOST;
+        low.amount = ergo_arena_format(arena, "%s %s", strict ? "over" : "at least",
+                                       ergo_written(reader, from));
+        high.amount = ergo_arena_format(arena, "%s %s", strict ? "under" : "at most",
+                                        ergo_written(reader, to));
+        ways[strict] = ergo_join(arena, ERGO_AND, ergo_atom(arena, &low), ergo_atom(arena, &high));
+    }
+    return ergo_word_within(phrase->words, phrase->count, "inclusive")
+               ? ways[0]
+               : ergo_join(arena, ERGO_VAGUE, ways[0], ways[1]);
+}
+
+const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *phrase,
+                                        ergo_frame frame, ergo_setting setting)
+{
+    const bool bare_of = frame.amount && ergo_lexeme_is(phrase->words, "of");
+    const char *written =
+        ergo_phrase_written(reader->arena, phrase->words + bare_of, phrase->count - bare_of);
+    frame.amount =
+        frame.amount ? ergo_arena_format(reader->arena, "%s %s", frame.amount, written) : written;
+    const char *preposition = phrase->construction == ERGO_SAME ? phrase->words->text : "";
+    while (phrase->construction == ERGO_SAME)
+        phrase = phrase->parts[0];
+    const bool bare = phrase->category == ERGO_QUANTITY;
+    const ergo_phrase *bound = bare ? NULL : phrase->parts[0];
+    const ergo_phrase *quantity = bare ? phrase : phrase->parts[1];
+    if (bound && ergo_holds_word(bound, ERGO_WORD_BETWEEN))
+        return read_range(reader, phrase, frame, setting);
+    if (quantity->category == ERGO_NUMBER)
+        read_quantity(reader, quantity, phrase->parts[2], NULL, &frame);
+    else
+        read_quantity(reader, quantity->parts[0], quantity->parts[1], quantity->parts[2], &frame);
+    read_tail(reader, quantity, &frame);
+    if (strcmp(frame.unit, "year") == 0 &&
+        ((bound && ergo_holds_word(bound, ERGO_WORD_OF_AGE)) || strcmp(preposition, "aged") == 0))
+        frame.unit = "";
+    frame.unit = ergo_unit_convert(frame.unit, &frame.value);
+    frame.value = round(frame.value * 1e4) / 1e4;
+    const bool exceeds = frame.comparison == ERGO_MORE;
+    frame.comparison = bound ? bound_of(bound) : exceeds ? ERGO_MORE : ERGO_EQUAL;
+    read_preposition(reader, preposition,
+                     !setting.condition && !setting.conditional && !setting.modal, &frame);
+    if (setting.modality == ERGO_MAY)
+        return read_limit(reader, frame, setting);
+    const ergo_formula *exact = ergo_atom(reader->arena, &frame);
+    if (frame.comparison != ERGO_EQUAL || bound || is_time(&frame) ||
+        !(setting.condition || setting.negated || setting.modality == ERGO_MUST))
+        return exact;
+    /* "If you have three points" may be meant of four as well. */
+    frame.comparison = ERGO_AT_LEAST;
+    return ergo_join(reader->arena, ERGO_VAGUE, exact, ergo_atom(reader->arena, &frame));
+}

@@ -1,0 +1,19 @@
+/* What a passage leaves unsaid because its reader will supply it. */
+#ifndef ERGO_LOGIC_ASSUMPTIONS_H
+#define ERGO_LOGIC_ASSUMPTIONS_H
+
+#include "core/logic/passage.h"
+#include "core/logic/world.h"
+
+/* "A student graduates if she passes. Ann has passed." Nothing says that Ann is a student.
+ *
+ * That is assumed if the passage never says of anyone that they are or are not one, says nothing
+ * else of what Ann is, has rules for no other sort, and tells of Ann what the rule's condition
+ * asks. With less than that it is only generous, so it proves nothing but keeps a verdict from
+ * "open". */
+void ergo_world_assume_sorts(ergo_world *world, const ergo_passage *passage);
+
+/* That each class which a formula speaks of in general has a member. */
+const ergo_formula *ergo_classes_exist(ergo_arena *arena, const ergo_formula *formula);
+
+#endif

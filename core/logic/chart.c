@@ -1,0 +1,265 @@
+/* The chart is filled from the last word to the first. So when a rule's first symbol is found at
+ * some word, everything that could follow it is already there, and the rest of the rule is matched
+ * at once. A span keeps the cheapest edge of each category and form. */
+#include "core/logic/chart.h"
+
+#include "core/logic/uses.h"
+
+enum {
+    INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING,
+    LONGEST_PHRASE = 7,
+    PHRASES_KNOWN = 1, /* A phrase has a word or more, so this bit of `phrases` is free. */
+};
+
+typedef struct edge {
+    ergo_category category;
+    ergo_construction construction;
+    unsigned form;
+    int cost;
+    size_t start, end;
+    const ergo_word_use *use;
+    const struct edge *parts[ERGO_MAX_PARTS];
+    bool spent;    /* A cheaper edge has taken its place. */
+    bool expanded; /* The rules that start with it have been tried. */
+    struct edge *next_of_category, *next_of_span;
+} edge;
+
+typedef struct {
+    ergo_arena arena;
+    const ergo_lexeme *words;
+    size_t count;
+    long *effort;
+    edge *(*starting)[ERGO_CATEGORIES];    /* [count + 1] */
+    uint8_t (*phrases)[ERGO_WORD_CLASSES]; /* [count + 1] Bit n: a phrase of n words starts here. */
+    edge *ending[ERGO_MAX_SENTENCE_WORDS + 1]; /* Of the edges that start at the current word. */
+} chart;
+
+static void add_edge(chart *c, const edge *candidate)
+{
+    for (edge *e = c->ending[candidate->end]; e; e = e->next_of_span)
+        if (!e->spent && e->category == candidate->category && e->form == candidate->form) {
+            if (e->cost <= candidate->cost)
+                return;
+            e->spent = true;
+        }
+    edge *e = ERGO_NEW(&c->arena, edge, 1);
+    if (!e) {
+        *c->effort = 0;
+        return;
+    }
+    *e = *candidate;
+    e->next_of_span = c->ending[e->end];
+    e->next_of_category = c->starting[e->start][e->category];
+    c->ending[e->end] = c->starting[e->start][e->category] = e;
+}
+
+static unsigned phrases_at(chart *c, size_t at, ergo_word_class class)
+{
+    uint8_t *sizes = &c->phrases[at][class];
+    if (!*sizes) {
+        *sizes = PHRASES_KNOWN;
+        for (size_t n = ergo_phrase_at(c->words + at, c->count - at, class); n; n--)
+            if (n <= LONGEST_PHRASE && ergo_phrase_is(c->words + at, n, class))
+                *sizes |= (uint8_t)(1u << n);
+    }
+    return *sizes;
+}
+
+static bool is_join(ergo_construction construction)
+{
+    return (construction >= ERGO_JOIN_AND && construction <= ERGO_JOIN_ONE) ||
+           construction == ERGO_SEQUENCE;
+}
+
+static void finish_rule(chart *c, const ergo_syntax_rule *rule, edge built)
+{
+    built.form = rule->form ? rule->form : built.form == ~0u ? 0 : built.form & INFLECTION;
+    built.form |= is_join(rule->construction) ? ERGO_FORM_JOINED : 0;
+    built.cost += rule->cost;
+    add_edge(c, &built);
+}
+
+static void match(chart *c, const ergo_syntax_rule *rule, size_t next, const edge *so_far);
+
+/* Go on with `part` as the rule's `next` symbol, if it fits. */
+static void match_part(chart *c, const ergo_syntax_rule *rule, size_t next, edge built,
+                       const edge *part)
+{
+    const ergo_symbol *symbol = &rule->symbols[next];
+    if (symbol->form && !(symbol->form & part->form))
+        return;
+    if (symbol->head && (part->form & INFLECTION)) {
+        built.form &= part->form & (symbol->form & INFLECTION ? symbol->form : INFLECTION);
+        /* Of two heads that are joined, one may stand for both: "is wet and were dry" may not. */
+        if (!built.form)
+            return;
+    }
+    size_t slot = symbol->slot ? (size_t)symbol->slot - 1 : 0;
+    while (!symbol->slot && slot + 1 < ERGO_MAX_PARTS && built.parts[slot])
+        slot++;
+    built.parts[slot] = part;
+    built.cost += part->cost;
+    built.end = part->end;
+    match(c, rule, next + 1, &built);
+}
+
+static void match_class(chart *c, const ergo_syntax_rule *rule, size_t next, const edge *so_far)
+{
+    const ergo_symbol *symbol = &rule->symbols[next];
+    const unsigned sizes = phrases_at(c, so_far->end, (ergo_word_class)(symbol->class - 1));
+    for (size_t n = 1; sizes >> n; n++) {
+        if (!(sizes >> n & 1))
+            continue;
+        edge built = *so_far;
+        built.end += n;
+        edge *listed = symbol->category ? ERGO_NEW(&c->arena, edge, 1) : NULL;
+        if (listed) {
+            *listed = (edge){ERGO_LISTED, ERGO_LEAF, .start = so_far->end, .end = built.end};
+            match_part(c, rule, next, *so_far, listed);
+        } else if (!symbol->category) {
+            match(c, rule, next + 1, &built);
+        }
+    }
+}
+
+static void match(chart *c, const ergo_syntax_rule *rule, size_t next, const edge *so_far)
+{
+    const ergo_symbol *symbol = &rule->symbols[next];
+    if (--*c->effort <= 0)
+        return;
+    if (next == ERGO_MAX_SYMBOLS || (!symbol->category && !symbol->class && !symbol->word)) {
+        finish_rule(c, rule, *so_far);
+        return;
+    }
+    if (symbol->optional)
+        match(c, rule, next + 1, so_far);
+    if (so_far->end == c->count)
+        return;
+    if (symbol->class) {
+        match_class(c, rule, next, so_far);
+    } else if (!symbol->word) {
+        for (const edge *e = c->starting[so_far->end][symbol->category]; e; e = e->next_of_category)
+            if (!e->spent)
+                match_part(c, rule, next, *so_far, e);
+    } else if (ergo_lexeme_is(&c->words[so_far->end], symbol->word)) {
+        edge built = *so_far;
+        built.end++;
+        match(c, rule, next + 1, &built);
+    }
+}
+
+/* Try the rules that start with `first`; or, if it is NULL, those that start with a word. */
+static void try_rules(chart *c, size_t start, const edge *first)
+{
+    for (size_t i = 0; i < ergo_syntax_rule_count; i++) {
+        const ergo_syntax_rule *rule = &ergo_syntax_rules[i];
+        const bool by_word = rule->symbols->class || rule->symbols->word;
+        if (first ? by_word || rule->symbols->category != first->category : !by_word)
+            continue;
+        const edge empty = {rule->category, rule->construction, ~0u, .start = start, .end = start};
+        if (first)
+            match_part(c, rule, 0, empty, first);
+        else
+            match(c, rule, 0, &empty);
+    }
+}
+
+static unsigned verb_classes(const char *lemma)
+{
+    return (ergo_word_is(lemma, ERGO_WORD_TAKES_TWO) ? ERGO_FORM_TAKES_TWO : 0u) |
+           (ergo_word_is(lemma, ERGO_WORD_TAKES_INFINITIVE) ? ERGO_FORM_TAKES_INFINITIVE : 0u) |
+           (ergo_word_is(lemma, ERGO_WORD_TAKES_GERUND) ? ERGO_FORM_TAKES_GERUND : 0u);
+}
+
+static void add_word(chart *c, size_t at)
+{
+    const ergo_lexeme *word = &c->words[at];
+    const edge leaf = {.construction = ERGO_LEAF, .start = at, .end = at + 1};
+    for (const ergo_word_use *use = word->uses; use < word->uses + word->n_uses; use++) {
+        edge e = leaf;
+        e.category = (ergo_category)(ERGO_N + use->part);
+        e.form = use->form | (use->part == ERGO_VERB ? verb_classes(use->lemma) : 0);
+        e.cost = use->cost;
+        e.use = use;
+        add_edge(c, &e);
+    }
+    const bool kinds[] = {
+        [ERGO_NUMBER] = word->is_number,
+        [ERGO_NTH] = word->ordinal > 0,
+        [ERGO_ER] = word->degree == ERGO_COMPARATIVE,
+        [ERGO_EST] = word->degree == ERGO_SUPERLATIVE,
+        [ERGO_LETTER] = word->capital && !word->text[1] && at,
+    };
+    for (size_t category = ERGO_NUMBER; category < ERGO_COUNT(kinds); category++) {
+        edge e = leaf;
+        e.category = (ergo_category)category;
+        if (kinds[category])
+            add_edge(c, &e);
+    }
+}
+
+static void fill_from(chart *c, size_t start)
+{
+    memset(c->ending, 0, sizeof c->ending);
+    add_word(c, start);
+    try_rules(c, start, NULL);
+    for (size_t end = start + 1; end <= c->count; end++)
+        for (bool more = true; more && *c->effort > 0;) {
+            more = false;
+            for (edge *e = c->ending[end]; e; e = e->next_of_span)
+                if (!e->spent && !e->expanded) {
+                    more = e->expanded = true;
+                    try_rules(c, start, e);
+                }
+        }
+}
+
+static const ergo_phrase *copy_tree(ergo_arena *arena, const chart *c, const edge *e)
+{
+    while (e && e->construction == ERGO_SAME && e->category != ERGO_AMOUNT)
+        e = e->parts[0];
+    ergo_phrase *phrase = e ? ERGO_NEW(arena, ergo_phrase, 1) : NULL;
+    if (!phrase)
+        return NULL;
+    *phrase = (ergo_phrase){
+        e->category, e->construction, c->words + e->start, e->end - e->start, e->form, e->use, {0}};
+    for (size_t i = 0; i < ERGO_MAX_PARTS; i++)
+        phrase->parts[i] = copy_tree(arena, c, e->parts[i]);
+    return phrase;
+}
+
+const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
+                                    ergo_category goal, long *effort)
+{
+    if (!count || count > ERGO_MAX_SENTENCE_WORDS)
+        return NULL;
+    chart c = {.words = words, .count = count, .effort = effort};
+    c.starting = ergo_arena_array(&c.arena, count + 1, sizeof *c.starting);
+    c.phrases = ergo_arena_array(&c.arena, count + 1, sizeof *c.phrases);
+    for (size_t start = count; start-- && *effort > 0 && !c.arena.failed;)
+        fill_from(&c, start);
+    const edge *best = NULL;
+    if (*effort > 0 && !c.arena.failed)
+        for (const edge *e = c.starting[0][goal]; e; e = e->next_of_category)
+            if (e->end == count && (!best || e->cost < best->cost))
+                best = e;
+    const ergo_phrase *tree = copy_tree(arena, &c, best);
+    arena->failed |= c.arena.failed;
+    ergo_arena_free(&c.arena);
+    return arena->failed ? NULL : tree;
+}
+
+const char *ergo_phrase_brackets(ergo_arena *arena, const ergo_phrase *phrase)
+{
+    if (phrase->construction == ERGO_LEAF)
+        return ergo_arena_format(
+            arena, "%s%s", ergo_phrase_written(arena, phrase->words, phrase->count),
+            phrase->use ? (const char *[]){"/n", "/v", "/adj", "/adv"}[phrase->use->part] : "");
+    ergo_chars text = {0};
+    for (size_t i = 0; i < ERGO_MAX_PARTS; i++)
+        if (phrase->parts[i]) {
+            ergo_chars_put(arena, &text, text.count ? " " : "");
+            ergo_chars_put(arena, &text, ergo_phrase_brackets(arena, phrase->parts[i]));
+        }
+    return ergo_arena_format(arena, "[%s]", ergo_chars_text(&text));
+}

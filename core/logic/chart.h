@@ -1,0 +1,27 @@
+/* A chart parser: the cheapest tree that syntax.h's rules give for the whole of a sentence. */
+#ifndef ERGO_LOGIC_CHART_H
+#define ERGO_LOGIC_CHART_H
+
+#include "core/logic/syntax.h"
+
+enum { ERGO_MAX_SENTENCE_WORDS = 64, ERGO_MAX_PARTS = 4 };
+
+typedef struct ergo_phrase {
+    ergo_category category; /* Of the rule that built it; ERGO_SAME leaves no trace. */
+    ergo_construction construction;
+    const ergo_lexeme *words;
+    size_t count;
+    unsigned form;
+    const ergo_word_use *use; /* Of a noun, verb, adjective or adverb. */
+    const struct ergo_phrase *parts[ERGO_MAX_PARTS];
+} ergo_phrase;
+
+/* NULL if there is no tree, if the sentence is too long, or once `*effort` is spent. Each rule that
+ * is tried takes one from it. The tree is in `arena`, and borrows `words`. */
+const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
+                                    ergo_category goal, long *effort);
+
+/* The tree in brackets, for tests and for finding faults. */
+const char *ergo_phrase_brackets(ergo_arena *arena, const ergo_phrase *phrase);
+
+#endif

@@ -1,0 +1,296 @@
+#include "core/logic/clauses.h"
+
+#include "core/logic/noun_phrases.h"
+#include "core/logic/quantifiers.h"
+#include "core/logic/verb_phrases.h"
+
+static ergo_phrase_reader read_clause;
+
+static void keep_antecedent(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting)
+{
+    bool after_be = setting.after_be;
+    while (phrase &&
+           (phrase->construction == ERGO_AUXILIARY || phrase->construction == ERGO_DENY)) {
+        const bool auxiliary = phrase->construction == ERGO_AUXILIARY;
+        after_be = auxiliary ? phrase->parts[0]->category == ERGO_BE : after_be;
+        phrase = phrase->parts[auxiliary];
+    }
+    if (phrase)
+        reader->antecedents[setting.condition] =
+            (ergo_antecedent){phrase, after_be, reader->statement};
+}
+
+static const ergo_formula *say_of(ergo_reader *reader, ergo_referent *referent,
+                                  ergo_setting setting, const void *context)
+{
+    setting.subject = referent;
+    if (!setting.condition)
+        reader->main_subject = referent;
+    const ergo_formula *said = ergo_read_verb_phrase(reader, context, setting, NULL);
+    keep_antecedent(reader, context, setting);
+    return said;
+}
+
+/* The "it" of "it rains" and "it is Sunday". */
+static bool is_empty_subject(const ergo_phrase *subject, const ergo_phrase *said)
+{
+    const ergo_lexeme *last = &said->words[said->count - 1];
+    if (subject->count != 1 || !ergo_lexeme_is(subject->words, "it"))
+        return false;
+    for (const ergo_lexeme *word = said->words; word <= last; word++)
+        for (size_t i = 0; i < word->n_uses; i++)
+            if (ergo_word_is(word->uses[i].lemma, ERGO_WORD_WEATHER))
+                return true;
+    return said->count <= 4 && ergo_word_is(last->text, ERGO_WORD_TIME_NOUN) &&
+           !ergo_holds_word(said, ERGO_WORD_PREPOSITION);
+}
+
+static const ergo_formula *read_subject(ergo_reader *reader, const ergo_phrase *subject,
+                                        const ergo_phrase *said, ergo_setting setting)
+{
+    setting.subject = NULL;
+    if (!is_empty_subject(subject, said))
+        return ergo_read_noun_phrase(reader, subject, ERGO_AS_SUBJECT, setting,
+                                     (ergo_scope){say_of, said});
+    ergo_referent *it = ergo_referent_fixed(reader, "it", false);
+    return it ? say_of(reader, it, setting, said) : ergo_true();
+}
+
+/* "To vote, a member must have paid": whoever may vote, or does, has paid. */
+static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *referent,
+                                       ergo_setting setting, const void *context)
+{
+    const ergo_phrase *phrase = context;
+    ergo_arena *arena = reader->arena;
+    setting.subject = referent;
+    setting.auxiliary = "will";
+    const ergo_formula *does = ergo_read_verb_phrase(reader, phrase->parts[2], setting, NULL);
+    const ergo_formula *needed = ergo_read_verb_phrase(
+        reader, phrase->parts[1],
+        (ergo_setting){.condition = true, .subject = referent, .auxiliary = "will"}, NULL);
+    setting.modality = ERGO_MAY;
+    setting.auxiliary = "may";
+    const ergo_formula *may = ergo_read_verb_phrase(reader, phrase->parts[2], setting, NULL);
+    return ergo_join(arena, ERGO_IMPLIES, ergo_join(arena, ERGO_OR, may, does), needed);
+}
+
+/* Whether the condition is read first. A pronoun looks back, unless there is nothing to look at. */
+static bool condition_first(const ergo_phrase *main, const ergo_phrase *condition)
+{
+    const bool pronoun = ergo_starts_with(condition, ERGO_WORD_SUBJECT_PRONOUN) &&
+                         !ergo_starts_with(condition, ERGO_WORD_WHOEVER) &&
+                         !ergo_lexeme_is(condition->words, "there");
+    const bool needs_main = condition->construction == ERGO_ELLIPTIC ||
+                            (pronoun && !ergo_starts_with(main, ERGO_WORD_SUBJECT_PRONOUN) &&
+                             ergo_starts_with(main, ERGO_WORD_INDEFINITE));
+    return condition->words < main->words && !needs_main;
+}
+
+static const ergo_formula *join_condition(ergo_reader *reader, ergo_construction how,
+                                          const ergo_formula *main, const ergo_formula *condition)
+{
+    ergo_arena *arena = reader->arena;
+    if (how == ERGO_IF)
+        return ergo_join(arena, ERGO_IMPLIES, condition, main);
+    if (how == ERGO_ONLY_IF)
+        return ergo_join(arena, ERGO_IMPLIES, main, condition);
+    if (how == ERGO_IFF)
+        return ergo_join(arena, ERGO_EQUIVALENT, main, condition);
+    if (how == ERGO_EVEN_IF)
+        return main;
+    condition = ergo_not(arena, condition);
+    return ergo_join(arena, ERGO_VAGUE, ergo_join(arena, ERGO_IMPLIES, condition, main),
+                     ergo_join(arena, ERGO_EQUIVALENT, condition, main));
+}
+
+static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phrase *phrase,
+                                            ergo_setting setting)
+{
+    const ergo_phrase *main = phrase->parts[0], *condition = phrase->parts[1];
+    ergo_construction how = phrase->construction;
+    const bool nested = setting.conditional;
+    /* "A if B unless C" has one meaning; "A unless B if C" and the like have two. */
+    reader->failed |= main->construction >= ERGO_IF && main->construction <= ERGO_UNLESS &&
+                      main->words < condition->words &&
+                      !(how == ERGO_UNLESS || how == ERGO_EVEN_IF);
+    setting.conditional = true;
+    const ergo_setting supposing = {.condition = true};
+    const ergo_formula *supposed =
+        condition_first(main, condition) ? read_clause(reader, condition, supposing, NULL) : NULL;
+    const ergo_formula *said = read_clause(reader, main, setting, NULL);
+    ergo_referent *subject = reader->main_subject;
+    if (reader->floating_only && how == ERGO_IF && !supposed) {
+        how = ERGO_ONLY_IF;
+        reader->floating_only = false;
+    }
+    if (!supposed)
+        supposed = read_clause(reader, condition, supposing, NULL);
+    if (subject && subject->sort != ERGO_VARIABLE)
+        subject = subject->owner && subject->owner->sort == ERGO_VARIABLE ? subject->owner : NULL;
+    if (how == ERGO_IF && !nested)
+        ERGO_PUSH(reader->arena, &reader->cases,
+                  (ergo_rule_case){subject, subject ? subject->description : ergo_true(), supposed,
+                                   reader->statement});
+    return join_condition(reader, how, said, supposed);
+}
+
+static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase *phrase,
+                                          ergo_setting setting)
+{
+    ergo_referent *subject =
+        reader->cases.count ? reader->cases.items[reader->cases.count - 1].subject : NULL;
+    const ergo_formula *otherwise = ergo_no_earlier_case(reader, subject);
+    if (subject)
+        ergo_referent_hoist(reader, subject);
+    setting.conditional = true;
+    return ergo_join(reader->arena, ERGO_IMPLIES, otherwise,
+                     read_clause(reader, phrase->parts[0], setting, NULL));
+}
+
+/* "If the light is red, stop" tells whoever reads it what they must do. */
+static const ergo_formula *read_command(ergo_reader *reader, const ergo_phrase *phrase,
+                                        ergo_setting setting)
+{
+    static const ergo_lexeme you = {.text = "you"};
+    ergo_referent *subject = ergo_pronoun_resolve(reader, &(ergo_phrase){.words = &you, .count = 1},
+                                                  ERGO_AS_SUBJECT, setting);
+    if (!subject || !setting.conditional || reader->asking)
+        return ergo_reader_fail(reader);
+    setting.modality = ERGO_MUST;
+    setting.auxiliary = "must";
+    setting.forbids_if_denied = true;
+    return say_of(reader, subject, setting, phrase->parts[0]);
+}
+
+static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *phrase,
+                                        ergo_setting setting)
+{
+    const ergo_phrase *fronted = phrase->parts[0];
+    /* "Under the policy" says only where the rule is from. */
+    if (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP)
+        setting.fronted = fronted;
+    return read_clause(reader, phrase->parts[1], setting, NULL);
+}
+
+static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *phrase,
+                                       ergo_setting setting, const void *context)
+{
+    const ergo_construction construction = phrase->construction;
+    const ergo_phrase *const *parts = phrase->parts;
+    if (!ergo_reader_step(reader))
+        return ergo_true();
+    if (ergo_is_joined(phrase))
+        return ergo_read_joined(reader, phrase, setting, read_clause, context);
+    if (construction >= ERGO_IF && construction <= ERGO_EVEN_IF)
+        return setting.condition ? ergo_reader_fail(reader)
+                                 : read_conditional(reader, phrase, setting);
+    if (construction == ERGO_SUBJECT) {
+        ergo_take_tense(parts[1], &setting);
+        return read_subject(reader, parts[0], parts[1], setting);
+    }
+    if (construction == ERGO_INVERSION) {
+        const ergo_phrase said = {ERGO_VP, ERGO_AUXILIARY, parts[2]->words, parts[2]->count,
+                                  .parts = {parts[0], parts[2]}};
+        ergo_phrase *kept = ERGO_NEW(reader->arena, ergo_phrase, 1);
+        if (!kept)
+            return ergo_reader_fail(reader);
+        *kept = said;
+        ergo_take_tense(kept, &setting);
+        return read_subject(reader, parts[1], kept, setting);
+    }
+    if (construction == ERGO_DENY) {
+        const size_t hoisted = reader->hoisted.count;
+        setting.general = true;
+        const ergo_formula *denied = read_clause(reader, parts[0], setting, NULL);
+        reader->failed |= reader->hoisted.count != hoisted;
+        return ergo_not(reader->arena, denied);
+    }
+    if (construction == ERGO_PURPOSE) {
+        setting.conditional = setting.modal = true;
+        return ergo_read_noun_phrase(reader, parts[0], ERGO_AS_SUBJECT, setting,
+                                     (ergo_scope){say_purpose, phrase});
+    }
+    if (construction == ERGO_BUT_NOT) {
+        setting.exception = parts[1];
+        return parts[0]->construction == ERGO_SUBJECT ? read_clause(reader, parts[0], setting, NULL)
+                                                      : ergo_reader_fail(reader);
+    }
+    if (construction == ERGO_ELLIPTIC) {
+        ergo_referent *subject = setting.subject = reader->main_subject;
+        if (subject && subject->sort == ERGO_VARIABLE && subject->hoistable)
+            ergo_referent_hoist(reader, subject);
+        return subject ? ergo_read_verb_phrase(reader, phrase, setting, NULL)
+                       : ergo_reader_fail(reader);
+    }
+    if (construction == ERGO_THERE_IS)
+        return ergo_read_existence(reader, parts[0], setting, NULL);
+    if (construction == ERGO_OTHERWISE)
+        return read_otherwise(reader, phrase, setting);
+    if (construction == ERGO_COMMAND)
+        return read_command(reader, phrase, setting);
+    return construction == ERGO_FRONTED ? read_fronted(reader, phrase, setting)
+                                        : ergo_reader_fail(reader);
+}
+
+/* Clauses that "and" joins at the top are statements of their own, for "other" and for pronouns. */
+static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase *phrase)
+{
+    if (phrase->construction == ERGO_SEQUENCE ||
+        (phrase->construction == ERGO_JOIN_AND && phrase->category == ERGO_CLAUSES &&
+         !ergo_word_within(phrase->words, phrase->count, "or"))) {
+        const ergo_formula *first = read_statement(reader, phrase->parts[0]);
+        return ergo_join(reader->arena, ERGO_AND, first, read_statement(reader, phrase->parts[1]));
+    }
+    reader->main_subject = NULL;
+    const ergo_formula *body = read_clause(reader, phrase, (ergo_setting){0}, NULL);
+    reader->failed |= reader->floating_only;
+    return ergo_close_statement(reader, body);
+}
+
+/* "Does it ship free if it costs 60 euros?" supposes that it does. */
+static const ergo_formula *read_question(ergo_reader *reader, const ergo_phrase *phrase)
+{
+    if (phrase->construction != ERGO_IF)
+        return read_statement(reader, phrase);
+    const ergo_formula *asked = read_clause(reader, phrase->parts[0], (ergo_setting){0}, NULL);
+    reader->asking = reader->inverted = false;
+    const ergo_formula *supposed = read_statement(reader, phrase->parts[1]);
+    reader->presupposed = ergo_join(reader->arena, ERGO_AND, reader->presupposed, supposed);
+    return asked;
+}
+
+static bool says_less_than_it_seems(const ergo_lexeme *words, size_t count)
+{
+    if (ergo_phrase_within(words, count, ERGO_WORD_HEDGE) ||
+        ergo_phrase_within(words, count, ERGO_WORD_ABOUT_RULES))
+        return true;
+    return ergo_phrase_within(words, count, ERGO_WORD_DOES_NOT_APPLY);
+}
+
+ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
+                             ergo_reading_mode mode)
+{
+    const size_t n_individuals = reader->individuals.count;
+    reader->asking = mode != ERGO_READ_PREMISE;
+    reader->inverted = mode == ERGO_READ_QUESTION;
+    reader->failed = reader->partial = reader->floating_only = false;
+    reader->hoisted.count = 0;
+    reader->asks = ERGO_DOES;
+    reader->presupposed = ergo_true();
+    const ergo_phrase *tree =
+        says_less_than_it_seems(words, count)
+            ? NULL
+            : ergo_chart_parse(reader->arena, words, count,
+                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT, &reader->effort);
+    const ergo_formula *formula = !tree              ? ergo_reader_fail(reader)
+                                  : reader->inverted ? read_question(reader, tree)
+                                                     : read_statement(reader, tree);
+    if (!reader->failed && ergo_formula_is_closed(formula) &&
+        ergo_formula_is_closed(reader->presupposed))
+        return (ergo_meaning){formula, reader->presupposed, reader->partial, reader->asks};
+    /* A later pronoun may mean something in this sentence, so it must find nothing. */
+    reader->individuals.count = n_individuals;
+    reader->mentions.count = 0;
+    reader->statement += 2;
+    return (ergo_meaning){NULL, ergo_true(), true, ERGO_DOES};
+}

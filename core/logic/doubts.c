@@ -1,0 +1,199 @@
+#include "core/logic/doubts.h"
+
+enum { MAX_FRAMES = 400, SENSES = 3, LONG_PASSAGE = 8 };
+
+static bool may_be_exception(const ergo_sentence *text)
+{
+    const ergo_lexeme *words = text->words;
+    if (ergo_phrase_within(words, text->count, ERGO_WORD_ABOUT_RULES) ||
+        ergo_phrase_within(words, text->count, ERGO_WORD_DOES_NOT_APPLY))
+        return true;
+    /* "... if any of these holds:" makes conditions of the sentences after it. */
+    if (text->mark == ':' && (ergo_phrase_within(words, text->count, ERGO_WORD_IF) ||
+                              ergo_phrase_within(words, text->count, ERGO_WORD_OPENS_CHOICES)))
+        return true;
+    for (size_t i = 0; i < text->count; i++) {
+        const size_t closure = ergo_phrase_at(words + i, text->count - i, ERGO_WORD_NO_MORE);
+        if (closure)
+            i += closure - 1;
+        else if (ergo_word_is(words[i].text, ERGO_WORD_MAY_EXCEPT))
+            return true;
+    }
+    return false;
+}
+
+bool ergo_may_have_exception(const ergo_passage *passage)
+{
+    for (size_t i = 0; i < passage->premises.count; i++) {
+        const ergo_premise *premise = &passage->premises.items[i];
+        if (!premise->meaning.formula && !premise->scene && may_be_exception(&premise->text))
+            return true;
+    }
+    return false;
+}
+
+static bool words_related(const char *a, ergo_part a_part, const char *b, ergo_part b_part)
+{
+    if (ergo_wordnet_relates(a, a_part, ERGO_SYNONYM, b, b_part, SENSES) ||
+        ergo_wordnet_relates(a, a_part, ERGO_AKIN, b, b_part, 2))
+        return true;
+    return a_part == ERGO_NOUN && (ergo_wordnet_relates(a, a_part, ERGO_KIND_OF, b, b_part, 1) ||
+                                   ergo_wordnet_relates(b, b_part, ERGO_KIND_OF, a, a_part, 1));
+}
+
+static bool same_words(const ergo_referent *a, const ergo_referent *b)
+{
+    return a->words.count == b->words.count && ergo_strings_within(&a->words, &b->words);
+}
+
+/* Whether two individuals might be one: "the parcel" and "the package", "Lee" and "Dr Lee". */
+static bool may_be_one(const ergo_referent *a, const ergo_referent *b)
+{
+    if (a->owner && b->owner)
+        return !same_words(a, b) && a->owner == b->owner;
+    if (ergo_strings_within(&a->words, &b->words) || ergo_strings_within(&b->words, &a->words))
+        return true;
+    return !a->named && !b->named && strcmp(a->head, b->head) != 0 &&
+           ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_SYNONYM, b->head, ERGO_NOUN, SENSES);
+}
+
+/* Whether two fillers of a role are plainly the same, or plainly two. */
+static bool fillers_clear(const ergo_referent *a, const ergo_referent *b)
+{
+    if (a == b || !a || !b)
+        return a == b;
+    if (a->sort == ERGO_VARIABLE || b->sort == ERGO_VARIABLE)
+        return (a->sort == ERGO_VARIABLE ? b : a)->sort != ERGO_KIND &&
+               !(a->owner && a->owner->sort == ERGO_VARIABLE) &&
+               !(b->owner && b->owner->sort == ERGO_VARIABLE);
+    if (same_words(a, b))
+        return true;
+    if (strcmp(a->head, b->head) == 0)
+        return a->sort == ERGO_KIND || b->sort == ERGO_KIND || !may_be_one(a, b);
+    /* A rule's "the tenant" may be the Tom of the case. */
+    if (a->named != b->named && (a->named ? b : a)->of_rule)
+        return false;
+    if (a->sort == ERGO_KIND || b->sort == ERGO_KIND)
+        return false;
+    return !may_be_one(a, b) && a->fixed == b->fixed;
+}
+
+static bool same_shape(const ergo_frame *a, const ergo_frame *b)
+{
+    if (a->modality != b->modality || a->n_roles != b->n_roles || !a->unit != !b->unit ||
+        (a->unit && strcmp(a->unit, b->unit) != 0) ||
+        (a->part == ERGO_NOUN) != (b->part == ERGO_NOUN))
+        return false;
+    for (size_t i = 0; i < a->n_roles; i++) {
+        const ergo_role *role = ergo_frame_role(b, a->roles[i].name);
+        if (!role && a->n_roles == 1 && ergo_word_is(a->head, ERGO_WORD_DONE_TO_ITSELF))
+            role = b->roles;
+        if (!role || !fillers_clear(a->roles[i].filler, role->filler))
+            return false;
+    }
+    return true;
+}
+
+static bool mentions(const ergo_frame *frame, const char *lemma)
+{
+    for (size_t i = 1; i < frame->n_roles; i++) {
+        const ergo_referent *filler = frame->roles[i].filler;
+        if (filler ? filler->sort == ERGO_KIND && ergo_strings_has(&filler->words, lemma)
+                   : strcmp(frame->roles[i].name, lemma) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the frames say different things of different objects: "has a key", "has a locker". */
+static bool differ_in_object(const ergo_frame *a, const ergo_frame *b)
+{
+    if (a->n_roles != 2 || b->n_roles != 2 || a->unit || b->unit || a->modality != b->modality)
+        return false;
+    const ergo_referent *x = a->roles[1].filler, *y = b->roles[1].filler;
+    if (!x || !y || x->sort == ERGO_VARIABLE || y->sort == ERGO_VARIABLE || x->exact || y->exact ||
+        x->named != y->named || strcmp(a->roles->name, b->roles->name) != 0)
+        return false;
+    return !ergo_strings_has(&x->words, y->head) && !ergo_strings_has(&y->words, x->head) &&
+           !words_related(x->head, ERGO_NOUN, y->head, ERGO_NOUN);
+}
+
+static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second, bool heads_related)
+{
+    const ergo_frame *a = first->frame, *b = second->frame;
+    if (strcmp(a->head, b->head) == 0) {
+        const bool nouns =
+            a->part == ERGO_NOUN && b->part == ERGO_NOUN && a->modality == b->modality;
+        return !nouns && !same_shape(a, b) && !differ_in_object(a, b);
+    }
+    if (first->presupposed && second->presupposed)
+        return false;
+    return heads_related || (!first->presupposed && mentions(b, a->head)) ||
+           (!second->presupposed && mentions(a, b->head)) ||
+           (a->unit && b->unit && strcmp(a->unit, b->unit) == 0);
+}
+
+static bool is_plain(const ergo_frame *frame)
+{
+    for (size_t i = 1; i < frame->n_roles; i++)
+        if (strcmp(frame->roles[i].name, "object") != 0 ||
+            frame->roles[i].filler->sort == ERGO_KIND)
+            return false;
+    return !frame->modality && !frame->unit;
+}
+
+/* Whether the frame is met nowhere else. It may then be another's paraphrase. */
+static bool stands_alone(const ergo_passage *passage, const ergo_frame_use *use)
+{
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *other = &passage->frames.items[i];
+        if (other->premise != use->premise && strcmp(other->frame->head, use->frame->head) == 0 &&
+            (use->frame->part == ERGO_NOUN || (same_shape(use->frame, other->frame))))
+            return false;
+    }
+    return true;
+}
+
+static bool has_loose_ends(const ergo_passage *passage)
+{
+    const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
+    /* A long list of one-word facts and rules has no paraphrases. */
+    bool formal = passage->premises.count >= LONG_PASSAGE;
+    for (const ergo_frame_use *use = uses; use < end; use++)
+        formal &= is_plain(use->frame);
+    for (const ergo_frame_use *use = uses; !formal && use < end; use++)
+        if ((use->fact || use->premise == SIZE_MAX) && !use->presupposed &&
+            stands_alone(passage, use))
+            return true;
+    for (const ergo_frame_use *a = uses; a < end; a++) {
+        bool first_of_head = true;
+        for (const ergo_frame_use *b = uses; b < a; b++)
+            first_of_head &= strcmp(a->frame->head, b->frame->head) != 0;
+        for (const ergo_frame_use *b = uses; b < a; b++) {
+            const bool related =
+                !formal && first_of_head && !(a->presupposed && b->presupposed) &&
+                words_related(a->frame->head, a->frame->part, b->frame->head, b->frame->part);
+            if (are_alike(a, b, related))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool ergo_may_say_more(const ergo_passage *passage, const ergo_world *world)
+{
+    if (world->weakened || world->orders.count > 1 || passage->frames.count > MAX_FRAMES)
+        return true;
+    for (size_t i = 0; i < passage->premises.count; i++) {
+        const ergo_premise *premise = &passage->premises.items[i];
+        if (!premise->scene && (!premise->meaning.formula || premise->meaning.partial))
+            return true;
+    }
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        const bool scene = use->premise != SIZE_MAX && passage->premises.items[use->premise].scene;
+        if (!scene && !use->presupposed && !use->frame->place.placing != !world->orders.count)
+            return true;
+    }
+    return !world->orders.count && has_loose_ends(passage);
+}

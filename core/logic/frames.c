@@ -1,0 +1,363 @@
+/* The complements fill the frame one at a time. A noun phrase may be a list or have a quantifier,
+ * so the rest of the filling is handed to it as its scope. */
+#include "core/logic/frames.h"
+
+#include "core/logic/amounts.h"
+#include "core/logic/nominals.h"
+#include "core/logic/noun_phrases.h"
+#include "core/logic/places.h"
+#include "core/logic/verb_phrases.h"
+
+enum { MAX_COMPLEMENTS = 8 };
+
+typedef struct {
+    const ergo_phrase *phrase;
+    const char *role; /* Of an object; else NULL. */
+} complement;
+
+typedef struct {
+    ergo_frame frame;
+    complement complements[MAX_COMPLEMENTS];
+    size_t count, next;
+    ergo_role role; /* The one being filled. */
+    bool passive;
+    const ergo_phrase *amounts[2], *order, *only, *without;
+} filling;
+
+static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting setting);
+
+static const char *usual_verb(ergo_reader *reader, const char *lemma)
+{
+    const long rank = ergo_word_rank(lemma, ERGO_WORD_SAME_VERB);
+    ergo_listed_word word = {0};
+    for (long i = 0; rank % 2 && i <= rank; i++)
+        ergo_next_word(ERGO_WORD_SAME_VERB, &word);
+    return word.text ? ergo_arena_text(reader->arena, word.text, word.size) : lemma;
+}
+
+static bool is_head(const ergo_frame *frame, const char *head)
+{
+    return strcmp(frame->head, head) == 0;
+}
+
+static void rename_role(ergo_frame *frame, const char *from, const char *to)
+{
+    for (size_t i = 0; i < frame->n_roles; i++)
+        if (strcmp(frame->roles[i].name, from) == 0)
+            frame->roles[i].name = to;
+}
+
+static const ergo_formula *has(ergo_reader *reader, const ergo_phrase *thing, ergo_setting setting)
+{
+    const ergo_frame frame = {
+        "have", ERGO_VERB,     ERGO_DOES,     {{"subject", setting.subject, true, ""}},
+        1,      .verb = "has", .base = "have"};
+    const ergo_setting plain = {.condition = true, .subject = setting.subject};
+    if (thing->category != ERGO_NP)
+        return ergo_read_verb_phrase(reader, thing, plain, NULL);
+    return fill(reader, (filling){.frame = frame, .complements = {{thing, "object"}}, .count = 1},
+                plain);
+}
+
+/* "is 20", "costs 20" and "weighs 20" all measure the thing itself. "Ann's score is 20" and "Ann
+ * has a score of 20" are "Ann scores 20". */
+static ergo_frame measured(ergo_arena *arena, ergo_frame frame)
+{
+    const char *attribute = NULL;
+    const ergo_role *object = ergo_frame_role(&frame, "object");
+    if (is_head(&frame, "have") && object && frame.n_roles == 2 && *object->filler->head) {
+        attribute = object->filler->noun;
+        frame.head = object->filler->head;
+        for (size_t i = 1; i < object->filler->words.count && frame.n_roles < ERGO_MAX_ROLES; i++)
+            frame.roles[frame.n_roles++] =
+                (ergo_role){object->filler->words.items[i], NULL, true, ""};
+        frame.roles[1] = frame.roles[--frame.n_roles];
+    }
+    if (ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) ||
+        ergo_word_is(frame.head, ERGO_WORD_EXCEEDS)) {
+        frame.comparison = ergo_word_is(frame.head, ERGO_WORD_EXCEEDS) ? ERGO_MORE : ERGO_EQUAL;
+        frame.head = "be";
+    }
+    ergo_referent *about = frame.roles[0].filler;
+    if (is_head(&frame, "be") && about->owner && about->words.count == 1 &&
+        ergo_word_is(about->head, ERGO_WORD_ATTRIBUTE)) {
+        attribute = about->noun;
+        frame.head = ergo_word_is(about->head, ERGO_WORD_LIGHT_MEASURE) ? "be" : about->head;
+        frame.roles[0].filler = about->owner;
+    }
+    if (attribute) {
+        frame.auxiliary = frame.modality ? frame.auxiliary : NULL;
+        frame.verb = frame.base = "have";
+        frame.amount = ergo_arena_format(arena, "a %s of", attribute);
+    }
+    if (is_head(&frame, "be") || attribute)
+        frame.roles[0].name = "subject";
+    frame.part = ERGO_VERB;
+    return frame;
+}
+
+static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it,
+                                          ergo_setting setting)
+{
+    ergo_arena *arena = reader->arena;
+    const ergo_frame frame = measured(arena, it->frame);
+    const ergo_formula *all = ergo_read_threshold(reader, it->amounts[0], frame, setting);
+    if (it->amounts[1]) {
+        const ergo_formula *second = ergo_read_threshold(reader, it->amounts[1], frame, setting);
+        reader->failed |=
+            !all->frame || !second->frame || strcmp(all->frame->unit, second->frame->unit) == 0;
+        all = ergo_join(arena, ERGO_AND, all, second);
+    }
+    /* Whoever returned it within a week returned it. What a rule grants for a week, it may not. */
+    const bool happened =
+        setting.modality == ERGO_DOES && !is_head(&frame, "be") && !frame.amount &&
+        (it->frame.n_roles > 1 || it->passive) &&
+        (setting.condition || reader->asking || !(setting.general || setting.conditional));
+    return happened ? ergo_join(arena, ERGO_AND, ergo_atom(arena, &it->frame), all) : all;
+}
+
+static const ergo_formula *fill_role(ergo_reader *reader, ergo_referent *referent,
+                                     ergo_setting setting, const void *context)
+{
+    filling it = *(const filling *)context;
+    it.role.filler = referent;
+    ergo_add_role(reader, &it.frame, it.role);
+    return fill(reader, it, setting);
+}
+
+/* "only with a ticket", "only to members", "only on Sundays". */
+static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_setting setting)
+{
+    const ergo_phrase *phrase = it.only;
+    it.only = NULL;
+    if (phrase->construction != ERGO_PAIR || setting.negated || setting.none || setting.condition)
+        return ergo_reader_fail(reader);
+    const ergo_lexeme *preposition = phrase->parts[0]->words;
+    const bool agent = it.passive && ergo_lexeme_is(preposition, "by");
+    it.role = (ergo_role){agent ? "subject" : preposition->text, NULL, true, preposition->text};
+    if (phrase->parts[1]->category == ERGO_NP &&
+        (agent || ergo_lexeme_is(preposition, "to") || ergo_lexeme_is(preposition, "for")))
+        return ergo_read_only(reader, phrase->parts[1], setting, (ergo_scope){fill_role, &it});
+    const ergo_formula *at_all = fill(reader, it, setting);
+    if (ergo_lexeme_is(preposition, "with"))
+        return ergo_join(reader->arena, ERGO_IMPLIES, at_all,
+                         has(reader, phrase->parts[1], setting));
+    reader->partial = true;
+    it.complements[--it.next] = (complement){phrase, NULL};
+    return ergo_join(reader->arena, ERGO_IMPLIES, at_all, fill(reader, it, setting));
+}
+
+/* What is given to someone, they get. */
+static void normalise(ergo_frame *frame)
+{
+    if (frame->part != ERGO_VERB || !ergo_word_is(frame->head, ERGO_WORD_GIVES) ||
+        !ergo_frame_role(frame, "to") || ergo_frame_role(frame, "from"))
+        return;
+    frame->head = "get";
+    rename_role(frame, "subject", "from");
+    rename_role(frame, "to", "subject");
+}
+
+static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting setting)
+{
+    ergo_arena *arena = reader->arena;
+    if (it.only)
+        return finish_only(reader, it, setting);
+    if (it.without) {
+        const ergo_formula *lacks = ergo_not(arena, has(reader, it.without, setting));
+        it.without = NULL;
+        return is_head(&it.frame, "be")
+                   ? lacks
+                   : ergo_join(arena, ERGO_AND, finish(reader, it, setting), lacks);
+    }
+    normalise(&it.frame);
+    ergo_settle_modality(reader, &it.frame, setting, it.order);
+    setting.modality = it.frame.modality;
+    /* A rule that allows something on Sundays does not allow it outright. */
+    const bool ruled = !setting.condition && !reader->asking && !setting.negated && !setting.none &&
+                       (setting.modality || setting.general || setting.conditional);
+    for (size_t i = 1; ruled && i < it.frame.n_roles; i++)
+        it.frame.roles[i].needed |= strcmp(it.frame.roles[i].name, "subject") != 0;
+    if (it.order)
+        return it.amounts[0] ? ergo_reader_fail(reader)
+                             : ergo_read_place(reader, it.order, setting, &it.frame);
+    if (it.amounts[0])
+        return finish_amounts(reader, &it, setting);
+    if (!is_head(&it.frame, "lack"))
+        return ergo_property(reader, it.frame);
+    it.frame.head = it.frame.base = "have";
+    it.frame.verb = it.frame.auxiliary ? "have" : "has";
+    return ergo_not(arena, ergo_atom(arena, &it.frame));
+}
+
+static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setting setting,
+                                     const ergo_phrase *phrase)
+{
+    const bool manner = phrase->category == ERGO_ADV && phrase->use &&
+                        !ergo_holds_word(phrase, ERGO_WORD_NOT_A_DETAIL) &&
+                        !ergo_starts_with(phrase, ERGO_WORD_PLAIN_ADVERB);
+    const bool detail = manner || ergo_starts_with(phrase, ERGO_WORD_INTENSIFIER) ||
+                        ergo_lexeme_is(phrase->words, "this");
+    const char *written = ergo_written(reader, phrase);
+    const char *name =
+        phrase->count == 1
+            ? phrase->words->text
+            : ergo_arena_format(reader->arena, "%s %s", phrase->words->text, phrase->words[1].text);
+    ergo_add_role(reader, &it.frame, (ergo_role){name, NULL, !detail, written});
+    return fill(reader, it, setting);
+}
+
+static const ergo_formula *fill_opaque(ergo_reader *reader, filling it, ergo_setting setting,
+                                       const char *word, const ergo_phrase *phrase)
+{
+    it.role = (ergo_role){ergo_arena_format(reader->arena, "%s doing", word), NULL, true, word};
+    ergo_referent *words = ergo_opaque_referent(reader, phrase);
+    return words ? fill_role(reader, words, setting, &it) : ergo_true();
+}
+
+static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, ergo_setting setting,
+                                            const ergo_phrase *phrase)
+{
+    const ergo_phrase *object = phrase->parts[1];
+    const char *word =
+        phrase->parts[0]->count == 1 ? phrase->words->text : ergo_written(reader, phrase->parts[0]);
+    const bool alone = is_head(&it.frame, "be") && it.frame.n_roles == 1;
+    if (strcmp(word, "without") == 0 && !it.without &&
+        (setting.negated || setting.none || setting.modality == ERGO_DOES)) {
+        it.without = object;
+        return fill(reader, it, setting);
+    }
+    if (object->category != ERGO_NP)
+        return fill_opaque(reader, it, setting, word, object);
+    if (strcmp(word, "as") == 0 && it.count == 1 && ergo_word_is(it.frame.head, ERGO_WORD_IS_A)) {
+        setting.auxiliary = NULL;
+        return ergo_read_is_a(reader, object, setting, NULL);
+    }
+    it.role = (ergo_role){word, NULL, alone || !ergo_word_is(word, ERGO_WORD_ADDS_DETAIL), word};
+    if (alone && strcmp(word, "with") == 0) {
+        it.frame = (ergo_frame){
+            "have", ERGO_VERB,     setting.modality, {{"subject", setting.subject, true, ""}},
+            1,      .verb = "has", .base = "have"};
+        it.role = (ergo_role){"object", NULL, true, ""};
+    } else if (it.passive && strcmp(word, "by") == 0) {
+        it.role.name = "subject";
+    }
+    it.role.needed |= ergo_holds_word(object, ERGO_WORD_NOT_A_DETAIL);
+    return ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting,
+                                 (ergo_scope){fill_role, &it});
+}
+
+static const ergo_formula *fill_with(ergo_reader *reader, const ergo_phrase *phrase,
+                                     ergo_setting setting, const void *context)
+{
+    filling it = *(const filling *)context;
+    const ergo_phrase **held =
+        phrase->category == ERGO_ORDER      ? &it.order
+        : phrase->construction == ERGO_ONLY ? &it.only
+        : phrase->category == ERGO_AMOUNT || phrase->category == ERGO_QUANTITY
+            ? &it.amounts[it.amounts[0] != NULL]
+            : NULL;
+    if (held) {
+        reader->failed |= *held != NULL;
+        *held = held == &it.only ? phrase->parts[0] : phrase;
+        return fill(reader, it, setting);
+    }
+    if (ergo_is_joined(phrase))
+        return ergo_read_joined(reader, phrase, setting, fill_with, context);
+    if (phrase->construction == ERGO_INFINITIVE)
+        return fill_opaque(reader, it, setting, "to", phrase->parts[0]);
+    if (phrase->construction == ERGO_PAIR)
+        return fill_preposition(reader, it, setting, phrase);
+    return fill_word(reader, it, setting, phrase);
+}
+
+static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting setting)
+{
+    if (!ergo_reader_step(reader))
+        return ergo_true();
+    if (it.next == it.count)
+        return finish(reader, it, setting);
+    const complement next = it.complements[it.next++];
+    if (!next.role)
+        return fill_with(reader, next.phrase, setting, &it);
+    if (next.phrase->category != ERGO_NP)
+        return fill_opaque(reader, it, setting, next.role, next.phrase);
+    it.role = (ergo_role){
+        next.role, NULL,
+        is_head(&it.frame, "have") || ergo_holds_word(next.phrase, ERGO_WORD_NOT_A_DETAIL), ""};
+    return ergo_read_noun_phrase(reader, next.phrase, ERGO_AS_OBJECT, setting,
+                                 (ergo_scope){fill_role, &it});
+}
+
+static void add_complement(ergo_reader *reader, filling *it, const ergo_phrase *phrase,
+                           const char *role)
+{
+    if (phrase && it->count == MAX_COMPLEMENTS)
+        ergo_reader_fail(reader);
+    else if (phrase)
+        it->complements[it->count++] = (complement){phrase, role};
+}
+
+static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting,
+                       filling *it)
+{
+    const ergo_phrase *verb = phrase->category == ERGO_V ? phrase : phrase->parts[0];
+    ergo_frame *frame = &it->frame;
+    frame->base = verb->use->lemma;
+    frame->head = usual_verb(reader, frame->base);
+    frame->verb = verb->words->text;
+    it->passive = setting.after_be && !(verb->form & ERGO_FORM_ING);
+    frame->roles[0].name = it->passive ? "object" : "subject";
+    if (phrase->construction == ERGO_INFINITIVE) {
+        add_complement(reader, it, phrase->parts[1],
+                       phrase->parts[1]->form & ERGO_FORM_BASE ? "to" : "");
+        return;
+    }
+    const ergo_phrase *first = phrase->parts[1], *second = phrase->parts[2];
+    if (it->passive && first) {
+        reader->failed |= second || !(verb->form & ERGO_FORM_TAKES_TWO);
+        frame->roles[0].name = "to";
+    }
+    add_complement(reader, it, phrase->parts[3], NULL);
+    add_complement(reader, it, first, second ? "to" : "object");
+    add_complement(reader, it, second, "object");
+}
+
+static void start(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting, filling *it)
+{
+    ergo_frame *frame = &it->frame;
+    if (phrase->construction == ERGO_COMPLETED) {
+        start(reader, phrase->parts[0], setting, it);
+        add_complement(reader, it, phrase->parts[1], NULL);
+    } else if (phrase->category == ERGO_VO || phrase->category == ERGO_V) {
+        start_verb(reader, phrase, setting, it);
+    } else {
+        const bool word = phrase->category == ERGO_ADJ || phrase->category == ERGO_ADV ||
+                          phrase->category == ERGO_LISTED;
+        frame->auxiliary = setting.after_be ? frame->auxiliary : "is";
+        frame->part = word ? ERGO_ADJECTIVE : ERGO_VERB;
+        frame->head = word ? phrase->words->text : "be";
+        frame->verb = frame->base = word ? frame->head : "";
+        add_complement(reader, it, word ? NULL : phrase, NULL);
+    }
+}
+
+const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_phrase *phrase,
+                                    ergo_setting setting, ergo_referent *gap)
+{
+    filling it = {.frame = {"",
+                            ERGO_VERB,
+                            setting.modality,
+                            {{"object", setting.subject, true, ""}},
+                            1,
+                            .supposed = setting.condition,
+                            .auxiliary = setting.auxiliary}};
+    start(reader, phrase, setting, &it);
+    add_complement(reader, &it, setting.fronted, NULL);
+    setting.fronted = NULL;
+    if (gap) {
+        reader->failed |= it.frame.part != ERGO_VERB || is_head(&it.frame, "be");
+        ergo_add_role(reader, &it.frame, (ergo_role){"object", gap, false, ""});
+    }
+    return fill(reader, it, setting);
+}

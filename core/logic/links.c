@@ -1,0 +1,192 @@
+#include "core/logic/links.h"
+
+#include <string.h>
+
+#include "core/english/lexicon.h"
+
+/* Whether `specific` is, by its words alone, one of what `general` stands for. */
+static bool thing_covers(const ergo_world *world, uint32_t general, uint32_t specific,
+                         uint32_t subject)
+{
+    if (general == specific || general == ERGO_NONE || specific == ERGO_NONE)
+        return general == specific;
+    const ergo_thing *g = &world->things.items[general], *s = &world->things.items[specific];
+    const ergo_referent *wide = g->referent, *narrow = s->referent;
+    const bool any_kind = wide->sort == ERGO_KIND && !g->depth;
+    if (any_kind && !wide->words.count)
+        return true;
+    if (g->depth || s->depth || strcmp(wide->head, narrow->head) != 0 ||
+        !ergo_strings_within(&wide->words, &narrow->words))
+        return false;
+    const bool same_words = wide->words.count == narrow->words.count;
+    if (any_kind)
+        return same_words || !narrow->exact;
+    /* "has paid a fee", "the fee" and "her fee" are one deed. */
+    const bool own = (g->owner == ERGO_NONE || g->owner == subject) &&
+                     (s->owner == ERGO_NONE || s->owner == subject);
+    return same_words && own && wide->definite && general != subject;
+}
+
+static bool may_drop(const ergo_proposition *general, const ergo_filled_role *role)
+{
+    return !role->needed ||
+           (strcmp(role->name, "subject") == 0 && ergo_proposition_role(general, "object") &&
+            !general->frame->modality && !general->frame->unit);
+}
+
+/* Whether `specific` implies `general`. If `loose` is not NULL, one role may differ if it holds a
+ * kind in `general` and a thing in `specific`, and *loose is then its place in `general`. */
+static bool covers(const ergo_world *world, const ergo_proposition *general,
+                   const ergo_proposition *specific, size_t *loose)
+{
+    if (general->frame->n_roles > specific->frame->n_roles)
+        return false;
+    for (size_t i = 0; i < general->frame->n_roles; i++) {
+        const ergo_filled_role *wanted = &general->roles[i];
+        const ergo_filled_role *role = ergo_proposition_role(specific, wanted->name);
+        if (role && thing_covers(world, wanted->thing, role->thing, specific->roles->thing))
+            continue;
+        if (!role || !loose || *loose || !i || wanted->thing == ERGO_NONE ||
+            role->thing == ERGO_NONE || !world->things.items[role->thing].in_domain ||
+            world->things.items[wanted->thing].referent->sort != ERGO_KIND ||
+            world->things.items[wanted->thing].referent->description->op == ERGO_TRUE)
+            return false;
+        *loose = i;
+    }
+    for (size_t i = 0; i < specific->frame->n_roles; i++)
+        if (!ergo_proposition_role(general, specific->roles[i].name) &&
+            !may_drop(general, &specific->roles[i]))
+            return false;
+    return true;
+}
+
+static void assert_either(ergo_world *world, const ergo_ground *left, uint32_t right, bool denied,
+                          ergo_origin origin)
+{
+    ergo_world_assert(
+        world,
+        ergo_ground_join(world, ERGO_EITHER, left, ergo_ground_literal(world, right, denied)),
+        origin, 0);
+}
+
+/* Whoever owns Rex, if Rex is a dog, owns a dog. */
+static void link_detail(ergo_world *world, uint32_t general, uint32_t specific)
+{
+    const ergo_proposition g = world->propositions.items[general];
+    const ergo_proposition s = world->propositions.items[specific];
+    size_t loose = 0;
+    if (!covers(world, &g, &s, &loose))
+        return;
+    const ergo_ground *fails = ergo_ground_literal(world, specific, true);
+    if (loose) {
+        ergo_referent *kind = world->things.items[g.roles[loose].thing].referent;
+        const uint32_t thing = ergo_proposition_role(&s, g.roles[loose].name)->thing;
+        fails = ergo_ground_join(world, ERGO_EITHER, fails,
+                                 ergo_world_ground_as(world, kind->description, true, kind, thing));
+    }
+    assert_either(world, fails, general, false, ERGO_FROM_WORDING);
+}
+
+/* "Three years" of a rule are the "three years of service" of a case, if no others could be. */
+static void merge_quantities(ergo_world *world)
+{
+    ergo_proposition *all = world->propositions.items;
+    const size_t count = world->propositions.count;
+    for (size_t g = 0; g < count; g++) {
+        uint32_t found = ERGO_NONE;
+        bool several = false;
+        for (size_t s = 0; all[g].frame->unit && s < count; s++)
+            if (all[s].head == all[g].head && all[s].quantity != all[g].quantity &&
+                covers(world, &all[g], &all[s], NULL)) {
+                several |= found != ERGO_NONE && found != all[s].quantity;
+                found = all[s].quantity;
+            }
+        const uint32_t merged = all[g].quantity;
+        for (size_t i = 0; found != ERGO_NONE && !several && i < count; i++)
+            all[i].quantity = all[i].quantity == merged ? found : all[i].quantity;
+    }
+}
+
+static bool is_pair(const char *a, const char *b, ergo_word_class pairs)
+{
+    const long first = ergo_word_rank(a, pairs), second = ergo_word_rank(b, pairs);
+    return first % 2 && second == first + 1;
+}
+
+static bool is_state(const ergo_frame *frame)
+{
+    return frame->part == ERGO_ADJECTIVE ||
+           (frame->part == ERGO_VERB && strcmp(frame->roles->name, "object") == 0);
+}
+
+typedef enum { UNRELATED, CONTRARY, COMPLEMENTARY } opposition;
+
+static opposition oppose(const ergo_frame *a, const ergo_frame *b)
+{
+    if (a->modality || b->modality || a->unit || b->unit || a->place.placing || b->place.placing)
+        return UNRELATED;
+    if (is_pair(a->head, b->head, ERGO_WORD_CONTRARY))
+        return CONTRARY;
+    if (!is_state(a) || !is_state(b))
+        return UNRELATED;
+    const size_t size = strlen(a->verb);
+    const bool un = size > 4 && strlen(b->verb) == size + 2 && strcmp(b->verb + 2, a->verb) == 0 &&
+                    (strncmp(b->verb, "un", 2) == 0 || strncmp(b->verb, "in", 2) == 0);
+    if (is_pair(a->verb, b->verb, ERGO_WORD_COMPLEMENTARY) ||
+        (un && *b->verb == 'u' && strcmp(a->verb + size - 2, "ed") == 0))
+        return COMPLEMENTARY;
+    if (strcmp(a->verb, b->verb) >= 0 && !un)
+        return UNRELATED;
+    if (!ergo_wordnet_relates(a->verb, ERGO_ADJECTIVE, ERGO_ANTONYM, b->verb, ERGO_ADJECTIVE, 2))
+        return UNRELATED;
+    return un && strcmp(a->verb + size - 3, "ble") == 0 ? COMPLEMENTARY : CONTRARY;
+}
+
+static void link_opposites(ergo_world *world, uint32_t a, uint32_t b, opposition how)
+{
+    const ergo_proposition *all = world->propositions.items;
+    if (!covers(world, &all[a], &all[b], NULL) || !covers(world, &all[b], &all[a], NULL))
+        return;
+    assert_either(world, ergo_ground_literal(world, a, true), b, true, ERGO_FROM_WORDING);
+    assert_either(world, ergo_ground_literal(world, a, false), b, false,
+                  how == COMPLEMENTARY ? ERGO_FROM_WORDING : ERGO_FROM_GENEROSITY);
+}
+
+static bool obliges_to(const ergo_frame *must, const ergo_frame *may)
+{
+    return must->modality == ERGO_MUST && may->modality == ERGO_MAY && !must->unit && !may->unit &&
+           !must->place.placing && !may->place.placing && must->part == may->part &&
+           strcmp(must->head, may->head) == 0;
+}
+
+/* Link every proposition of one head to every one of another, or of the same. */
+static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second)
+{
+    const ergo_frame *a = world->propositions.items[*first->items].frame;
+    const ergo_frame *b = world->propositions.items[*second->items].frame;
+    const bool implies = (first == second && !a->unit && !a->place.placing) || obliges_to(a, b);
+    const opposition how = implies || first == second ? UNRELATED : oppose(a, b);
+    for (size_t i = 0; (implies || how) && i < first->count; i++)
+        for (size_t j = 0; j < second->count && !world->too_large; j++) {
+            world->too_large |= ++world->n_nodes > (size_t)4 * ERGO_MAX_GROUND_NODES;
+            if (how)
+                link_opposites(world, first->items[i], second->items[j], how);
+            else if (first->items[i] != second->items[j])
+                link_detail(world, second->items[j], first->items[i]);
+        }
+}
+
+void ergo_world_link(ergo_world *world)
+{
+    const size_t n_heads = ergo_names_count(&world->heads);
+    ergo_u32s *by_head = ERGO_NEW(world->arena, ergo_u32s, n_heads);
+    for (uint32_t i = 0; by_head && !world->too_large && i < world->propositions.count; i++)
+        ERGO_PUSH(world->arena, &by_head[world->propositions.items[i].head], i);
+    world->too_large |= world->arena->failed;
+    world->n_nodes = 0;
+    for (size_t a = 0; by_head && a < n_heads; a++)
+        for (size_t b = 0; b < n_heads && !world->too_large; b++)
+            link_heads(world, &by_head[a], &by_head[b]);
+    if (!world->too_large)
+        merge_quantities(world);
+}

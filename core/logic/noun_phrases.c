@@ -1,0 +1,385 @@
+/* A subject such as "a member" or "members" is general in a rule, and someone in particular in a
+ * report. An object such as "a permit" is a kind, unless it is in a report or a pronoun takes it
+ * up. quantifiers.c binds the variables. */
+#include "core/logic/noun_phrases.h"
+
+#include "core/logic/nominals.h"
+#include "core/logic/quantifiers.h"
+#include "core/logic/verb_phrases.h"
+
+typedef struct {
+    ergo_position position;
+    ergo_scope scope;
+} noun_task;
+
+/* A noun phrase, taken apart. */
+typedef struct {
+    const ergo_phrase *whole, *determiner;
+    ergo_nominal nominal;
+} noun_phrase;
+
+static const ergo_formula *apply(ergo_reader *reader, ergo_referent *referent, ergo_setting setting,
+                                 const noun_task *task)
+{
+    if (!referent || !ergo_reader_step(reader))
+        return ergo_reader_fail(reader);
+    ergo_referent_mention(reader, referent, task->position == ERGO_AS_SUBJECT);
+    return task->scope.read(reader, referent, setting, task->scope.context);
+}
+
+static const ergo_formula *take_owner(ergo_reader *reader, ergo_referent *referent,
+                                      ergo_setting setting, const void *context)
+{
+    (void)setting;
+    ergo_referent **owner = *(ergo_referent * *const *)context;
+    reader->failed |= *owner != NULL;
+    *owner = referent;
+    return ergo_true();
+}
+
+static noun_phrase take_apart(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting)
+{
+    noun_phrase np = {.whole = phrase};
+    const ergo_phrase *first = phrase->parts[0], *second = phrase->parts[1];
+    if (phrase->construction == ERGO_NP_WHOEVER) {
+        np.determiner = first;
+        np.nominal.posts[0] = second;
+        np.nominal.n_posts = second != NULL;
+        return np;
+    }
+    np.nominal = ergo_nominal_of(reader, second ? second : first);
+    ergo_referent **owner = &np.nominal.owner;
+    if (phrase->construction == ERGO_NP_OWNED)
+        ergo_read_noun_phrase(reader, first, ERGO_AS_OWNER, setting,
+                              (ergo_scope){take_owner, &owner});
+    else if (second && ergo_starts_with(first, ERGO_WORD_POSSESSIVE))
+        *owner = ergo_pronoun_resolve(reader, first, ERGO_AS_OWNER, setting);
+    else if (second)
+        np.determiner = first;
+    return np;
+}
+
+static bool has_label(const ergo_nominal *nominal)
+{
+    return nominal->n_modifiers &&
+           nominal->modifiers[nominal->n_modifiers - 1]->words > nominal->head->words;
+}
+
+static bool is_name(const noun_phrase *np)
+{
+    const ergo_phrase *head = np->nominal.head;
+    return np->whole->construction == ERGO_NP_BARE && (head->form & ERGO_FORM_SINGULAR) &&
+           !ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO) &&
+           (has_label(&np->nominal) ||
+            (head->words->capital && !(head->words->opens && np->nominal.n_posts)));
+}
+
+static bool is_definite(const noun_phrase *np)
+{
+    return np->nominal.owner ||
+           (np->determiner && np->nominal.head &&
+            (ergo_phrase_is(np->determiner->words, np->determiner->count, ERGO_WORD_DEFINITE) ||
+             ergo_lexeme_is(np->determiner->words, "both")));
+}
+
+/* An individual, new or met before. What a new one's words say of it is taken as so. */
+static ergo_referent *individual(ergo_reader *reader, const noun_phrase *np, ergo_setting setting,
+                                 bool is_new)
+{
+    ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
+    draft.named = is_name(np) && !has_label(&np->nominal);
+    draft.definite = !is_new;
+    draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
+    /* WordNet knows few first names, and takes "Rose" for a flower. */
+    if (draft.named && !ergo_wordnet_has(draft.head, ERGO_NOUN))
+        draft.person = false;
+    if (np->determiner && ergo_lexeme_is(np->determiner->words, "both")) {
+        draft.exact = reader->partial = true;
+        ERGO_PUSH(reader->arena, &draft.words, "both");
+    }
+    ergo_referent *referent = is_new ? NULL : ergo_referent_find(reader, &draft);
+    if (referent || !(referent = ergo_referent_keep(reader, &draft)))
+        return referent;
+    if ((draft.named && !np->nominal.n_posts) ||
+        (draft.owner && draft.owner->sort != ERGO_INDIVIDUAL && !np->nominal.n_posts))
+        return referent;
+    referent->description =
+        ergo_nominal_describe(reader, &np->nominal, referent, (ergo_setting){0});
+    reader->presupposed =
+        ergo_join(reader->arena, ERGO_AND, reader->presupposed, referent->description);
+    return referent;
+}
+
+static const ergo_formula *read_kind(ergo_reader *reader, const noun_phrase *np,
+                                     ergo_setting setting, const noun_task *task)
+{
+    ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
+    draft.sort = ERGO_KIND;
+    draft.hoistable = !reader->asking && (setting.condition || setting.conditional);
+    draft.exact |= np->determiner && ergo_starts_with(np->determiner, ERGO_WORD_NOT_A_DETAIL) &&
+                   !ergo_starts_with(np->determiner, ERGO_WORD_NONE);
+    if (draft.exact && np->determiner && ergo_lexeme_is(np->determiner->words, "another"))
+        ERGO_PUSH(reader->arena, &draft.words, "another");
+    if (np->determiner && ergo_starts_with(np->determiner, ERGO_WORD_NONE) && np->nominal.head)
+        draft.shown = ergo_arena_format(reader->arena, "any %s", draft.noun);
+    ergo_referent *kind = ergo_referent_keep(reader, &draft);
+    if (kind)
+        kind->description =
+            ergo_nominal_describe(reader, &np->nominal, kind, (ergo_setting){.condition = true});
+    return apply(reader, kind, setting, task);
+}
+
+static const ergo_formula *quantify(ergo_reader *reader, const noun_phrase *np,
+                                    ergo_quantity_word how, ergo_setting setting,
+                                    const noun_task *task)
+{
+    const ergo_quantifier quantifier = {how, np->whole, np->determiner, &np->nominal,
+                                        task->position == ERGO_AS_SUBJECT};
+    return ergo_quantify(reader, &quantifier, setting, task->scope);
+}
+
+static const ergo_formula *read_object(ergo_reader *reader, const noun_phrase *np,
+                                       ergo_quantity_word how, ergo_setting setting,
+                                       const noun_task *task)
+{
+    const bool any_is_all = how == ERGO_ANY && !setting.negated && !setting.none &&
+                            !setting.condition && !reader->inverted;
+    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || setting.exception)
+        return quantify(reader, np, any_is_all ? ERGO_EVERY : how, setting, task);
+    if (how == ERGO_ONE && ergo_is_factual(reader, setting))
+        return apply(reader, individual(reader, np, setting, true), setting, task);
+    if (np->nominal.n_posts && how == ERGO_GENERIC && !setting.condition && !setting.negated &&
+        !reader->asking && !setting.episodic)
+        return quantify(reader, np, ERGO_GENERIC_OBJECT, setting, task);
+    if (np->nominal.n_posts)
+        return quantify(reader, np, how == ERGO_NO ? ERGO_NO : ERGO_AT_LEAST_ONE, setting, task);
+    reader->partial |= np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_VAGUE_SHARE);
+    reader->failed |= np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_VAGUE_SHARE) &&
+                      !ergo_is_factual(reader, setting);
+    reader->failed |= np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_THE_REST);
+    if (how != ERGO_NO)
+        return read_kind(reader, np, setting, task);
+    setting.general = setting.negated = true;
+    setting.modality = setting.modality == ERGO_MUST ? ERGO_MAY : setting.modality;
+    return ergo_not(reader->arena, read_kind(reader, np, setting, task));
+}
+
+static bool is_taken_up_later(const ergo_reader *reader, const noun_phrase *np)
+{
+    const char *noun = np->nominal.head->words->text;
+    return strcasestr(reader->later, ergo_arena_format(reader->arena, "the %s", noun)) ||
+           strcasestr(reader->later, ergo_arena_format(reader->arena, "this %s", noun));
+}
+
+static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *np,
+                                        ergo_quantity_word how, ergo_setting setting,
+                                        const noun_task *task)
+{
+    if (how != ERGO_ONE && how != ERGO_GENERIC && how != ERGO_ANY)
+        return quantify(reader, np, how, setting, task);
+    if (setting.condition || (how == ERGO_ANY && reader->inverted))
+        return quantify(reader, np, ERGO_AT_LEAST_ONE, setting, task);
+    /* "May a child vote?" asks about any one child. */
+    if (reader->inverted) {
+        reader->partial = true;
+        return apply(reader, individual(reader, np, setting, true), setting, task);
+    }
+    const bool factual = ergo_is_factual(reader, setting);
+    if (how == ERGO_ONE && factual &&
+        (setting.episodic || (!setting.modal && is_taken_up_later(reader, np))))
+        return apply(reader, individual(reader, np, setting, true), setting, task);
+    if (how == ERGO_GENERIC && setting.episodic && !setting.conditional && !np->nominal.n_posts &&
+        np->nominal.head)
+        return apply(reader, individual(reader, np, setting, false), setting, task);
+    const bool unclear = how == ERGO_ONE && !setting.conditional && !setting.modal &&
+                         (reader->asking || setting.episodic);
+    return quantify(reader, np, unclear ? ERGO_ONE : ERGO_GENERIC, setting, task);
+}
+
+static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase *phrase,
+                                          ergo_setting setting, const noun_task *task)
+{
+    const noun_phrase np = take_apart(reader, phrase, setting);
+    const bool subject = task->position == ERGO_AS_SUBJECT;
+    const ergo_phrase *head = np.nominal.head;
+    const bool plural = head && ((head->form & ERGO_FORM_FINITE) == ERGO_FORM_PLURAL ||
+                                 ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO));
+    const bool quantified = np.determiner && !is_definite(&np);
+    const bool other = head && np.nominal.n_modifiers &&
+                       ergo_starts_with(np.nominal.modifiers[0], ERGO_WORD_THE_REST);
+    if (reader->failed)
+        return ergo_true();
+    if (is_definite(&np) && plural && subject && (np.nominal.n_posts || setting.exception) &&
+        !setting.condition)
+        return quantify(reader, &np, ERGO_EVERY, setting, task);
+    if (is_name(&np) || is_definite(&np) ||
+        (!quantified && !plural && task->position != ERGO_AS_OBJECT && !np.nominal.n_posts &&
+         !other))
+        return setting.exception
+                   ? ergo_reader_fail(reader)
+                   : apply(reader, individual(reader, &np, setting, false), setting, task);
+    const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
+    if (task->position == ERGO_AS_OWNER)
+        return quantify(reader, &np, ERGO_OWNER, setting, task);
+    return (subject ? read_subject : read_object)(reader, &np, how, setting, task);
+}
+
+typedef struct {
+    const ergo_phrase *aside;
+    const noun_task *task;
+} aside_task;
+
+static const ergo_formula *read_aside(ergo_reader *reader, ergo_referent *referent,
+                                      ergo_setting setting, const void *context)
+{
+    const aside_task *it = context;
+    if (referent->sort != ERGO_INDIVIDUAL)
+        return ergo_reader_fail(reader);
+    const bool asking = reader->asking;
+    reader->asking = false;
+    const ergo_formula *said =
+        ergo_read_verb_phrase(reader, it->aside, (ergo_setting){.subject = referent}, NULL);
+    reader->asking = asking;
+    reader->presupposed = ergo_join(reader->arena, ERGO_AND, reader->presupposed, said);
+    return it->task->scope.read(reader, referent, setting, it->task->scope.context);
+}
+
+static const ergo_formula *read_any(ergo_reader *reader, const ergo_phrase *phrase,
+                                    ergo_setting setting, const void *context)
+{
+    const noun_task *task = context;
+    if (!ergo_reader_step(reader))
+        return ergo_true();
+    if (ergo_is_joined(phrase))
+        return ergo_read_joined(reader, phrase, setting, read_any, task);
+    if (phrase->construction == ERGO_NP_PRONOUN) {
+        reader->failed |= setting.exception != NULL;
+        return apply(reader, ergo_pronoun_resolve(reader, phrase, task->position, setting), setting,
+                     task);
+    }
+    if (phrase->construction == ERGO_NP_ASIDE)
+        return ergo_read_noun_phrase(
+            reader, phrase->parts[0], task->position, setting,
+            (ergo_scope){read_aside, &(aside_task){phrase->parts[1], task}});
+    if (phrase->construction == ERGO_NP_EXCEPT) {
+        setting.exception = phrase->parts[1];
+        return read_any(reader, phrase->parts[0], setting, task);
+    }
+    if (phrase->construction == ERGO_NP_ONLY)
+        return ergo_read_only(reader, phrase->parts[0], setting, task->scope);
+    return read_described(reader, phrase, setting, task);
+}
+
+const ergo_formula *ergo_read_noun_phrase(ergo_reader *reader, const ergo_phrase *phrase,
+                                          ergo_position position, ergo_setting setting,
+                                          ergo_scope scope)
+{
+    return read_any(reader, phrase, setting, &(noun_task){position, scope});
+}
+
+static const ergo_formula *is_same(ergo_reader *reader, ergo_referent *referent,
+                                   ergo_setting setting, const void *context)
+{
+    (void)context;
+    reader->partial = true;
+    return ergo_atom(reader->arena, &(ergo_frame){ERGO_SAME_AS,
+                                                  ERGO_VERB,
+                                                  ERGO_DOES,
+                                                  {{"object", setting.subject, true, ""},
+                                                   {"as", referent, true, ""}},
+                                                  2,
+                                                  .auxiliary = "is",
+                                                  .verb = "",
+                                                  .base = ""});
+}
+
+static bool is_described(const ergo_phrase *phrase)
+{
+    return phrase->construction == ERGO_NP_BARE || phrase->construction == ERGO_NP_DETERMINED ||
+           phrase->construction == ERGO_NP_WHOEVER || phrase->construction == ERGO_NP_OWNED;
+}
+
+const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phrase,
+                                   ergo_setting setting, const void *context)
+{
+    if (ergo_is_joined(phrase))
+        return (context ? ergo_read_any_of : ergo_read_joined)(reader, phrase, setting,
+                                                               ergo_read_is_a, context);
+    if (!is_described(phrase) || !ergo_reader_step(reader))
+        return ergo_reader_fail(reader);
+    const noun_phrase np = take_apart(reader, phrase, setting);
+    if (context && (is_name(&np) || (is_definite(&np) && !(phrase->form & ERGO_FORM_PLURAL))))
+        return ergo_read_noun_phrase(reader, phrase, ERGO_AS_OBJECT, setting,
+                                     (ergo_scope){is_same, NULL});
+    const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
+    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || (how == ERGO_NO && !np.nominal.head))
+        return ergo_reader_fail(reader);
+    /* "is the owner" says more than "is an owner", and its denial says less. */
+    if (is_definite(&np) && !np.nominal.owner && !context) {
+        reader->partial = true;
+        ergo_referent draft = ergo_nominal_draft(reader, &np.nominal, phrase);
+        reader->failed |= setting.negated && !draft.words.count;
+    }
+    const ergo_formula *is = ergo_nominal_describe(reader, &np.nominal, setting.subject, setting);
+    return how == ERGO_NO ? ergo_not(reader->arena, is) : is;
+}
+
+static const ergo_formula *is_there(ergo_reader *reader, ergo_referent *referent,
+                                    ergo_setting setting, const void *context)
+{
+    const ergo_nominal *nominal = context;
+    if (nominal->n_posts)
+        return ergo_true();
+    return ergo_atom(reader->arena, &(ergo_frame){"exist",
+                                                  ERGO_VERB,
+                                                  setting.modality,
+                                                  {{"subject", referent, true, ""}},
+                                                  1,
+                                                  .verb = "exists",
+                                                  .base = "exist"});
+}
+
+const ergo_formula *ergo_read_existence(ergo_reader *reader, const ergo_phrase *phrase,
+                                        ergo_setting setting, const void *context)
+{
+    if (ergo_is_joined(phrase))
+        return ergo_read_joined(reader, phrase, setting, ergo_read_existence, context);
+    if (!is_described(phrase) || setting.fronted)
+        return ergo_reader_fail(reader);
+    const noun_phrase np = take_apart(reader, phrase, setting);
+    const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
+    const noun_task task = {ERGO_AS_SUBJECT, {is_there, &np.nominal}};
+    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || is_definite(&np))
+        return ergo_reader_fail(reader);
+    if (how == ERGO_ONE && ergo_is_factual(reader, setting))
+        return apply(reader, individual(reader, &np, setting, true), setting, &task);
+    return quantify(reader, &np, how == ERGO_NO ? ERGO_NO : ERGO_AT_LEAST_ONE, setting, &task);
+}
+
+static const ergo_formula *only_these(ergo_reader *reader, ergo_referent *referent,
+                                      ergo_setting setting, const void *context)
+{
+    const aside_task *it = context;
+    const ergo_scope *scope = &it->task->scope;
+    const ergo_formula *holds = scope->read(reader, referent, setting, scope->context);
+    const ergo_formula *is = ergo_read_is_a(
+        reader, it->aside, (ergo_setting){.condition = true, .subject = referent}, it);
+    return ergo_join(reader->arena, ERGO_IMPLIES, holds, is);
+}
+
+const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_phrase *phrase,
+                                   ergo_setting setting, ergo_scope scope)
+{
+    if (setting.conditional || setting.negated)
+        return ergo_reader_fail(reader);
+    const noun_task task = {ERGO_AS_SUBJECT, scope};
+    const ergo_quantifier all = {ERGO_EVERY, phrase, NULL, &(ergo_nominal){0}, false};
+    const ergo_formula *no_others = ergo_quantify(
+        reader, &all, setting, (ergo_scope){only_these, &(aside_task){phrase, &task}});
+    const bool named =
+        phrase->construction == ERGO_NP_BARE &&
+        is_name(&(noun_phrase){phrase, NULL, ergo_nominal_of(reader, phrase->parts[0])});
+    return named ? ergo_join(reader->arena, ERGO_AND, read_any(reader, phrase, setting, &task),
+                             no_others)
+                 : no_others;
+}

@@ -1,0 +1,188 @@
+#include "core/logic/numerals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/utf8.h"
+#include "core/english/words.h"
+
+static const struct {
+    const char *names, *base;
+    double size;
+} units[] = {
+#include "core/english/lexicon/units.def"
+};
+
+enum { MAX_DIGITS = 12 };
+
+const char *ergo_unit_convert(const char *unit, double *value)
+{
+    for (size_t i = 0; i < ERGO_COUNT(units); i++)
+        if (ergo_word_in(unit, units[i].names)) {
+            *value *= units[i].size;
+            return units[i].base;
+        }
+    return unit;
+}
+
+/* The number at the start of "1,200.5kg", and what follows it. NULL if there is none. */
+static const char *read_digits(const char *text, double *value)
+{
+    char digits[MAX_DIGITS + 1];
+    size_t n = 0;
+    for (; ergo_is_digit(*text) || (n && (*text == ',' || *text == '.')); text++) {
+        if (n == MAX_DIGITS || (*text == ',' && strspn(text + 1, "0123456789") != 3))
+            return NULL;
+        if (*text != ',')
+            digits[n++] = *text;
+    }
+    digits[n] = 0;
+    char *end;
+    *value = strtod(digits, &end);
+    return n && !*end ? text : NULL;
+}
+
+static bool read_letters(const char *text, double *value)
+{
+    const long small = ergo_word_rank(text, ERGO_WORD_UNDER_TWENTY);
+    *value = (double)(small ? small : 10 * ergo_word_rank(text, ERGO_WORD_TENS));
+    return *value > 0 || strcmp(text, "zero") == 0;
+}
+
+bool ergo_is_numeral(const ergo_lexeme *word)
+{
+    double value;
+    return read_digits(word->text, &value) || read_letters(word->text, &value);
+}
+
+/* The words that are left, and the lexeme that is being made of the first `taken`. */
+typedef struct {
+    const ergo_lexeme *words;
+    size_t count, taken;
+    ergo_lexeme number;
+} cursor;
+
+static const char *ahead(const cursor *at, size_t skip)
+{
+    return at->taken + skip < at->count ? at->words[at->taken + skip].text : "";
+}
+
+static bool take(cursor *at, const char *text)
+{
+    const bool found = strcmp(ahead(at, 0), text) == 0;
+    at->taken += found;
+    return found;
+}
+
+static void take_more_letters(cursor *at)
+{
+    double *value = &at->number.value, more;
+    if (*value >= 20 && read_letters(ahead(at, 0), &more) && more < 10) {
+        *value += more;
+        at->taken++;
+    }
+    for (long scale; (scale = ergo_word_rank(ahead(at, 0), ERGO_WORD_SCALE)) && *value < 1e6;) {
+        *value *= scale == 1 ? 100 : pow(1000, (double)(scale - 1));
+        at->taken++;
+    }
+}
+
+static void take_clock(cursor *at, const char *suffix)
+{
+    double minutes = 0, hour = at->number.value;
+    const bool colon = strcmp(ahead(at, 0), ":") == 0 && ergo_is_digit(*ahead(at, 1));
+    if (colon) {
+        suffix = read_digits(ahead(at, 1), &minutes);
+        at->taken += 2;
+    }
+    const bool in_parts = strcmp(ahead(at, 1), "m") == 0;
+    if (suffix && !*suffix && in_parts && (take(at, "a") || take(at, "p")))
+        suffix = *at->words[at->taken++ - 1].text == 'a' ? "am" : "pm";
+    else if (suffix && !*suffix && (take(at, "am") || take(at, "pm")))
+        suffix = at->words[at->taken - 1].text;
+    const bool half = suffix && (strcmp(suffix, "am") == 0 || strcmp(suffix, "pm") == 0);
+    if (half)
+        hour = fmod(hour, 12) + (*suffix == 'p' ? 12 : 0);
+    if (half || colon) {
+        at->number.is_number = hour == floor(hour);
+        at->number.value = 60 * hour + minutes;
+        at->number.unit = ERGO_UNIT_CLOCK;
+    }
+}
+
+static long month_at(const cursor *at, size_t skip)
+{
+    const long month = ergo_word_rank(ahead(at, skip), ERGO_WORD_MONTH);
+    return month && at->words[at->taken + skip].capital ? month : 0;
+}
+
+static void take_date(cursor *at, long month)
+{
+    const size_t of = strcmp(ahead(at, 0), "of") == 0;
+    if (!month && (month = month_at(at, of)))
+        at->taken += of + 1;
+    if (month) {
+        at->number.is_number = at->number.value <= 31;
+        at->number.ordinal = 0;
+        at->number.value += 100 * (double)month;
+        at->number.unit = ERGO_UNIT_DATE;
+    }
+}
+
+static bool take_number(cursor *at)
+{
+    ergo_lexeme *number = &at->number;
+    const long month = ergo_is_digit(*ahead(at, 1)) ? month_at(at, 0) : 0;
+    at->taken += month > 0;
+    if (take(at, "$") || take(at, "€") || take(at, "£"))
+        number->unit = at->words[at->taken - 1].text;
+    const char *suffix = read_digits(ahead(at, 0), &number->value);
+    if (!suffix && !read_letters(ahead(at, 0), &number->value))
+        return false;
+    at->taken++;
+    number->is_number = true;
+    if (suffix && ergo_word_is(suffix, ERGO_WORD_ORDINAL_ENDING)) {
+        number->ordinal = (long)number->value;
+        number->is_number = false;
+        suffix = "";
+    }
+    take_more_letters(at);
+    take_clock(at, suffix ? suffix : "");
+    take_date(at, month);
+    double scaled = 1;
+    if (suffix && *suffix && !number->unit && ergo_unit_convert(suffix, &scaled) != suffix)
+        number->unit = suffix;
+    else if (suffix && *suffix && !(number->unit && strcmp(number->unit, ERGO_UNIT_CLOCK) == 0))
+        return false;
+    if (take(at, "%") || (strcmp(ahead(at, 1), "cent") == 0 && take(at, "per") && take(at, "cent")))
+        number->unit = "%";
+    return number->is_number || number->ordinal;
+}
+
+size_t ergo_numerals_join(ergo_arena *arena, ergo_lexeme *words, size_t count)
+{
+    size_t n = 0;
+    for (size_t i = 0; i < count;) {
+        cursor at = {words + i, count - i, 0, words[i]};
+        if (!take_number(&at)) {
+            at = (cursor){.taken = 1, .number = words[i]};
+            at.number.ordinal = ergo_word_rank(words[i].text, ERGO_WORD_ORDINAL);
+            if (ergo_lexeme_is(&words[i], "noon")) {
+                at.number.is_number = true;
+                at.number.value = 12 * 60;
+                at.number.unit = ERGO_UNIT_CLOCK;
+            }
+        }
+        for (size_t k = 1; k < at.taken; k++) {
+            const ergo_lexeme *part = &words[i + k];
+            at.number.written =
+                ergo_arena_format(arena, "%s%s%s", at.number.written,
+                                  part->start > at.number.end ? " " : "", part->written);
+            at.number.text = ergo_arena_format(arena, "%s%s", at.number.text, part->text);
+            at.number.end = part->end;
+        }
+        words[n++] = at.number;
+        i += at.taken;
+    }
+    return n;
+}

@@ -1,0 +1,192 @@
+#include "core/logic/options.h"
+
+enum { MAX_ANSWER_WORDS = 10, MAX_WHICH_WORDS = 5 };
+
+static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
+{
+    const bool brief = count <= MAX_ANSWER_WORDS;
+    const size_t first = count > 1 && strchr(",;:-", *words[1].text) ? 1 : count;
+    /* "Yes, but only if" is no plain yes. */
+    const bool hedged = ergo_phrase_within(words, count, ERGO_WORD_IF) ||
+                        ergo_phrase_within(words, count, ERGO_WORD_QUALIFIES_ANSWER);
+    if (brief && ergo_phrase_within(words, count, ERGO_WORD_ANSWER_OPEN) &&
+        !ergo_word_within(words, count, "whether") && first == count)
+        return ERGO_OPTION_OPEN;
+    if (ergo_phrase_at(words, count, ERGO_WORD_ANSWER_NONE) && brief) {
+        const size_t size = ergo_phrase_at(words, count, ERGO_WORD_ANSWER_NONE);
+        if (size == count || ergo_word_is(words[size].text, ERGO_WORD_OF_STEM))
+            return ERGO_OPTION_NONE;
+    }
+    if (ergo_phrase_is(words, first, ERGO_WORD_ANSWER_YES) && !hedged)
+        return ERGO_OPTION_YES;
+    if (ergo_phrase_is(words, first, ERGO_WORD_ANSWER_NO) && !hedged)
+        return ERGO_OPTION_NO;
+    if (ergo_phrase_is(words, count, ERGO_WORD_ANSWER_BOTH))
+        return ERGO_OPTION_BOTH;
+    return ergo_phrase_is(words, count, ERGO_WORD_ANSWER_NEITHER) ? ERGO_OPTION_NEITHER
+                                                                  : ERGO_OPTION_CLAIM;
+}
+
+ergo_option ergo_option_read(ergo_arena *arena, const char *text, const char *passage)
+{
+    const ergo_sentences sentences = ergo_sentences_split(arena, text, passage);
+    if (sentences.count != 1)
+        return (ergo_option){0};
+    return (ergo_option){kind_of(sentences.items->words, sentences.items->count), *sentences.items};
+}
+
+bool ergo_options_are_answers(const ergo_option *options, size_t count)
+{
+    size_t seen[ERGO_OPTION_NEITHER + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        seen[options[i].kind]++;
+    return seen[ERGO_OPTION_YES] == 1 && seen[ERGO_OPTION_NO] == 1 &&
+           count == 2 + (size_t)(seen[ERGO_OPTION_OPEN] == 1);
+}
+
+/* Each claim starts from the passage as it was, whatever the claims before it brought in. */
+static ergo_meaning read_apart(ergo_reader *reader, const ergo_lexeme *words, size_t count,
+                               ergo_reading_mode mode)
+{
+    ergo_reader copy = *reader;
+    copy.mentions.capacity = copy.mentions.count;
+    copy.individuals.capacity = copy.individuals.count;
+    const ergo_meaning meaning = ergo_read_words(&copy, words, count, mode);
+    reader->effort = copy.effort;
+    reader->individuals = copy.individuals;
+    return meaning;
+}
+
+typedef ERGO_VEC(ergo_lexeme) lexemes;
+
+static void append(ergo_arena *arena, lexemes *to, const ergo_lexeme *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ERGO_PUSH(arena, to, words[i]);
+}
+
+/* Where the rest of the question starts, after "which of the boys". */
+static size_t after_gap(const ergo_stem *stem)
+{
+    const size_t end = stem->gap + stem->gap_size;
+    const ergo_lexeme *last = &stem->words[end - 1];
+    if (stem->gap ||
+        !(ergo_lexeme_is(last, "which") || stem->gap_size > 1 || ergo_lexeme_is(last, "what")))
+        return end;
+    for (size_t at = end; at < ERGO_MIN(stem->count, end + MAX_WHICH_WORDS); at++) {
+        const ergo_lexeme *word = &stem->words[at];
+        const bool auxiliary = ergo_word_is(word->text, ERGO_WORD_MODAL) ||
+                               ergo_word_is(word->text, ERGO_WORD_PRESENT_AUXILIARY) ||
+                               ergo_word_is(word->text, ERGO_WORD_PAST_AUXILIARY);
+        if (auxiliary)
+            return at;
+        if (ergo_word_is(word->text, ERGO_WORD_RELATIVE))
+            return stem->count;
+        const bool after_noun = at > end ? word[-1].n_uses > 0 : !ergo_lexeme_is(last, "which");
+        for (size_t i = 0; after_noun && i < word->n_uses; i++)
+            if (word->uses[i].part == ERGO_VERB && word->uses[i].cost < 4)
+                return at;
+    }
+    return stem->count;
+}
+
+/* "Who may vote?" and "Ann" give "Ann may vote". "What does Ann get?" and "A key" give "does Ann
+ * get a key". */
+static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_sentence option,
+                             const char **text)
+{
+    ergo_arena *arena = reader->arena;
+    const size_t rest = after_gap(stem);
+    const ergo_lexeme *after = stem->words + rest;
+    size_t n_after = stem->count - rest;
+    ergo_meaning meaning = {0};
+    if (!stem->gap && !n_after)
+        return meaning;
+    const bool inverted = !stem->gap && n_after > 2 &&
+                          ergo_word_is(after->text, ERGO_WORD_FORM_OF_DO) &&
+                          !ergo_lexeme_is(after + 1, "not");
+    lexemes words = {0};
+    if (!inverted && !ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE)) {
+        append(arena, &words, stem->words, stem->gap);
+        append(arena, &words, option.words, option.count);
+        append(arena, &words, after, n_after);
+        meaning = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
+    }
+    if (!meaning.formula && !stem->gap) {
+        words = (lexemes){0};
+        n_after -= n_after > 2 && ergo_lexeme_is(&after[n_after - 1], "do");
+        append(arena, &words, after, n_after);
+        append(arena, &words, option.words, option.count);
+        meaning = read_apart(reader, words.items, words.count, ERGO_READ_QUESTION);
+        meaning.partial = true;
+    }
+    *text = ergo_phrase_written(arena, words.items, words.count);
+    return meaning;
+}
+
+static ergo_sentence without_only(ergo_sentence text)
+{
+    const bool first = text.count > 1 && ergo_lexeme_is(text.words, "only");
+    text.count -= first || (text.count > 1 && ergo_lexeme_is(&text.words[text.count - 1], "only"));
+    text.words += first;
+    return text;
+}
+
+/* Beside "Both", the option "Ann" means Ann alone. */
+static void combine(ergo_arena *arena, const ergo_option *options, size_t count,
+                    ergo_meaning *claims)
+{
+    ergo_meaning *own = ERGO_NEW(arena, ergo_meaning, count);
+    if (!own)
+        return;
+    memcpy(own, claims, count * sizeof *own);
+    bool alone = false;
+    for (size_t i = 0; i < count; i++)
+        alone |= options[i].kind == ERGO_OPTION_BOTH ||
+                 without_only(options[i].text).count < options[i].text.count;
+    for (size_t i = 0; i < count; i++) {
+        const ergo_option_kind kind = options[i].kind;
+        if (kind != ERGO_OPTION_BOTH && kind != ERGO_OPTION_NEITHER &&
+            !(kind == ERGO_OPTION_CLAIM && alone))
+            continue;
+        ergo_meaning all = {.formula = ergo_true(), .presupposed = ergo_true()};
+        for (size_t k = 0; k < count && all.formula; k++) {
+            if (options[k].kind != ERGO_OPTION_CLAIM)
+                continue;
+            const bool holds = k == i || kind == ERGO_OPTION_BOTH;
+            all.partial |= own[k].partial;
+            all.formula = !own[k].formula
+                              ? NULL
+                              : ergo_join(arena, ERGO_AND, all.formula,
+                                          holds ? own[k].formula : ergo_not(arena, own[k].formula));
+        }
+        claims[i] = all.formula && all.formula->op != ERGO_TRUE ? all : (ergo_meaning){0};
+    }
+}
+
+void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_option *options,
+                        size_t count, ergo_passage *passage, ergo_strings *texts)
+{
+    ergo_arena *arena = reader->arena;
+    for (size_t i = 0; i < count; i++) {
+        const ergo_sentence *option = &options[i].text;
+        const char *text = ergo_phrase_written(arena, option->words, option->count);
+        const size_t so = ergo_phrase_at(option->words, option->count, ERGO_WORD_THEREFORE);
+        ergo_meaning meaning = {0};
+        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && stem->kind == ERGO_STEM_GAP)
+            meaning = fill_gap(reader, stem, without_only(*option), &text);
+        /* "What happens to it?" may have whole sentences for options. */
+        const bool whole =
+            stem->kind == ERGO_STEM_OPTIONS ||
+            (!meaning.formula && ergo_phrase_at(stem->words, stem->count, ERGO_WORD_ASKS_OUTCOME) &&
+             !ergo_phrase_within(stem->words, stem->count, ERGO_WORD_IF));
+        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && whole) {
+            meaning = read_apart(reader, option->words + so, option->count - so, ERGO_READ_CLAIM);
+            text = ergo_phrase_written(arena, option->words, option->count);
+        }
+        ERGO_PUSH(arena, &passage->claims, meaning);
+        ERGO_PUSH(arena, texts, text);
+    }
+    if (stem->kind == ERGO_STEM_GAP && !arena->failed)
+        combine(arena, options, count, passage->claims.items);
+}

@@ -1,0 +1,215 @@
+#include "core/logic/orders.h"
+
+static bool says(const ergo_passage *passage, ergo_word_class class)
+{
+    for (size_t i = 0; i < passage->premises.count; i++) {
+        const ergo_sentence *text = &passage->premises.items[i].text;
+        if (ergo_phrase_within(text->words, text->count, class))
+            return true;
+    }
+    return false;
+}
+
+static bool gives_place(const ergo_passage *passage, size_t premise)
+{
+    for (size_t i = 0; i < passage->frames.count; i++)
+        if (passage->frames.items[i].premise == premise &&
+            passage->frames.items[i].frame->place.placing)
+            return true;
+    return false;
+}
+
+/* Whether the places are all among individuals, and no tie could change what they say. */
+static bool is_puzzle(const ergo_passage *passage)
+{
+    bool any = false;
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        const ergo_place *place = &use->frame->place;
+        const ergo_role *other = ergo_frame_role(use->frame, "than");
+        if (!place->placing)
+            continue;
+        any |= use->premise != SIZE_MAX;
+        if (use->frame->roles->filler->sort != ERGO_INDIVIDUAL ||
+            (other && other->filler->sort != ERGO_INDIVIDUAL) ||
+            (place->graded && other && use->sign <= 0 && use->premise != SIZE_MAX &&
+             !says(passage, ERGO_WORD_NO_TIES)))
+            return false;
+    }
+    return any && (!says(passage, ERGO_WORD_NO_LINE));
+}
+
+/* What is done in the order, such as "arrive"; or "" for verbs such as "is" and "comes". */
+static const char *activity(ergo_world *world, const ergo_proposition *proposition)
+{
+    const ergo_frame *frame = proposition->frame;
+    const char *text = ergo_word_is(frame->head, ERGO_WORD_PLACING_VERB) ? "" : frame->head;
+    for (size_t i = 1; i < frame->n_roles; i++)
+        if (strcmp(proposition->roles[i].name, "than") != 0)
+            text = ergo_arena_format(world->arena, "%s %s %u", text, proposition->roles[i].name,
+                                     proposition->roles[i].thing);
+    return text;
+}
+
+static const char *only_member(const ergo_strings *strings)
+{
+    return strings->count == 1 ? strings->items[0] : "";
+}
+
+static void add_string(ergo_arena *arena, ergo_strings *strings, const char *text)
+{
+    if (*text && !ergo_strings_has(strings, text))
+        ERGO_PUSH(arena, strings, text);
+}
+
+/* "third" is counted along the passage's one axis, if that plainly has a first end. */
+static const char *axis_of(const ergo_passage *passage, const ergo_place *place,
+                           const ergo_strings *axes)
+{
+    if (*place->axis)
+        return place->axis;
+    const char *only = only_member(axes);
+    const bool counted = place->placing == ERGO_NTH_PLACE;
+    const bool from_left =
+        strcmp(only, ERGO_AXIS_ACROSS) == 0 && says(passage, ERGO_WORD_FROM_THE_LEFT);
+    return *only && (!counted || from_left) ? only : ERGO_AXIS_TIME;
+}
+
+static void join_order(ergo_world *world, ergo_proposition *proposition, const char *axis)
+{
+    size_t at = 0;
+    while (at < world->orders.count && strcmp(world->orders.items[at].axis, axis) != 0)
+        at++;
+    if (at == world->orders.count)
+        ERGO_PUSH(world->arena, &world->orders, (ergo_order){.axis = axis});
+    if (world->arena->failed)
+        return;
+    ergo_u32s *things = &world->orders.items[at].things;
+    const ergo_filled_role *other = ergo_proposition_role(proposition, "than");
+    proposition->order = (uint32_t)at;
+    ERGO_PUSH(world->arena, things, proposition->roles->thing);
+    if (other)
+        ERGO_PUSH(world->arena, things, other->thing);
+    ergo_u32s_make_set(things);
+}
+
+static void find_orders(ergo_world *world, const ergo_passage *passage)
+{
+    ergo_arena *arena = world->arena;
+    ergo_proposition *all = world->propositions.items, *end = all + world->propositions.count;
+    ergo_strings axes = {0}, activities = {0};
+    for (const ergo_proposition *p = all; p < end; p++)
+        if (p->frame->place.placing) {
+            add_string(arena, &axes, p->frame->place.axis);
+            add_string(arena, &activities, activity(world, p));
+        }
+    for (ergo_proposition *p = all; p < end; p++)
+        if (p->frame->place.placing) {
+            const char *axis = axis_of(passage, &p->frame->place, &axes),
+                       *done = activity(world, p);
+            join_order(world, p,
+                       activities.count > 1 && *done
+                           ? ergo_arena_format(arena, "%s (%s)", axis, done)
+                           : axis);
+        }
+}
+
+/* The items of "Ann, Bo, and Cy", or of "a red book, a blue book and a pen". */
+static size_t listed_in(const ergo_sentence *text)
+{
+    size_t most = 0;
+    for (size_t last = 1; last + 1 < text->count; last++) {
+        if (!ergo_lexeme_is(&text->words[last], "and"))
+            continue;
+        size_t items = 2;
+        for (size_t at = last - ergo_lexeme_is(&text->words[last - 1], ",");
+             at >= 3 && text->words[at - 1].capital && ergo_lexeme_is(&text->words[at - 2], ",") &&
+             text->words[at - 3].capital;
+             at -= 2)
+            items++;
+        most = items > 2 && text->words[last + 1].capital ? ERGO_MAX(most, items) : most;
+    }
+    return most;
+}
+
+/* How many things the passage says there are: 0 if it does not, and SIZE_MAX if it is unclear. */
+static size_t stated_size(const ergo_passage *passage)
+{
+    size_t size = 0, listed = 0;
+    for (size_t i = 0; i < passage->premises.count; i++) {
+        const ergo_sentence *text = &passage->premises.items[i].text;
+        if (gives_place(passage, i))
+            continue;
+        listed = ERGO_MAX(listed, listed_in(text));
+        for (const ergo_lexeme *word = text->words; word < text->words + text->count; word++) {
+            if (!word->is_number || word->unit || word->value < 3 || word->value > 100)
+                continue;
+            if (size && size != (size_t)word->value)
+                return SIZE_MAX;
+            size = (size_t)word->value;
+        }
+    }
+    return size ? size : listed;
+}
+
+static size_t members_named(const ergo_world *world, const ergo_sentence *text)
+{
+    const ergo_u32s *things = &world->orders.items->things;
+    size_t count = 0;
+    for (size_t i = 0; i < things->count; i++)
+        count += ergo_word_within(text->words, text->count,
+                                  world->things.items[things->items[i]].referent->head);
+    return count;
+}
+
+static bool sets_scene(const ergo_world *world, const ergo_sentence *text, bool opening)
+{
+    static const ergo_word_class logical[] = {
+        ERGO_WORD_IF,      ERGO_WORD_UNLESS,     ERGO_WORD_NOT,        ERGO_WORD_ABOUT_RULES,
+        ERGO_WORD_NEXT_TO, ERGO_WORD_ORDERED_AS, ERGO_WORD_CASTS_DOUBT};
+    for (size_t i = 0; i < ERGO_COUNT(logical); i++)
+        if (ergo_phrase_within(text->words, text->count, logical[i]))
+            return false;
+    const size_t named = members_named(world, text);
+    for (size_t i = 0; i < text->count; i++)
+        if ((text->words[i].ordinal || text->words[i].degree) && (named || !opening))
+            return false;
+    return opening ? !named || named >= 3 || named == world->orders.items->things.count
+                   : !named && ergo_phrase_within(text->words, text->count, ERGO_WORD_NO_TIES);
+}
+
+void ergo_world_order(ergo_world *world, ergo_passage *passage)
+{
+    if (!is_puzzle(passage))
+        return;
+    find_orders(world, passage);
+    const size_t stated = stated_size(passage);
+    ergo_u32s everyone = {0};
+    for (size_t i = 0; i < world->orders.count; i++)
+        for (size_t t = 0; t < world->orders.items[i].things.count; t++)
+            ERGO_PUSH(world->arena, &everyone, world->orders.items[i].things.items[t]);
+    for (uint32_t t = 0; !stated && t < world->things.count; t++)
+        if (world->things.items[t].referent->named && !world->things.items[t].referent->fixed)
+            ERGO_PUSH(world->arena, &everyone, t);
+    ergo_u32s_make_set(&everyone);
+    const size_t size = stated ? stated : everyone.count;
+    bool fits =
+        size <= ERGO_MAX_ORDER_SIZE && everyone.count <= size && size > 1 && !world->arena->failed;
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        /* With no count given, "last" is the last of those named only if no premise says "third".
+         */
+        fits &= stated || use->premise == SIZE_MAX || use->frame->place.places < 2;
+    }
+    for (size_t i = 0; i < world->orders.count; i++)
+        world->orders.items[i].size = size;
+    for (size_t i = 0; !fits && i < world->propositions.count; i++)
+        world->propositions.items[i].order = ERGO_NONE;
+    world->orders.count = fits ? world->orders.count : 0;
+    bool opening = true;
+    for (size_t i = 0; world->orders.count && i < passage->premises.count; i++) {
+        ergo_premise *premise = &passage->premises.items[i];
+        opening &= !gives_place(passage, i);
+        premise->scene = !gives_place(passage, i) && sets_scene(world, &premise->text, opening);
+    }
+}

@@ -1,0 +1,39 @@
+/* A passage as the prover has read it, with the claims that are made about it. */
+#ifndef ERGO_LOGIC_PASSAGE_H
+#define ERGO_LOGIC_PASSAGE_H
+
+#include "core/logic/clauses.h"
+
+/* A sentence, or a part of one that stands alone. */
+typedef struct {
+    ergo_sentence text;
+    ergo_text_source source;
+    ergo_meaning meaning;
+    bool scene; /* It only sets the scene of an ordering puzzle. */
+} ergo_premise;
+
+typedef ERGO_VEC(ergo_premise) ergo_premises;
+
+/* A frame, and where it was met. */
+typedef struct {
+    const ergo_frame *frame;
+    int sign;       /* As in ergo_formula_visit(). */
+    size_t premise; /* Or SIZE_MAX in a claim. */
+    bool fact;      /* It is stated outright, of individuals. */
+    bool presupposed;
+} ergo_frame_use;
+
+typedef struct {
+    ergo_premises premises;
+    ERGO_VEC(ergo_meaning) claims;
+    ERGO_VEC(ergo_frame_use) frames; /* Of all that were read. */
+} ergo_passage;
+
+/* Read a sentence and add it, as one premise for each part between semicolons. */
+void ergo_passage_add(ergo_reader *reader, ergo_passage *passage, ergo_sentence sentence,
+                      ergo_text_source source);
+
+/* Fill `frames`, once the premises and claims are all there. */
+void ergo_passage_index(ergo_arena *arena, ergo_passage *passage);
+
+#endif

@@ -1,0 +1,11 @@
+/* Places in an order: "older than Ann", "just before Bo", "third from the left". */
+#ifndef ERGO_LOGIC_PLACES_H
+#define ERGO_LOGIC_PLACES_H
+
+#include "core/logic/reader.h"
+
+/* That what `frame` is about has the place that the phrase gives. */
+const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phrase,
+                                    ergo_setting setting, const void *frame);
+
+#endif

@@ -1,0 +1,39 @@
+/* "all", "some", "no" and their kin, with "other" and "except". */
+#ifndef ERGO_LOGIC_QUANTIFIERS_H
+#define ERGO_LOGIC_QUANTIFIERS_H
+
+#include "core/logic/nominals.h"
+
+typedef enum {
+    ERGO_GENERIC,        /* "members", and "a member" in a rule. */
+    ERGO_GENERIC_OBJECT, /* "covers kettles made in 2021": some of them, and perhaps all. */
+    ERGO_ONE,            /* "a member": one, or perhaps any. */
+    ERGO_OWNER,          /* "a member's" */
+    ERGO_ANY,
+    ERGO_EVERY,
+    ERGO_NOT_EVERY,
+    ERGO_AT_LEAST_ONE,
+    ERGO_NO,
+} ergo_quantity_word;
+
+/* `determiner` may be NULL. */
+ergo_quantity_word ergo_quantity_word_of(const ergo_phrase *determiner);
+
+typedef struct {
+    ergo_quantity_word how;
+    const ergo_phrase *whole, *determiner;
+    const ergo_nominal *nominal;
+    bool subject;
+} ergo_quantifier;
+
+const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *quantifier,
+                                  ergo_setting setting, ergo_scope scope);
+
+/* That none of the rules just before applies to `subject`, which is NULL if they have no variable.
+ * The sentence fails if there are none. */
+const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *subject);
+
+/* Bind the statement's hoisted variables. */
+const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula *body);
+
+#endif

@@ -1,0 +1,158 @@
+#include "core/logic/reader.h"
+
+enum { STEP_EFFORT = 200, MAX_MEMBERS = 12 };
+
+const ergo_formula *ergo_reader_fail(ergo_reader *reader)
+{
+    reader->failed = true;
+    return ergo_true();
+}
+
+bool ergo_reader_step(ergo_reader *reader)
+{
+    reader->effort -= STEP_EFFORT;
+    reader->failed |= reader->effort <= 0 || reader->arena->failed;
+    return !reader->failed;
+}
+
+bool ergo_is_factual(const ergo_reader *reader, ergo_setting setting)
+{
+    return !reader->asking && !setting.condition && !setting.conditional && !setting.general &&
+           setting.modality == ERGO_DOES;
+}
+
+bool ergo_is_joined(const ergo_phrase *phrase)
+{
+    return phrase->construction >= ERGO_JOIN_AND && phrase->construction <= ERGO_JOIN_ONE;
+}
+
+void ergo_add_role(ergo_reader *reader, ergo_frame *frame, ergo_role role)
+{
+    if (frame->n_roles == ERGO_MAX_ROLES || (role.filler && ergo_frame_role(frame, role.name)))
+        ergo_reader_fail(reader);
+    else if (role.filler || !ergo_frame_role(frame, role.name))
+        frame->roles[frame->n_roles++] = role;
+}
+
+void ergo_settle_modality(ergo_reader *reader, ergo_frame *frame, ergo_setting setting, bool place)
+{
+    ergo_strings *heads = reader->heads;
+    if (!reader->asking && !ergo_strings_has(&heads[frame->modality], frame->head))
+        ERGO_PUSH(reader->arena, &heads[frame->modality], frame->head);
+    const bool of_rules = ergo_strings_has(&heads[ERGO_MAY], frame->head) ||
+                          ergo_strings_has(&heads[ERGO_MUST], frame->head) ||
+                          !ergo_strings_has(&heads[ERGO_DOES], frame->head);
+    if (!reader->asking || !frame->modality || (of_rules && !place))
+        return;
+    const bool denied = setting.negated || setting.none;
+    reader->failed |= denied && frame->modality == ERGO_MUST;
+    /* Whether it is allowed is settled if it happens, or never does; else nothing is known. */
+    reader->partial |= !place && !(frame->part == ERGO_NOUN && frame->modality == ERGO_MUST);
+    if (!denied && (place || frame->part == ERGO_NOUN || frame->modality == ERGO_MUST))
+        reader->asks = frame->modality;
+    frame->modality = ERGO_DOES;
+    frame->auxiliary = frame->auxiliary && strchr(frame->auxiliary, ' ') ? "is" : NULL;
+}
+
+typedef struct {
+    const ergo_phrase *phrases[MAX_MEMBERS];
+    size_t count;
+    ergo_construction conjunction, marker; /* "or" and "either", say. */
+    bool unclear;
+} member_list;
+
+static bool is_plain_join(const ergo_phrase *phrase)
+{
+    return phrase->construction >= ERGO_JOIN_AND && phrase->construction <= ERGO_JOIN_COMMA;
+}
+
+/* "A and B or C" has two meanings, unless a comma or "either" chooses one. */
+static void collect(member_list *list, const ergo_phrase *phrase, ergo_category category)
+{
+    const bool same = phrase->construction == list->conjunction ||
+                      phrase->construction == ERGO_JOIN_COMMA || !list->conjunction;
+    if (is_plain_join(phrase) && phrase->category == category && same) {
+        if (phrase->construction != ERGO_JOIN_COMMA)
+            list->conjunction = phrase->construction;
+        collect(list, phrase->parts[0], category);
+        collect(list, phrase->parts[1], category);
+        return;
+    }
+    list->unclear |= list->count == MAX_MEMBERS;
+    if (list->count < MAX_MEMBERS)
+        list->phrases[list->count++] = phrase;
+}
+
+static member_list members_of(const ergo_phrase *phrase)
+{
+    member_list list = {0};
+    for (; phrase->construction > ERGO_JOIN_NOR && phrase->construction <= ERGO_JOIN_ONE;
+         phrase = phrase->parts[0])
+        list.marker = list.marker ? list.marker : phrase->construction;
+    if (phrase->construction == ERGO_JOIN_NOR)
+        return (member_list){{phrase->parts[0], phrase->parts[1]}, 2, ERGO_JOIN_NOR, 0, false};
+    collect(&list, phrase, phrase->category);
+    const bool commas = ergo_word_within(phrase->words, phrase->count, ",");
+    for (size_t i = 0; i < list.count; i++) {
+        const ergo_phrase *member = list.phrases[i];
+        const bool mixed = is_plain_join(member) && member->category == phrase->category;
+        list.unclear |= mixed && (commas ? ergo_word_within(member->words, member->count, ",")
+                                         : list.marker != ERGO_JOIN_EITHER);
+    }
+    list.unclear |=
+        !list.conjunction || (list.marker == ERGO_JOIN_EITHER && list.conjunction != ERGO_JOIN_OR);
+    return list;
+}
+
+static const ergo_formula *join_members(ergo_reader *reader, const member_list *list,
+                                        ergo_setting setting, ergo_phrase_reader *read,
+                                        const void *context)
+{
+    ergo_arena *arena = reader->arena;
+    const bool denied = setting.negated || setting.none;
+    setting.general |= list->conjunction != ERGO_JOIN_AND;
+    const ergo_formula *all = NULL, *any = NULL, *one = NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        const ergo_formula *next = read(reader, list->phrases[i], setting, context);
+        one = !i ? next
+                 : ergo_join(arena, ERGO_OR, ergo_join(arena, ERGO_AND, one, ergo_not(arena, next)),
+                             ergo_join(arena, ERGO_AND, ergo_not(arena, any), next));
+        all = i ? ergo_join(arena, ERGO_AND, all, next) : next;
+        any = i ? ergo_join(arena, ERGO_OR, any, next) : next;
+    }
+    if (list->unclear || !any)
+        return ergo_reader_fail(reader);
+    if (list->conjunction != ERGO_JOIN_OR)
+        return list->conjunction == ERGO_JOIN_AND ? all : ergo_not(arena, any);
+    if (list->marker == ERGO_JOIN_ONE)
+        return ergo_join(arena, ERGO_AND, any,
+                         list->count == 2 ? ergo_not(arena, all) : ergo_reader_fail(reader));
+    /* "may have tea or coffee" allows each. */
+    if (setting.modality == ERGO_MAY && !denied && !setting.condition)
+        return ergo_join(arena, ERGO_VAGUE, any, all);
+    const bool may_exclude = list->marker == ERGO_JOIN_EITHER ||
+                             (!list->marker && !setting.condition && !denied && !reader->asking);
+    return may_exclude ? ergo_join(arena, ERGO_VAGUE, any, one) : any;
+}
+
+const ergo_formula *ergo_read_joined(ergo_reader *reader, const ergo_phrase *phrase,
+                                     ergo_setting setting, ergo_phrase_reader *read,
+                                     const void *context)
+{
+    member_list list = members_of(phrase);
+    /* "not A and B" may deny A, or each, or the pair. */
+    list.unclear |= setting.negated && list.conjunction == ERGO_JOIN_AND && !list.marker;
+    return join_members(reader, &list, setting, read, context);
+}
+
+const ergo_formula *ergo_read_any_of(ergo_reader *reader, const ergo_phrase *phrase,
+                                     ergo_setting setting, ergo_phrase_reader *read,
+                                     const void *context)
+{
+    member_list list = members_of(phrase);
+    list.unclear |= list.conjunction == ERGO_JOIN_NOR;
+    list.conjunction = ERGO_JOIN_OR;
+    list.marker = ERGO_JOIN_BOTH;
+    setting.condition = true;
+    return join_members(reader, &list, setting, read, context);
+}

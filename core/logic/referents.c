@@ -1,0 +1,197 @@
+#include "core/logic/referents.h"
+
+ergo_referent *ergo_referent_keep(ergo_reader *reader, const ergo_referent *draft)
+{
+    ergo_referent *referent = ERGO_NEW(reader->arena, ergo_referent, 1);
+    if (!referent) {
+        ergo_reader_fail(reader);
+        return NULL;
+    }
+    *referent = *draft;
+    if (referent->sort == ERGO_INDIVIDUAL)
+        ERGO_PUSH(reader->arena, &reader->individuals, referent);
+    return referent;
+}
+
+void ergo_referent_mention(ergo_reader *reader, ergo_referent *referent, bool subject)
+{
+    ERGO_PUSH(reader->arena, &reader->mentions,
+              (ergo_mention){referent, reader->statement, subject});
+}
+
+void ergo_referent_hoist(ergo_reader *reader, ergo_referent *variable)
+{
+    for (size_t i = 0; i < reader->hoisted.count; i++)
+        if (reader->hoisted.items[i] == variable)
+            return;
+    if (variable->binder)
+        variable->binder->dissolved = true;
+    variable->sort = ERGO_VARIABLE;
+    ERGO_PUSH(reader->arena, &reader->hoisted, variable);
+}
+
+/* Make a referent usable here, outside the phrase that brought it in. */
+static ergo_referent *reach(ergo_reader *reader, ergo_referent *referent)
+{
+    if (referent->sort == ERGO_INDIVIDUAL || referent->in_scope)
+        return referent;
+    if (!referent->hoistable) {
+        ergo_reader_fail(reader);
+        return NULL;
+    }
+    ergo_referent_hoist(reader, referent);
+    return referent;
+}
+
+static bool fits(const ergo_referent *draft, const ergo_referent *earlier)
+{
+    return strcmp(draft->head, earlier->head) == 0 &&
+           ergo_strings_within(&draft->words, &earlier->words) &&
+           (!earlier->exact || draft->words.count == earlier->words.count) &&
+           (!draft->owner || draft->owner == earlier->owner);
+}
+
+/* Rules say "the deposit" where a case says "Tom's deposit". That holds for one owner only. */
+static ergo_referent *adopt(ergo_reader *reader, const ergo_referent *draft)
+{
+    if (!draft->owner || draft->owner->sort != ERGO_INDIVIDUAL)
+        return NULL;
+    for (size_t i = 0; i < reader->individuals.count; i++) {
+        ergo_referent *earlier = reader->individuals.items[i];
+        if (!earlier->of_rule || earlier->owner || strcmp(draft->head, earlier->head) != 0 ||
+            draft->words.count != earlier->words.count ||
+            !ergo_strings_within(&draft->words, &earlier->words))
+            continue;
+        if (reader->adopter && reader->adopter != draft->owner)
+            reader->failed = reader->muddled = true;
+        reader->adopter = draft->owner;
+        return earlier;
+    }
+    return NULL;
+}
+
+ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draft)
+{
+    for (size_t i = reader->mentions.count; !draft->named && i--;) {
+        ergo_referent *earlier = reader->mentions.items[i].referent;
+        if (reader->mentions.items[i].statement != reader->statement)
+            break;
+        if (earlier->sort != ERGO_INDIVIDUAL && (earlier->hoistable || earlier->in_scope) &&
+            fits(draft, earlier))
+            return reach(reader, earlier);
+    }
+    ergo_referent *exact = NULL, *wider = NULL;
+    size_t n_exact = 0, n_wider = 0;
+    for (size_t i = 0; i < reader->individuals.count; i++) {
+        ergo_referent *earlier = reader->individuals.items[i];
+        if (!fits(draft, earlier) || (draft->plural != earlier->plural && !earlier->of_rule) ||
+            (earlier->owner && !draft->owner && earlier->owner->sort != ERGO_INDIVIDUAL))
+            continue;
+        const bool same =
+            draft->words.count == earlier->words.count && draft->owner == earlier->owner;
+        *(same ? &exact : &wider) = earlier;
+        ++*(same ? &n_exact : &n_wider);
+    }
+    if (n_exact > 1 || (!n_exact && n_wider > 1))
+        ergo_reader_fail(reader);
+    return exact ? exact : wider ? wider : adopt(reader, draft);
+}
+
+ergo_referent *ergo_referent_fixed(ergo_reader *reader, const char *name, bool person)
+{
+    ergo_referent draft = {.head = name,
+                           .shown = name,
+                           .person = person,
+                           .named = true,
+                           .fixed = true,
+                           .plural = person,
+                           .description = ergo_true()};
+    ERGO_PUSH(reader->arena, &draft.words, name);
+    ergo_referent *found = ergo_referent_find(reader, &draft);
+    return found ? found : ergo_referent_keep(reader, &draft);
+}
+
+/* How well a pronoun suits a referent: not at all, if nothing else does, or well. */
+static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
+{
+    const bool variable = referent->sort == ERGO_VARIABLE;
+    const bool anything = variable && !*referent->head;
+    if (referent->fixed || (referent->sort == ERGO_KIND && !referent->hoistable))
+        return 0;
+    if (ergo_starts_with(pronoun, ERGO_WORD_THEY))
+        return referent->plural || (variable && (referent->person || anything))
+                   ? 2
+                   : referent->person || referent->named;
+    if (referent->plural && !variable)
+        return 0;
+    if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON))
+        return referent->person ? 2 : referent->named || anything;
+    return referent->person ? 0 : referent->named ? 1 : 2 * !referent->plural;
+}
+
+/* The best of a statement's referents. *unclear is set if there are several. */
+static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
+                              const ergo_phrase *pronoun, const ergo_referent *barred,
+                              bool *unclear)
+{
+    ergo_referent *best = NULL;
+    int best_score = 0, best_fit = 0;
+    for (size_t i = 0; i < reader->mentions.count; i++) {
+        const ergo_mention *mention = &reader->mentions.items[i];
+        ergo_referent *referent = mention->referent;
+        const bool past = statement != reader->statement;
+        const int fit = suits(pronoun, referent);
+        if (mention->statement != statement || referent == barred || !fit ||
+            (past && referent->sort != ERGO_INDIVIDUAL && !mention->subject))
+            continue;
+        /* A name may be a man's or a woman's, so being the subject does not settle it. */
+        const int score = 4 * fit + (mention->subject && !referent->named) *
+                                        (1 + (referent->sort == ERGO_VARIABLE));
+        if (best && best != referent)
+            *unclear = score > best_score ? false : *unclear || score == best_score;
+        if (score > best_score) {
+            best = referent;
+            best_score = score;
+            best_fit = fit;
+        }
+    }
+    return best_fit ? best : NULL;
+}
+
+/* In a rule, "you" is whoever the rule is applied to. */
+static ergo_referent *resolve_you(ergo_reader *reader, ergo_setting setting)
+{
+    if (reader->asking || !(setting.condition || setting.conditional))
+        return ergo_referent_fixed(reader, "you", true);
+    for (size_t i = 0; i < reader->hoisted.count; i++)
+        if (reader->hoisted.items[i]->fixed)
+            return reader->hoisted.items[i];
+    ergo_referent *anyone = ergo_referent_keep(
+        reader, &(ergo_referent){ERGO_VARIABLE, "", .shown = "you", .description = ergo_true(),
+                                 .person = true, .fixed = true});
+    if (anyone)
+        ergo_referent_hoist(reader, anyone);
+    return anyone;
+}
+
+ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pronoun,
+                                    ergo_position position, ergo_setting setting)
+{
+    if (ergo_starts_with(pronoun, ERGO_WORD_YOU))
+        return resolve_you(reader, setting);
+    if (ergo_starts_with(pronoun, ERGO_WORD_SPEAKER))
+        return ergo_referent_fixed(reader, strchr("im", *pronoun->words->text) ? "I" : "we", true);
+    if (position == ERGO_AS_OWNER && setting.subject && suits(pronoun, setting.subject))
+        return setting.subject;
+    const ergo_referent *barred = position == ERGO_AS_OBJECT ? setting.subject : NULL;
+    for (size_t back = 0; back <= ERGO_MIN(reader->statement, (size_t)2); back++) {
+        bool unclear = false;
+        ergo_referent *best = best_in(reader, reader->statement - back, pronoun, barred, &unclear);
+        if (unclear || (best && back && best->sort != ERGO_INDIVIDUAL && reader->asking))
+            break;
+        if (best)
+            return reach(reader, best);
+    }
+    ergo_reader_fail(reader);
+    return NULL;
+}

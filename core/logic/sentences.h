@@ -1,0 +1,76 @@
+/* Text as the prover's parser takes it: sentences of lexemes, each with the parts of speech that it
+ * could be. */
+#ifndef ERGO_LOGIC_SENTENCES_H
+#define ERGO_LOGIC_SENTENCES_H
+
+#include <string.h>
+
+#include "core/english/lexicon.h"
+#include "core/english/wordnet.h"
+
+/* Of a noun or a verb, and of the phrase that it heads. */
+enum {
+    ERGO_FORM_SINGULAR = 1,
+    ERGO_FORM_PLURAL = 2,
+    ERGO_FORM_FINITE = ERGO_FORM_SINGULAR | ERGO_FORM_PLURAL,
+    ERGO_FORM_BASE = 4,
+    ERGO_FORM_PARTICIPLE = 8,
+    ERGO_FORM_ING = 16,
+    ERGO_FORM_JOINED = 32, /* The phrase is several, with "and" or "or". */
+};
+
+/* One way to take a word. The parser prefers the least total cost. */
+typedef struct {
+    ergo_part part;
+    const char *lemma;
+    unsigned form;
+    int cost;
+} ergo_word_use;
+
+enum { ERGO_MAX_USES = 6 };
+
+typedef struct {
+    const char *text;    /* Folded, with any contraction written out; or a mark. */
+    const char *written; /* As in the source, except for a contraction. */
+    uint32_t start, end; /* Bytes of the source. */
+    bool capital, opens; /* It has a capital; it is the first of its sentence. */
+    bool is_number;
+    double value;
+    const char *unit;        /* Of "$5", "5%", "5 pm" or "5 May"; else NULL. */
+    long ordinal;            /* 3 for "third" and "3rd"; else 0. */
+    ergo_degree_form degree; /* Of "taller" and "tallest", whose `plain` form is "tall". */
+    const char *plain;
+    ergo_word_use uses[ERGO_MAX_USES];
+    size_t n_uses;
+} ergo_lexeme;
+
+typedef struct {
+    ergo_lexeme *words; /* Without the final mark, a list's marker, or idle adverbs. */
+    size_t count;
+    uint32_t start, end; /* Bytes of the source. */
+    char mark;           /* What ends it: '.', '?', '!', ':' or 0. */
+} ergo_sentence;
+
+typedef ERGO_VEC(ergo_sentence) ergo_sentences;
+
+/* `passage` helps to tell a name from a plural that has a capital only because it comes first. */
+ergo_sentences ergo_sentences_split(ergo_arena *arena, const char *text, const char *passage);
+
+static inline bool ergo_lexeme_is(const ergo_lexeme *word, const char *text)
+{
+    return strcmp(word->text, text) == 0;
+}
+
+/* The words in the longest phrase of the class that starts at `words`, or 0. */
+size_t ergo_phrase_at(const ergo_lexeme *words, size_t count, ergo_word_class class);
+
+/* Whether the words are one phrase of the class; whether they hold one. */
+bool ergo_phrase_is(const ergo_lexeme *words, size_t count, ergo_word_class class);
+bool ergo_phrase_within(const ergo_lexeme *words, size_t count, ergo_word_class class);
+
+bool ergo_word_within(const ergo_lexeme *words, size_t count, const char *text);
+
+/* The words as written, with spaces. */
+const char *ergo_phrase_written(ergo_arena *arena, const ergo_lexeme *words, size_t count);
+
+#endif

@@ -1,0 +1,144 @@
+#include "core/logic/verb_phrases.h"
+
+#include "core/logic/frames.h"
+#include "core/logic/nominals.h"
+#include "core/logic/noun_phrases.h"
+
+static void take_modality(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting)
+{
+    const bool obliges = ergo_starts_with(auxiliary, ERGO_WORD_OBLIGES);
+    const bool requires =
+        auxiliary->category != ERGO_HAVE && ergo_starts_with(auxiliary, ERGO_WORD_REQUIRES);
+    const bool permits = ergo_starts_with(auxiliary, ERGO_WORD_PERMITS) ||
+                         ergo_starts_with(auxiliary, ERGO_WORD_FORBIDS);
+    if (!obliges && !requires && !permits)
+        return;
+    reader->failed |= setting->modality != ERGO_DOES;
+    /* "No one shall enter" forbids it. */
+    setting->modality = permits || (obliges && setting->none) ? ERGO_MAY : ERGO_MUST;
+    setting->forbids_if_denied = obliges;
+    setting->auxiliary = setting->modality == ERGO_MAY ? "may" : "must";
+}
+
+bool ergo_take_auxiliary(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting)
+{
+    const char *word = auxiliary->words->text, *before = setting->auxiliary;
+    const bool idle = auxiliary->category == ERGO_LISTED ||
+                      ergo_lexeme_is(auxiliary->words, "do") ||
+                      ergo_lexeme_is(auxiliary->words, "does");
+    if (!idle)
+        setting->auxiliary =
+            before ? ergo_arena_format(reader->arena, "%s %s", before, word) : word;
+    else if (auxiliary->category == ERGO_LISTED)
+        setting->auxiliary = "will";
+    setting->after_be = auxiliary->category == ERGO_BE;
+    take_modality(reader, auxiliary, setting);
+    return ergo_starts_with(auxiliary, ERGO_WORD_FORBIDS);
+}
+
+void ergo_take_tense(const ergo_phrase *phrase, ergo_setting *setting)
+{
+    const ergo_phrase *first = phrase;
+    while (first->parts[0] && first->construction != ERGO_LEAF)
+        first = first->parts[0];
+    const ergo_phrase *rest = phrase->construction == ERGO_AUXILIARY ? phrase->parts[1] : NULL;
+    setting->modal = ergo_starts_with(first, ERGO_WORD_RULE_MODAL) ||
+                     first->category == ERGO_LISTED ||
+                     ergo_holds_word(phrase, ERGO_WORD_MODAL_PHRASE);
+    setting->episodic = ergo_starts_with(first, ERGO_WORD_PAST_AUXILIARY) ||
+                        first->category == ERGO_HAVE ||
+                        (first->category == ERGO_V && (first->form & ERGO_FORM_PARTICIPLE) &&
+                         !(first->form & ERGO_FORM_BASE)) ||
+                        (first->category == ERGO_BE && rest && (rest->form & ERGO_FORM_ING));
+}
+
+static const ergo_formula *read_denied(ergo_reader *reader, const ergo_phrase *phrase,
+                                       ergo_setting setting, const void *gap)
+{
+    /* "not red but blue" and "not red and not blue" deny only the first. */
+    if (phrase->construction == ERGO_JOIN_AND &&
+        (phrase->parts[1]->construction == ERGO_DENY ||
+         ergo_lexeme_is(phrase->parts[1]->words - 1, "but"))) {
+        const ergo_formula *first = read_denied(reader, phrase->parts[0], setting, gap);
+        return ergo_join(reader->arena, ERGO_AND, first,
+                         ergo_read_verb_phrase(reader, phrase->parts[1], setting, gap));
+    }
+    if (setting.forbids_if_denied && setting.modality == ERGO_MUST) {
+        setting.modality = ERGO_MAY;
+        setting.auxiliary =
+            ergo_arena_format(reader->arena, "may%s", setting.auxiliary + strlen("must"));
+    }
+    setting.negated = setting.general = true;
+    return ergo_not(reader->arena, ergo_read_verb_phrase(reader, phrase, setting, gap));
+}
+
+/* "Other orders do not." */
+static const ergo_formula *read_elided(ergo_reader *reader, const ergo_phrase *phrase,
+                                       ergo_setting setting)
+{
+    const ergo_antecedent earlier = reader->antecedents[setting.condition];
+    if (!earlier.phrase || earlier.statement + 1 < reader->statement ||
+        (setting.after_be && !earlier.after_be) || (earlier.after_be && !setting.after_be))
+        return ergo_reader_fail(reader);
+    return ergo_holds_word(phrase, ERGO_WORD_NOT)
+               ? read_denied(reader, earlier.phrase, setting, NULL)
+               : ergo_read_verb_phrase(reader, earlier.phrase, setting, NULL);
+}
+
+static const ergo_formula *read_after_gap(ergo_reader *reader, ergo_referent *referent,
+                                          ergo_setting setting, const void *context)
+{
+    const ergo_phrase *phrase = context;
+    ergo_referent *gap = setting.subject;
+    setting.subject = referent;
+    return ergo_read_verb_phrase(reader, phrase->parts[1], setting, &gap);
+}
+
+static const ergo_formula *read_whose(ergo_reader *reader, const ergo_phrase *phrase,
+                                      ergo_setting setting)
+{
+    ergo_nominal nominal = ergo_nominal_of(reader, phrase->parts[0]);
+    nominal.owner = setting.subject;
+    const ergo_referent draft = ergo_nominal_draft(reader, &nominal, phrase->parts[0]);
+    setting.subject = ergo_referent_keep(reader, &draft);
+    return setting.subject ? ergo_read_verb_phrase(reader, phrase->parts[1], setting, NULL)
+                           : ergo_true();
+}
+
+const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_phrase *phrase,
+                                          ergo_setting setting, const void *context)
+{
+    const ergo_construction construction = phrase->construction;
+    const ergo_phrase *first = phrase->parts[0], *second = phrase->parts[1];
+    if (!ergo_reader_step(reader))
+        return ergo_true();
+    if (phrase->category == ERGO_NP) {
+        reader->failed |= context != NULL;
+        reader->partial |= setting.fronted != NULL;
+        reader->failed |= setting.fronted && !ergo_is_factual(reader, setting);
+        return ergo_read_is_a(reader, phrase, setting, NULL);
+    }
+    if (ergo_is_joined(phrase) && phrase->category != ERGO_ORDER)
+        return ergo_read_joined(reader, phrase, setting, ergo_read_verb_phrase, context);
+    if (construction == ERGO_DENY)
+        return read_denied(reader, first, setting, context);
+    if (construction == ERGO_AUXILIARY) {
+        const bool denies = ergo_take_auxiliary(reader, first, &setting);
+        return !second  ? read_elided(reader, phrase, setting)
+               : denies ? read_denied(reader, second, setting, context)
+                        : ergo_read_verb_phrase(reader, second, setting, context);
+    }
+    if (construction == ERGO_ELLIPTIC || construction == ERGO_ONLY) {
+        reader->floating_only |= construction == ERGO_ONLY;
+        setting.after_be |= construction == ERGO_ELLIPTIC;
+        setting.auxiliary = construction == ERGO_ELLIPTIC ? "is" : setting.auxiliary;
+        return ergo_read_verb_phrase(reader, first, setting, context);
+    }
+    if (construction == ERGO_POST_WHOSE)
+        return read_whose(reader, phrase, setting);
+    if (construction == ERGO_POST_GAP)
+        return ergo_read_noun_phrase(reader, first, ERGO_AS_SUBJECT, setting,
+                                     (ergo_scope){read_after_gap, phrase});
+    return ergo_read_frame(reader, phrase, setting,
+                           context ? *(ergo_referent *const *)context : NULL);
+}

@@ -1,0 +1,196 @@
+#include "core/logic/verdicts.h"
+
+#include "core/logic/assumptions.h"
+#include "core/logic/doubts.h"
+#include "core/logic/links.h"
+#include "core/logic/orders.h"
+#include "core/logic/wording.h"
+
+enum { GIVEN, HOLDS, FAILS, CLAIM_PARTS };
+
+typedef struct {
+    const ergo_formula *formula;
+    bool denied;
+    ergo_origin origin;
+    size_t sentence;
+} source;
+
+typedef ERGO_VEC(source) sources;
+
+static void find_variable(void *found, const ergo_frame *frame, int sign)
+{
+    (void)sign;
+    *(bool *)found |= frame->roles->filler->sort == ERGO_VARIABLE;
+}
+
+static sources list_sources(ergo_arena *arena, const ergo_passage *passage)
+{
+    sources all = {0};
+    bool general = false; /* Only then can it matter whether a class is empty. */
+    for (size_t i = 0; i < passage->claims.count; i++) {
+        const ergo_meaning *claim = &passage->claims.items[i];
+        const ergo_formula *formula = claim->formula ? claim->formula : ergo_true();
+        ERGO_PUSH(
+            arena, &all,
+            (source){claim->formula ? claim->presupposed : formula, false, ERGO_FROM_CLAIM, 0});
+        ERGO_PUSH(arena, &all, (source){formula, false, ERGO_FROM_CLAIM, 0});
+        ERGO_PUSH(arena, &all, (source){formula, true, ERGO_FROM_CLAIM, 0});
+        ergo_formula_visit(formula, 1, find_variable, &general);
+    }
+    for (size_t i = 0; i < passage->premises.count; i++) {
+        const ergo_meaning *meaning = &passage->premises.items[i].meaning;
+        if (!meaning->formula)
+            continue;
+        ERGO_PUSH(arena, &all, (source){meaning->presupposed, false, ERGO_FROM_PREMISE, i});
+        ERGO_PUSH(arena, &all, (source){meaning->formula, false, ERGO_FROM_PREMISE, i});
+        if (general)
+            ERGO_PUSH(arena, &all,
+                      (source){ergo_classes_exist(arena, meaning->formula), false,
+                               ERGO_FROM_GENEROSITY, i});
+    }
+    return all;
+}
+
+static void build_world(ergo_world *world, ergo_passage *passage)
+{
+    const sources all = list_sources(world->arena, passage);
+    for (int pass = 0; pass < 2; pass++) {
+        for (const source *it = all.items; it < all.items + all.count; it++)
+            ergo_world_survey(world, it->formula, it->denied);
+        world->n_nodes = 0;
+    }
+    for (const source *it = all.items; it < all.items + all.count; it++)
+        ergo_world_assert(world, ergo_world_ground(world, it->formula, it->denied), it->origin,
+                          it->sentence);
+    ergo_world_assume_sorts(world, passage);
+    ergo_world_link(world);
+    if (!world->too_large)
+        ergo_world_order(world, passage);
+}
+
+void ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage,
+                     const atomic_bool *cancelled)
+{
+    *judge = (ergo_judge){.world = {.arena = arena}, .passage = passage};
+    bool any_claim = false;
+    for (size_t i = 0; i < passage->claims.count; i++)
+        any_claim |= passage->claims.items[i].formula != NULL;
+    if (!any_claim)
+        return;
+    ergo_world *world = &judge->world;
+    ergo_passage_index(arena, passage);
+    build_world(world, passage);
+    for (uint32_t i = 0; i < world->assertions.count; i++) {
+        const ergo_origin origin = world->assertions.items[i].origin;
+        if (origin != ERGO_FROM_CLAIM && origin != ERGO_FROM_GENEROSITY)
+            ERGO_PUSH(arena, &judge->sure, i);
+        if (origin != ERGO_FROM_CLAIM)
+            ERGO_PUSH(arena, &judge->generous, i);
+    }
+    if (world->too_large || arena->failed || ergo_may_have_exception(passage))
+        return;
+    judge->solver = ergo_solver_open(world, cancelled);
+    judge->may_say_more = ergo_may_say_more(passage, world);
+    judge->inconsistent =
+        judge->solver && ergo_solver_check(judge->solver, &judge->sure, false) == ERGO_IMPOSSIBLE;
+}
+
+void ergo_judge_close(ergo_judge *judge)
+{
+    ergo_solver_close(judge->solver);
+}
+
+static uint32_t part_of(size_t claim, int part)
+{
+    return (uint32_t)(claim * CLAIM_PARTS + (size_t)part);
+}
+
+static ergo_u32s with_claim(ergo_judge *judge, size_t claim, int part, bool generous)
+{
+    const ergo_u32s *base = generous ? &judge->generous : &judge->sure;
+    ergo_u32s all = {0};
+    if (!ERGO_RESERVE(judge->world.arena, &all, base->count + 2))
+        return all;
+    for (size_t i = 0; i < base->count; i++)
+        all.items[all.count++] = base->items[i];
+    all.items[all.count++] = part_of(claim, GIVEN);
+    all.items[all.count++] = part_of(claim, part);
+    return all;
+}
+
+static ergo_possibility check(ergo_judge *judge, size_t claim, int part, bool generous)
+{
+    const ergo_u32s all = with_claim(judge, claim, part, generous);
+    return all.count ? ergo_solver_check(judge->solver, &all, generous) : ERGO_GAVE_UP;
+}
+
+/* *impossible is set if the claim can neither hold nor fail. */
+static ergo_verdict decide(ergo_judge *judge, size_t claim, bool generous, bool *impossible)
+{
+    const ergo_possibility holds = check(judge, claim, HOLDS, generous);
+    const ergo_possibility fails = check(judge, claim, FAILS, generous);
+    *impossible = holds == ERGO_IMPOSSIBLE && fails == ERGO_IMPOSSIBLE;
+    if (holds == ERGO_GAVE_UP || fails == ERGO_GAVE_UP || *impossible)
+        return ERGO_UNREAD;
+    return holds == fails ? ERGO_OPEN : holds == ERGO_POSSIBLE ? ERGO_FOLLOWS : ERGO_CONTRADICTED;
+}
+
+ergo_verdict ergo_judge_claim(ergo_judge *judge, size_t claim)
+{
+    const ergo_meaning *meaning = &judge->passage->claims.items[claim];
+    if (!judge->solver || judge->inconsistent || !meaning->formula)
+        return ERGO_UNREAD;
+    bool impossible;
+    const ergo_verdict verdict = decide(judge, claim, false, &impossible);
+    if (verdict == ERGO_OPEN && (judge->may_say_more || meaning->partial))
+        return ERGO_UNREAD;
+    if (verdict == ERGO_UNREAD || !judge->world.vague)
+        return verdict;
+    /* If the passage cannot be meant generously, the letter stands. */
+    const bool agrees = decide(judge, claim, true, &impossible) == verdict;
+    return agrees || (impossible && verdict != ERGO_OPEN) ? verdict : ERGO_UNREAD;
+}
+
+static void explain_open(ergo_judge *judge, size_t claim, const char *text, ergo_proof *proof)
+{
+    if (check(judge, claim, FAILS, false) == ERGO_POSSIBLE)
+        proof->counterexample =
+            ergo_case_write(&judge->world, judge->solver, part_of(claim, FAILS));
+    if (check(judge, claim, HOLDS, false) == ERGO_POSSIBLE)
+        proof->example = ergo_case_write(&judge->world, judge->solver, part_of(claim, HOLDS));
+    const ergo_ground *holds = judge->world.assertions.items[part_of(claim, HOLDS)].ground;
+    ergo_arena *arena = judge->world.arena;
+    ergo_proof_step step = {
+        .text = holds->op == ERGO_LITERAL
+                    ? ergo_arena_format(
+                          arena, "The premises leave it open whether %s.",
+                          ergo_proposition_text(&judge->world, holds->proposition, holds->denied))
+                    : ergo_arena_format(
+                          arena, "The premises allow “%s” to be true, and to be false.", text)};
+    for (uint32_t i = 0; i < judge->passage->premises.count; i++)
+        if (!judge->passage->premises.items[i].scene)
+            ERGO_PUSH(arena, &step.premises, i);
+    ERGO_PUSH(arena, &proof->steps, step);
+}
+
+void ergo_judge_explain(ergo_judge *judge, size_t claim, ergo_verdict verdict, const char *text,
+                        ergo_proof *proof)
+{
+    if (verdict == ERGO_OPEN) {
+        explain_open(judge, claim, text, proof);
+        return;
+    }
+    const int opposite = verdict == ERGO_FOLLOWS ? FAILS : HOLDS;
+    ergo_u32s core = with_claim(judge, claim, opposite, false);
+    if (!core.count)
+        return;
+    ergo_solver_shrink(judge->solver, &core);
+    const ergo_proof_steps steps = ergo_steps_write(&judge->world, &core, part_of(claim, opposite),
+                                                    text, verdict == ERGO_FOLLOWS);
+    const uint32_t before = (uint32_t)proof->steps.count;
+    for (size_t i = 0; i < steps.count; i++) {
+        for (size_t k = 0; k < steps.items[i].from.count; k++)
+            steps.items[i].from.items[k] += before;
+        ERGO_PUSH(judge->world.arena, &proof->steps, steps.items[i]);
+    }
+}
