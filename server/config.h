@@ -46,7 +46,7 @@ typedef struct {
     const char *operand, *output;
     ergo_texts pins;
     size_t max_answers;
-    bool json, errors, truncate, infer;
+    bool json, errors, truncate, no_proofs, infer;
 } ergo_config;
 
 /* The bytes that all requests may hold together. */

@@ -18,12 +18,12 @@ typedef struct {
     ergo_error refusal; /* The latest. main() prints the last one; we print those before it. */
 } chooser;
 
-static void allow_truncation(json_t *body)
+static void set_flag(json_t *body, const char *name, bool value)
 {
     for (size_t i = 0; i < json_array_size(body); i++)
-        json_object_set_new(json_array_get(body, i), "truncate", json_true());
+        json_object_set_new(json_array_get(body, i), name, json_boolean(value));
     if (json_is_object(body))
-        json_object_set_new(body, "truncate", json_true());
+        json_object_set_new(body, name, json_boolean(value));
 }
 
 static void show(chooser *self, size_t line, const json_t *request, const json_t *reply)
@@ -45,7 +45,9 @@ static void show(chooser *self, size_t line, const json_t *request, const json_t
 static ergo_status answer_row(chooser *self, const ergo_row *row, ergo_error *err)
 {
     if (self->config->truncate)
-        allow_truncation(row->json);
+        set_flag(row->json, "truncate", true);
+    if (self->config->no_proofs)
+        set_flag(row->json, "prove", false);
     json_t *reply;
     ergo_progress_show("Question %zu of %zu", (size_t)(row - self->file.rows.items) + 1,
                        self->file.rows.count);

@@ -85,9 +85,9 @@ static json_t *make_request(const ergo_config *config, const json_t *row)
     if (type_of(row) == ERGO_GRAPH_ROW)
         return json_pack("{sO si ss sb}", "question", question, "max_answers", ERGO_MAX_ANSWERS,
                          "explain", config->errors ? "answer" : "none", "infer", config->infer);
-    return json_pack("{ss sO sO sb ss}", "context", ergo_json_string_at(row, "context"), "question",
-                     question, "options", json_object_get(row, "options"), "truncate",
-                     config->truncate, "explain", "none");
+    return json_pack("{ss sO sO sb sb ss}", "context", ergo_json_string_at(row, "context"),
+                     "question", question, "options", json_object_get(row, "options"), "truncate",
+                     config->truncate, "prove", !config->no_proofs, "explain", "none");
 }
 
 static void clear_progress(const evaluation *self)

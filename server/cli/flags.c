@@ -96,6 +96,8 @@ static const flag flags[] = {
     {"errors", NULL, "List each miss, with its status and steps", ERGO_EVAL, SWITCH, AT(errors)},
     {"truncate", NULL, "Cut the end of a passage that is too long", ERGO_CHOOSE | ERGO_EVAL, SWITCH,
      AT(truncate)},
+    {"no-proofs", NULL, "Give the model's answer alone", ERGO_CHOOSE | ERGO_EVAL, SWITCH,
+     AT(no_proofs)},
     {"infer", NULL, "Add the answers that likely edges give; it needs --embeddings",
      ERGO_ASK | ERGO_EVAL, SWITCH, AT(infer)},
     {"pin", "TEXT=ID", "Say which node a name in the question means", ERGO_ASK, TEXTS, AT(pins)},

@@ -97,6 +97,7 @@ def test_eval_counts_proofs_apart(tmp_path):
     assert methods["model"]["rows"] == 1
     printed = run_ergo("eval", path, "--model", CHOICE).stdout
     assert "By proof: 2 rows (66.7%), 1 right (50.0%), 1 wrong" in printed
+    assert "By proof: 0 rows" in run_ergo("eval", path, "--model", CHOICE, "--no-proofs").stdout
 
 
 def test_a_missing_wordnet_is_named_at_the_start(tmp_path):
