@@ -1107,8 +1107,8 @@ components:
             type: object
             required: [name, format, encoding, delimiter, rows]
             properties:
-              name: {type: string, description: Without its folder.}
-              format: {type: string, enum: [turtle, triples, table]}
+              name: {type: string, description: Its path within the folder that was named.}
+              format: {type: string, enum: [turtle, triples, table, xlsx, sqlite, json]}
               encoding: {type: string}
               delimiter: {type: [string, 'null']}
               rows: {$ref: '#/components/schemas/Count'}
@@ -1161,6 +1161,11 @@ components:
                   relation:
                     description: From a row to the row that its cell points at.
                     type: [string, 'null']
+                  columns:
+                    description: For a link over several columns, all of them. Only one of them has the link.
+                    type: array
+                    items: {type: string}
+                  targets: {description: The column that each of those matches., type: array, items: {type: string}}
     Info:
       type: object
       required: [version, models, device, precision, kernels, threads, workers, limits]

@@ -32,23 +32,23 @@ def guessed_links(ergo, folder):
     if result.returncode:
         print("refused:", result.stderr.decode().strip())
         return set()
-    return {
-        (
-            table["name"].lower(),
-            column["name"].lower(),
-            link["table"].lower(),
-            link["column"].lower(),
-        )
-        for table in json.loads(result.stdout)["tables"]
-        for column in table["columns"]
-        if (link := column["link"])
-    }
+    links = set()
+    files = {path.stem for path in folder.iterdir()}
+    for table in json.loads(result.stdout)["tables"]:
+        if table["name"] not in files:  # It was made from a column of lists or from periods.
+            continue
+        for column in table["columns"]:
+            link = column["link"] or {"columns": [], "targets": []}
+            own = link.get("columns", [column["name"]])
+            for name, target in zip(own, link.get("targets", [link.get("column")]), strict=True):
+                links.add(tuple(map(str.lower, (table["name"], name, link["table"], target))))
+    return links
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--split", default="dev", choices=["train", "dev"])
+    parser.add_argument("--split", default="dev", choices=["train", "dev", "test"])
     parser.add_argument("--ergo", default="build/ergo")
     parser.add_argument("--errors", action="store_true", help="list each wrong and missed link")
     args = parser.parse_args()

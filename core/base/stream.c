@@ -67,7 +67,7 @@ static ergo_status refuse(const ergo_stream *s, const char *cause, ergo_error *e
     size_t line = s->line + 1;
     for (const char *at = ergo_chars_text(&s->text) + s->at; *at; at++)
         line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    return ergo_fail(err, ERGO_INVALID, "%s:%zu: %s; save the file as UTF-8 text", s->path, line,
+    return ergo_fail(err, ERGO_INVALID, "%s:%zu: %s, or save the file as UTF-8 text", s->path, line,
                      cause);
 }
 
@@ -108,7 +108,7 @@ static ergo_status add_utf8(ergo_stream *s, const char *bytes, size_t size, size
         if (*used == size || bytes[*used])
             return ergo_arena_check(&s->arena, err);
         if (!s->takes_nul)
-            return refuse(s, "a NUL byte, which text does not have", err);
+            return refuse(s, "a NUL byte, which text does not have; remove it", err);
         ergo_chars_put(&s->arena, &s->text, ERGO_REPLACEMENT);
     }
 }
@@ -152,7 +152,12 @@ ergo_status ergo_stream_fill(ergo_stream *s, ergo_error *err)
                  : add_utf8(s, s->raw.items, s->encoding ? s->raw.count : ascii, &used, err));
     s->raw.count -= used;
     if (s->encoding && s->raw.count > (s->drained ? 0 : MOST_UTF8_BYTES))
-        return refuse(s, ergo_arena_format(&s->arena, "not %s text", s->encoding), err);
+        return refuse(s,
+                      ergo_arena_format(&s->arena,
+                                        "not %s text, and its bytes do not tell what it is; set "
+                                        "its \"encoding\" in a manifest",
+                                        s->encoding),
+                      err);
     memmove(s->raw.items, s->raw.items + used, s->raw.count);
     ergo_chars_add(&s->arena, &s->text, "", 0);
     if (!s->taken && !s->at)

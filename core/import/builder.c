@@ -1,14 +1,11 @@
 #include "core/import/builder.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/store/index.h"
-#include "core/store/literal.h"
 
 /* Short of the 4 GiB that a table of names holds, by more than any one line can add. */
 static const size_t max_name_bytes = (size_t)3500 << 20;
@@ -40,8 +37,17 @@ ergo_status ergo_builder_check(const ergo_builder *builder, ergo_error *err)
                          "there are %zu distinct relations or more; the limit is %d. The columns "
                          "of triples must be subject, relation, object",
                          graph->relations.count, ERGO_MAX_RELATIONS);
+    if (builder->tables.count > ERGO_MAX_RELATIONS)
+        return ergo_fail(err, ERGO_TOO_LONG, "there are more tables than the limit of %d",
+                         ERGO_MAX_RELATIONS);
     const bool failed = builder->scratch.failed || builder->table_arena.failed;
     return failed || graph->arena.failed ? ergo_fail_memory(err) : ERGO_OK;
+}
+
+bool ergo_builder_has_room(const ergo_builder *builder)
+{
+    ergo_error ignored;
+    return ergo_builder_check(builder, &ignored) == ERGO_OK;
 }
 
 uint32_t ergo_builder_term(ergo_builder *builder, ergo_term_kind kind, const char *text)
@@ -54,11 +60,41 @@ uint32_t ergo_builder_term(ergo_builder *builder, ergo_term_kind kind, const cha
                           ergo_chars_text(&builder->key), builder->key.count);
 }
 
-uint32_t ergo_builder_number(ergo_builder *builder, double value)
+uint32_t ergo_builder_cell(ergo_builder *builder, const char *text)
 {
-    char text[ERGO_NUMBER_BYTES];
-    ergo_format_number(value, text);
-    return ergo_builder_term(builder, ERGO_NUMBER, text);
+    return ergo_names_add(&builder->table_arena, &builder->cells, text, strlen(text));
+}
+
+ergo_cell_form ergo_builder_form(ergo_builder *builder, uint32_t cell)
+{
+    const size_t count = ergo_names_count(&builder->cells);
+    if (cell == ERGO_NONE ||
+        !ERGO_RESERVE(&builder->table_arena, &builder->forms, count - builder->forms.count))
+        return ERGO_CELL_BLANK;
+    builder->forms.count = count;
+    uint8_t *form = &builder->forms.items[cell];
+    *form = *form ? *form : (uint8_t)ergo_cell_form_of(ergo_builder_text(builder, cell));
+    return (ergo_cell_form)*form;
+}
+
+bool ergo_builder_pad(ergo_builder *builder, ergo_u32s *cells, size_t count)
+{
+    const size_t more = count > cells->count ? count - cells->count : 0;
+    builder->cell_count += more;
+    if (builder->cell_count > ERGO_MAX_TRIPLES || !ERGO_RESERVE(&builder->table_arena, cells, more))
+        return false;
+    while (cells->count < count)
+        cells->items[cells->count++] = ERGO_NONE;
+    return true;
+}
+
+uint32_t *ergo_builder_marks(ergo_builder *builder)
+{
+    const size_t count = ergo_names_count(&builder->cells) + 1;
+    if (!ERGO_RESERVE(&builder->table_arena, &builder->marks, count - builder->marks.count))
+        return NULL;
+    builder->marks.count = count;
+    return builder->marks.items;
 }
 
 uint32_t ergo_builder_relation(ergo_builder *builder, const char *id)
@@ -94,7 +130,7 @@ void ergo_builder_record(ergo_builder *builder, const char *list, json_t *item)
         builder->scratch.failed = true;
 }
 
-void ergo_builder_remark(ergo_builder *builder, const char *list, const char *format, ...)
+const char *ergo_builder_remark(ergo_builder *builder, const char *list, const char *format, ...)
 {
     char text[512];
     va_list arguments;
@@ -103,105 +139,5 @@ void ergo_builder_remark(ergo_builder *builder, const char *list, const char *fo
     va_end(arguments);
     ergo_utf8_scrub(text);
     ergo_builder_record(builder, list, json_string(text));
-}
-
-static int compare_edges(const void *a, const void *b)
-{
-    const ergo_edge *x = a, *y = b;
-    return x->role != y->role ? (x->role > y->role) - (x->role < y->role)
-                              : (x->term > y->term) - (x->term < y->term);
-}
-
-/* Sort each term's edges, which end at ends[term], and close the gaps that repeats leave. */
-static void sort_edges(ergo_graph *graph, const uint32_t *ends)
-{
-    uint32_t kept = 0, first = 0;
-    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); first = ends[term++]) {
-        qsort(graph->edges + first, ends[term] - first, sizeof *graph->edges, compare_edges);
-        for (uint32_t i = first; i < ends[term]; i++)
-            if (i == first || compare_edges(&graph->edges[i], &graph->edges[kept - 1]))
-                graph->edges[kept++] = graph->edges[i];
-        graph->first_edges[term + 1] = kept;
-    }
-}
-
-static bool is_edge(const ergo_graph *graph, const ergo_triple *triple)
-{
-    const ergo_meaning meaning = graph->relations.items[triple->relation].meaning;
-    return meaning != ERGO_LABEL && meaning != ERGO_ALIAS;
-}
-
-static void link_edges(ergo_builder *builder)
-{
-    ergo_graph *graph = builder->graph;
-    const size_t terms = ergo_names_count(&graph->terms);
-    uint32_t *next = ERGO_NEW(&builder->scratch, uint32_t, terms + 1);
-    graph->first_edges = ERGO_NEW(&graph->arena, uint32_t, terms + 1);
-    if (!next || !graph->first_edges)
-        return;
-    const ergo_triple *triples = builder->triples.items;
-    for (size_t i = 0; i < builder->triples.count; i++)
-        if (is_edge(graph, &triples[i])) {
-            next[triples[i].subject + 1]++;
-            next[triples[i].object + 1]++;
-        }
-    for (size_t term = 0; term < terms; term++)
-        next[term + 1] += next[term];
-    graph->edges = ERGO_NEW(&graph->arena, ergo_edge, next[terms]);
-    if (!graph->edges)
-        return;
-    for (size_t i = 0; i < builder->triples.count; i++) {
-        const ergo_triple *t = &triples[i];
-        if (is_edge(graph, t)) {
-            graph->edges[next[t->subject]++] = (ergo_edge){2u * t->relation, t->object};
-            graph->edges[next[t->object]++] = (ergo_edge){2u * t->relation + 1, t->subject};
-        }
-    }
-    sort_edges(graph, next);
-}
-
-/* Of the triples, and of the names that tables and manifests have given. */
-static void stamp_version(ergo_builder *builder)
-{
-    ergo_graph *graph = builder->graph;
-    uint64_t hash = ergo_hash(0, graph->terms.bytes.items, graph->terms.bytes.count);
-    hash = ergo_hash(hash, builder->relations.bytes.items, builder->relations.bytes.count);
-    for (size_t i = 0; i < builder->triples.count; i++) {
-        const ergo_triple *t = &builder->triples.items[i];
-        const uint32_t parts[] = {t->subject, t->relation, t->object};
-        hash = ergo_hash(hash, parts, sizeof parts);
-    }
-    if (graph->names.count) {
-        hash = ergo_hash(hash, graph->texts.bytes.items, graph->texts.bytes.count);
-        hash = ergo_hash(hash, graph->names.items, graph->names.count * sizeof(ergo_name));
-    }
-    snprintf(graph->info.version, sizeof graph->info.version, "%016" PRIx64, hash);
-}
-
-static ergo_status finish(ergo_builder *builder, ergo_error *err)
-{
-    static void (*const stages[])(ergo_builder *) = {ergo_type_objects, stamp_version,
-                                                     ergo_settle_meanings, link_edges};
-    ERGO_TRY(ergo_builder_check(builder, err));
-    ERGO_TRY(ergo_add_tables(builder, err));
-    ergo_arena_free(&builder->table_arena);
-    for (size_t i = 0; i < ERGO_COUNT(stages); i++) {
-        stages[i](builder);
-        ERGO_TRY(ergo_builder_check(builder, err));
-    }
-    ergo_arena_free(&builder->scratch);
-    return ergo_graph_index(builder->graph, err);
-}
-
-ergo_status ergo_builder_conclude(ergo_builder *builder, ergo_status status, ergo_graph **out,
-                                  ergo_error *err)
-{
-    if (status == ERGO_OK)
-        status = finish(builder, err);
-    ergo_arena_free(&builder->table_arena);
-    ergo_arena_free(&builder->scratch);
-    *out = status == ERGO_OK ? builder->graph : NULL;
-    if (status != ERGO_OK)
-        ergo_graph_free(builder->graph);
-    return status;
+    return ergo_arena_text(&builder->graph->arena, text, strlen(text));
 }

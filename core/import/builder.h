@@ -5,14 +5,14 @@
 #ifndef ERGO_IMPORT_BUILDER_H
 #define ERGO_IMPORT_BUILDER_H
 
-#include "core/import/cells.h"
+#include "core/import/survey.h"
 #include "core/store/store.h"
 
 typedef struct {
     uint32_t subject, object;
     uint16_t relation;
-    bool untyped; /* From a triple file: the object may turn out to be a literal. */
-    bool foreign; /* The object is tagged with a language other than English. */
+    uint16_t untyped : 1;   /* From a triple file: the object may turn out to be a literal. */
+    uint16_t language : 15; /* From 1, in `languages`, if it is tagged with one but English. */
 } ergo_triple;
 
 typedef struct ergo_table ergo_table;
@@ -23,6 +23,8 @@ typedef struct {
     ergo_names relations; /* Their ids. */
     ERGO_VEC(ergo_triple) triples;
     ergo_chars key;
+    ergo_names languages;
+    bool has_turtle;
 
     ergo_names spellings;          /* The relations of triple files, in lower case. */
     ergo_u32s spelled;             /* [spellings] The relation that each stands for. */
@@ -32,21 +34,36 @@ typedef struct {
     ERGO_VEC(ergo_table *) tables;
     ergo_names cells;  /* The texts of their cells. */
     size_t cell_count; /* Of their cells, empty ones too. */
+    uint32_t row_ids;
+    ERGO_VEC(uint8_t) forms; /* [cells] Each one's ergo_cell_form, or 0 until it is asked for. */
+    ergo_u32s marks;
+    char *composed; /* For ergo_cell_compose(). */
 } ergo_builder;
 
-/* Ownership  End with ergo_builder_conclude(), after a failure too. */
+/* Ownership  End with ergo_finish_graph(), after a failure too. */
 ergo_status ergo_builder_start(ergo_builder *builder, ergo_error *err);
 
-/* If `status` is ERGO_OK, finish the graph. Release whatever is not handed over. */
-ergo_status ergo_builder_conclude(ergo_builder *builder, ergo_status status, ergo_graph **out,
-                                  ergo_error *err);
-
 ergo_status ergo_builder_check(const ergo_builder *builder, ergo_error *err);
+bool ergo_builder_has_room(const ergo_builder *builder);
 
 /* Each adds the thing if it is new, and returns its number. */
 uint32_t ergo_builder_term(ergo_builder *builder, ergo_term_kind kind, const char *text);
-uint32_t ergo_builder_number(ergo_builder *builder, double value);
+uint32_t ergo_builder_cell(ergo_builder *builder, const char *text);
 uint32_t ergo_builder_relation(ergo_builder *builder, const char *id);
+
+/* A cell's text, or "" for ERGO_NONE. It lasts until the next cell is added. */
+static inline const char *ergo_builder_text(const ergo_builder *builder, uint32_t cell)
+{
+    return cell == ERGO_NONE ? "" : ergo_names_text(&builder->cells, cell);
+}
+
+ergo_cell_form ergo_builder_form(ergo_builder *builder, uint32_t cell);
+
+/* Lengthen a column to `count` cells with blank ones. False past the limit, or with no memory. */
+bool ergo_builder_pad(ergo_builder *builder, ergo_u32s *cells, size_t count);
+
+/* A number for each distinct cell, for a stage to use and set back to 0. NULL with no memory. */
+uint32_t *ergo_builder_marks(ergo_builder *builder);
 
 void ergo_builder_add(ergo_builder *builder, uint32_t relation, ergo_triple triple);
 
@@ -56,15 +73,11 @@ void ergo_builder_name(ergo_builder *builder, ergo_name name, const char *text);
 /* Add `item`, which is taken over, to one of the lists in the graph's `about`. */
 void ergo_builder_record(ergo_builder *builder, const char *list, json_t *item);
 
-/* A note tells of a guess. A warning is a note that is worth interrupting someone for. */
+/* A note tells of a guess. A warning is a note that is worth interrupting someone for.
+ * Each returns its text, which lasts as long as the graph. */
 #define ergo_note(builder, ...) ergo_builder_remark(builder, "notes", __VA_ARGS__)
 #define ergo_warn(builder, ...) ergo_builder_remark(builder, "warnings", __VA_ARGS__)
-void ergo_builder_remark(ergo_builder *builder, const char *list, const char *format, ...)
+const char *ergo_builder_remark(ergo_builder *builder, const char *list, const char *format, ...)
     ERGO_PRINTF(3, 4);
-
-/* The first stages of finishing, in order. */
-ergo_status ergo_add_tables(ergo_builder *builder, ergo_error *err);
-void ergo_type_objects(ergo_builder *builder);
-void ergo_settle_meanings(ergo_builder *builder);
 
 #endif

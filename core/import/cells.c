@@ -1,162 +1,173 @@
 #include "core/import/cells.h"
 
-#include <stdio.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-#include "core/store/literal.h"
+#include "core/base/utf8.h"
 #include "core/store/number.h"
 
-/* What a cell is in each of the two ways; an empty value where it does not read. */
-typedef struct {
-    ergo_term_kind kind;
-    char values[2][ERGO_VALUE_BYTES];
-    unsigned unit;
-    bool short_year;
-} reading;
+static const char digits[] = "0123456789";
 
 static bool is_code(const char *text)
 {
-    const char *start = text + (*text == '+');
-    const size_t digits = strspn(start, "0123456789");
-    double value;
-    return ((*text == '0' && digits > 1) || digits > (*text == '+' ? 9 : 15)) &&
-           ergo_parse_number(text, &value);
+    const size_t count = strspn(text + (*text == '+'), digits);
+    return (*text == '0' && count > 1) || count > (*text == '+' ? 9 : 15);
 }
 
-static bool spelt_number(const char *text, ergo_way way, double *value, unsigned *unit)
+static ergo_cell_form parse_amount(const char *text, ergo_cell *out)
 {
-    ergo_amount a;
-    if (!ergo_spelt_amount(text, way, &a) || a.magnitude || a.is_aside ||
-        (a.unit && a.unit->dimension != ERGO_DIMENSION_PRICE && *a.unit->symbol != '%'))
+    out->reads[0] = ergo_spelt_amount(text, ERGO_POINT, &out->amounts[0]);
+    const bool has_mark = strpbrk(text, ".,");
+    out->amounts[1] = out->amounts[0];
+    out->reads[1] =
+        has_mark ? ergo_spelt_amount(text, ERGO_COMMA, &out->amounts[1]) : out->reads[0];
+    if (!out->reads[0] && !out->reads[1])
+        return ERGO_CELL_WORDS;
+    const ergo_amount *amount = &out->amounts[!out->reads[0]];
+    const ergo_unit *unit = amount->unit;
+    if (amount->magnitude ||
+        (unit && unit->dimension != ERGO_DIMENSION_PRICE && *unit->symbol != '%'))
+        return ERGO_CELL_MEASURE;
+    return !unit && out->reads[0] && is_code(text) ? ERGO_CELL_CODE : ERGO_CELL_NUMBER;
+}
+
+void ergo_cell_parse(const char *text, ergo_cell *out)
+{
+    out->form = *text ? ERGO_CELL_WORDS : ERGO_CELL_BLANK;
+    out->reads[0] = out->reads[1] = out->short_year = false;
+    if (strnlen(text, ERGO_VALUE_BYTES) == ERGO_VALUE_BYTES || !strpbrk(text, digits))
+        return;
+    out->form = parse_amount(text, out);
+    if (out->form != ERGO_CELL_WORDS)
+        return;
+    for (size_t i = 0; i < 2; i++)
+        out->reads[i] = ergo_spelt_date(text, (ergo_way)(i + 1), out->dates[i], &out->short_year);
+    if (out->reads[0] || out->reads[1])
+        out->form = ERGO_CELL_DATE;
+    else if (ergo_spelt_clock(text, &out->clock))
+        out->form = ERGO_CELL_CLOCK;
+    else if (ergo_spelt_duration(text, &out->span))
+        out->form = ERGO_CELL_SPAN;
+}
+
+bool ergo_cell_in_doubt(const ergo_cell *cell)
+{
+    if (!cell->reads[0] || !cell->reads[1])
         return false;
-    *value = ergo_number_to_double(a.number);
-    *unit = a.unit ? 1u << (ergo_hash(0, a.unit->symbol, strlen(a.unit->symbol)) % 32) : 0;
+    return cell->form == ERGO_CELL_DATE
+               ? strcmp(cell->dates[0], cell->dates[1]) != 0
+               : ergo_number_compare(cell->amounts[0].number, cell->amounts[1].number) != 0;
+}
+
+int ergo_cell_way(const ergo_cell *cell, ergo_style style)
+{
+    const ergo_way way = cell->form == ERGO_CELL_DATE ? style.dates : style.decimal;
+    const int index = way ? (int)way - 1 : !cell->reads[0];
+    return cell->reads[index] && (way || !ergo_cell_in_doubt(cell)) ? index : -1;
+}
+
+ergo_cell_form ergo_cell_form_of(const char *text)
+{
+    ergo_cell cell;
+    if (ergo_cell_is_absent(text, false))
+        return ERGO_CELL_ABSENT;
+    ergo_cell_parse(text, &cell);
+    return cell.form;
+}
+
+bool ergo_cell_number(const char *text, ergo_way way, double *number)
+{
+    ergo_amount amount;
+    if (!ergo_spelt_amount(text, way, &amount))
+        return false;
+    *number = ergo_number_to_double(amount.number) * pow(10, amount.magnitude);
     return true;
 }
 
-static void read_both_ways(const char *text, reading *out)
+bool ergo_cell_is_null(const char *text)
 {
-    const size_t size = strnlen(text, ERGO_VALUE_BYTES), digits = strspn(text, "0123456789");
-    out->kind = ERGO_NODE;
-    out->values[0][0] = out->values[1][0] = '\0';
-    out->unit = out->short_year = 0;
-    if (digits == size ? !size : !strpbrk(text, "0123456789"))
-        return;
-    if (is_code(text)) {
-        out->kind = ERGO_STRING;
-        return;
-    }
-    for (size_t i = 0; i < 2 && size < ERGO_VALUE_BYTES; i++) {
-        const ergo_way way = (ergo_way)(i + 1);
-        double value;
-        if (digits == size) {
-            memcpy(out->values[i], text, size + 1);
-            out->kind = ERGO_NUMBER;
-        } else if (out->kind != ERGO_DATE && spelt_number(text, way, &value, &out->unit)) {
-            ergo_format_number(value, out->values[i]);
-            out->kind = ERGO_NUMBER;
-        } else if (out->kind != ERGO_NUMBER &&
-                   ergo_spelt_date(text, way, out->values[i], &out->short_year)) {
-            out->kind = ERGO_DATE;
+    return strcasecmp(text, "NULL") == 0 || strcmp(text, "\\N") == 0 ||
+           strcmp(text, ERGO_UNSAVED_CELL) == 0;
+}
+
+bool ergo_cell_is_absent(const char *text, bool among_words)
+{
+    char lower[24];
+    const size_t size = strnlen(text, sizeof lower);
+    if (size == sizeof lower || (*text >= '1' && *text <= '9'))
+        return false;
+    for (size_t i = 0; i <= size; i++)
+        lower[i] = (char)tolower((unsigned char)text[i]);
+    return ergo_cell_is_null(text) || ergo_word_is(text, ERGO_WORD_NO_VALUE) ||
+           (!among_words && ergo_word_is(lower, ERGO_WORD_NO_AMOUNT));
+}
+
+bool ergo_cell_is_like_amount(const char *text)
+{
+    return strnlen(text, ERGO_VALUE_BYTES) < ERGO_VALUE_BYTES && strpbrk(text, digits);
+}
+
+const char *ergo_cell_bare(const char *cell, size_t *size)
+{
+    const size_t all = strlen(cell);
+    size_t start = all, end = 0;
+    const bool is_bare =
+        all && isgraph((unsigned char)*cell) && isgraph((unsigned char)cell[all - 1]);
+    for (size_t at = 0; at < all && !is_bare;) {
+        const size_t here = at;
+        const int32_t c = ergo_utf8_next(cell, all, &at);
+        if (!ergo_is_space(c) && c != 0xFEFF && c != 0x200B) {
+            start = ERGO_MIN(start, here);
+            end = at;
         }
     }
+    start = is_bare ? 0 : start;
+    end = is_bare ? all : end;
+    const bool is_formula = end >= start + 3 && strncmp(cell + start, "=\"", 2) == 0 &&
+                            strchr(cell + start + 2, '"') == cell + end - 1;
+    *size = end > start ? end - start - (is_formula ? 3 : 0) : 0;
+    return cell + start + (is_formula ? 2 : 0);
 }
 
-static bool in_doubt(const reading *r)
+static utf8proc_int32_t plain_space(utf8proc_int32_t c, void *unused)
 {
-    return *r->values[0] && *r->values[1] && strcmp(r->values[0], r->values[1]) != 0;
+    (void)unused;
+    return c == 0xA0 ? ' ' : c;
 }
 
-void ergo_survey_add(ergo_survey *survey, const char *text, const char *file, size_t line)
+const char *ergo_cell_compose(const char *text, char **owned)
 {
-    reading r;
-    read_both_ways(text, &r);
-    survey->cells++;
-    survey->codes += r.kind == ERGO_STRING;
-    if (r.kind != ERGO_NUMBER && r.kind != ERGO_DATE)
-        return;
-    ergo_votes *votes = r.kind == ERGO_NUMBER ? &survey->numbers : &survey->dates;
-    survey->units |= r.unit;
-    survey->short_years += r.short_year;
-    votes->cells++;
-    votes->only[0] += !*r.values[1];
-    votes->only[1] += !*r.values[0];
-    if (!votes->line && in_doubt(&r)) {
-        votes->file = file;
-        votes->line = line;
-        snprintf(votes->doubt, sizeof votes->doubt, "%s", text);
+    const char *at = text;
+    while (*at && (unsigned char)*at < 0xCC && (*at != '\xC2' || at[1] != '\xA0'))
+        at++; /* Up to U+02FF, all is composed. */
+    if (!*at)
+        return text;
+    uint8_t *composed = NULL;
+    utf8proc_map_custom((const uint8_t *)text, 0, &composed,
+                        UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE, plain_space, NULL);
+    free(*owned);
+    return *owned = (char *)composed;
+}
+
+const char *ergo_cell_fold(ergo_arena *arena, ergo_chars *buffer, const char *text)
+{
+    const size_t size = strlen(text);
+    buffer->count = 0;
+    if (!ERGO_RESERVE(arena, buffer, 2 * size + 4) || !buffer->items)
+        return "";
+    for (size_t at = 0; at < size;) {
+        char *to = buffer->items + buffer->count;
+        if ((unsigned char)text[at] >= 0x80) {
+            const int32_t c = utf8proc_tolower(ergo_utf8_next(text, size, &at));
+            buffer->count += (size_t)utf8proc_encode_char(c, (utf8proc_uint8_t *)to);
+            continue;
+        }
+        *to = (char)tolower((unsigned char)text[at++]);
+        buffer->count += *to != ' ' || text[at] != ' ';
     }
-}
-
-static bool prevails(const ergo_votes *votes, const ergo_survey *column)
-{
-    return 2 * votes->cells > column->cells;
-}
-
-void ergo_survey_pool(ergo_survey *file, const ergo_survey *column)
-{
-    for (size_t i = 0; i < 2; i++) {
-        file->numbers.only[i] += prevails(&column->numbers, column) ? column->numbers.only[i] : 0;
-        file->dates.only[i] += prevails(&column->dates, column) ? column->dates.only[i] : 0;
-    }
-}
-
-/* A few stray votes do not unsettle a column. */
-static ergo_way settle(ergo_way given, const ergo_votes *own, const ergo_votes *file,
-                       ergo_way usual)
-{
-    const size_t *only = own->only[0] || own->only[1] ? own->only : file->only;
-    if (given)
-        return given;
-    if (only[0] > 20 * only[1] || only[1] > 20 * only[0])
-        return (ergo_way)(1 + (only[1] > only[0]));
-    return only == own->only ? ERGO_UNSETTLED : usual;
-}
-
-ergo_style ergo_survey_settle(const ergo_survey *column, const ergo_survey *file)
-{
-    return (ergo_style){settle(column->given.decimal, &column->numbers, &file->numbers,
-                               column->european ? ERGO_UNSETTLED : ERGO_POINT),
-                        settle(column->given.dates, &column->dates, &file->dates, ERGO_UNSETTLED)};
-}
-
-const char *ergo_survey_doubt(ergo_arena *arena, const ergo_survey *column, ergo_style style,
-                              const char *name)
-{
-    const bool is_date = prevails(&column->dates, column);
-    const ergo_votes *votes = is_date ? &column->dates : &column->numbers;
-    if (!prevails(votes, column) || !votes->line || (is_date ? style.dates : style.decimal))
-        return NULL;
-    reading r;
-    read_both_ways(votes->doubt, &r);
-    return ergo_arena_format(
-        arena, "%s:%zu: the %.60s \"%s\" is ambiguous: it may be %s or %s; %s in a manifest",
-        votes->file, votes->line, name, votes->doubt, r.values[0], r.values[1],
-        is_date ? "write dates as YYYY-MM-DD, or set \"dates\" to \"month-first\" or \"day-first\""
-                : "write no thousands separators, or set \"decimal\" to \".\" or \",\"");
-}
-
-ergo_term_kind ergo_cell_read(const char *text, ergo_style style, char value[ERGO_VALUE_BYTES])
-{
-    reading r;
-    read_both_ways(text, &r);
-    if (r.kind != ERGO_NUMBER && r.kind != ERGO_DATE)
-        return r.kind;
-    const ergo_way way = r.kind == ERGO_NUMBER ? style.decimal : style.dates;
-    const char *chosen = r.values[way ? way - 1 : !*r.values[0]];
-    if (!*chosen || (!way && in_doubt(&r)))
-        return ERGO_NODE;
-    memcpy(value, chosen, strlen(chosen) + 1);
-    return r.kind;
-}
-
-ergo_term_kind ergo_loose_kind(const char *text, double *number)
-{
-    char value[ERGO_VALUE_BYTES];
-    ergo_term_kind kind = ergo_cell_read(text, (ergo_style){ERGO_POINT, ERGO_DAY_FIRST}, value);
-    if (kind == ERGO_NODE)
-        kind = ergo_cell_read(text, (ergo_style){ERGO_COMMA, ERGO_MONTH_FIRST}, value);
-    if (kind != ERGO_NUMBER || !ergo_parse_number(value, number))
-        *number = 0;
-    return kind;
+    buffer->items[buffer->count] = '\0';
+    return buffer->items;
 }

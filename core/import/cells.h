@@ -1,55 +1,72 @@
-/* Numbers and dates in cells that have no types, as people and spreadsheets write them.
- *
- * "1,234" and "01/02/2024" each read in two ways. So a column is surveyed first: a cell that reads
- * in only one way votes for that way, and the votes settle the style of the whole column. */
+/* What one cell of text could be: an amount, a date, a clock's time, a span of time, or a code. */
 #ifndef ERGO_IMPORT_CELLS_H
 #define ERGO_IMPORT_CELLS_H
 
-#include "core/store/graph.h"
 #include "core/store/spellings.h"
+
+/* What stands for a formula whose workbook holds no value for it. */
+#define ERGO_UNSAVED_CELL "#NO VALUE SAVED"
 
 typedef struct {
     ergo_way decimal, dates;
 } ergo_style;
 
+typedef enum {
+    ERGO_CELL_BLANK,
+    ERGO_CELL_ABSENT, /* "NULL", "n/a" */
+    ERGO_CELL_WORDS,
+    ERGO_CELL_NUMBER,  /* With a currency or "%" at most. */
+    ERGO_CELL_MEASURE, /* With another unit, or a magnitude. */
+    ERGO_CELL_CODE,    /* Digits with a leading zero or "+", or over 15 of them. */
+    ERGO_CELL_DATE,
+    ERGO_CELL_CLOCK,
+    ERGO_CELL_SPAN,
+} ergo_cell_form;
+
+static inline bool ergo_is_value(ergo_cell_form form)
+{
+    return form > ERGO_CELL_WORDS;
+}
+
+/* "1,234" and "01/02/2024" each read in two ways. The arrays are by ergo_way, less one. */
 typedef struct {
-    size_t cells;   /* That read in either way. */
-    size_t only[2]; /* That read in the first way alone, and in the second. */
-    /* The first cell that reads in both, differently. `line` is 0 if there is none. */
-    const char *file;
-    size_t line;
-    char doubt[ERGO_VALUE_BYTES];
-} ergo_votes;
+    ergo_cell_form form; /* Never ERGO_CELL_ABSENT: that depends on the column. */
+    bool reads[2];
+    ergo_amount amounts[2];
+    char dates[2][ERGO_VALUE_BYTES];
+    bool short_year;
+    ergo_clock clock;
+    ergo_value span;
+} ergo_cell;
 
-/* All zeros is an empty survey. */
-typedef struct {
-    size_t cells;
-    ergo_votes numbers, dates;
-    size_t codes;       /* Digits that a number would lose: a leading zero, or over 15 of them. */
-    size_t short_years; /* Dates with a year of two digits. */
-    unsigned units;     /* A bit for each currency sign, and for "%". */
-    ergo_style given;   /* What a manifest says. */
-    bool european;      /* Its file has semicolons, so a point need not be the decimal mark. */
-} ergo_survey;
+void ergo_cell_parse(const char *text, ergo_cell *out);
 
-void ergo_survey_add(ergo_survey *survey, const char *text, const char *file, size_t line);
+/* Whether it reads in both ways, differently. */
+bool ergo_cell_in_doubt(const ergo_cell *cell);
 
-/* Add the votes of a column to those of its file, if it is mostly numbers or mostly dates. */
-void ergo_survey_pool(ergo_survey *file, const ergo_survey *column);
+/* The index of the way to take, or -1 if the cell does not read in that style or is in doubt. */
+int ergo_cell_way(const ergo_cell *cell, ergo_style style);
 
-/* The given style, else that of the column's votes, else that of its file's. */
-ergo_style ergo_survey_settle(const ergo_survey *column, const ergo_survey *file);
+ergo_cell_form ergo_cell_form_of(const char *text);
 
-/* If the style leaves a cell of the column in doubt: a message that says where, why, and what to
- * do. Otherwise NULL. */
-const char *ergo_survey_doubt(ergo_arena *arena, const ergo_survey *column, ergo_style style,
-                              const char *name);
+/* An amount with its magnitude, as a rough number. */
+bool ergo_cell_number(const char *text, ergo_way way, double *number);
 
-/* Read a cell. ERGO_NUMBER and ERGO_DATE put its usual spelling in `value`. ERGO_STRING is digits
- * that a number would lose, and ERGO_NODE is anything else, a cell in doubt too. */
-ergo_term_kind ergo_cell_read(const char *text, ergo_style style, char value[ERGO_VALUE_BYTES]);
+/* Whether it says "no value". Among words, "none" and "unknown" are meant. */
+bool ergo_cell_is_absent(const char *text, bool among_words);
+bool ergo_cell_is_null(const char *text);
 
-/* The kind that a cell has in some style. *number is its value, or 0 if it is no number. */
-ergo_term_kind ergo_loose_kind(const char *text, double *number);
+/* Whether it is short and holds a figure, as "ca. 40", "10-20" and "4-4-10" do. */
+bool ergo_cell_is_like_amount(const char *text);
+
+/* A cell less Unicode's spaces, and the ="007" that keeps a spreadsheet from making a number. */
+const char *ergo_cell_bare(const char *cell, size_t *size);
+
+/* The text, composed (NFC) and with plain spaces for no-break ones: what looks alike is alike. If
+ * that changes it, the result replaces *owned, which is for free(). NULL when memory runs out. */
+const char *ergo_cell_compose(const char *text, char **owned);
+
+/* The text in lower case, with single spaces. It lies in `buffer`. */
+const char *ergo_cell_fold(ergo_arena *arena, ergo_chars *buffer, const char *text);
 
 #endif

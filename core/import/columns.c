@@ -1,92 +1,29 @@
-/* What each column holds: numbers, dates, booleans or text, with every cell in its usual spelling.
- */
+#include "core/import/columns.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "core/english/nouns.h"
-#include "core/import/table.h"
-#include "core/store/literal.h"
+#include "core/import/dates.h"
+#include "core/import/keys.h"
+#include "core/import/recipe.h"
+#include "core/import/texts.h"
+#include "core/import/values.h"
+#include "core/store/number.h"
 
-/* How people write "no value" among numbers. In a column of text these may be meant. */
-static bool is_placeholder(const char *text)
+static ergo_status read_type(const char *name, const char *type, ergo_term_kind *kind,
+                             ergo_error *err)
 {
-    static const char *const texts[] = {"n/a", "na",  "n.a.",    "#n/a",    "nan",       "none",
-                                        "nil", "tbd", "unknown", "-",       "--",        "–",
-                                        "—",   "?",   "#div/0!", "#value!", "0000-00-00"};
-    for (size_t i = 0; i < ERGO_COUNT(texts); i++)
-        if (strcasecmp(text, texts[i]) == 0)
-            return true;
-    return false;
+    for (*kind = ERGO_NUMBER; *kind < ERGO_MISSING; ++*kind)
+        if (strcmp(ergo_datatype_name(*kind), type) == 0)
+            return ERGO_OK;
+    return ergo_fail(err, ERGO_INVALID,
+                     "the manifest's type for %s is \"%.40s\"; it must be number, date, time, "
+                     "duration, string, boolean or list",
+                     name, type);
 }
 
-/* "yes", "no" or NULL. Only a manifest's word makes booleans of "y" and "0". */
-static const char *boolean_of(const char *text, bool declared)
-{
-    static const char *const texts[] = {"false", "true", "no", "yes", "n", "y", "f", "t", "0", "1"};
-    for (size_t i = 0; i < (declared ? ERGO_COUNT(texts) : 2); i++)
-        if (strcasecmp(text, texts[i]) == 0)
-            return i % 2 ? "yes" : "no";
-    return NULL;
-}
-
-static bool is_year(const char *text)
-{
-    return strlen(text) == 4 && strspn(text, "0123456789") == 4 && *text >= '1' && *text <= '2';
-}
-
-/* A spreadsheet's date is its number of days from the end of 1899. These are 1927 to 2091. */
-static bool is_serial(const char *text)
-{
-    return strlen(text) == 5 && strspn(text, "0123456789") == 5 && *text >= '1' && *text <= '6';
-}
-
-static const char *serial_date(const char *text, char value[ERGO_VALUE_BYTES])
-{
-    enum { DAYS_TO_1970 = 25569, DAY_SECONDS = 86400 };
-    const time_t seconds = (strtol(text, NULL, 10) - DAYS_TO_1970) * DAY_SECONDS;
-    struct tm day;
-    return strftime(value, ERGO_VALUE_BYTES, "%Y-%m-%d", gmtime_r(&seconds, &day)) ? value : NULL;
-}
-
-/* Survey the column, and guess its kind. */
-static void survey_column(ergo_builder *builder, ergo_column *column, ergo_survey *survey)
-{
-    const ergo_table *table = column->table;
-    *survey =
-        (ergo_survey){.given = table->source.style, .european = table->source.delimiter == ';'};
-    size_t booleans = 0, years = 0, serials = 0;
-    for (size_t row = 0; row < table->lines.count; row++) {
-        const uint32_t cell = column->cells.items[row];
-        const char *text = cell == ERGO_NONE ? NULL : ergo_names_text(&builder->cells, cell);
-        if (!text || is_placeholder(text))
-            continue;
-        ergo_survey_add(survey, text, table->source.path, table->lines.items[row]);
-        booleans += boolean_of(text, false) != NULL;
-        years += is_year(text);
-        serials += is_serial(text);
-    }
-    const size_t dates = survey->dates.cells, numbers = survey->numbers.cells;
-    const bool one_unit = !(survey->units & (survey->units - 1));
-    if (serials && serials + dates == survey->cells &&
-        (dates || ergo_word_in("date", column->label)) &&
-        !ergo_is_key_word(ergo_last_word(column->label))) {
-        column->kind = ERGO_DATE;
-        ergo_warn(builder,
-                  "%s: in %s, numbers are read as a spreadsheet's dates (45292 is 2024-01-01)",
-                  table->source.name, column->name);
-    } else if (dates && 4 * (dates + years) >= 3 * survey->cells && dates > numbers - years)
-        column->kind = ERGO_DATE;
-    else if (2 * numbers > survey->cells && !survey->codes && one_unit)
-        column->kind = ERGO_NUMBER;
-    else
-        column->kind = booleans && booleans == survey->cells ? ERGO_BOOLEAN : ERGO_STRING;
-    if (2 * numbers > survey->cells && !one_unit)
-        ergo_warn(builder, "%s: the column %s mixes currencies or percentages, so it is text",
-                  table->source.name, column->name);
-}
-
+/* A column's kind is ERGO_NODE until the manifest or its cells give it one. */
 static ergo_status apply_manifest(ergo_table *table, ergo_error *err)
 {
     ergo_column *column;
@@ -96,121 +33,123 @@ static ergo_status apply_manifest(ergo_table *table, ergo_error *err)
         column->hidden = true;
     }
     const char *name;
-    const json_t *type;
-    json_object_foreach(table->source.types, name, type)
+    const json_t *value;
+    json_object_foreach(table->source.units, name, value)
     {
+        ERGO_TRY(ergo_named_column(table, "units", name, &column, err));
+        column->unit = json_string_value(value);
+    }
+    json_object_foreach(table->source.types, name, value)
+    {
+        if (strcmp(json_string_value(value), "list") == 0)
+            continue; /* It has become a table. */
         ERGO_TRY(ergo_named_column(table, "types", name, &column, err));
-        ergo_term_kind kind = ERGO_NUMBER;
-        while (kind <= ERGO_BOOLEAN &&
-               strcmp(ergo_datatype_name(kind), json_string_value(type)) != 0)
-            kind++;
-        if (kind > ERGO_BOOLEAN)
-            return ergo_fail(err, ERGO_INVALID,
-                             "the manifest's type for %s is \"%.40s\"; it must be number, date, "
-                             "string or boolean",
-                             name, json_string_value(type));
-        column->kind = kind;
+        ERGO_TRY(read_type(name, json_string_value(value), &column->kind, err));
     }
     return ERGO_OK;
 }
 
-/* The cell as a value of the column's kind, or NULL. */
-static const char *typed_text(const char *text, ergo_term_kind kind, ergo_style style,
-                              char value[ERGO_VALUE_BYTES])
+static ergo_hints hints_of(ergo_builder *builder, const ergo_column *column)
 {
-    if (kind == ERGO_BOOLEAN)
-        return boolean_of(text, true);
-    if (kind == ERGO_DATE && is_serial(text))
-        return serial_date(text, value);
-    const ergo_term_kind found = ergo_cell_read(text, style, value);
-    double number;
-    if (kind == ERGO_NUMBER && found == ERGO_STRING && ergo_parse_number(text, &number)) {
-        ergo_format_number(number, value); /* The manifest has said that "007" is a number. */
-        return value;
-    }
-    return found == kind || (kind == ERGO_DATE && is_year(text)) ? value : NULL;
+    ergo_arena *arena = &builder->table_arena;
+    const char *name = column->unit ? ergo_arena_format(arena, "(%s)", column->unit) : column->name;
+    const ergo_measure named = ergo_measure_in_name(column->name, column->label);
+    ergo_measure measure = ergo_measure_in_name(name, ergo_english_name(arena, name));
+    measure.scale = measure.scale ? measure.scale : named.scale;
+    return (ergo_hints){column->label, column->table->label, measure, column->kind,
+                        ergo_may_identify(builder, column)};
 }
 
-static void retype_cells(ergo_builder *builder, ergo_column *column, ergo_style style)
+static void survey_column(ergo_builder *builder, ergo_column *column, ergo_survey *survey)
 {
     const ergo_table *table = column->table;
-    size_t strays = 0, first_stray = 0;
-    for (size_t row = 0; row < table->lines.count; row++) {
-        uint32_t *cell = &column->cells.items[row];
-        const char *text = *cell == ERGO_NONE ? NULL : ergo_names_text(&builder->cells, *cell);
-        char value[ERGO_VALUE_BYTES];
-        const bool typed_column = text && column->kind != ERGO_STRING;
-        const char *typed = typed_column ? typed_text(text, column->kind, style, value) : NULL;
-        if (typed && strcmp(typed, text) != 0)
-            *cell = ergo_names_add(&builder->table_arena, &builder->cells, typed, strlen(typed));
-        else if (!typed && typed_column && is_placeholder(text))
-            *cell = ERGO_NONE;
-        else if (!typed && typed_column && !strays++)
-            first_stray = row;
-        ERGO_PUSH(&builder->table_arena, &column->kinds,
-                  (uint8_t)(typed ? column->kind : ERGO_STRING));
+    ergo_list_values(builder, column);
+    ergo_respell_digit_dates(builder, column);
+    *survey =
+        (ergo_survey){.given = table->source.style, .european = table->source.delimiter == ';'};
+    if (column->is_typed)
+        survey->given.decimal = ERGO_POINT;
+    for (size_t i = 0; i < column->values.count; i++) {
+        const ergo_occurrence *value = &column->values.items[i];
+        const char *text = ergo_value_text(builder, column, i);
+        if (!ergo_cell_is_absent(text, false))
+            ergo_survey_add(survey, text, value->count, ERGO_ROW_PATH(table, value->row));
     }
-    if (strays && !column->hidden)
-        ergo_warn(builder,
-                  "%s:%zu: the %s \"%.60s\" is no %s, so it is text (%zu such cells in all)",
-                  table->source.name, table->lines.items[first_stray], column->name,
-                  ergo_names_text(&builder->cells, column->cells.items[first_stray]),
-                  ergo_datatype_name(column->kind), strays);
 }
 
-static int compare_occurrences(const void *a, const void *b)
+/* Cells that did not read, and the first of them. */
+typedef struct {
+    size_t count;
+    const ergo_occurrence *first;
+} strays;
+
+static void add_stray(strays *s, const ergo_occurrence *value)
 {
-    const ergo_occurrence *x = a, *y = b;
-    return x->cell != y->cell ? (x->cell > y->cell) - (x->cell < y->cell)
-                              : (x->row > y->row) - (x->row < y->row);
+    s->count += value->count;
+    s->first = s->first && s->first->row < value->row ? s->first : value;
 }
 
-static void list_values(ergo_builder *builder, ergo_column *column)
+static void tell_strays(ergo_builder *builder, ergo_column *column, strays amounts, strays words)
 {
-    for (uint32_t row = 0; row < column->cells.count; row++)
-        if (column->cells.items[row] != ERGO_NONE)
-            ERGO_PUSH(&builder->table_arena, &column->values,
-                      (ergo_occurrence){column->cells.items[row], row});
-    ergo_occurrence *values = column->values.items;
-    column->filled = column->values.count;
-    if (!column->filled)
-        return;
-    qsort(values, column->filled, sizeof *values, compare_occurrences);
-    column->values.count = 0;
-    column->whole = column->kind == ERGO_NUMBER;
-    column->least = HUGE_VAL;
-    for (size_t i = 0; i < column->filled; i++) {
-        if (i && values[i].cell == values[column->values.count - 1].cell)
-            continue;
-        values[column->values.count++] = values[i];
-        double value = 0;
-        if (column->whole &&
-            ergo_parse_number(ergo_names_text(&builder->cells, values[i].cell), &value)) {
-            column->whole = value == floor(value);
-            column->least = fmin(column->least, value);
-            column->most = fmax(column->most, value);
+    const ergo_occurrence *first = amounts.first ? amounts.first : words.first;
+    column->unread += amounts.count;
+    if (first && !column->hidden)
+        column->remark = ergo_warn(
+            builder, "%s:%u: the %s \"%.60s\" is no %s, so it is text (%zu such cells in all)",
+            ERGO_ROW_NAME(column->table, first->row), column->name,
+            ergo_builder_text(builder, first->cell), ergo_datatype_name(column->kind),
+            amounts.count + words.count);
+}
+
+static void read_cells(ergo_builder *builder, ergo_column *column, const ergo_recipe *recipe)
+{
+    ergo_arena arena = {0};
+    uint32_t *cells = ergo_copy_values(&arena, column);
+    uint8_t *kinds = ERGO_NEW(&arena, uint8_t, column->values.count);
+    strays amounts = {0}, words = {0};
+    for (size_t i = 0; cells && kinds && i < column->values.count; i++) {
+        const char *text = ergo_value_text(builder, column, i);
+        char value[ERGO_VALUE_BYTES];
+        bool short_year;
+        kinds[i] = ERGO_STRING;
+        if (column->kind == ERGO_STRING) {
+            cells[i] = ergo_cell_is_null(text) ? ERGO_NONE : cells[i];
+        } else if (ergo_recipe_read(recipe, text, value, &short_year)) {
+            kinds[i] = (uint8_t)(column->kind | (short_year ? ERGO_SHORT_YEAR : 0));
+            cells[i] = strcmp(text, value) == 0 ? cells[i] : ergo_builder_cell(builder, value);
+        } else if (ergo_cell_is_absent(text, false)) {
+            cells[i] = ERGO_NONE;
+        } else {
+            add_stray(ergo_cell_is_like_amount(text) ? &amounts : &words, &column->values.items[i]);
         }
     }
+    tell_strays(builder, column, amounts, words);
+    if (cells && kinds)
+        ergo_replace_values(builder, column, cells, kinds);
+    builder->scratch.failed |= arena.failed;
+    ergo_arena_free(&arena);
 }
 
-uint32_t ergo_column_row(const ergo_column *column, uint32_t cell)
+static void count_unsaved(ergo_builder *builder, ergo_column *column)
 {
-    size_t first = 0;
-    for (size_t end = column->values.count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (column->values.items[middle].cell < cell)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    const bool found = first < column->values.count && column->values.items[first].cell == cell;
-    return found ? column->values.items[first].row : ERGO_NONE;
+    const uint32_t cell =
+        ergo_names_find(&builder->cells, ERGO_UNSAVED_CELL, strlen(ERGO_UNSAVED_CELL));
+    const ergo_occurrence *value = ergo_find_value(column, cell);
+    if (!value || column->hidden)
+        return;
+    column->unread += value->count;
+    column->remark =
+        ergo_warn(builder,
+                  "%s:%u: the %s is a formula with no saved value (%u such cells in "
+                  "all); open the workbook in a spreadsheet program, and save it",
+                  ERGO_ROW_NAME(column->table, value->row), column->name, value->count);
 }
 
 static void tell_style(ergo_builder *builder, const ergo_column *column, const ergo_survey *survey,
-                       ergo_style style)
+                       const ergo_recipe *recipe)
 {
     const char *file = column->table->source.name;
+    const ergo_style style = recipe->style;
     if (column->kind == ERGO_NUMBER &&
         (survey->numbers.only[1] || strchr(survey->numbers.doubt, ',') ||
          (survey->numbers.line && style.decimal == ERGO_COMMA)))
@@ -219,9 +158,70 @@ static void tell_style(ergo_builder *builder, const ergo_column *column, const e
     if (column->kind == ERGO_DATE && survey->dates.line)
         ergo_note(builder, "%s: in %s, the %s comes first", file, column->name,
                   style.dates == ERGO_DAY_FIRST ? "day" : "month");
-    if (column->kind == ERGO_DATE && survey->short_years)
-        ergo_warn(builder, "%s: in %s, years of two digits are read as 1930 to 2029", file,
-                  column->name);
+    if (column->kind == ERGO_DURATION && survey->short_clocks)
+        ergo_note(builder, "%s: in %s, 1:30 is read as %s", file, column->name,
+                  recipe->in_minutes ? "90 seconds" : "90 minutes");
+}
+
+/* A column of text cannot be summed; and if its cells are amounts, it must not be ranked as text.
+ */
+static void tell_obstacle(ergo_builder *builder, ergo_column *column, const ergo_survey *survey,
+                          const ergo_recipe *recipe)
+{
+    const char *file = column->table->source.name;
+    if (recipe->obstacle) {
+        column->unread += survey->like_amounts;
+        column->remark = ergo_warn(builder, "%s: the column %s is text, since it %s", file,
+                                   column->name, recipe->obstacle);
+    } else if (column->kind == ERGO_NUMBER && survey->units[1].unit && recipe->measure.unit) {
+        column->remark =
+            ergo_warn(builder, "%s: the column %s has several units, and is read in %s", file,
+                      column->name, recipe->measure.unit->symbol);
+    } else if (column->kind == ERGO_STRING && 2 * survey->like_amounts > survey->cells &&
+               !ergo_names_codes(column->label) && !ergo_is_unique(column)) {
+        column->unread += survey->like_amounts;
+    }
+}
+
+static ergo_status type_column(ergo_builder *builder, ergo_column *column,
+                               const ergo_survey *survey, const ergo_survey *file, ergo_error *err)
+{
+    const ergo_hints hints = hints_of(builder, column);
+    const ergo_recipe recipe = ergo_recipe_for(survey, file, &hints);
+    const char *doubt =
+        ergo_survey_doubt(&builder->table_arena, survey, recipe.style, column->name);
+    column->kind = recipe.kind;
+    if (doubt && column->kind != ERGO_STRING && !column->hidden)
+        return ergo_fail(err, ERGO_INVALID, "%s", doubt);
+    column->unit = recipe.measure.unit ? recipe.measure.unit->symbol
+                   : column->kind == ERGO_NUMBER && !recipe.measure.scale ? column->unit
+                                                                          : NULL;
+    column->scale = recipe.measure.scale;
+    count_unsaved(builder, column);
+    if (!column->hidden && hints.kind != ERGO_STRING) {
+        tell_style(builder, column, survey, &recipe);
+        tell_obstacle(builder, column, survey, &recipe);
+    }
+    if (column->kind == ERGO_STRING && hints.kind != ERGO_STRING)
+        ergo_tidy_texts(builder, column);
+    read_cells(builder, column, &recipe);
+    return ergo_builder_check(builder, err);
+}
+
+void ergo_describe_column(ergo_builder *builder, ergo_column *column)
+{
+    ergo_list_values(builder, column);
+    column->whole = column->kind == ERGO_NUMBER && column->filled;
+    column->least = HUGE_VAL;
+    for (size_t i = 0; column->whole && i < column->values.count; i++) {
+        ergo_value number;
+        if (!ergo_number_parse(ergo_value_text(builder, column, i), &number))
+            continue;
+        const double value = ergo_number_to_double(number);
+        column->whole = value == floor(value);
+        column->least = fmin(column->least, value);
+        column->most = fmax(column->most, value);
+    }
 }
 
 ergo_status ergo_type_columns(ergo_builder *builder, ergo_table *table, ergo_error *err)
@@ -229,24 +229,17 @@ ergo_status ergo_type_columns(ergo_builder *builder, ergo_table *table, ergo_err
     ergo_survey *surveys = ERGO_NEW(&builder->table_arena, ergo_survey, table->columns.count);
     if (!surveys)
         return ergo_fail_memory(err);
+    ERGO_TRY(apply_manifest(table, err));
     ergo_survey file = {0};
     for (size_t c = 0; c < table->columns.count; c++) {
         survey_column(builder, &table->columns.items[c], &surveys[c]);
-        ergo_survey_pool(&file, &surveys[c]);
+        if (!table->columns.items[c].is_typed)
+            ergo_survey_pool(&file, &surveys[c]);
     }
-    ERGO_TRY(apply_manifest(table, err));
-    for (size_t c = 0; c < table->columns.count; c++) {
-        ergo_column *column = &table->columns.items[c];
-        const ergo_style style = ergo_survey_settle(&surveys[c], &file);
-        const char *doubt =
-            ergo_survey_doubt(&builder->table_arena, &surveys[c], style, column->name);
-        if (doubt && column->kind != ERGO_STRING && !column->hidden)
-            return ergo_fail(err, ERGO_INVALID, "%s", doubt);
-        if (!column->hidden)
-            tell_style(builder, column, &surveys[c], style);
-        retype_cells(builder, column, style);
-        ERGO_TRY(ergo_builder_check(builder, err));
-        list_values(builder, column);
-    }
+    for (size_t c = 0; c < table->columns.count; c++)
+        ERGO_TRY(type_column(builder, &table->columns.items[c], &surveys[c], &file, err));
+    ERGO_TRY(ergo_settle_dates(builder, table, err));
+    for (size_t c = 0; c < table->columns.count; c++)
+        ergo_describe_column(builder, &table->columns.items[c]);
     return ERGO_OK;
 }

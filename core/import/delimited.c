@@ -1,69 +1,18 @@
-/* The layout of a delimited file: where its title ends, and whether it is triples or a table. */
+#include "core/import/delimited.h"
+
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/english/nouns.h"
+#include "core/import/blocks.h"
 #include "core/import/formats.h"
-#include "core/import/readers.h"
-
-enum { MAX_TITLE_RECORDS = 20 };
-
-static int compare_sizes(const void *a, const void *b)
-{
-    const size_t x = *(const size_t *)a, y = *(const size_t *)b;
-    return (x > y) - (x < y);
-}
-
-/* The median width of the sample's later half, which no title reaches. */
-static size_t usual_width(const ergo_records *records)
-{
-    size_t widths[ERGO_SAMPLE_RECORDS] = {0}, count = 0;
-    for (size_t i = records->sample.count / 2; i < records->sample.count; i++)
-        if (!ergo_is_comment(&records->sample.items[i]))
-            widths[count++] = records->sample.items[i].width;
-    qsort(widths, count, sizeof *widths, compare_sizes);
-    return widths[count / 2];
-}
-
-/* A title is much narrower than the rows, or narrower and set apart from them. */
-static bool is_title(const ergo_record *record, size_t usual)
-{
-    const char *first = record->cells[0];
-    const bool apart = record[1].after_blank || (*first && first[strlen(first) - 1] == ':');
-    if (record->filled == 1 && record[1].filled > 1 && record[1].count == record->count)
-        return record->width == 1 || record->count > 2;
-    return 2 * record->filled <= usual || (apart && record->width < usual && usual > 3) ||
-           (apart && record->width < record[1].filled);
-}
-
-static ergo_status skip_title(ergo_builder *builder, const ergo_source *source,
-                              ergo_records *records, ergo_error *err)
-{
-    const size_t usual = usual_width(records);
-    for (size_t titles = 0; records->taken + 1 < records->sample.count; records->taken++) {
-        const ergo_record *record = &records->sample.items[records->taken];
-        if (!source->header && ergo_is_comment(record) && (usual != 1 || record->cells[0][1]))
-            continue;
-        if (source->header ? record->line >= source->header
-                           : titles++ == MAX_TITLE_RECORDS || !is_title(record, usual))
-            break;
-        if (!source->header)
-            ergo_warn(builder, "%s:%zu: read as a title, and left out: %.60s", source->name,
-                      record->line, record->cells[record->width - record->filled]);
-    }
-    if (source->header && records->sample.items[records->taken].line != source->header)
-        return ergo_fail(err, ERGO_INVALID,
-                         "%s: \"header\" is %zu in the manifest, but none of the first %d rows "
-                         "starts on that line",
-                         source->path, source->header, ERGO_SAMPLE_RECORDS);
-    return ERGO_OK;
-}
+#include "core/import/layout.h"
+#include "core/import/triples.h"
 
 static bool is_value(const char *text)
 {
-    double ignored;
-    return ergo_loose_kind(text, &ignored) != ERGO_NODE;
+    const ergo_cell_form form = ergo_cell_form_of(text);
+    return form == ERGO_CELL_NUMBER || form == ERGO_CELL_CODE || form == ERGO_CELL_DATE;
 }
 
 static bool same_cell(const ergo_record *a, size_t i, const ergo_record *b, size_t j)
@@ -82,8 +31,29 @@ static bool recurs(const ergo_record *first, const ergo_record *row)
            same_cell(first, 2, row, 2);
 }
 
+/* "Wren, Europe, 10": each row has a subject of its own, which is no row's object, and between them
+ * stand names that no relation would have. */
+static bool lacks_relations(ergo_builder *builder, const ergo_record *first, const ergo_record *end)
+{
+    bool varies = false;
+    for (const ergo_record *row = first; row < end; row++) {
+        const char *middle = ergo_record_cell(row, 1);
+        if (!isupper((unsigned char)*middle) || strpbrk(middle, "_:") ||
+            ergo_is_heading(builder, middle) ||
+            ergo_phrase_has(ergo_english_name(&builder->scratch, middle),
+                            ERGO_WORD_LABEL_PREPOSITION))
+            return false;
+        varies |= !same_cell(first, 1, row, 1);
+        for (const ergo_record *other = first; other < row; other++)
+            if (same_cell(row, 0, other, 0) || same_cell(row, 0, other, 2) ||
+                same_cell(row, 2, other, 0))
+                return false;
+    }
+    return varies && end - first >= 3;
+}
+
 /* For three columns: why they are triples or a table, with *format set. */
-static const char *guess_format(ergo_arena *arena, const ergo_source *source,
+static const char *guess_format(ergo_builder *builder, const ergo_source *source,
                                 const ergo_records *records, ergo_format *format)
 {
     const ergo_record *first = &records->sample.items[records->taken];
@@ -102,14 +72,16 @@ static const char *guess_format(ergo_arena *arena, const ergo_source *source,
     *format = ERGO_TRIPLES;
     if (headed && (!numeric || (!in_csv && order[1] == 1)))
         return "its header names the parts of a triple";
-    if (recurring && !numeric && first->filled == 3)
+    const bool is_like_rows = recurring || is_value(first->cells[2]);
+    const bool is_plain_table = is_like_rows && lacks_relations(builder, first, end);
+    if (recurring && !numeric && first->filled == 3 && !is_plain_table)
         return "its first row is like the others";
     *format = ERGO_TABLE;
-    if (numeric)
+    if (numeric || is_plain_table)
         return "its second column holds values, not relations";
     if (first->filled < 3 && in_csv)
         return "its first row has an empty cell";
-    if (ergo_is_column_name(arena, first->cells[0]))
+    if (ergo_is_column_name(&builder->scratch, first->cells[0]))
         return "its first row names columns";
     const bool is_sentence = isupper((unsigned char)*first->cells[0]) &&
                              islower((unsigned char)*first->cells[1]) && 2 * lower >= rows;
@@ -120,7 +92,7 @@ static const char *guess_format(ergo_arena *arena, const ergo_source *source,
 }
 
 static ergo_format choose_format(ergo_builder *builder, const ergo_source *source,
-                                 const ergo_records *records)
+                                 const ergo_records *records, size_t usual_width)
 {
     const ergo_record *first = &records->sample.items[records->taken];
     if (ergo_is_comment(first) && records->taken + 1 == records->sample.count)
@@ -129,13 +101,19 @@ static ergo_format choose_format(ergo_builder *builder, const ergo_source *sourc
     if (format)
         return format;
     if (first->width == 3) {
-        const char *reason = guess_format(&builder->scratch, source, records, &format);
+        const char *reason = guess_format(builder, source, records, &format);
         ergo_note(builder, "%s: three columns, read as %s, since %s", source->name,
                   format == ERGO_TABLE ? "a table" : "triples", reason);
         return format;
     }
+    size_t order[3];
+    if (first->width > 3 && ergo_is_triple_header(first, order))
+        ergo_warn(builder,
+                  "%s: its header names the parts of a triple, but it has %zu columns, so it is "
+                  "read as a table",
+                  source->name, first->width);
     /* Outside a .csv file these are broken triples, or prose, and had better be refused. */
-    const bool is_broken = first->width == 1 || (first->width == 2 && usual_width(records) == 3);
+    const bool is_broken = first->width == 1 || (first->width == 2 && usual_width == 3);
     return is_broken && !ergo_has_extension(source->path, "csv") ? ERGO_TRIPLES : ERGO_TABLE;
 }
 
@@ -147,23 +125,61 @@ static ergo_ending ending_of(const ergo_records *records, size_t header_width)
     return records->current.count < header_width ? ERGO_ENDS_IN_SHORT_ROW : ERGO_ENDS_IN_FULL_ROW;
 }
 
+static ergo_status add_record(ergo_builder *builder, ergo_sheet *sheet, const ergo_record *record,
+                              ergo_error *err)
+{
+    for (size_t c = 0; c < record->width; c++) {
+        size_t size;
+        const char *text = ergo_cell_bare(record->cells[c], &size);
+        if (size)
+            ergo_sheet_put(builder, sheet, c,
+                           ergo_names_add(&builder->table_arena, &builder->cells, text, size));
+    }
+    sheet->open.after_blank = record->after_blank;
+    return ergo_sheet_end_row(builder, sheet, record->line, record->count, err);
+}
+
+/* The sheet holds the sample. */
+static ergo_status read_table(ergo_builder *builder, ergo_sheet *sheet, ergo_records *records,
+                              size_t *rows, ergo_error *err)
+{
+    records->taken = records->sample.count;
+    for (const ergo_record *record;;) {
+        ERGO_TRY(ergo_records_next(records, &record, err));
+        if (!record)
+            return ergo_add_sheet(builder, sheet, rows, err);
+        ERGO_TRY(add_record(builder, sheet, record, err));
+    }
+}
+
 static ergo_status read_rows(ergo_builder *builder, const ergo_source *source,
                              ergo_records *records, ergo_error *err)
 {
+    ergo_sheet sheet = ergo_sheet_start(builder, source, NULL);
+    const size_t cell_count = builder->cell_count;
+    for (size_t i = 0; i < records->sample.count; i++)
+        ERGO_TRY(add_record(builder, &sheet, &records->sample.items[i], err));
     ergo_format format = source->format;
     size_t rows = 0;
-    if (records->sample.count) {
-        ERGO_TRY(skip_title(builder, source, records, err));
-        format = choose_format(builder, source, records);
-        const size_t width = records->sample.items[records->taken].width;
+    if (sheet.rows.count) {
+        ergo_block block = {.end = format == ERGO_TRIPLES ? sheet.rows.count
+                                                          : ergo_block_end(builder, &sheet, 0)};
+        ERGO_TRY(ergo_skip_titles(builder, &sheet, 0, &block, false, err));
+        records->taken = block.header;
+        format = choose_format(builder, source, records,
+                               ergo_usual_width(builder, &sheet, 0, block.end));
+        const size_t width = records->sample.items[block.header].width;
+        if (format == ERGO_TRIPLES) {
+            builder->cell_count = cell_count;
+            ERGO_TRY(ergo_skip_titles(builder, &sheet, 0, &block, true, err));
+        }
         ERGO_TRY(format == ERGO_TRIPLES ? ergo_read_triples(builder, source, records, &rows, err)
-                                        : ergo_read_table(builder, source, records, &rows, err));
-        ergo_graph_set_ending(builder->graph, ending_of(records, width));
+                                        : read_table(builder, &sheet, records, &rows, err));
+        if (!source->bytes)
+            ergo_graph_set_ending(builder->graph, ending_of(records, width));
     }
-    if (!rows)
-        ergo_warn(builder, "%s holds no rows", source->name);
-    ergo_record_file(builder, source, records->stream, format == ERGO_TRIPLES ? "triples" : "table",
-                     records->delimiter, rows);
+    ergo_source_record(builder, source, format == ERGO_TRIPLES ? "triples" : "table",
+                       records->stream->encoding, rows);
     return ERGO_OK;
 }
 
@@ -178,11 +194,14 @@ ergo_status ergo_read_delimited(ergo_builder *builder, const ergo_source *source
     const char usual = ergo_has_extension(source->path, "csv") ? ',' : '\t';
     if (!settled.delimiter)
         settled.delimiter = (char)(has_sep_line ? text[4] : ergo_guess_delimiter(text, usual));
+    const bool is_one_column = !source->delimiter && !has_sep_line && usual == ',' &&
+                               ergo_is_one_column(text, settled.delimiter);
     char *line;
     if (has_sep_line)
         ERGO_TRY(ergo_stream_line(stream, &line, err));
     ergo_records records;
-    ergo_status status = ergo_records_open(&records, stream, settled.delimiter, err);
+    ergo_status status = ergo_records_open(
+        &records, stream, (char)(is_one_column ? ERGO_NO_DELIMITER : settled.delimiter), err);
     if (status == ERGO_OK)
         status = read_rows(builder, &settled, &records, err);
     ergo_records_close(&records);

@@ -2,7 +2,7 @@
 #ifndef ERGO_IMPORT_FORMATS_H
 #define ERGO_IMPORT_FORMATS_H
 
-#include "core/base/arena.h"
+#include "core/import/source.h"
 
 /* Whether the path's extension, in any case and before any ".gz", is in the list. */
 bool ergo_has_extension(const char *path, const char *list);
@@ -20,10 +20,8 @@ typedef struct {
 const ergo_foreign_format *ergo_foreign_by_name(const char *path);
 const ergo_foreign_format *ergo_foreign_by_start(const char *bytes);
 
-ergo_status ergo_refuse_format(const char *path, const ergo_foreign_format *format,
-                               ergo_error *err);
-
-/* Whether the first line that is no comment is a Turtle directive or an N-Triples statement. */
-bool ergo_looks_like_turtle(const char *text);
+/* Refuse the file; or, if it only came with its folder, warn that it is left out. */
+ergo_status ergo_refuse_format(ergo_builder *builder, const ergo_source *source,
+                               const ergo_foreign_format *format, ergo_error *err);
 
 #endif

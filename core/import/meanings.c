@@ -1,10 +1,10 @@
-/* The relations that say what things are called and what they are, and the names that they state.
- */
+#include "core/import/meanings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/import/builder.h"
+#include "core/import/ontology.h"
 #include "core/store/index.h"
 #include "core/store/labels.h"
 
@@ -40,7 +40,7 @@ static void add_stated_names(ergo_builder *builder, bool foreign)
     for (size_t i = 0; i < builder->triples.count; i++) {
         const ergo_triple *triple = &builder->triples.items[i];
         const ergo_meaning meaning = graph->relations.items[triple->relation].meaning;
-        if ((meaning == ERGO_LABEL || meaning == ERGO_ALIAS) && triple->foreign == foreign)
+        if ((meaning == ERGO_LABEL || meaning == ERGO_ALIAS) && (triple->language > 0) == foreign)
             ergo_builder_name(builder,
                               (ergo_name){.term = triple->subject, .alias = meaning == ERGO_ALIAS},
                               ergo_names_text(&graph->terms, triple->object) + 1);
@@ -60,6 +60,7 @@ static void settle_names(ergo_builder *builder)
     ergo_graph *graph = builder->graph;
     add_stated_names(builder, false);
     add_stated_names(builder, true);
+    ergo_derive_names(builder);
     bool *labelled = ERGO_NEW(&builder->scratch, bool, ergo_names_count(&graph->terms));
     if (!labelled || !graph->names.count)
         return;

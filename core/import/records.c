@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "core/base/utf8.h"
+#include "core/import/cells.h"
 
 enum { SNIFFED_LINES = 200, SAMPLE_BYTES = 4 << 20 };
 
@@ -71,6 +71,20 @@ char ergo_guess_delimiter(const char *text, char usual)
     return best;
 }
 
+bool ergo_is_one_column(const char *text, char delimiter)
+{
+    size_t lines = 0, holding = 0, run = 0, longest_run = 0;
+    for (; *(text += strspn(text, " \r\n")) && lines < SNIFFED_LINES; lines++) {
+        const bool is_comment = *text == '#';
+        run = count_delimiters(&text, delimiter) ? run + 1 : 0;
+        if (run && !lines && !is_comment)
+            return false;
+        holding += run > 0;
+        longest_run = ERGO_MAX(longest_run, run);
+    }
+    return holding && 2 * holding <= lines && (longest_run < 2 || (!run && 4 * holding < lines));
+}
+
 static char *trim(char *cell)
 {
     cell += strspn(cell, " ");
@@ -100,7 +114,7 @@ static char *unquote(char *cell, char delimiter, bool may_hold_delimiter)
 static void split_line(ergo_records *r, char *line, bool quotes_hold_delimiters)
 {
     r->cells.count = 0;
-    for (bool more = true; more && r->cells.count <= ERGO_MAX_COLUMNS;) {
+    for (bool more = true; more && r->cells.count <= ERGO_MAX_LINE_CELLS;) {
         char *cell = line + strspn(line, " ");
         char *end = *cell == '"' ? unquote(cell, r->delimiter, quotes_hold_delimiters) : NULL;
         end = end ? end : strchrnul(cell, r->delimiter);
@@ -111,36 +125,19 @@ static void split_line(ergo_records *r, char *line, bool quotes_hold_delimiters)
     }
 }
 
-static utf8proc_int32_t plain_space(utf8proc_int32_t c, void *unused)
-{
-    (void)unused;
-    return c == 0xA0 ? ' ' : c;
-}
-
-/* Take a line, composed (NFC) and with plain spaces for no-break ones: what looks alike is alike.
- */
 static ergo_status take_line(ergo_records *r, char **line, ergo_error *err)
 {
     ERGO_TRY(ergo_stream_line(r->stream, line, err));
-    const char *at = *line ? *line : "";
-    while (*at && (unsigned char)*at < 0xCC && (*at != '\xC2' || at[1] != '\xA0'))
-        at++; /* Up to U+02FF, all is composed. */
-    if (!*at)
+    if (!*line || ergo_cell_compose(*line, &r->composed) == *line)
         return ERGO_OK;
-    free(r->composed);
-    r->composed = NULL;
-    if (utf8proc_map_custom((const uint8_t *)*line, 0, &r->composed,
-                            UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE, plain_space,
-                            NULL) < 0)
-        return ergo_fail_memory(err);
-    *line = (char *)r->composed;
-    return ERGO_OK;
+    *line = r->composed;
+    return *line ? ERGO_OK : ergo_fail_memory(err);
 }
 
 static void on_cell(void *text, size_t size, void *handle)
 {
     ergo_records *r = handle;
-    if (r->starts.count > ERGO_MAX_COLUMNS)
+    if (r->starts.count > ERGO_MAX_LINE_CELLS)
         return;
     ERGO_PUSH(&r->arena, &r->starts, r->bytes.count);
     ergo_chars_add(&r->arena, &r->bytes, size ? text : "", size);
@@ -223,9 +220,9 @@ static ergo_status read_record(ergo_records *r, bool *found, ergo_error *err)
         else
             split_line(r, line, false);
         ERGO_TRY(ergo_arena_check(&r->arena, err));
-        if (r->cells.count > ERGO_MAX_COLUMNS)
+        if (r->cells.count > ERGO_MAX_LINE_CELLS)
             return ergo_fail(err, ERGO_TOO_LONG, "%s:%zu: the line has more than %d cells",
-                             r->stream->path, record->line, ERGO_MAX_COLUMNS);
+                             r->stream->path, record->line, ERGO_MAX_LINE_CELLS);
         record->cells = r->cells.items;
         record->count = r->cells.count;
         for (size_t i = 0; i < record->count; i++) {

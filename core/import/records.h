@@ -9,7 +9,10 @@
 
 #include "core/base/stream.h"
 
-enum { ERGO_SAMPLE_RECORDS = 1000, ERGO_MAX_COLUMNS = 1 << 16 };
+enum { ERGO_SAMPLE_RECORDS = 1000, ERGO_MAX_LINE_CELLS = 1 << 16 };
+
+/* The delimiter of a file of one column, which no line holds. */
+#define ERGO_NO_DELIMITER '\x1F'
 
 /* A record that is not blank. */
 typedef struct {
@@ -29,9 +32,9 @@ typedef struct {
 
     ergo_arena arena;
     struct csv_parser parser;
-    bool is_wide;      /* Some record has over three cells. */
-    bool complete;     /* The parser has ended the record. */
-    uint8_t *composed; /* The last line that had to be normalised. */
+    bool is_wide;   /* Some record has over three cells. */
+    bool complete;  /* The parser has ended the record. */
+    char *composed; /* The last line that had to be normalised. */
     ergo_chars bytes;
     ERGO_VEC(size_t) starts;
     ERGO_VEC(char *) cells;
@@ -41,6 +44,9 @@ typedef struct {
 /* The likeliest of tab, semicolon, bar and comma, for the first lines of a file; `usual` if they
  * have none of these. */
 char ergo_guess_delimiter(const char *text, char usual);
+
+/* Whether the few lines that hold the delimiter are only text that happens to. */
+bool ergo_is_one_column(const char *text, char delimiter);
 
 /* Read the sample. Ownership  Call ergo_records_close(), after a failure too. */
 ergo_status ergo_records_open(ergo_records *records, ergo_stream *stream, char delimiter,

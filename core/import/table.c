@@ -1,12 +1,164 @@
-/* Reading one table: its rows, less those that are not data. */
 #include "core/import/table.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "core/base/utf8.h"
 #include "core/english/nouns.h"
-#include "core/import/formats.h"
-#include "core/store/number.h"
+
+enum { MAX_NAME_BYTES = 256 };
+
+ergo_table *ergo_table_add(ergo_builder *builder, const ergo_source *source, const char *name)
+{
+    ergo_table *table = ERGO_NEW(&builder->table_arena, ergo_table, 1);
+    if (!table)
+        return NULL;
+    table->source = *source;
+    ergo_table_rename(builder, table, source->table ? source->table : name);
+    ERGO_PUSH(&builder->table_arena, &builder->tables, table);
+    return builder->table_arena.failed ? NULL : table;
+}
+
+ergo_table *ergo_table_add_nested(ergo_builder *builder, ergo_table *parent, const char *member)
+{
+    const ergo_source *from = &parent->source;
+    const ergo_source source = {.path = from->path,
+                                .name = from->name,
+                                .delimiter = from->delimiter,
+                                .style = from->style,
+                                .years_from = from->years_from};
+    member = ergo_arena_text(&builder->table_arena, member, ergo_utf8_clip(member, MAX_NAME_BYTES));
+    ergo_table *table = ergo_table_add(builder, &source, "");
+    if (table) {
+        table->parent = parent;
+        table->member = *member ? member : "items";
+        table->remark = parent->remark;
+    }
+    return table;
+}
+
+void ergo_table_rename(ergo_builder *builder, ergo_table *table, const char *name)
+{
+    ergo_arena *arena = &builder->table_arena;
+    table->name = ergo_arena_text(arena, name, ergo_utf8_clip(name, MAX_NAME_BYTES));
+    table->label = ergo_singular(arena, ergo_english_name(arena, table->name));
+}
+
+ergo_table *ergo_table_named(const ergo_builder *builder, const char *name)
+{
+    for (size_t t = 0; t < builder->tables.count; t++)
+        if (strcasecmp(builder->tables.items[t]->name, name) == 0)
+            return builder->tables.items[t];
+    return NULL;
+}
+
+const char *ergo_table_free_name(ergo_builder *builder, const char *name)
+{
+    const int size = (int)ergo_utf8_clip(name, MAX_NAME_BYTES / 2);
+    const char *free_name = ergo_arena_text(&builder->table_arena, name, (size_t)size);
+    for (size_t number = 2; ergo_table_named(builder, free_name) && !builder->table_arena.failed;
+         number = ERGO_MAX(number + 1, builder->tables.count))
+        free_name = ergo_arena_format(&builder->table_arena, "%.*s %zu", size, name, number);
+    return free_name;
+}
+
+ergo_column *ergo_table_add_column(ergo_builder *builder, ergo_table *table, const char *name)
+{
+    ergo_arena *arena = &builder->table_arena;
+    const size_t number = table->columns.count + 1;
+    name = *name ? ergo_arena_text(arena, name, ergo_utf8_clip(name, MAX_NAME_BYTES))
+                 : ergo_arena_format(arena, "column %zu", number);
+    while (ergo_table_column(table, name) && !arena->failed)
+        name = ergo_arena_format(arena, "%s %zu", name, number);
+    ergo_column column = {.table = table, .name = name, .label = ergo_english_name(arena, name)};
+    if (ergo_builder_pad(builder, &column.cells, table->rows.count))
+        ERGO_PUSH(arena, &table->columns, column);
+    return table->columns.count == number ? &table->columns.items[number - 1] : NULL;
+}
+
+void ergo_table_remove_column(ergo_table *table, size_t index)
+{
+    ergo_column *column = &table->columns.items[index];
+    memmove(column, column + 1, (--table->columns.count - index) * sizeof *column);
+}
+
+void ergo_table_add_row(ergo_builder *builder, ergo_table *table, uint32_t line, uint32_t parent)
+{
+    ERGO_PUSH(&builder->table_arena, &table->rows, (ergo_origin){line, builder->row_ids++, parent});
+}
+
+static void drop_nested_rows(ergo_builder *builder, ergo_table *nested, const bool *dropped)
+{
+    const ergo_table *parent = nested->parent;
+    ergo_u32s ids = {0};
+    for (size_t row = 0; row < parent->rows.count; row++)
+        if (dropped[row])
+            ERGO_PUSH(&builder->table_arena, &ids, parent->rows.items[row].id);
+    ergo_u32s_make_set(&ids);
+    bool *orphans = ERGO_NEW(&builder->table_arena, bool, nested->rows.count);
+    for (size_t row = 0; orphans && row < nested->rows.count; row++)
+        orphans[row] = ergo_u32s_has(&ids, nested->rows.items[row].parent);
+    if (orphans)
+        ergo_table_drop_rows(builder, nested, orphans);
+}
+
+void ergo_table_drop_rows(ergo_builder *builder, ergo_table *table, const bool *dropped)
+{
+    for (size_t t = 0; t < builder->tables.count; t++)
+        if (builder->tables.items[t]->parent == table)
+            drop_nested_rows(builder, builder->tables.items[t], dropped);
+    for (size_t c = 0; c < table->columns.count; c++) {
+        ergo_u32s *cells = &table->columns.items[c].cells;
+        size_t kept = 0;
+        for (size_t row = 0; row < cells->count; row++)
+            if (!dropped[row])
+                cells->items[kept++] = cells->items[row];
+        cells->count = kept;
+    }
+    size_t kept = 0, part = 0;
+    for (size_t row = 0; row < table->rows.count; row++) {
+        for (; part < table->parts.count && table->parts.items[part].first == row; part++)
+            table->parts.items[part].first = kept;
+        if (!dropped[row])
+            table->rows.items[kept++] = table->rows.items[row];
+    }
+    table->parts.count = part;
+    table->rows.count = kept;
+}
+
+void ergo_table_take_rows(ergo_builder *builder, ergo_table *table, ergo_sheet *sheet, size_t first,
+                          size_t end)
+{
+    for (size_t c = 0; c < table->columns.count; c++) {
+        ergo_column *column = &table->columns.items[c];
+        ergo_sheet_column none = {0};
+        ergo_sheet_column *from = c < sheet->columns.count ? &sheet->columns.items[c] : &none;
+        const size_t count =
+            from->cells.count > first ? ERGO_MIN(from->cells.count, end) - first : 0;
+        const uint32_t *cells = from->cells.items;
+        column->is_typed = from->is_typed;
+        if (end == sheet->rows.count) {
+            column->cells = from->cells;
+            from->cells = (ergo_u32s){0};
+        }
+        column->cells.count = 0;
+        if (count && ERGO_RESERVE(&builder->table_arena, &column->cells, count)) {
+            memmove(column->cells.items, cells + first, count * sizeof *cells);
+            column->cells.count = count;
+        }
+        ergo_builder_pad(builder, &column->cells, end - first);
+    }
+    for (size_t row = first; row < end; row++)
+        ergo_table_add_row(builder, table, sheet->rows.items[row].line, ERGO_NONE);
+}
+
+void ergo_table_take_sheet(ergo_builder *builder, ergo_table *table, ergo_sheet *sheet)
+{
+    for (size_t c = 0; c < sheet->columns.count; c++) {
+        const char *name = sheet->columns.items[c].name;
+        ergo_table_add_column(builder, table, name ? name : "");
+    }
+    ergo_table_take_rows(builder, table, sheet, 0, sheet->rows.count);
+}
 
 ergo_column *ergo_table_column(const ergo_table *table, const char *name)
 {
@@ -35,153 +187,36 @@ ergo_status ergo_named_column(const ergo_table *table, const char *setting, cons
     return ERGO_INVALID;
 }
 
-static void add_row(ergo_builder *builder, ergo_table *table, const ergo_record *record)
+bool ergo_setting_names(json_t *setting, const ergo_column *column)
 {
-    ergo_arena *arena = &builder->table_arena;
-    for (size_t c = 0; c < table->columns.count; c++) {
-        size_t size;
-        const char *text = ergo_bare_text(ergo_record_cell(record, c), &size);
-        const bool absent = !size || strcasecmp(text, "NULL") == 0 || strcmp(text, "\\N") == 0;
-        ERGO_PUSH(arena, &table->columns.items[c].cells,
-                  absent ? ERGO_NONE : ergo_names_add(arena, &builder->cells, text, size));
+    bool named = json_is_string(setting) && !strcasecmp(json_string_value(setting), column->name);
+    for (size_t i = 0; i < json_array_size(setting); i++)
+        named |= ergo_setting_names(json_array_get(setting, i), column);
+    for (void *it = json_object_iter(setting); it; it = json_object_iter_next(setting, it))
+        named |= strcasecmp(json_object_iter_key(it), column->name) == 0;
+    return named;
+}
+
+bool ergo_is_declared(const ergo_column *column)
+{
+    const ergo_table *table = column->table;
+    bool found = table->declared_key && strcasecmp(table->declared_key, column->name) == 0;
+    for (size_t i = 0; i < table->declared_links.count; i++)
+        for (size_t c = 0; c < table->declared_links.items[i].columns.count; c++)
+            found |= strcasecmp(table->declared_links.items[i].columns.items[c], column->name) == 0;
+    return found;
+}
+
+ergo_part ergo_table_part(const ergo_table *table, size_t row)
+{
+    size_t after = 0;
+    for (size_t end = table->parts.count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+        if (table->parts.items[middle].first <= row)
+            after = middle + 1;
+        else
+            end = middle;
     }
-    ERGO_PUSH(arena, &table->lines, record->line);
-    builder->cell_count += table->columns.count;
-}
-
-static bool holds_sum(const ergo_builder *builder, const ergo_column *column, size_t last)
-{
-    for (ergo_way way = ERGO_POINT; way <= ERGO_COMMA; way++) {
-        ergo_amount amount;
-        if (!ergo_spelt_amount(ergo_cell_text(builder, column, last), way, &amount))
-            continue;
-        const double total = ergo_number_to_double(amount.number);
-        double sum = 0;
-        for (size_t row = 0; row < last; row++)
-            if (ergo_spelt_amount(ergo_cell_text(builder, column, row), way, &amount))
-                sum += ergo_number_to_double(amount.number);
-        if (fabs(sum - total) <= 1e-3 * fabs(total))
-            return true;
-    }
-    return false;
-}
-
-/* A last row that is called a total, and either sums a column or has no other words. */
-static bool ends_in_total(const ergo_builder *builder, const ergo_table *table)
-{
-    const size_t last = table->lines.count - 1;
-    size_t words = 0, blanks = 0;
-    bool called = false, sums = false;
-    for (size_t c = 0; c < table->columns.count; c++) {
-        const char *text = ergo_cell_text(builder, &table->columns.items[c], last);
-        const size_t size = strcspn(text, ":");
-        double ignored;
-        words += *text && ergo_loose_kind(text, &ignored) == ERGO_NODE;
-        blanks += !*text;
-        called |= (size <= 6 && size >= 5 && strncasecmp(text, "totals", size) == 0) ||
-                  strncasecmp(text, "grand total", 11) == 0 || strcasecmp(text, "sum") == 0;
-    }
-    for (size_t c = 0; called && c < table->columns.count; c++)
-        sums |= holds_sum(builder, &table->columns.items[c], last);
-    return called && words == 1 && (sums || blanks);
-}
-
-static void drop_last_row(ergo_builder *builder, ergo_table *table, const char *what)
-{
-    const size_t last = --table->lines.count;
-    const char *text = "";
-    for (size_t c = 0; c < table->columns.count; c++) {
-        text = *text ? text : ergo_cell_text(builder, &table->columns.items[c], last);
-        table->columns.items[c].cells.count--;
-    }
-    ergo_warn(builder, "%s:%zu: read as %s, and left out: %.60s", table->source.name,
-              table->lines.items[last], what, text);
-}
-
-typedef struct {
-    size_t count, first_line;
-} tally;
-
-static void count_line(tally *t, size_t line)
-{
-    t->first_line = t->count++ ? t->first_line : line;
-}
-
-/* One cell of words, in a table that is wider, and set apart by a blank line or its shortness. */
-static bool could_be_footnote(const ergo_table *table, const ergo_record *record, bool after_one)
-{
-    return record->width == 1 && table->columns.count > 1 && strchr(record->cells[0], ' ') &&
-           (record->after_blank || after_one || (record->count == 1 && table->columns.count > 2));
-}
-
-static ergo_status read_rows(ergo_builder *builder, ergo_table *table, ergo_records *records,
-                             const ergo_record *header, ergo_error *err)
-{
-    enum { MAX_FOOTNOTES = 10 };
-    const ergo_source *source = &table->source;
-    tally skipped = {0}, short_rows = {0};
-    size_t footnotes = 0;
-    for (const ergo_record *record;;) {
-        ERGO_TRY(ergo_records_next(records, &record, err));
-        if (!record)
-            break;
-        if (record->width > table->columns.count)
-            return ergo_fail(err, ERGO_INVALID,
-                             "%s:%zu: the row has %zu cells, and the header %zu; put quotes around "
-                             "a cell that holds a %s",
-                             source->path, record->line, record->width, table->columns.count,
-                             ergo_delimiter_name(source->delimiter));
-        if (ergo_repeats_header(header, record) ||
-            (ergo_is_comment(record) && record->count < table->columns.count)) {
-            count_line(&skipped, record->line);
-            continue;
-        }
-        footnotes = could_be_footnote(table, record, footnotes) ? footnotes + 1 : 0;
-        if (record->count < table->columns.count && !footnotes)
-            count_line(&short_rows, record->line);
-        add_row(builder, table, record);
-        if (ergo_builder_check(builder, err) != ERGO_OK) {
-            ergo_locate_error(source->path, record->line, err);
-            return err->status;
-        }
-    }
-    for (size_t i = 0; footnotes <= MAX_FOOTNOTES && i < footnotes && table->lines.count > 1; i++)
-        drop_last_row(builder, table, "a footnote");
-    if (table->lines.count > 2 && ends_in_total(builder, table))
-        drop_last_row(builder, table, "the total of the rows above");
-    if (skipped.count)
-        ergo_warn(builder,
-                  "%s:%zu: a comment or the header again, left out (%zu such lines in all)",
-                  source->name, skipped.first_line, skipped.count);
-    if (short_rows.count)
-        ergo_warn(builder,
-                  "%s:%zu: the row has fewer cells than the header, so its last ones are read as "
-                  "empty (%zu such rows in all)",
-                  source->name, short_rows.first_line, short_rows.count);
-    return ERGO_OK;
-}
-
-ergo_status ergo_read_table(ergo_builder *builder, const ergo_source *source, ergo_records *records,
-                            size_t *rows, ergo_error *err)
-{
-    ergo_arena *arena = &builder->table_arena;
-    ergo_table *table = ERGO_NEW(arena, ergo_table, 1);
-    if (!table)
-        return ergo_fail_memory(err);
-    const char *stem = ergo_path_stem(arena, source->name);
-    table->source = *source;
-    table->name = source->table ? source->table : *stem && strcmp(stem, "-") != 0 ? stem : "row";
-    table->label = ergo_singular(arena, ergo_english_name(arena, table->name));
-    for (size_t t = 0; t < builder->tables.count; t++)
-        if (strcmp(builder->tables.items[t]->name, table->name) == 0)
-            return ergo_fail(err, ERGO_INVALID,
-                             "%s and %s are both the table \"%s\"; rename one, or give it a "
-                             "\"table\" in a manifest",
-                             builder->tables.items[t]->source.path, source->path, table->name);
-    const ergo_record *header;
-    ERGO_TRY(ergo_read_header(builder, table, records, &header, err));
-    ERGO_TRY(read_rows(builder, table, records, header, err));
-    *rows = table->lines.count;
-    ERGO_PUSH(arena, &builder->tables, table);
-    return ERGO_OK;
+    return after ? table->parts.items[after - 1]
+                 : (ergo_part){0, table->source.path, table->source.name};
 }

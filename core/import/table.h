@@ -1,19 +1,28 @@
-/* Tables on their way to becoming a graph.
- *
- * table.c reads each one. Once all are read, columns.c types their cells, keys.c finds what
- * identifies and what names a row, links.c finds the columns that point at other rows, and tables.c
- * writes the triples. */
+/* A table on its way to becoming a graph. tables.h lists the stages. */
 #ifndef ERGO_IMPORT_TABLE_H
 #define ERGO_IMPORT_TABLE_H
 
-#include "core/import/readers.h"
+#include "core/import/sheet.h"
 
 typedef struct ergo_column ergo_column;
 
-/* A value of a column, and the first row that has it. */
+/* A value of a column, the first row that has it, and how many do. */
 typedef struct {
-    uint32_t cell, row;
+    uint32_t cell, row, count;
 } ergo_occurrence;
+
+/* A column, and the one of another table that it matches. */
+typedef struct {
+    const ergo_column *own, *target;
+} ergo_match;
+
+/* A foreign key that a database declares, by name. With no `targets`, it is to the key. */
+typedef struct {
+    const char *table;
+    ERGO_VEC(const char *) columns, targets;
+} ergo_declared_link;
+
+typedef ERGO_VEC(ergo_match) ergo_matches;
 
 struct ergo_column {
     ergo_table *table;
@@ -22,7 +31,13 @@ struct ergo_column {
     ergo_term_kind kind;     /* Of most cells: never ERGO_NODE. */
     ergo_u32s cells;         /* [rows] In the builder's `cells`, or ERGO_NONE. */
     ERGO_VEC(uint8_t) kinds; /* [rows] */
-    bool hidden;
+    bool hidden, is_typed;
+    bool tells_part; /* It was added, to say which file a row came from. */
+
+    /* As in ergo_relation. */
+    const char *unit, *remark;
+    int scale;
+    size_t unread;
 
     size_t filled;
     ERGO_VEC(ergo_occurrence) values; /* Distinct, sorted by cell. */
@@ -30,33 +45,77 @@ struct ergo_column {
     double least, most;
 
     const ergo_column *target; /* The column that it links to, or NULL. */
+    bool is_unlinked;          /* No link is to be guessed for it. */
+    ergo_matches joint;        /* For a link over several columns, all of them; */
+    uint32_t *joint_rows;      /* [rows] and the row that each points at. */
 };
+
+typedef struct {
+    uint32_t line;
+    uint32_t id;     /* No two rows of any tables have the same. */
+    uint32_t parent; /* The id of the row that it is nested in. */
+} ergo_origin;
+
+/* The rows of a table from `first` on came from this file. */
+typedef struct {
+    size_t first;
+    const char *path, *name;
+} ergo_part;
 
 struct ergo_table {
     ergo_source source;
     const char *name;  /* Its rows' ids start with this. */
     const char *label; /* In English, and singular. */
+    const char *remark;
     ERGO_VEC(ergo_column) columns;
-    ERGO_VEC(size_t) lines; /* [rows] */
+    ERGO_VEC(ergo_origin) rows;
+    ERGO_VEC(ergo_part) parts; /* Those after the first. */
+
+    /* What a database declares. A key of several columns is none here. */
+    bool is_declared, declares_key;
+    const char *declared_key;
+    ERGO_VEC(ergo_declared_link) declared_links;
+
+    /* For the items of a nested array, of a list in a cell, or of columns that are periods. */
+    ergo_table *parent;
+    const char *member; /* What they are called in the parent. */
+    bool is_list;       /* Its one column holds plain values. */
+    const ergo_column *to_parent;
+    const ergo_column *numbering; /* What nested tables point at, if it has no key. */
 
     const ergo_column *key;               /* Or NULL. */
     ERGO_VEC(const ergo_column *) naming; /* Their cells, joined by spaces, are a row's label. */
     uint32_t *nodes;                      /* [rows] NULL if it only joins two tables. */
 };
 
-/* A cell's text, or "" if it is absent. It lasts until the builder's `cells` grow. */
-static inline const char *ergo_cell_text(const ergo_builder *builder, const ergo_column *column,
-                                         size_t row)
-{
-    const uint32_t cell = column->cells.items[row];
-    return cell == ERGO_NONE ? "" : ergo_names_text(&builder->cells, cell);
-}
+/* Add an empty table to the builder. NULL when memory runs out. */
+ergo_table *ergo_table_add(ergo_builder *builder, const ergo_source *source, const char *name);
+ergo_table *ergo_table_add_nested(ergo_builder *builder, ergo_table *parent, const char *member);
+void ergo_table_rename(ergo_builder *builder, ergo_table *table, const char *name);
 
-/* No value comes twice. */
-static inline bool ergo_is_unique(const ergo_column *column)
-{
-    return column->filled && column->values.count == column->filled;
-}
+/* The builder's table with this name, in any case; or NULL. */
+ergo_table *ergo_table_named(const ergo_builder *builder, const char *name);
+
+/* `name`, with a number after it if a table has that name. */
+const char *ergo_table_free_name(ergo_builder *builder, const char *name);
+
+/* Add a column of blank cells, under a name that no other has. Other columns may move. NULL when
+ * memory runs out. */
+ergo_column *ergo_table_add_column(ergo_builder *builder, ergo_table *table, const char *name);
+void ergo_table_remove_column(ergo_table *table, size_t index);
+
+/* Add a row, to which the caller adds a cell in each column. */
+void ergo_table_add_row(ergo_builder *builder, ergo_table *table, uint32_t line, uint32_t parent);
+
+/* Leave out the rows for which `dropped` [rows] is set, and those nested in them. */
+void ergo_table_drop_rows(ergo_builder *builder, ergo_table *table, const bool *dropped);
+
+/* Give the table the sheet's rows from `first` to `end`. The last rows are taken, not copied. */
+void ergo_table_take_rows(ergo_builder *builder, ergo_table *table, ergo_sheet *sheet, size_t first,
+                          size_t end);
+
+/* The same for a whole sheet whose columns have names. */
+void ergo_table_take_sheet(ergo_builder *builder, ergo_table *table, ergo_sheet *sheet);
 
 /* The column with this name, in any case; or NULL. */
 ergo_column *ergo_table_column(const ergo_table *table, const char *name);
@@ -65,27 +124,24 @@ ergo_column *ergo_table_column(const ergo_table *table, const char *name);
 ergo_status ergo_named_column(const ergo_table *table, const char *setting, const char *name,
                               ergo_column **out, ergo_error *err);
 
-/* Take the header, and add its columns. *header is NULL if the manifest's names stand in for it. */
-ergo_status ergo_read_header(ergo_builder *builder, ergo_table *table, ergo_records *records,
-                             const ergo_record **header, ergo_error *err);
-bool ergo_repeats_header(const ergo_record *header, const ergo_record *record);
+/* Whether the manifest names the column in a setting: as its value, in its list, or as a key. */
+bool ergo_setting_names(json_t *setting, const ergo_column *column);
 
-/* A cell less Unicode's spaces, and the ="007" that keeps a spreadsheet from making a number. */
-const char *ergo_bare_text(const char *cell, size_t *size);
+/* Whether a database declares the column as a key, or as part of a link. */
+bool ergo_is_declared(const ergo_column *column);
 
-/* The first row that has the cell, or ERGO_NONE. */
-uint32_t ergo_column_row(const ergo_column *column, uint32_t cell);
+/* The file that a row came from. */
+ergo_part ergo_table_part(const ergo_table *table, size_t row);
 
-/* The column's label, less words such as "id" at its end. It may be "". */
-const char *ergo_column_stem(ergo_arena *arena, const ergo_column *column);
+/* The arguments for "%s:%u", in a warning and in an error. */
+#define ERGO_ROW_NAME(table, row) ergo_table_part(table, row).name, (table)->rows.items[row].line
+#define ERGO_ROW_PATH(table, row) ergo_table_part(table, row).path, (table)->rows.items[row].line
 
-/* Whether `phrase` calls the table by its name, in full or shortened. */
-bool ergo_names_table(ergo_arena *arena, const char *phrase, const ergo_table *table);
-
-/* The stages of ergo_add_tables(), in order. */
-ergo_status ergo_type_columns(ergo_builder *builder, ergo_table *table, ergo_error *err);
-ergo_status ergo_find_key(ergo_builder *builder, ergo_table *table, ergo_error *err);
-ergo_status ergo_find_links(ergo_builder *builder, ergo_table *table, ergo_error *err);
-ergo_status ergo_find_naming(ergo_builder *builder, ergo_table *table, ergo_error *err);
+/* A cell's text, or "" if it is absent. It lasts until the builder's `cells` grow. */
+static inline const char *ergo_cell_text(const ergo_builder *builder, const ergo_column *column,
+                                         size_t row)
+{
+    return ergo_builder_text(builder, column->cells.items[row]);
+}
 
 #endif

@@ -1,11 +1,11 @@
-/* Turtle and N-Triples, through serd. */
+#include "core/import/turtle.h"
+
 #include <serd/serd.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/import/readers.h"
-#include "core/store/literal.h"
+#include "core/store/calendar.h"
 
 #define XSD "http://www.w3.org/2001/XMLSchema#"
 
@@ -22,6 +22,23 @@ typedef struct {
     ergo_error *err;
     bool failed;
 } turtle;
+
+bool ergo_looks_like_turtle(const char *text)
+{
+    while (*(text += strspn(text, " \t\r\n")) == '#')
+        text += strcspn(text, "\r\n");
+    size_t size = strcspn(text, "\r\n");
+    const bool has_iri = memchr(text, '<', size) && memchr(text, '>', size);
+    if (strncmp(text, "@prefix ", 8) == 0 || strncmp(text, "@base ", 6) == 0)
+        return true;
+    if (strncasecmp(text, "prefix ", 7) == 0 || strncasecmp(text, "base ", 5) == 0)
+        return has_iri && !memchr(text, '\t', size);
+    while (size && text[size - 1] == ' ')
+        size--;
+    const char *tab = memchr(text, '\t', size);
+    return has_iri && (*text == '<' || strncmp(text, "_:", 2) == 0) && text[size - 1] == '.' &&
+           (!tab || text[size - 2] == '\t');
+}
 
 static const char *text_of(const SerdNode *node)
 {
@@ -161,12 +178,18 @@ static uint32_t add_literal(ergo_builder *builder, const char *text, const char 
         "integer decimal double float int long short byte nonNegativeInteger positiveInteger "
         "nonPositiveInteger negativeInteger unsignedLong unsignedInt unsignedShort unsignedByte";
     const char *type = strncmp(datatype, XSD, strlen(XSD)) == 0 ? datatype + strlen(XSD) : "";
-    double value;
+    ergo_value value;
+    char buffer[ERGO_FORMATTED_BYTES];
     if (!*type)
         return ergo_builder_term(builder, ERGO_STRING, text);
-    if (ergo_word_in(type, numbers) && ergo_parse_number(text, &value))
-        return ergo_builder_number(builder, value);
-    if (ergo_word_in(type, "date dateTime gYear gYearMonth") && ergo_parse_date(text, &value))
+    if ((ergo_word_in(type, numbers) && ergo_printed_number(text, &value)) ||
+        (ergo_word_in(type, "duration dayTimeDuration yearMonthDuration") &&
+         ergo_duration_parse(text, &value)) ||
+        (strcmp(type, "time") == 0 && ergo_time_parse(text, &value)))
+        return ergo_builder_term(builder, (ergo_term_kind)value.kind,
+                                 ergo_value_format(value, buffer));
+    if (ergo_word_in(type, "date dateTime dateTimeStamp gYear gYearMonth") &&
+        ergo_date_parse(text, &value))
         return ergo_builder_term(builder, ERGO_DATE, text);
     if (strcmp(type, "boolean") == 0 && ergo_word_in(text, "true false 1 0"))
         return ergo_builder_term(builder, ERGO_BOOLEAN,
@@ -191,6 +214,18 @@ static uint32_t add_term(turtle *t, const SerdNode *node, const SerdNode *dataty
     return add_literal(t->builder, text, datatype ? expand(t, datatype) : implied);
 }
 
+/* 0 for English, and for no tag. Tags past the most that a triple can tell apart share the last. */
+static uint32_t language_of(turtle *t, const char *tag)
+{
+    enum { MAX_LANGUAGES = 0x7FFF };
+    if (!*tag || strcasecmp(tag, "en") == 0 || strncasecmp(tag, "en-", 3) == 0)
+        return 0;
+    ergo_builder *builder = t->builder;
+    tag = ergo_cell_fold(&builder->scratch, &t->texts[1], tag);
+    const uint32_t index = ergo_names_add(&builder->scratch, &builder->languages, tag, strlen(tag));
+    return index == ERGO_NONE ? 0 : ERGO_MIN(index + 1, MAX_LANGUAGES);
+}
+
 static SerdStatus on_statement(void *handle, SerdStatementFlags flags, const SerdNode *graph,
                                const SerdNode *subject, const SerdNode *predicate,
                                const SerdNode *object, const SerdNode *datatype,
@@ -201,7 +236,7 @@ static SerdStatus on_statement(void *handle, SerdStatementFlags flags, const Ser
     const char *tag = language ? text_of(language) : "";
     ergo_triple triple = {.subject = add_term(t, subject, NULL, false)};
     triple.object = add_term(t, object, datatype && datatype->buf ? datatype : NULL, *tag);
-    triple.foreign = *tag && strcasecmp(tag, "en") != 0 && strncasecmp(tag, "en-", 3) != 0;
+    triple.language = language_of(t, tag) & 0x7FFF;
     ergo_builder_add(t->builder, ergo_builder_relation(t->builder, expand(t, predicate)), triple);
     if (!t->failed && ergo_builder_check(t->builder, t->err) != ERGO_OK) {
         ergo_locate_error(t->stream->path, line_of(t), t->err);
@@ -241,8 +276,8 @@ ergo_status ergo_read_turtle(ergo_builder *builder, const ergo_source *source, e
     if (status > SERD_FAILURE)
         return ergo_fail(err, ERGO_INVALID, "%s:%zu: not valid Turtle: %s", path, line_of(&t),
                          (const char *)serd_strerror(status));
-    if (builder->triples.count == before)
-        ergo_warn(builder, "%s holds no triples", source->name);
-    ergo_record_file(builder, source, stream, "turtle", '\0', builder->triples.count - before);
+    builder->has_turtle = true;
+    ergo_source_record(builder, source, "turtle", stream->encoding,
+                       builder->triples.count - before);
     return ERGO_OK;
 }

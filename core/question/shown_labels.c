@@ -162,8 +162,10 @@ void ergo_choose_labels(ergo_arena *arena, ergo_question *q, const ergo_showing 
     for (uint32_t r = 0; r < graph->relations.count; r++) {
         const ergo_relation *relation = &graph->relations.items[r];
         const ergo_label label = make_label(q, among, r, &relation->caption);
-        relations[r] = (ranked){
-            r, relation->offered[0] ? base_score(&label, relation->triples, showing) : -100};
+        /* Labels in another language matter only to a question that speaks of them. */
+        const bool is_shown = relation->offered[0] && (!relation->language || label.share > 0);
+        relations[r] =
+            (ranked){r, is_shown ? base_score(&label, relation->triples, showing) : -100};
     }
     const size_t limit = ERGO_MIN(showing->relations, ERGO_SHOWN_RELATIONS);
     if (graph->info.relations > limit)

@@ -4,14 +4,25 @@
 
 #include "core/store/graph.h"
 
-/* Load `paths`, separated by commas, as one graph. Each is a file of triples, Turtle, N-Triples or
- * a table, perhaps gzipped; a folder of those; or a JSON manifest. Or the one path is a file that
- * ergo_graph_save() wrote, which needs no parsing.
+/* Load `paths`, separated by commas, as one graph. Each is a file in a format of
+ * core/import/readers.c, perhaps gzipped; a folder of those; or a JSON manifest. Or the one path is
+ * a file that ergo_graph_save() wrote, which needs no parsing.
  *
  * Errors     ERGO_IO: unreadable. ERGO_INVALID: malformed or ambiguous; the message names the file
  *            and line. ERGO_TOO_LONG: past a limit.
  * Ownership  Release *out with ergo_graph_free(), which accepts NULL. */
 ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err);
+
+typedef struct {
+    const char *name; /* It may start with folders: "2024/sales.csv". */
+    const char *bytes;
+    size_t size;
+} ergo_given_file;
+
+/* Load files that are in memory, as a folder of them would be. Nothing is read from the disk,
+ * whatever a manifest among them says. The files are borrowed for the call. */
+ergo_status ergo_graph_from_files(const ergo_given_file *files, size_t count, ergo_graph **out,
+                                  ergo_error *err);
 
 /* Build a graph from `cells` [count, 3], read as the cells of a triple file are. A blank cell is
  * ERGO_INVALID, with err->pointer "/triples/<row>/<column>". */

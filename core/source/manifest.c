@@ -1,13 +1,14 @@
-/* The manifest: a JSON file that lists a graph's files, and overrides what would be guessed. */
+#include "core/source/manifest.h"
+
 #include <string.h>
 
-#include "core/base/file.h"
+#include "core/base/utf8.h"
 #include "core/import/readers.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MAX_BYTES = 64 << 20 };
 
 /* What a value may be, as bits. */
-enum { TEXT = 1, TEXTS = 2, NOTHING = 4, LINE = 8, LIST = 16, MAP = 32 };
+enum { TEXT = 1, TEXTS = 2, NOTHING = 4, LINE = 8, LIST = 16, MAP = 32, LINES = 64 };
 
 typedef struct {
     const char *name;
@@ -32,23 +33,33 @@ static const setting file_settings[] = {
     {"header", LINE, 0, "a line's number, from 1"},
     {"decimal", TEXT, 0, "\".\" or \",\""},
     {"dates", TEXT, 0, "month-first or day-first"},
+    {"years_from", LINE, 0, "a year, from 1000 to 2900"},
+    {"sheet", TEXT, 0, "the name of a sheet, or of a database's table"},
     {"table", TEXT, 0, "a name"},
     {"columns", TEXTS, 0, "a list of names"},
     {"key", TEXT | NOTHING, 0, "a column, or null"},
     {"label", TEXT | TEXTS, 0, "a column, or a list of them"},
     {"links", MAP, TEXT | NOTHING, "an object from columns to TABLE.COLUMN or null"},
     {"hidden", TEXTS, 0, "a list of columns"},
-    {"types", MAP, TEXT, "an object from columns to number, date, string or boolean"},
+    {"types", MAP, TEXT, "an object from columns to the names of types"},
+    {"units", MAP, TEXT, "an object from columns to units"},
+    {"totals", LINES, 0, "a list of lines' numbers"},
+    {"fill", TEXTS, 0, "a list of columns"},
+    {"periods", TEXTS, 0, "a list of columns"},
     {0},
 };
 
 static unsigned shapes_of(const json_t *value)
 {
     if (json_is_array(value)) {
-        bool all_texts = true;
-        for (size_t i = 0; i < json_array_size(value); i++)
-            all_texts &= json_is_string(json_array_get(value, i));
-        return all_texts ? LIST | TEXTS : LIST;
+        unsigned shapes = LIST | TEXTS | LINES;
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            const json_t *item = json_array_get(value, i);
+            shapes &= LIST | (json_is_string(item)           ? TEXTS
+                              : json_integer_value(item) > 0 ? LINES
+                                                             : 0u);
+        }
+        return shapes;
     }
     return json_string_length(value)       ? TEXT
            : json_is_null(value)           ? NOTHING
@@ -120,12 +131,20 @@ static ergo_status read_entry(ergo_arena *arena, json_t *entry, ergo_source *out
                 "encoding", &out->encoding, "base", &out->base, "delimiter", &delimiter, "header",
                 &header, "table", &out->table, "columns", &out->columns, "key", &out->key, "label",
                 &out->label, "links", &out->links, "hidden", &out->hidden, "types", &out->types);
+    json_int_t first_year = 0;
+    json_unpack(entry, "{s?I s?s s?o s?o s?o s?o}", "years_from", &first_year, "sheet", &out->sheet,
+                "units", &out->units, "totals", &out->totals, "fill", &out->fill, "periods",
+                &out->periods);
+    if (first_year && (first_year < 1000 || first_year > 2900))
+        return refuse_value(file_settings, "years_from", err);
+    out->years_from = (int)first_year;
     if (strlen(delimiter) > 1 || strpbrk(delimiter, "\" \r\n"))
         return refuse_value(file_settings, "delimiter", err);
     if (out->columns && !json_array_size(out->columns))
         return refuse_value(file_settings, "columns", err);
     const bool is_table = out->table || out->columns || out->key || out->label || out->links ||
-                          out->hidden || out->types;
+                          out->hidden || out->types || out->units || out->totals || out->fill ||
+                          out->periods;
     if (is_table && format && format != ERGO_TABLE)
         return ergo_fail(err, ERGO_INVALID,
                          "%s has a table's settings, so its format must be table", out->path);
@@ -177,18 +196,41 @@ static ergo_status read_settings(ergo_builder *builder, const char *path, json_t
     return ERGO_OK;
 }
 
-ergo_status ergo_read_manifest(ergo_builder *builder, const char *path, json_t **manifest,
+/* A manifest has a list of "files", each a path or an object with one; or its version. */
+static bool is_manifest(const json_t *json)
+{
+    const json_t *files = json_object_get(json, "files"), *first = json_array_get(files, 0);
+    return json_object_get(json, "format_version") ||
+           (files && (!json_is_object(first) || json_object_get(first, "path") ||
+                      json_object_size(json) == 1));
+}
+
+ergo_status ergo_open_manifest(const ergo_source *file, json_t **manifest, ergo_error *err)
+{
+    ergo_stream stream;
+    ergo_status status = ergo_open_source(file, &stream, err);
+    const ergo_chars *raw = &stream.raw;
+    const size_t start = status == ERGO_OK ? ergo_utf8_bom(raw->items, raw->count) : 0;
+    const bool is_object =
+        status == ERGO_OK && raw->items[start + strspn(raw->items + start, " \t\r\n")] == '{';
+    if (is_object)
+        status = ergo_stream_drain(&stream, MAX_BYTES, err);
+    const bool may_be =
+        is_object && status == ERGO_OK &&
+        (strstr(raw->items, "\"files\"") || strstr(raw->items, "\"format_version\""));
+    *manifest = may_be ? json_loadb(raw->items + start, raw->count - start, 0, NULL) : NULL;
+    if (!is_manifest(*manifest)) {
+        json_decref(*manifest);
+        *manifest = NULL;
+    }
+    ergo_stream_close(&stream);
+    return status == ERGO_TOO_LONG ? ERGO_OK : status;
+}
+
+ergo_status ergo_read_manifest(ergo_builder *builder, const char *path, json_t *manifest,
                                ergo_sources *out, ergo_error *err)
 {
-    const ergo_status status = ergo_file_read_json(path, manifest, err);
-    if (status != ERGO_OK && status != ERGO_TOO_LONG)
-        return status;
-    if (!json_object_get(*manifest, "files") && !json_object_get(*manifest, "format_version"))
-        return ergo_fail(err, ERGO_INVALID,
-                         "%s is JSON data, which ergo does not read; save it as CSV, as Turtle "
-                         "(.ttl) or as tab-separated triples. A manifest has a list of \"files\"",
-                         path);
-    if (read_settings(builder, path, *manifest, out, err) == ERGO_OK)
+    if (read_settings(builder, path, manifest, out, err) == ERGO_OK)
         return ERGO_OK;
     ergo_error_prefix(err, path);
     return err->status;

@@ -144,6 +144,7 @@ bool ergo_spelt_amount(const char *text, ergo_way way, ergo_amount *out)
         return false;
     if (!negative && end > at && end[-1] == '-' && *text != '+') {
         negative = true;
+        out->is_aside = at + 1 == end && (size_t)(at - text) + 1 == size && size == 5;
         end--;
     } else if (!negative && *at == '-' && at[1] == ' ') {
         negative = true; /* "40,00- €" */

@@ -11,10 +11,11 @@ SAMPLE = ROOT / "tests/fixtures/v1/graph"
 
 
 def write(folder, files):
-    """Text goes as UTF-8, bytes as they are, and a dict as JSON. Returns the folder."""
+    """Text goes as UTF-8, bytes as they are, and a dict or list as JSON. Returns the folder."""
     folder.mkdir(exist_ok=True)
     for name, content in files.items():
-        text = json.dumps(content) if isinstance(content, dict) else content
+        text = json.dumps(content) if isinstance(content, dict | list) else content
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
 
@@ -49,7 +50,7 @@ def plain(term):
     kind = term.datatype.value.rpartition("#")[2]
     if kind == "boolean":
         return term.value == "true"
-    return float(term.value) if kind in ("integer", "double") else term.value
+    return float(term.value) if kind in ("integer", "decimal", "double") else term.value
 
 
 def facts(path):
@@ -62,3 +63,27 @@ def facts(path):
 
 def pairs(triples, relation):
     return {(s, o) for s, p, o in triples if p == relation}
+
+
+def tables(path):
+    """Each table's columns, as {table: {column: [its cells, by row]}}; an absent cell is None."""
+    triples, found = facts(path), {}
+    for table in info(path)["tables"]:
+        rows = [s for s, o in pairs(triples, "#type") if o == table["class"]]
+        rows.sort(key=lambda row: (len(row), row) if row[-1].isdigit() else (0, row))
+        cells = {c["name"]: dict(pairs(triples, c["relation"])) for c in table["columns"]}
+        found[table["name"]] = {name: [it.get(row) for row in rows] for name, it in cells.items()}
+    return found
+
+
+def links(path):
+    return {
+        (f"{table['name']}.{column['name']}", f"{link['table']}.{link['column']}")
+        for table in info(path)["tables"]
+        for column in table["columns"]
+        if (link := column["link"])
+    }
+
+
+def relation(path, name):
+    return next(it for it in info(path)["relations"] if it["id"] == name)

@@ -144,12 +144,15 @@ def test_three_columns_are_told_apart_and_the_guess_is_shown(tmp_path, name, con
         ("t.csv", STAFF.encode("utf-16")[:-1], "t.csv:4: not UTF-16LE"),
         ("t.csv", STAFF.replace("Lin", "L\0n"), "t.csv:4: a NUL byte"),
         ("t.csv.gz", gzip.compress(STAFF.encode())[:-9], "damaged or cut gzip"),
-        ("t.xlsx", b"PK\x03\x04", "an Excel workbook.* save each sheet or table as CSV"),
-        ("t.csv", b"PK\x03\x04\0\0", "a zip archive or a workbook"),
-        ("t.data", b"SQLite format 3\0", "a SQLite database"),
+        ("t.xlsx", b"PK\x03\x04", "a damaged workbook"),
+        ("t.xls", b"\xd0\xcf\x11\xe0", "an Excel workbook.* save it as .xlsx"),
+        ("t.ods", b"PK\x03\x04\0\0", "a spreadsheet.* save it as .xlsx"),
+        ("t.data", b"SQLite format 3\0", "cannot be read as a SQLite database"),
         ("t.rdf", "<rdf:RDF/>", "RDF/XML.* save it as Turtle"),
-        ("t.txt", '[\n {"name": "Ana"}]', "JSON data"),
-        ("t.json", '[{"name": "Ana"}]', "JSON data.* save it as CSV"),
+        ("t.json", '[{"a": 1},\n {"a": 2,}]', "t.json:2: not valid JSON"),
+        ("t.json", '[{"a": 1},\n {"a": 2}', "t.json:2: .* may be cut short"),
+        ("t.jsonl", '{"a": 1}\n{"a": 1, "a": 2}', "t.jsonl:2: .*duplicate"),
+        ("t.json", '{"@context": {}, "@graph": [{"@id": "a"}]}', "JSON-LD.* save it as Turtle"),
     ],
 )
 def test_what_cannot_be_read_is_named_with_its_cause(tmp_path, name, content, message):
@@ -232,12 +235,12 @@ def test_a_folder_is_one_graph_and_says_what_it_leaves_out(tmp_path):
         "staff.csv.gz": gzip.compress(STAFF.encode()),
         "more.tsv": "staff/1\tmentor\tstaff/2\n",
     }
-    files |= {"old.xlsx": "PK", "notes.txt": "hello", "~$staff.csv": "lock", ".hidden.csv": "x"}
+    files |= {"old.xls": "PK", "notes.txt": "hello", "~$staff.csv": "lock", ".hidden.csv": "x"}
     folder = write(tmp_path, files)
     assert ("staff/1", "mentor", "staff/2") in facts(folder)
     assert facts(folder) == facts(f"{folder}/more.tsv,{folder}/staff.csv.gz")
     summary = info(folder)
     assert [file["name"] for file in summary["files"]] == ["more.tsv", "staff.csv.gz"]
-    assert summary["warnings"][0].startswith("old.xlsx is not read: it is an Excel workbook")
+    assert summary["warnings"][0].startswith("old.xls is not read: it is an Excel workbook")
     assert any(note.startswith("notes.txt is not read") for note in summary["notes"])
-    assert "an Excel workbook" in refusal("info", write(tmp_path / "only", {"old.xlsx": "PK"}))
+    assert "an Excel workbook" in refusal("info", write(tmp_path / "only", {"old.xls": "PK"}))

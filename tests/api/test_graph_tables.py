@@ -4,19 +4,21 @@ import csv
 import re
 
 import pytest
-from graph_support import SAMPLE, SHOP, facts, graph_command, info, pairs, refusal, store, write
+from graph_support import (
+    SAMPLE,
+    SHOP,
+    facts,
+    graph_command,
+    info,
+    links,
+    pairs,
+    refusal,
+    store,
+    write,
+)
 
 PEOPLE = "id,name,age,manager_id\n1,Ana,3,\n2,Bo,1,1\n3,Cy,2,1\n"
 TEAMS = "code,name,founded,size\nRED,Reds,1990,2\nBLU,Blues,1991,3\n"
-
-
-def links(path):
-    return {
-        (f"{table['name']}.{column['name']}", f"{link['table']}.{link['column']}")
-        for table in info(path)["tables"]
-        for column in table["columns"]
-        if (link := column["link"])
-    }
 
 
 def test_the_summary_leads_from_every_cell_to_its_triple():

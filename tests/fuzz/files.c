@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zip.h>
 #include <zlib.h>
 
 #include "core/nn/safetensors.h"
@@ -24,12 +25,9 @@ static void ask_about(ergo_graph *graph, json_t *question)
 }
 
 /* A question costs many times what the rest does, so few inputs get one. */
-static bool use_graph(const char *paths, bool asks)
+static bool use_graph(ergo_graph *graph, bool asks)
 {
-    ergo_graph *graph;
     ergo_error err;
-    if (!fuzz_accepted(ergo_graph_load(paths, &graph, &err), &err))
-        return false;
     json_t *summary = ergo_graph_summary(graph, 50, true);
     FILE *sink = fopen("/dev/null", "we");
     REQUIRE(summary && sink && ergo_graph_export(graph, sink, &err) == ERGO_OK);
@@ -47,29 +45,92 @@ static bool is_one_in_eight(const char *bytes, size_t size)
     return crc32_z(0, (const Bytef *)bytes, size) % 8 == 0;
 }
 
-/* Up to three tables, with form feeds between them. */
+static bool use_files(const ergo_given_file *files, size_t count)
+{
+    ergo_graph *graph;
+    ergo_error err;
+    return fuzz_accepted(ergo_graph_from_files(files, count, &graph, &err), &err) &&
+           use_graph(graph, is_one_in_eight(files->bytes, files->size));
+}
+
+/* Cut the bytes into as many files as there are names, at form feeds. Returns how many it filled.
+ */
+static size_t cut_files(const char *bytes, size_t size, ergo_given_file *files, size_t count)
+{
+    size_t used = 0;
+    for (size_t at = 0; used < count && at <= size; at += files[used++].size + 1) {
+        const char *end = used + 1 < count ? memchr(bytes + at, '\f', size - at) : NULL;
+        files[used].bytes = bytes + at;
+        files[used].size = end ? (size_t)(end - bytes) - at : size - at;
+    }
+    return used;
+}
+
+/* Some of the names make copies and parts, and the last is a manifest. */
 bool fuzz_table(char *bytes, size_t size)
 {
-    static const char *const names[] = {"boats.csv", "ports.csv", "calls.csv"};
-    char paths[256] = "";
-    for (size_t i = 0, at = 0; i < ERGO_COUNT(names) && at <= size; i++) {
-        const size_t part = (size_t)(strchrnul(bytes + at, '\f') - bytes) - at;
-        const size_t taken = bytes[at + part] ? part : size - at, used = strlen(paths);
-        snprintf(paths + used, sizeof paths - used, "%s%s", i ? "," : "",
-                 fuzz_write(names[i], bytes + at, taken));
-        at += taken + 1;
-    }
-    return use_graph(paths, is_one_in_eight(bytes, size));
+    ergo_given_file files[] = {{.name = "boats.csv"},      {.name = "ports.csv"},
+                               {.name = "calls_2023.csv"}, {.name = "calls_2024.csv"},
+                               {.name = "old/boats.csv"},  {.name = "graph.json"}};
+    return use_files(files, cut_files(bytes, size, files, ERGO_COUNT(files)));
+}
+
+bool fuzz_json(char *bytes, size_t size)
+{
+    ergo_given_file files[] = {{.name = "calls_1.json"}, {.name = "calls_2.jsonl"}};
+    return use_files(files, cut_files(bytes, size, files, ERGO_COUNT(files)));
 }
 
 bool fuzz_triples(char *bytes, size_t size)
 {
-    return use_graph(fuzz_write("facts.tsv", bytes, size), is_one_in_eight(bytes, size));
+    return use_files(&(ergo_given_file){"facts.tsv", bytes, size}, 1);
 }
 
 bool fuzz_turtle(char *bytes, size_t size)
 {
-    return use_graph(fuzz_write("facts.ttl", bytes, size), is_one_in_eight(bytes, size));
+    return use_files(&(ergo_given_file){"facts.ttl", bytes, size}, 1);
+}
+
+bool fuzz_database(char *bytes, size_t size)
+{
+    return use_files(&(ergo_given_file){"port.db", bytes, size}, 1);
+}
+
+static void add_part(zip_t *zip, const char *name, const char *bytes, size_t size)
+{
+    zip_source_t *source = zip_source_buffer(zip, bytes, size, 0);
+    const zip_int64_t index = source ? zip_file_add(zip, name, source, 0) : -1;
+    REQUIRE(index >= 0 && zip_set_file_compression(zip, (zip_uint64_t)index, ZIP_CM_STORE, 0) == 0);
+}
+
+/* An archive goes as it is. Other bytes are the XML of its parts, which checksums would shield. */
+bool fuzz_workbook(char *bytes, size_t size)
+{
+#define PART(id, type) "<Relationship Id='" id "' Type='/" type "' Target='" id ".xml'/>"
+    static const char top[] = PART("book", "officeDocument"),
+                      book[] = "<r>" PART("a", "worksheet") PART("strings", "sharedStrings")
+                          PART("styles", "styles") "</r>";
+    if (strncmp(bytes, "PK", 2) == 0)
+        return use_files(&(ergo_given_file){"port.xlsx", bytes, size}, 1);
+    ergo_given_file parts[] = {
+        {.name = "a.xml"}, {.name = "strings.xml"}, {.name = "styles.xml"}, {.name = "book.xml"}};
+    zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_t *zip = memory ? zip_open_from_source(memory, ZIP_TRUNCATE, NULL) : NULL;
+    REQUIRE(zip);
+    zip_source_keep(memory);
+    add_part(zip, "_rels/.rels", top, sizeof top - 1);
+    add_part(zip, "_rels/book.xml.rels", book, sizeof book - 1);
+    for (size_t i = 0, count = cut_files(bytes, size, parts, ERGO_COUNT(parts)); i < count; i++)
+        add_part(zip, parts[i].name, parts[i].bytes, parts[i].size);
+    const size_t room = size + 4096;
+    char *packed = malloc(room);
+    REQUIRE(packed && zip_close(zip) == 0 && zip_source_open(memory) == 0);
+    const size_t packed_size = (size_t)zip_source_read(memory, packed, room);
+    zip_source_close(memory);
+    zip_source_free(memory);
+    const bool is_accepted = use_files(&(ergo_given_file){"port.xlsx", packed, packed_size}, 1);
+    free(packed);
+    return is_accepted;
 }
 
 /* The header is put right, so that the checks behind it are reached. */
@@ -82,7 +143,11 @@ bool fuzz_built(char *bytes, size_t size)
         header->size = size;
         header->checksum = (uint32_t)crc32_z(0, (const Bytef *)bytes + start, size - start);
     }
-    return use_graph(fuzz_write("facts.ergo", bytes, size), is_one_in_eight(bytes, size));
+    ergo_graph *graph;
+    ergo_error err;
+    return fuzz_accepted(ergo_graph_load(fuzz_write("facts.ergo", bytes, size), &graph, &err),
+                         &err) &&
+           use_graph(graph, is_one_in_eight(bytes, size));
 }
 
 bool fuzz_safetensors(char *bytes, size_t size)

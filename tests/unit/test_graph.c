@@ -105,7 +105,7 @@ static void turtle_gives_labels_values_and_classes(void **state)
     assert_string_equal(object_of(graph, petrel, "tonnage").label, "1500");
     assert_string_equal(object_of(graph, petrel, "afloat").label, "yes");
     assert_int_equal(object_of(graph, petrel, "launch date").kind, ERGO_DATE);
-    assert_int_equal(ergo_graph_describe(graph).relations, 6);
+    assert_int_equal(ergo_graph_describe(graph).relations, 7); /* With a foreign label. */
     assert_int_equal(ergo_graph_describe(graph).classes, 3);
     assert_string_equal(graph->classes.items[1].caption.label, "Ship");
     assert_int_equal(graph->classes.items[1].members.count, 5); /* With the ferries. */
@@ -124,7 +124,7 @@ static void bad_files_are_refused_with_their_line(void **state)
         {".tsv", "\xC3\xA9\tb\tc\nCaf\xE9\tb\tc", ":2: not UTF-8"},
         {".tsv", "a\tb\na\tb\tc\nd\tb\tc\n", ":1: the line has 2"},
         {".tsv", "\n", "holds no triples"},
-        {".xlsx", "PK", "save each sheet"},
+        {".xls", "PK", "save it as .xlsx"},
         {".ttl", "<a> <b> <c> .\n<a> <b> \"open .\n", ":2: not valid Turtle"},
         {".ttl", "<a> <b> <c> .\n<a> <b>", ":2: not valid Turtle"},
         {".ttl", "<a> <b> <c> .\n<a> ex:b <c> .", ":2: no @prefix line declares that of ex:b"},
@@ -161,7 +161,12 @@ static void cells_read_as_people_write_them(void **state)
         {"1,5", &us, NULL},
         {"-$1,200.00", &us, "-1200"},
         {"(1,200)", &us, "-1200"},
-        {"(1984)", &us, NULL},
+        {"40.50-", &us, "-40.5"},
+        {"$(1,200)", &us, "-1200"},
+        {"EUR 1.234,50", &open, "1234.5"},
+        {"12,34,567", &us, "1234567"},
+        {"12345678901234.56", &us, "12345678901234.56"},
+        {"0.10000000000000001", &us, "0.1"},
         {"4,50 €", &eu, "4.5"},
         {"12%", &us, "12"},
         {"2.5E+3", &us, "2500"},
@@ -180,14 +185,23 @@ static void cells_read_as_people_write_them(void **state)
         {"Sept 2024", &open, "2024-09"},
         {"2/13/2024 12:05 AM", &us, "2024-02-13 00:05"},
         {"13.02.2024 14:30:15", &eu, "2024-02-13 14:30:15"},
+        {"Q3 2024", &open, "2024-Q3"},
+        {"3/2/2024 9:05 p.m. PST", &us, "2024-03-02 21:05-08:00"},
+        {"29/02/2023", &eu, NULL},
         {"31/04/2024", &eu, NULL},
         {"1.2.10", &us, NULL},
         {"4-4-10", &us, NULL},
     };
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
-        char value[ERGO_VALUE_BYTES];
-        const ergo_term_kind kind = ergo_cell_read(cases[i].text, *cases[i].style, value);
-        const char *found = kind == ERGO_NUMBER || kind == ERGO_DATE ? value : "nothing";
+        char value[ERGO_FORMATTED_BYTES];
+        ergo_cell cell;
+        ergo_cell_parse(cases[i].text, &cell);
+        const bool is_plain = cell.form == ERGO_CELL_NUMBER || cell.form == ERGO_CELL_DATE;
+        const int way = is_plain ? ergo_cell_way(&cell, *cases[i].style) : -1;
+        const char *found = way < 0 ? "nothing"
+                            : cell.form == ERGO_CELL_DATE
+                                ? cell.dates[way]
+                                : ergo_value_format(cell.amounts[way].number, value);
         if (strcmp(found, cases[i].value ? cases[i].value : "nothing") != 0)
             fail_msg("%s: read as %s", cases[i].text, found);
     }
