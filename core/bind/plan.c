@@ -5,6 +5,8 @@
 #include "core/plan/from_json.h"
 #include "core/plan/reading.h"
 #include "core/plan/run.h"
+#include "core/plan/sparql.h"
+#include "core/plan/sql.h"
 #include "core/plan/to_json.h"
 
 enum { EDGE_BUDGET = 100000000 };
@@ -34,10 +36,12 @@ static bool add_rows(const ergo_planner *planner, const ergo_plan *plan, json_t 
 static json_t *describe(const ergo_planner *planner, const ergo_plan *plan)
 {
     const ergo_operation *result = ergo_plan_result(plan);
-    return json_pack("{so ss ss so}", "plan", ergo_plan_to_json(planner->graph, plan), "reading",
-                     ergo_plan_reading(planner->arena, planner->graph, result), "hash",
+    return json_pack("{so ss ss so ss? ss?}", "plan", ergo_plan_to_json(planner->graph, plan),
+                     "reading", ergo_plan_reading(planner->arena, planner->graph, result), "hash",
                      ergo_arena_format(planner->arena, "%016" PRIx64, result->hash), "columns",
-                     ergo_headings_json(result));
+                     ergo_headings_json(result), "sql",
+                     ergo_plan_sql(planner->arena, planner->graph, plan), "sparql",
+                     ergo_plan_sparql(planner->arena, planner->graph, plan));
 }
 
 char *ergo_bind_plan(const ergo_graph *graph, const char *text, bool run)

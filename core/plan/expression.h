@@ -44,6 +44,12 @@ static inline const char *ergo_type_name(ergo_term_kind kind)
     return kind == ERGO_NODE ? "thing" : ergo_datatype_name(kind);
 }
 
+/* Where most values are numbers, dates, times or durations, a sort counts any other as missing. */
+static inline ergo_kinds ergo_type_sorted_kinds(ergo_type type)
+{
+    return ERGO_KIND(type.kind) & ERGO_QUANTITIES ? ERGO_QUANTITIES : ERGO_ANY_VALUE;
+}
+
 typedef enum {
     ERGO_CONSTANT,
     ERGO_PATH, /* From a column of the row, along any hops. */

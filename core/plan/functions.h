@@ -28,6 +28,18 @@ typedef struct {
     ergo_arena *scratch; /* For work. */
 } ergo_arguments;
 
+/* The languages that a plan can be written in. */
+typedef enum { ERGO_SQLITE, ERGO_SPARQL, ERGO_LANGUAGES } ergo_language;
+
+/* How an aggregate's results for values of different kinds make one. */
+typedef enum {
+    ERGO_KINDS_CLASH, /* With more than one kind, it is missing. */
+    ERGO_KINDS_ADD,
+    ERGO_KINDS_FIRST, /* The one that sorts first. */
+    ERGO_KINDS_LAST,
+    ERGO_KINDS_AS_TEXT,
+} ergo_mixing;
+
 typedef struct {
     const char *name;
     uint8_t least, most; /* Arguments. */
@@ -42,6 +54,16 @@ typedef struct {
     const char *english;
     const char *denied; /* For a test: when it is denied. */
     const char *dated;  /* When it is about dates, if that differs. */
+
+    /* In each language, or NULL where that has no such form. formula.h says how to write one. */
+    const char *query[ERGO_LANGUAGES];
+    const char *like;   /* As SQL's LIKE, with "_" for a second argument that is a constant. */
+    const char *names;  /* Those that it gives, in their order. */
+    ergo_period needs;  /* A date that is longer than this gives a missing value. */
+    ergo_period period; /* Of the dates that it gives. */
+    ergo_mixing mixing;
+    bool divides;         /* Whole numbers may give a fraction. */
+    bool ignores_repeats; /* An aggregate to which it is the same if a value comes twice. */
 
     bool is_aggregate;
     bool compares;  /* Its arguments must be of kinds that can be compared. */

@@ -65,13 +65,10 @@ static bool measure_block(ergo_frame *frame, void *context)
     return values != NULL;
 }
 
-/* By the keys if one of them is a period or there is no measure; else largest first. */
 static const uint32_t *rank_groups(const grouping *g, const ergo_cells *columns, size_t count)
 {
     const ergo_operation *operation = g->operation;
-    bool by_keys = !operation->outputs.count;
-    for (size_t k = 0; k < operation->keys.count; k++)
-        by_keys |= operation->keys.items[k].value->type.is_period;
+    const bool by_keys = ergo_groups_come_by_keys(operation);
     ergo_sort_key keys[ERGO_MAX_TABLE_COLUMNS];
     for (size_t k = 0; k < operation->keys.count; k++)
         keys[k] = (ergo_sort_key){columns[k].values, false};

@@ -98,6 +98,15 @@ static inline size_t ergo_key_column(const ergo_operation *operation, const ergo
     return ergo_column_named(operation, key->name);
 }
 
+/* They do if one of the keys is a period, or there is no measure. Else the largest come first. */
+static inline bool ergo_groups_come_by_keys(const ergo_operation *aggregate)
+{
+    bool by_keys = !aggregate->outputs.count;
+    for (size_t k = 0; k < aggregate->keys.count; k++)
+        by_keys |= aggregate->keys.items[k].value->type.is_period;
+    return by_keys;
+}
+
 /* Call `visit` on each expression that the operation holds, but not on their parts. */
 void ergo_operation_visit(const ergo_operation *operation,
                           void (*visit)(const ergo_expr *expr, void *context), void *context);

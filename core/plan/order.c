@@ -78,8 +78,7 @@ static bool find_best(ergo_frame *frame, void *context)
 {
     const key_search *search = context;
     const ergo_spec *key = search->key;
-    const ergo_kinds taken =
-        ERGO_KIND(key->value->type.kind) & ERGO_QUANTITIES ? ERGO_QUANTITIES : ERGO_ANY_VALUE;
+    const ergo_kinds taken = ergo_type_sorted_kinds(key->value->type);
     const ergo_value **values = ergo_evaluate_all(frame, (ergo_specs){key, 1});
     for (size_t i = 0; values && i < frame->count; i++) {
         const ergo_value value = values[0][i];

@@ -83,22 +83,29 @@ static void put_literal(ergo_arena *arena, ergo_chars *out, const char *text, co
     }
 }
 
-/* Only the forms that XML Schema calls canonical, which no store rewrites. */
-static const char *date_type(const char *text)
+const char *ergo_rdf_date_type(ergo_period period)
 {
-    static const char form[] = "9999-19-39T29:59:59Z";
-    size_t size = 0;
-    while (text[size] && form[size] &&
-           (ergo_is_digit(form[size]) ? text[size] >= '0' && text[size] <= form[size]
-                                      : text[size] == form[size]))
-        size++;
-    if (text[size] || (size >= 19 && strncmp(text + 11, "24", 2) >= 0))
-        return OWN "date";
-    return size == 4    ? XSD "gYear"
-           : size == 7  ? XSD "gYearMonth"
-           : size == 10 ? XSD "date"
-           : size >= 19 ? XSD "dateTime"
-                        : OWN "date";
+    static const char *const types[] = {[ERGO_YEAR] = "gYear",
+                                        [ERGO_MONTH] = "gYearMonth",
+                                        [ERGO_DAY] = "date",
+                                        [ERGO_SECOND] = "dateTime"};
+    return types[period];
+}
+
+/* In the one form that no store rewrites, however the file spelt it. */
+static void put_date(ergo_arena *arena, ergo_chars *out, const char *text)
+{
+    char buffer[ERGO_FORMATTED_BYTES];
+    ergo_value date;
+    if (!ergo_value_parse(ERGO_DATE, text, &date)) {
+        put_literal(arena, out, text, NULL);
+        return;
+    }
+    const char *type = ergo_rdf_date_type((ergo_period)date.period);
+    put_literal(arena, out, ergo_value_format(date, buffer), NULL);
+    ergo_chars_put(arena, out, type ? "^^<" XSD : "^^" ERGO_RDF_OTHER_DATE);
+    ergo_chars_put(arena, out, type ? type : "");
+    ergo_chars_put(arena, out, type ? ">" : "");
 }
 
 static const char *number_type(const char *text)
@@ -127,7 +134,7 @@ void ergo_rdf_put(ergo_arena *arena, ergo_chars *out, ergo_term term)
     case ERGO_MISSING:
         break;
     case ERGO_DATE:
-        put_literal(arena, out, term.label, date_type(term.label));
+        put_date(arena, out, term.label);
         break;
     case ERGO_STRING:
         put_literal(arena, out, term.label, NULL);

@@ -2,14 +2,14 @@
  *
  *     a node or relation whose id is an IRI   <that IRI>
  *     any other id, or a blank node           <urn:ergo:id:ID>, percent-encoded but for "/"
- *     a whole number under 10^15              "12"^^xsd:integer
+ *     a whole number                          "12"^^xsd:integer
  *     any other number                        "0.5"^^xsd:double
- *     a date                                  its label, as xsd:gYear, gYearMonth, date or
- * dateTime; as urn:ergo:date when it has some other form a boolean "true"^^xsd:boolean a string
- * "its text"
+ *     a date, in ISO form                     xsd:gYear, gYearMonth, date or dateTime
+ *     a quarter or a week                     "2019-Q1"^^<urn:ergo:date>
+ *     a time; a duration                      xsd:time; xsd:duration
+ *     a boolean; a string                     "true"^^xsd:boolean; "its text"
  *
- * Different terms never map to the same RDF term, even in a store that compares literals by value.
- */
+ * Different values never map to the same RDF term. */
 #ifndef ERGO_STORE_RDF_H
 #define ERGO_STORE_RDF_H
 
@@ -20,6 +20,10 @@
 #define ERGO_RDF_TYPE "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 #define ERGO_RDF_LABEL "<http://www.w3.org/2000/01/rdf-schema#label>"
 #define ERGO_RDF_ALIAS "<http://www.w3.org/2004/02/skos/core#altLabel>"
+#define ERGO_RDF_OTHER_DATE "<urn:ergo:date>"
+
+/* XML Schema's name for a date of this length, or NULL for ERGO_RDF_OTHER_DATE. */
+const char *ergo_rdf_date_type(ergo_period period);
 
 /* Append a node, a relation (from ergo_caption_term()) or a literal, in the syntax that N-Triples
  * and SPARQL share. */

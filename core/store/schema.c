@@ -31,6 +31,8 @@ static void count_objects(const ergo_graph *graph, ergo_relation *relation, tall
             relation->kind = kind;
         if (kind == ERGO_DATE)
             note_period(relation, ergo_graph_value(graph, object));
+        else if (value != floor(value))
+            relation->periods |= ERGO_HAS_FRACTIONS;
         if (!ergo_graph_is_ordered(graph, object))
             continue;
         relation->least = t->ordered ? fmin(relation->least, value) : value;

@@ -10,7 +10,7 @@
 #include "core/english/words.h"
 #include "core/store/inputs.h"
 
-enum { ERGO_MAX_RELATIONS = 8192, ERGO_HAS_OFFSETS = 0x80 };
+enum { ERGO_MAX_RELATIONS = 8192, ERGO_HAS_FRACTIONS = 0x40, ERGO_HAS_OFFSETS = 0x80 };
 
 typedef struct {
     uint32_t role, term;
@@ -80,7 +80,7 @@ typedef struct {
     double least, most;
     ergo_kinds kinds;    /* Of its objects, */
     ergo_term_kind kind; /* and the commonest of those. */
-    uint8_t periods;     /* A bit for the ergo_period of each date, and ERGO_HAS_OFFSETS. */
+    uint8_t periods;     /* A bit for the ergo_period of each date, and the ERGO_HAS_ bits. */
     uint32_t example;    /* The subject of one of its triples, or ERGO_NONE. */
 } ergo_relation;
 

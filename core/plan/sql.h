@@ -1,0 +1,12 @@
+/* A plan as one SQLite statement, over the tables of core/store/relational.h. */
+#ifndef ERGO_PLAN_SQL_H
+#define ERGO_PLAN_SQL_H
+
+#include "core/plan/plan.h"
+
+/* It gives the cells of ergo_cell_json(), with 1 and 0 for true and false, and in the plan's order
+ * where that has one. NULL if the plan reads what is not a table; docs/plans.md has the other
+ * cases. */
+const char *ergo_plan_sql(ergo_arena *arena, const ergo_graph *graph, const ergo_plan *plan);
+
+#endif

@@ -1,0 +1,247 @@
+#include "core/plan/sql_select.h"
+
+#include <string.h>
+
+#include "core/plan/sql_tables.h"
+
+enum { SHORT_LINE = 72 };
+
+void ergo_select_start(ergo_writer *writer, ergo_select *select)
+{
+    *select = (ergo_select){.scope = {.writer = writer, .columns = select->columns}};
+}
+
+/* In GROUP BY and ORDER BY, SQL takes a whole number for that of a column. */
+static bool is_whole_number(const char *text)
+{
+    return !text[strspn(text, "-0123456789")];
+}
+
+const char *ergo_sql_order(const ergo_scope *scope, const ergo_order_terms *terms)
+{
+    ergo_texts parts = {0};
+    for (size_t i = 0; i < terms->count; i++) {
+        const ergo_order_term *it = &terms->items[i];
+        const char *way = it->descending ? " DESC" : it->is_total ? "" : " NULLS LAST";
+        if (!is_whole_number(it->text))
+            ergo_texts_add(scope, &parts, ERGO_TEXT(scope, "%s%s", it->text, way));
+    }
+    return ergo_texts_join(scope, &parts, ", ");
+}
+
+const char *ergo_sql_brackets(const ergo_scope *scope, const char *query)
+{
+    if (strlen(query) <= SHORT_LINE)
+        return ERGO_TEXT(scope, "(%s)", ergo_break_lines(scope, query, " "));
+    return ERGO_TEXT(scope, "(\n  %s)", ergo_indent(scope, query));
+}
+
+const char *ergo_sql_with(const ergo_scope *scope, const char *stem, const char *query)
+{
+    ergo_sql_writer *w = ergo_sql_writer_of(scope);
+    for (size_t i = 0; i < ERGO_MIN(w->names.count, w->bodies.count); i++)
+        if (strcmp(w->bodies.items[i], query) == 0)
+            return w->names.items[i];
+    const char *name = ergo_db_unique(w->writer.arena, &w->db.taken, stem);
+    ERGO_PUSH(w->writer.arena, &w->names, name);
+    ERGO_PUSH(w->writer.arena, &w->bodies, query);
+    return name;
+}
+
+const char *ergo_sql_add_column(const ergo_scope *scope, ergo_texts *columns, const char *stem,
+                                const char *text)
+{
+    const char *name = ERGO_TEXT(scope, "%s%zu", stem, columns->count + 1);
+    ERGO_PUSH(scope->writer->arena, columns, ERGO_TEXT(scope, "%s AS %s", text, name));
+    return name;
+}
+
+static const char *clause(const ergo_scope *scope, const char *opening, const ergo_texts *tests)
+{
+    ergo_scope spare = {.writer = scope->writer};
+    ergo_test all = ergo_test_of(scope, true);
+    for (size_t i = 0; i < tests->count; i++)
+        all = ergo_test_and(&spare, all, (ergo_test){tests->items[i], true});
+    return ergo_test_is(scope, all, true) ? "" : ERGO_TEXT(scope, "\n%s %s", opening, all.text);
+}
+
+const char *ergo_sql_query(const ergo_scope *scope, const char *columns)
+{
+    return ERGO_TEXT(scope, "SELECT %s%s%s%s", columns, scope->lines.count ? "\n" : "",
+                     ergo_texts_join(scope, &scope->lines, "\n"),
+                     clause(scope, "WHERE", &scope->conditions));
+}
+
+const char *ergo_select_text(const ergo_select *select, const ergo_texts *columns)
+{
+    const ergo_scope *scope = &select->scope;
+    const char *list = columns->count ? ergo_texts_join(scope, columns, ", ") : "NULL";
+    if (strlen(list) > SHORT_LINE)
+        list = ergo_indent(scope, ergo_texts_join(scope, columns, ",\n"));
+    bool reads_rows = !select->is_grouped || select->groups.count;
+    for (size_t i = 0; i < select->aggregates.count; i++)
+        reads_rows |= strstr(list, select->aggregates.items[i]) != NULL;
+    if (!reads_rows)
+        return ERGO_TEXT(scope, "SELECT %s", list);
+    return ERGO_TEXT(scope, "%s%s%s%s",
+                     ergo_sql_query(scope, ERGO_TEXT(scope, "%s%s",
+                                                     select->is_distinct ? "DISTINCT " : "", list)),
+                     select->groups.count ? "\nGROUP BY " : "",
+                     ergo_texts_join(scope, &select->groups, ", "),
+                     clause(scope, "HAVING", &select->having));
+}
+
+/* SQLite's parser has room for few levels of brackets, and so has a reader. */
+const char *ergo_select_one(const ergo_select *select, const char *column)
+{
+    const ergo_scope *scope = &select->scope;
+    const char *query = ergo_select_text(select, &(ergo_texts){&column, 1, 1});
+    const char *inner = strstr(query + (*query != '\0'), "SELECT ");
+    if (inner && strstr(inner + 1, "SELECT "))
+        query = ERGO_TEXT(scope, "SELECT * FROM %s", ergo_sql_with(scope, "step", query));
+    return ergo_sql_brackets(scope, query);
+}
+
+ergo_texts ergo_select_case_names(const ergo_select *select)
+{
+    ergo_arena *arena = select->scope.writer->arena;
+    ergo_names taken = {0};
+    ergo_texts names = {0};
+    for (size_t c = 0; c < select->width; c++)
+        for (size_t i = 0; i < select->columns[c].cases.count; i++)
+            ERGO_PUSH(arena, &names,
+                      ergo_db_quote(arena, ergo_db_unique(arena, &taken, select->names[c])));
+    return names;
+}
+
+void ergo_select_from(ergo_select *select, const char *table, const ergo_texts *names)
+{
+    ergo_scope *scope = &select->scope;
+    *scope = (ergo_scope){.writer = scope->writer, .columns = select->columns};
+    select->groups = select->having = select->aggregates = (ergo_texts){0};
+    select->is_grouped = select->is_windowed = select->is_distinct = false;
+    ergo_texts_add(scope, &scope->lines, ERGO_TEXT(scope, "FROM %s", table));
+    for (size_t c = 0, n = 0; c < select->width; c++) {
+        ergo_formula *column = &select->columns[c];
+        *column = ergo_formula_only(scope, column, ERGO_ANY_VALUE);
+        column->whole = NULL;
+        for (size_t i = 0; i < column->cases.count && n < names->count; i++) {
+            ergo_case *it = &column->cases.items[i];
+            it->text = ERGO_TEXT(scope, "%s.%s", table, names->items[n++]);
+            it->constant = NULL;
+            if (it->kind == ERGO_NODE)
+                *it = ergo_sql_join_row(scope, it, column->is_total && column->cases.count == 1);
+        }
+    }
+}
+
+/* What stands for a text of the `before` columns among the select's own, or NULL. */
+static const char *counterpart(const ergo_select *select, const ergo_formula *before,
+                               const char *text)
+{
+    for (size_t c = 0; c < select->width; c++)
+        for (size_t i = 0; i < ERGO_MIN(before[c].cases.count, select->columns[c].cases.count);
+             i++) {
+            const ergo_case *old = &before[c].cases.items[i],
+                            *now = &select->columns[c].cases.items[i];
+            if (strcmp(old->text, text) == 0)
+                return now->text;
+            if (old->label && strcmp(old->label, text) == 0)
+                return now->label;
+        }
+    return NULL;
+}
+
+void ergo_select_nest(ergo_select *select)
+{
+    ergo_scope *scope = &select->scope;
+    ergo_texts names = ergo_select_case_names(select), columns = {0};
+    ergo_formula before[ERGO_COUNT(select->columns)];
+    memcpy(before, select->columns, sizeof before);
+    for (size_t c = 0; c < select->width; c++)
+        for (size_t i = 0; i < before[c].cases.count && columns.count < names.count; i++) {
+            const char *name = names.items[columns.count];
+            ERGO_PUSH(scope->writer->arena, &columns,
+                      ERGO_TEXT(scope, "%s AS %s", before[c].cases.items[i].text, name));
+        }
+    const char **added = ERGO_NEW(scope->writer->arena, const char *, select->order.count);
+    for (size_t i = 0; added && i < select->order.count; i++) {
+        if (counterpart(select, before, select->order.items[i].text))
+            continue;
+        const char *stem = "sort_key";
+        while (strcasestr(ergo_texts_join(scope, &names, " "), stem) && *stem)
+            stem = ERGO_TEXT(scope, "%s_", stem);
+        added[i] = ergo_sql_add_column(scope, &columns, stem, select->order.items[i].text);
+    }
+    const char *table = ergo_sql_with(scope, "step", ergo_select_text(select, &columns));
+    ergo_select_from(select, table, &names);
+    for (size_t i = 0; added && i < select->order.count; i++) {
+        ergo_order_term *it = &select->order.items[i];
+        const char *same = counterpart(select, before, it->text);
+        it->text = added[i] ? ERGO_TEXT(scope, "%s.%s", table, added[i]) : same ? same : "";
+    }
+}
+
+void ergo_select_make_plain(ergo_select *select)
+{
+    if (select->is_grouped || select->is_windowed || select->is_distinct)
+        ergo_select_nest(select);
+}
+
+const char *ergo_select_place(ergo_select *select, const char *place)
+{
+    select->names[select->width] = "place";
+    select->columns[select->width++] =
+        ergo_formula_of(&select->scope, (ergo_case){place, .kind = ERGO_NUMBER}, true);
+    ergo_select_nest(select);
+    const ergo_formula *column = &select->columns[--select->width];
+    return column->cases.count ? column->cases.items->text : "";
+}
+
+void ergo_select_group_by(ergo_select *select, size_t n_columns)
+{
+    ergo_scope *scope = &select->scope;
+    for (size_t c = 0; c < n_columns; c++)
+        for (size_t i = 0; i < select->columns[c].cases.count; i++)
+            if (!is_whole_number(select->columns[c].cases.items[i].text))
+                ergo_texts_add(scope, &select->groups, select->columns[c].cases.items[i].text);
+    if (n_columns && !select->groups.count)
+        ergo_texts_add(scope, &select->groups, "NULL");
+    select->is_grouped = true;
+}
+
+void ergo_select_make_distinct(ergo_select *select)
+{
+    ergo_scope *scope = &select->scope;
+    ergo_select_make_plain(select);
+    bool shows_all = true, shows_order = true;
+    for (size_t c = 0; c < select->width; c++) {
+        const ergo_formula *it = &select->columns[c];
+        select->columns[c] = ergo_formula_tidy(scope, it);
+        shows_all &= it->cases.count == 1 && it->cases.items->kind != ERGO_NODE;
+    }
+    for (size_t i = 0; i < select->order.count; i++)
+        shows_order &= counterpart(select, select->columns, select->order.items[i].text) != NULL;
+    if (!shows_order && select->order.count > 1) {
+        ergo_order_tidy(scope, &select->order, SIZE_MAX);
+        const char *order = ergo_sql_order(scope, &select->order);
+        select->order.count = 0;
+        const char *place = ergo_select_place(
+            select, ERGO_TEXT(scope, "rank() OVER (%s%s)", *order ? "ORDER BY " : "", order));
+        ERGO_PUSH(scope->writer->arena, &select->order, (ergo_order_term){place, .is_total = true});
+    }
+    for (size_t i = 0; !shows_order && i < select->order.count; i++) {
+        ergo_order_term *it = &select->order.items[i];
+        it->text = ERGO_WRITE(scope, it->descending ? "max" : "min", it->text);
+    }
+    select->is_set |= select->width == 1;
+    select->is_distinct = shows_all && shows_order;
+    if (!select->is_distinct)
+        ergo_select_group_by(select, select->width);
+}
+
+void ergo_select_require(ergo_select *select, ergo_test test)
+{
+    ergo_texts_add(&select->scope, select->is_grouped ? &select->having : &select->scope.conditions,
+                   test.text);
+}
