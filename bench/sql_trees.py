@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from ergo_train.errors import UserError
-from ergo_train.policy.algebra import run
 from ergo_train.policy.graph import DATE, NUMBER, Graph
 from ergo_train.policy.sql.derive import derive
 from ergo_train.policy.sql.schema import NoTreeError, Schema
+from ergo_train.policy.tree_plans import run
 
 
 def matches(wanted, term):

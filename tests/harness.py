@@ -19,12 +19,10 @@ import contract
 ROOT = Path(__file__).resolve().parents[1]
 ERGO = ROOT / os.environ.get("ERGO_BUILD", "build") / "ergo"
 CHOICE = ROOT / "tests/fixtures/v1/choice"
-POLICY = ROOT / "tests/fixtures/v1/policy"
+POLICY = ROOT / "tests/fixtures/v2/policy"  # It takes every operation, and always reranks.
 TINY_MODELS = ["--model", CHOICE, "--policy", POLICY]
-POLICY_2 = ROOT / "tests/fixtures/v2/policy"  # It takes every operation, and always reranks.
 EMBEDDINGS = ROOT / "tests/fixtures/v1/embeddings"  # make_embeddings.py describes its graph.
 INFERRING = ["--graph", f"town={EMBEDDINGS}/graph.tsv", "--embeddings", f"town={EMBEDDINGS}"]
-NEWEST_MODELS = ["--model", CHOICE, "--policy", POLICY_2]
 
 SANITIZER = os.environ.get("ERGO_SANITIZE", "")
 

@@ -1,7 +1,8 @@
 #include "core/ask/inference.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "core/ask/step_kind.h"
 
 enum {
     GUESSED_QUERIES = 4,   /* Of a job's queries, so many are kept for guessed members. */
@@ -12,46 +13,65 @@ enum {
 /* Beside proven answers only a likely guess is worth listing; with none, the best are. */
 static const float least_score = 1e-6f, least_beside_proven = 0.05f, most_for_an_edge = 0.99f;
 
-const ergo_guesses *ergo_guesses_of(const ergo_inference *inference, const ergo_subgraph *g)
+const ergo_guesses *ergo_guesses_of(const ergo_inference *inference, const ergo_operation *step)
 {
     static const ergo_guesses none;
-    return inference && g && !g->mention ? &inference->guesses[g->id - ERGO_MAX_MENTIONS] : &none;
+    const size_t order = inference ? ergo_plan_order(&inference->plan, step) : 0;
+    return order ? &inference->guesses[order - 1] : &none;
 }
 
-/* Whether more members in its source can only give it more. */
-static bool grows_with_source(const ergo_subgraph *g)
+static const ergo_u32s *members_of(const ergo_inference *in, const ergo_operation *operation)
 {
-    const ergo_op op = g->made_by.op;
-    return !g->columns && !g->tree.groups && !ergo_subgraph_is_number(g) &&
-           (op == ERGO_OP_FOLLOW || op == ERGO_OP_STOP || op == ERGO_OP_COMBINE ||
-            ergo_action_narrows(&g->made_by));
+    static const ergo_u32s none;
+    const ergo_rows *rows = operation ? ergo_run_recall(in->run, operation) : NULL;
+    return rows ? &rows->members : &none;
 }
 
-static bool grows_with_other(const ergo_subgraph *g)
+/* Whether more members in its input can only give it more. */
+static bool grows_with_input(const ergo_operation *step)
 {
-    return g->made_by.other && (g->tree.op == ERGO_TREE_INTERSECT || g->tree.op == ERGO_TREE_UNION);
+    const ergo_expr *path = step->value;
+    if (step->op == ERGO_FOLLOW)
+        return step->width == 1 && path->n_hops == 1 && !path->column && !path->hops->repeats;
+    return step->width == 1 && (step->op == ERGO_FILTER || step->op == ERGO_UNION ||
+                                step->op == ERGO_INTERSECT || step->op == ERGO_SUBTRACT);
 }
 
-static void want(ergo_inference *in, const ergo_subgraph *g)
+/* Whether it keeps the members that one role links to other rows. */
+static bool tests_link(const ergo_inference *in, const ergo_operation *step, ergo_link_test *link)
 {
-    if (g->mention || !grows_with_source(g))
+    return step->op == ERGO_FILTER && ergo_expr_link_test(step->value, link) && link->ends &&
+           !link->is_denied && !ergo_flag_wanted(in->graph, *link);
+}
+
+/* The second rows that it grows with, or NULL. */
+static const ergo_operation *other_source(const ergo_inference *in, const ergo_operation *step)
+{
+    ergo_link_test link;
+    return tests_link(in, step, &link)                            ? link.ends
+           : step->op == ERGO_UNION || step->op == ERGO_INTERSECT ? step->other
+                                                                  : NULL;
+}
+
+static void want(ergo_inference *in, const ergo_operation *step)
+{
+    const size_t order = ergo_plan_order(&in->plan, step);
+    if (!order || in->wanted[order - 1] || !grows_with_input(step))
         return;
-    in->wanted[g->id - ERGO_MAX_MENTIONS] = true;
-    want(in, g->made_by.source);
-    if (grows_with_other(g))
-        want(in, g->made_by.other);
+    in->wanted[order - 1] = true;
+    want(in, step->input);
+    want(in, other_source(in, step));
 }
 
-ergo_inference *ergo_inference_begin(ergo_arena *arena, const ergo_embeddings *embeddings,
-                                     const ergo_question *question, const ergo_state *state)
+ergo_inference *ergo_inference_begin(ergo_run *run, const ergo_embeddings *embeddings,
+                                     const ergo_plan *plan)
 {
-    ergo_inference *in = ERGO_NEW(arena, ergo_inference, 1);
-    if (!in)
+    ergo_inference *in = ERGO_NEW(run->arena, ergo_inference, 1);
+    ergo_guesses *guesses = ERGO_NEW(run->arena, ergo_guesses, plan->count);
+    if (!in || !guesses)
         return NULL;
-    in->embeddings = embeddings;
-    in->question = question;
-    in->state = state;
-    want(in, state->steps[state->n_steps - 1]);
+    *in = (ergo_inference){embeddings, run, run->graph, *plan, .guesses = guesses};
+    want(in, ergo_plan_result(plan));
     return in;
 }
 
@@ -79,11 +99,10 @@ static float bar(const ergo_guesses *guesses)
 
 static void offer(ergo_inference *in, ergo_guess guess)
 {
-    const ergo_subgraph *g = in->state->steps[in->step];
+    const ergo_operation *step = in->plan.steps[in->step];
     ergo_guesses *out = &in->guesses[in->step];
-    const ergo_tree *left_out = g->tree.op == ERGO_TREE_FOLLOW ? g->tree.other : NULL;
-    if (!(guess.score > bar(out)) || ergo_u32s_has(&g->members, guess.term) ||
-        (left_out && ergo_u32s_has(&left_out->members, guess.term)))
+    if (!(guess.score > bar(out)) || ergo_u32s_has(members_of(in, step), guess.term) ||
+        (step->op == ERGO_FOLLOW && ergo_u32s_has(members_of(in, step->other), guess.term)))
         return;
     size_t at = place_of(out, guess.term);
     if (at < out->count && out->items[at].score >= guess.score)
@@ -103,27 +122,27 @@ typedef struct {
     uint32_t role;
 } hop;
 
-static bool is_hop(const ergo_subgraph *g)
+/* False if the step takes no edges. */
+static bool hop_of(const ergo_inference *in, const ergo_operation *step, hop *out)
 {
-    return g->made_by.op == ERGO_OP_FOLLOW ||
-           (g->made_by.op == ERGO_OP_INTERSECT && !g->made_by.variant);
-}
-
-static hop hop_of(const ergo_inference *in, const ergo_subgraph *g)
-{
-    const ergo_tree *tree = &g->tree;
-    const ergo_guesses *of_source = ergo_guesses_of(in, g->made_by.source);
-    if (g->made_by.op == ERGO_OP_FOLLOW)
-        return (hop){&tree->source->members, NULL, of_source, NULL, tree->role};
-    return (hop){&tree->other->members, &tree->source->members,
-                 ergo_guesses_of(in, g->made_by.other), of_source, tree->role ^ 1};
+    const ergo_u32s *members = members_of(in, step->input);
+    const ergo_guesses *guessed = ergo_guesses_of(in, step->input);
+    ergo_link_test link;
+    if (step->op == ERGO_FOLLOW)
+        *out = (hop){members, NULL, guessed, NULL, step->value->hops->role};
+    else if (tests_link(in, step, &link))
+        *out = (hop){members_of(in, link.ends), members, ergo_guesses_of(in, link.ends), guessed,
+                     ergo_role_reverse(link.role)};
+    else
+        return false;
+    return true;
 }
 
 /* Whether the term has the role, and nearly everything that has it has it once: a birthplace. */
 static bool is_full(const ergo_graph *graph, uint32_t term, uint32_t role)
 {
-    const ergo_relation *relation = &graph->relations.items[role / 2];
-    return 50 * relation->triples <= 51 * relation->holders[role % 2] &&
+    const ergo_relation *relation = ergo_graph_relation(graph, role);
+    return 50 * relation->triples <= 51 * relation->holders[ergo_role_is_inverse(role)] &&
            ergo_graph_edges(graph, term, role).count;
 }
 
@@ -132,7 +151,7 @@ static bool is_of_the_sort(const ergo_graph *graph, uint32_t term, uint32_t role
 {
     for (ergo_edges edges = ergo_graph_all_edges(graph, term); edges.count;) {
         const uint32_t own = edges.items->role;
-        if (graph->relations.items[own / 2].meaning == ERGO_FACT &&
+        if (ergo_graph_relation(graph, own)->meaning == ERGO_FACT &&
             ergo_graph_allows(graph, own, role))
             return true;
         const size_t run = ergo_edges_run(edges);
@@ -148,7 +167,7 @@ static bool may_gain(const ergo_graph *graph, uint32_t term, uint32_t role)
 
 static void ask_about(ergo_inference *in, ergo_guess member, uint32_t role, size_t most)
 {
-    const ergo_graph *graph = in->question->graph;
+    const ergo_graph *graph = in->graph;
     ergo_scoring_job *job = &in->job;
     if (job->count >= most || !may_gain(graph, member.term, role))
         return;
@@ -168,7 +187,7 @@ static void plan_queries(ergo_inference *in, hop h)
     for (int has_role = 0; has_role < 2; has_role++)
         for (size_t i = 0; i < ERGO_MIN(h.from->count, SCANNED_MEMBERS); i++) {
             const uint32_t term = h.from->items[i];
-            if ((ergo_graph_edges(in->question->graph, term, h.role).count > 0) == has_role)
+            if ((ergo_graph_edges(in->graph, term, h.role).count > 0) == has_role)
                 ask_about(in, (ergo_guess){term, 1, ERGO_NONE, 1}, h.role, most);
         }
     for (size_t i = 0; i < h.guessed_from->count; i++)
@@ -190,7 +209,7 @@ static prediction read_query(const ergo_inference *in, size_t query, uint32_t ro
 {
     const size_t count = ergo_names_count(&in->embeddings->entities);
     prediction p = {in->asked[query], role,
-                    ergo_graph_edges(in->question->graph, in->asked[query].term, role),
+                    ergo_graph_edges(in->graph, in->asked[query].term, role),
                     in->job.logits + query * count, -INFINITY};
     float sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -205,7 +224,7 @@ static void offer_edge(ergo_inference *in, const prediction *p, uint32_t entity,
                        float weight)
 {
     if (entity == ERGO_NONE || term == ERGO_NONE || term == p->from.term ||
-        ergo_edges_reach(p->known, term) || !may_gain(in->question->graph, term, p->role ^ 1))
+        ergo_edges_reach(p->known, term) || !may_gain(in->graph, term, ergo_role_reverse(p->role)))
         return;
     const float score = fminf(expf(p->logits[entity] - p->offset), most_for_an_edge);
     offer(in, (ergo_guess){term, weight * p->from.score * score, p->from.term, score});
@@ -214,7 +233,7 @@ static void offer_edge(ergo_inference *in, const prediction *p, uint32_t entity,
 static void offer_predictions(ergo_inference *in, hop h, const prediction *p)
 {
     const ergo_embeddings *e = in->embeddings;
-    const ergo_graph *graph = in->question->graph;
+    const ergo_graph *graph = in->graph;
     if (!h.within) {
         float least = p->offset + logf(least_score / p->from.score);
         for (uint32_t entity = 0; entity < ergo_names_count(&e->entities); entity++) {
@@ -235,7 +254,7 @@ static void offer_predictions(ergo_inference *in, hop h, const prediction *p)
 
 static ergo_edges few_edges(ergo_inference *in, uint32_t term, uint32_t role)
 {
-    ergo_edges edges = ergo_graph_edges(in->question->graph, term, role);
+    ergo_edges edges = ergo_graph_edges(in->graph, term, role);
     edges.count = ERGO_MIN(edges.count, TESTED_MEMBERS);
     in->edges_touched += edges.count;
     return edges;
@@ -255,77 +274,81 @@ static void offer_known_edges(ergo_inference *in, hop h)
     }
     for (size_t i = 0; h.within && i < h.guessed_within->count; i++) {
         const ergo_guess *member = &h.guessed_within->items[i];
-        const ergo_edges edges = few_edges(in, member->term, h.role ^ 1);
+        const ergo_edges edges = few_edges(in, member->term, ergo_role_reverse(h.role));
         for (size_t e = 0; e < edges.count; e++)
             if (ergo_u32s_has(h.from, edges.items[e].term))
                 offer(in, (ergo_guess){member->term, member->score, edges.items[e].term, 1});
     }
 }
 
-static void combine(ergo_inference *in, const ergo_subgraph *g)
+static void combine(ergo_inference *in, const ergo_operation *step)
 {
-    const ergo_guesses *const sides[] = {ergo_guesses_of(in, g->made_by.source),
-                                         ergo_guesses_of(in, g->made_by.other)};
+    const ergo_guesses *const sides[] = {ergo_guesses_of(in, step->input),
+                                         ergo_guesses_of(in, step->other)};
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < sides[side]->count; i++) {
             const uint32_t term = sides[side]->items[i].term;
-            const float a = score_in(&g->tree.source->members, sides[0], term);
-            const float b = score_in(&g->tree.other->members, sides[1], term);
-            const float score = g->tree.op == ERGO_TREE_UNION ? fmaxf(a, b) : a * b;
-            offer(in, (ergo_guess){term, score, ERGO_NONE, 1});
+            const float a = score_in(members_of(in, step->input), sides[0], term);
+            const float b = score_in(members_of(in, step->other), sides[1], term);
+            offer(in,
+                  (ergo_guess){term, step->op == ERGO_UNION ? fmaxf(a, b) : a * b, ERGO_NONE, 1});
         }
 }
 
-/* Put the source's guesses to the step's own test, on the graph as it is. */
-static void test(ergo_arena *arena, ergo_inference *in, const ergo_subgraph *g)
+/* Put the input's guesses to the step's own test, on the graph as it is. */
+static void test(ergo_inference *in, const ergo_operation *step)
 {
-    const ergo_guesses *guesses = ergo_guesses_of(in, g->made_by.source);
-    ergo_tree source = {.op = ERGO_TREE_TERMS}, tree = g->tree;
+    const ergo_guesses *guesses = ergo_guesses_of(in, step->input);
+    ergo_run run = *in->run;
+    ergo_u32s terms = {0};
     for (size_t i = 0; i < guesses->count; i++)
-        ERGO_PUSH(arena, &source.members, guesses->items[i].term);
-    ergo_u32s_make_set(&source.members);
-    tree.source = &source;
-    tree.members = (ergo_u32s){0};
-    ergo_tree_run run = {arena, in->question->graph, 0, ERGO_EDGE_BUDGET};
-    if (!guesses->count || !ergo_tree_execute(&run, &tree))
+        ERGO_PUSH(run.arena, &terms, guesses->items[i].term);
+    ergo_operation *trial = terms.count ? ERGO_NEW(run.arena, ergo_operation, 1) : NULL;
+    if (!trial)
         return;
+    *trial = *step;
+    trial->input = ergo_scan_terms(&(ergo_planner){run.arena, run.graph, &(ergo_error){0}}, &terms);
+    run.edges_touched = 0;
+    const ergo_rows *kept = trial->input ? ergo_run_operation(&run, trial) : NULL;
+    in->run->memos = run.memos;
     in->edges_touched += run.edges_touched;
-    for (size_t i = 0; i < guesses->count; i++)
-        if (ergo_u32s_has(&tree.members, guesses->items[i].term))
+    for (size_t i = 0; kept && i < guesses->count; i++)
+        if (ergo_u32s_has(&kept->members, guesses->items[i].term))
             offer(in, (ergo_guess){guesses->items[i].term, guesses->items[i].score, ERGO_NONE, 1});
 }
 
-/* Keep the guesses of `input` that the guesses of the step after it came from. */
-static void prune(ergo_inference *in, const ergo_subgraph *input, const ergo_guesses *after,
-                  bool by_edge)
+/* Whether a guess of a later step came from this guess of `source`. */
+static bool leads_on(const ergo_inference *in, const ergo_operation *source, uint32_t term)
 {
-    if (input->mention || !in->wanted[input->id - ERGO_MAX_MENTIONS])
-        return;
-    ergo_guesses *own = &in->guesses[input->id - ERGO_MAX_MENTIONS];
-    size_t kept = 0;
-    for (size_t i = 0; i < own->count; i++) {
-        bool used = false;
-        for (size_t a = 0; a < after->count; a++)
-            used |= (by_edge ? after->items[a].via : after->items[a].term) == own->items[i].term;
-        if (used)
-            own->items[kept++] = own->items[i];
+    for (size_t i = 0; i < in->plan.count; i++) {
+        const ergo_operation *step = in->plan.steps[i];
+        const bool is_input = step->input == source, is_other = other_source(in, step) == source;
+        for (size_t g = 0; g < in->guesses[i].count; g++) {
+            const ergo_guess *it = &in->guesses[i].items[g];
+            if ((is_input && (step->op == ERGO_FOLLOW ? it->via : it->term) == term) ||
+                (is_other && (step->op == ERGO_FILTER ? it->via : it->term) == term))
+                return true;
+        }
     }
-    own->count = kept;
-    prune(in, input->made_by.source, own, input->made_by.op == ERGO_OP_FOLLOW);
-    if (grows_with_other(input))
-        prune(in, input->made_by.other, own, is_hop(input));
+    return false;
 }
 
-static void finish(ergo_inference *in, const ergo_subgraph *stop)
+/* Keep the best answers, and the guesses that they came from. */
+static void finish(ergo_inference *in)
 {
-    const ergo_subgraph *result = stop->made_by.source;
-    ergo_guesses *answers = &in->guesses[in->step];
-    *answers = *ergo_guesses_of(in, result);
+    ergo_guesses *answers = &in->guesses[in->plan.count - 1];
     answers->count = ERGO_MIN(answers->count, ERGO_MAX_GUESSED_ANSWERS);
-    while (result->members.count && answers->count &&
+    while (members_of(in, ergo_plan_result(&in->plan))->count && answers->count &&
            answers->items[answers->count - 1].score < least_beside_proven)
         answers->count--;
-    prune(in, result, answers, false);
+    for (size_t i = in->plan.count - 1; i--;) {
+        ergo_guesses *own = &in->guesses[i];
+        size_t kept = 0;
+        for (size_t g = 0; g < own->count; g++)
+            if (leads_on(in, in->plan.steps[i], own->items[g].term))
+                own->items[kept++] = own->items[g];
+        own->count = ERGO_MIN(kept, ERGO_MAX_STEP_ITEMS);
+    }
 }
 
 /* False if the job must be run first. */
@@ -350,20 +373,19 @@ static bool take_hop(ergo_arena *arena, ergo_inference *in, hop h)
     return true;
 }
 
-bool ergo_inference_continue(ergo_arena *arena, ergo_inference *in)
+bool ergo_inference_continue(ergo_inference *in)
 {
-    for (; in->step < in->state->n_steps && !arena->failed; in->step++) {
-        const ergo_subgraph *g = in->state->steps[in->step];
+    ergo_arena *arena = in->run->arena;
+    for (; in->step < in->plan.count && !arena->failed; in->step++) {
+        const ergo_operation *step = in->plan.steps[in->step];
+        hop h;
         if (!in->wanted[in->step])
             continue;
-        if (g->made_by.op == ERGO_OP_STOP)
-            finish(in, g);
-        else if (is_hop(g) && !take_hop(arena, in, hop_of(in, g)))
+        if (!hop_of(in, step, &h))
+            (other_source(in, step) ? combine : test)(in, step);
+        else if (!take_hop(arena, in, h))
             return !arena->failed;
-        else if (!is_hop(g) && grows_with_other(g))
-            combine(in, g);
-        else if (!is_hop(g))
-            test(arena, in, g);
     }
+    finish(in);
     return false;
 }

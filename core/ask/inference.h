@@ -1,7 +1,6 @@
-/* The answers that a reading would gain from edges which the graph lacks. Private to core/ask and
- * core/bind.
+/* The answers that a plan would gain from edges which the graph lacks.
  *
- * The search and the judge see only the graph. Inference then goes over the chosen reading's steps
+ * The search and the verifier see only the graph. Inference then goes over the chosen plan's steps
  * once more, and gives each its guesses: members that it reaches through at least one edge from
  * ConvE. A guess's score is the product of those edges' scores, along its best chain.
  *
@@ -11,8 +10,9 @@
 #define ERGO_ASK_INFERENCE_H
 
 #include "core/ask/embeddings.h"
-#include "core/grammar/environment.h"
 #include "core/nn/conve.h"
+#include "core/plan/plan.h"
+#include "core/plan/run.h"
 
 enum { ERGO_MAX_GUESSES = 64 /* In a step. */, ERGO_MAX_GUESSED_ANSWERS = 10 };
 
@@ -31,10 +31,11 @@ typedef struct {
 
 typedef struct ergo_inference {
     const ergo_embeddings *embeddings;
-    const ergo_question *question;
-    const ergo_state *state;
-    bool wanted[ERGO_MAX_STEPS];
-    ergo_guesses guesses[ERGO_MAX_STEPS];
+    ergo_run *run;
+    const ergo_graph *graph;
+    ergo_plan plan;
+    bool wanted[ERGO_MAX_PLAN_STEPS];
+    ergo_guesses *guesses; /* [steps] */
     size_t step;
     size_t edges_touched;
 
@@ -42,15 +43,15 @@ typedef struct ergo_inference {
     ergo_guess asked[ERGO_MAX_QUERIES]; /* The term behind each of the job's queries. */
 } ergo_inference;
 
-/* For a finished state. NULL when memory runs out. */
-ergo_inference *ergo_inference_begin(ergo_arena *arena, const ergo_embeddings *embeddings,
-                                     const ergo_question *question, const ergo_state *state);
+/* For a plan that `run` has run. NULL when memory runs out. */
+ergo_inference *ergo_inference_begin(ergo_run *run, const ergo_embeddings *embeddings,
+                                     const ergo_plan *plan);
 
 /* Go on until the end, or until `job` must be run: then it returns true, and is called again. At
  * the end, a step keeps only the guesses that lead to an answer. */
-bool ergo_inference_continue(ergo_arena *arena, ergo_inference *inference);
+bool ergo_inference_continue(ergo_inference *inference);
 
-/* A step's guesses. There are none for a mention, or with no `inference`. */
-const ergo_guesses *ergo_guesses_of(const ergo_inference *inference, const ergo_subgraph *g);
+/* A step's guesses. There are none for any other operation, or with no `inference`. */
+const ergo_guesses *ergo_guesses_of(const ergo_inference *inference, const ergo_operation *step);
 
 #endif

@@ -1,102 +1,16 @@
-/* From the contenders to an outcome: the best one's answers, or the reason that there are none. */
-#include <math.h>
-#include <stdlib.h>
+#include "core/ask/outcome.h"
+
 #include <string.h>
 
-#include "core/ask/search.h"
+#include "core/ask/entities.h"
+#include "core/ask/findings.h"
+#include "core/ask/refusal.h"
+#include "core/ask/report.h"
 #include "core/base/utf8.h"
-#include "core/policy/weights.h"
 
 enum { MAX_ALTERNATIVES = 2 };
 
 static const float least_alternative = 0.002f;
-
-const char *ergo_outcome_name(ergo_outcome outcome)
-{
-    static const char *const names[] = {"answered", "empty", "ambiguous", "unanswerable",
-                                        "too_costly"};
-    return names[outcome];
-}
-
-static void add_entity(ergo_arena *arena, const ergo_question *q, const ergo_mention *mention,
-                       const ergo_u32s *named, ergo_ask_result *out)
-{
-    ergo_entity entity = {.start = q->words.items[mention->place.first].start,
-                          .end = q->words.items[mention->place.end - 1].end};
-    if (entity.end - entity.start > 2 &&
-        strncmp(q->request.question + entity.end - 2, "'s", 2) == 0)
-        entity.end -= 2;
-    for (size_t i = 0; i < ERGO_MIN(named->count, ERGO_MAX_STEP_ITEMS); i++)
-        ERGO_PUSH(arena, &entity.candidates, ergo_graph_term(q->graph, named->items[i]));
-    for (size_t i = 0;
-         i < mention->candidates.count && entity.candidates.count < ERGO_MAX_STEP_ITEMS; i++)
-        if (!ergo_u32s_has(named, mention->candidates.items[i].term))
-            ERGO_PUSH(arena, &entity.candidates,
-                      ergo_graph_term(q->graph, mention->candidates.items[i].term));
-    if (!entity.candidates.count || !ERGO_RESERVE(arena, &out->entities, 1) || !out->entities.items)
-        return;
-    entity.term = entity.candidates.items[0];
-    size_t at = out->entities.count++;
-    for (; at && out->entities.items[at - 1].start > entity.start; at--)
-        out->entities.items[at] = out->entities.items[at - 1];
-    out->entities.items[at] = entity;
-}
-
-/* List the names that the path used. Returns a step whose name fits several things, or NULL. */
-static const ergo_subgraph *add_entities(ergo_arena *arena, const ergo_question *q,
-                                         const ergo_path *path, ergo_ask_result *out)
-{
-    const ergo_subgraph *ambiguous = NULL;
-    for (size_t i = 0; i < path->state.n_steps; i++) {
-        const ergo_subgraph *g = path->state.steps[i];
-        if (!g->named.count)
-            continue;
-        const ergo_u32s named = ergo_settled_names(arena, q, &path->state, g);
-        add_entity(arena, q, ergo_action_focus(&g->made_by)->mention, &named, out);
-        size_t nodes = 0; /* Values that differ only in case or number are all meant. */
-        for (size_t n = 0; n < named.count; n++)
-            nodes += ergo_graph_kind(q->graph, named.items[n]) == ERGO_NODE;
-        if (nodes > 1 && !ambiguous && !ergo_graph_one_thing(q->graph, &named))
-            ambiguous = g;
-    }
-    return ambiguous;
-}
-
-static void conclude(ergo_arena *arena, const ergo_question *q, const ergo_path *path,
-                     const ergo_ask_request *page, ergo_ask_result *out)
-{
-    const ergo_subgraph *ambiguous = add_entities(arena, q, path, out);
-    out->best = ergo_report_path(arena, q, path, ambiguous || path->too_costly ? NULL : page);
-    if (path->too_costly) {
-        out->outcome = ERGO_TOO_COSTLY;
-        out->detail = ergo_arena_format(
-            arena, "step %zu does not fit the budget of %d edges; add a condition that narrows it",
-            out->best.steps.count + 1, ERGO_EDGE_BUDGET);
-    } else if (ambiguous) {
-        out->outcome = ERGO_AMBIGUOUS;
-        out->detail = ergo_arena_format(
-            arena, "\"%s\" fits %zu things equally well; pin one of its candidates",
-            ergo_place_text(arena, q, ambiguous->place),
-            ergo_settled_names(arena, q, &path->state, ambiguous).count);
-        out->best.steps.count = 0; /* They would mix the candidates' answers. */
-    } else if (!out->best.total_answers) {
-        out->outcome = ERGO_EMPTY;
-        for (size_t i = out->best.steps.count; i--;)
-            if (!out->best.steps.items[i].total_answers)
-                out->detail = ergo_arena_format(arena, "step %zu has no answer: %s", i + 1,
-                                                out->best.steps.items[i].question);
-    }
-}
-
-static void refuse(ergo_arena *arena, const ergo_question *q, ergo_word_set left,
-                   ergo_ask_result *out)
-{
-    out->outcome = ERGO_UNANSWERABLE;
-    out->detail = ergo_explain_refusal(arena, q, left);
-    for (size_t i = 0; i < q->mentions.count; i++)
-        if (ergo_place_words(q->mentions.items[i].place) & q->names)
-            add_entity(arena, q, &q->mentions.items[i], &(ergo_u32s){0}, out);
-}
 
 static void add_tokens(ergo_arena *arena, const ergo_question *q, ergo_ask_result *out)
 {
@@ -110,57 +24,134 @@ static void add_tokens(ergo_arena *arena, const ergo_question *q, ergo_ask_resul
     }
 }
 
+/* The attention paid to the question's own tokens, made to sum to 1. */
+static const float *word_attention(ergo_arena *arena, const float *attention, size_t count)
+{
+    float *row = ERGO_NEW(arena, float, count), sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += attention[i + 1] + 1e-12f;
+    for (size_t i = 0; row && i < count; i++)
+        row[i] = (attention[i + 1] + 1e-12f) / sum;
+    return row;
+}
+
+static ergo_parse report_with_answers(const ergo_ask_job *job, const ergo_plan *plan,
+                                      const ergo_inference *inference)
+{
+    ergo_run *run = &job->findings->env.run;
+    ergo_parse parse = ergo_report_steps(run, plan, inference);
+    parse.plan = *plan;
+    parse.cautions = ergo_plan_cautions(run->arena, run->graph, plan);
+    if (!parse.cautions.objection)
+        parse.page = ergo_report_page(run, ergo_plan_result(plan),
+                                      ergo_guesses_of(inference, ergo_plan_result(plan)),
+                                      job->request.offset, job->request.max_answers);
+    return parse;
+}
+
+/* A path's plan, with what the policy thought of each step. */
+static ergo_parse report_path(const ergo_ask_job *job, const ergo_contender *contender,
+                              const ergo_inference *inference)
+{
+    ergo_findings *found = job->findings;
+    const ergo_path *path = contender->path;
+    size_t made_in[ERGO_MAX_PLAN_STEPS];
+    const ergo_plan plan = ergo_state_plan(&path->state, path->too_costly, made_in);
+    ergo_parse parse = path->too_costly ? ergo_report_steps(&found->env.run, &plan, NULL)
+                                        : report_with_answers(job, &plan, inference);
+    parse.confidence = contender->confidence;
+    for (size_t i = 0; i < parse.steps.count; i++) {
+        const ergo_step_record *record = &path->records[made_in[i]];
+        ergo_step *step = &parse.steps.items[i];
+        step->chosen_by = record->by_prior ? "prior" : "network";
+        step->probability = record->probability;
+        step->risk = ergo_step_risk(job->policy->risk, &path->state, path->records, made_in[i]);
+        step->attention =
+            word_attention(found->env.run.arena, record->attention, found->question.tokens.count);
+    }
+    return parse;
+}
+
 /* With no proven answer, the reading is only as good as its best guess. */
-static float inferred_share(const ergo_path *path)
+static float inferred_share(const ergo_findings *found, const ergo_parse *best)
 {
-    const ergo_subgraph *result = ergo_path_result(path);
-    const ergo_guesses *guesses = ergo_guesses_of(path->inference, result);
-    return guesses->count && !result->members.count ? guesses->items[0].score : 1;
+    const ergo_guesses *guesses = ergo_guesses_of(found->inference, best->page.of);
+    return guesses->count && guesses->count == best->page.total ? guesses->items[0].score : 1;
 }
 
-static int compare_contenders(const void *a, const void *b)
+static void settle_outcome(const ergo_findings *found, ergo_ask_result *out)
 {
-    const ergo_contender *x = a, *y = b;
-    if (x->confidence != y->confidence)
-        return x->confidence < y->confidence ? 1 : -1;
-    return (x->probability < y->probability) - (x->probability > y->probability);
-}
-
-ergo_contender *ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings)
-{
-    ergo_contender *all = findings->contenders.items;
-    if (!findings->contenders.count)
-        return NULL;
-    qsort(all, findings->contenders.count, sizeof *all, compare_contenders);
-    return (double)all->confidence >= policy->least_confidence ? all : NULL;
-}
-
-ergo_status ergo_ask_conclude(const ergo_policy *policy, ergo_arena *arena, const ergo_ask_job *job,
-                              ergo_ask_result *out, ergo_error *err)
-{
-    const ergo_question *q = job->question;
-    ergo_contender *ranked = job->findings->contenders.items;
-    const size_t count = job->findings->contenders.count;
-    *out =
-        (ergo_ask_result){.outcome = ERGO_ANSWERED, .edges_touched = job->findings->edges_touched};
-    add_tokens(arena, q, out);
-    const bool answers = ergo_rank_contenders(policy, job->findings) != NULL;
-    if (answers) {
-        ergo_path best = *ranked->path;
-        best.inference = job->findings->inference;
-        conclude(arena, q, &best, &job->request, out);
-        out->best.confidence = ranked->confidence * inferred_share(&best);
-        out->edges_touched += best.inference ? best.inference->edges_touched : 0;
-    } else {
-        refuse(arena, q, job->findings->unexplained, out);
+    ergo_parse *best = &out->best;
+    best->confidence *= inferred_share(found, best);
+    if (best->cautions.objection) {
+        out->outcome = ERGO_UNANSWERABLE;
+        out->detail = best->cautions.objection;
+        best->steps.count = 0; /* They would show the wrong number. */
+    } else if (!best->page.total) {
+        out->outcome = ERGO_EMPTY;
+        for (size_t i = best->steps.count; i--;)
+            if (!best->steps.items[i].page.total)
+                out->detail = ergo_arena_format(found->env.run.arena, "step %zu has no answer: %s",
+                                                i + 1, best->steps.items[i].question);
     }
-    for (size_t i = 1; i < ERGO_MIN(count, 1 + MAX_ALTERNATIVES); i++) {
-        if (!answers || ranked[i].path->too_costly || ranked[i].confidence < least_alternative ||
-            out->outcome == ERGO_AMBIGUOUS)
+}
+
+void ergo_conclude_plan(const ergo_ask_job *job, ergo_ask_result *out)
+{
+    const ergo_findings *found = job->findings;
+    if (!found->plan.count) {
+        out->outcome = ERGO_TOO_COSTLY;
+        out->detail = ergo_arena_format(
+            found->env.run.arena,
+            "the plan does not fit the budget of %d edges; add a condition that narrows it",
+            ERGO_PLAN_EDGE_BUDGET);
+        return;
+    }
+    out->best = report_with_answers(job, &found->plan, found->inference);
+    out->best.confidence = 1;
+    settle_outcome(found, out);
+}
+
+static void add_alternatives(const ergo_ask_job *job, ergo_ask_result *out)
+{
+    const ergo_findings *found = job->findings;
+    for (size_t i = 1; i < ERGO_MIN(found->contenders.count, 1 + MAX_ALTERNATIVES); i++) {
+        const ergo_contender *it = &found->contenders.items[i];
+        if (it->path->too_costly || it->confidence < least_alternative)
             continue;
-        ergo_reading reading = ergo_report_path(arena, q, ranked[i].path, &job->request);
-        reading.confidence = ranked[i].confidence;
-        ERGO_PUSH(arena, &out->alternatives, reading);
+        const ergo_parse parse = report_path(job, it, NULL);
+        if (!parse.cautions.objection)
+            ERGO_PUSH(found->env.run.arena, &out->alternatives, parse);
     }
-    return ergo_arena_check(arena, err);
+}
+
+void ergo_conclude_question(const ergo_ask_job *job, ergo_ask_result *out)
+{
+    const ergo_findings *found = job->findings;
+    const ergo_question *q = &found->question;
+    const ergo_contender *best = found->contenders.items;
+    ergo_arena *arena = found->env.run.arena;
+    add_tokens(arena, q, out);
+    if (!best || (double)best->confidence < job->policy->least_confidence) {
+        out->outcome = ERGO_UNANSWERABLE;
+        out->detail = ergo_explain_refusal(arena, q, found->unexplained);
+        ergo_add_all_names(arena, q, out);
+        return;
+    }
+    out->detail = ergo_add_used_names(arena, q, &best->path->state, out);
+    if (out->detail && !best->path->too_costly) {
+        out->outcome = ERGO_AMBIGUOUS; /* Its steps would mix the candidates' answers. */
+        out->best.confidence = best->confidence;
+        return;
+    }
+    out->best = report_path(job, best, found->inference);
+    if (best->path->too_costly) {
+        out->outcome = ERGO_TOO_COSTLY;
+        out->detail = ergo_arena_format(
+            arena, "step %zu does not fit the budget of %d edges; add a condition that narrows it",
+            out->best.steps.count + 1, ERGO_EDGE_BUDGET);
+    } else {
+        settle_outcome(found, out);
+    }
+    add_alternatives(job, out);
 }

@@ -1,5 +1,4 @@
-/* Saying why a question gets no answer. */
-#include "core/ask/search.h"
+#include "core/ask/refusal.h"
 
 /* The runs of words in the set, each in quotes. */
 static const char *quote_words(ergo_arena *arena, const ergo_question *q, ergo_word_set words)
@@ -21,10 +20,10 @@ static const char *quote_words(ergo_arena *arena, const ergo_question *q, ergo_w
 /* Words with a meaning of their own that are like no label, name, number or operation. */
 static ergo_word_set unmatched_words(const ergo_question *q)
 {
-    ergo_word_set known =
-        ergo_linkable_words(q) | ergo_matched_words(q->relations.items, q->relations.count) |
-        ergo_matched_words(q->classes.items, q->classes.count) |
-        ergo_words_in(q, "list show give tell find name names get please much what's who's");
+    ergo_word_set known = ergo_linkable_words(q) |
+                          ergo_matched_words(q->relations.items, q->relations.count) |
+                          ergo_matched_words(q->classes.items, q->classes.count) |
+                          ergo_words_of(q, ERGO_WORD_REQUEST);
     for (size_t cue = 0; cue < ERGO_CUES; cue++)
         known |= cue == ERGO_CUE_RANK ? 0 : q->cues.of[cue];
     for (size_t i = 0; i < q->words.count; i++)
@@ -37,14 +36,11 @@ const char *ergo_explain_refusal(ergo_arena *arena, const ergo_question *q, ergo
 {
     const ergo_word_set unknown =
         left & ~ergo_linkable_words(q) & ~q->cues.superlatives & ~q->cues.binding;
-    const ergo_word_set unmatched = q->format == 1 ? 0 : unmatched_words(q);
+    const ergo_word_set unmatched = unmatched_words(q);
     if (left & q->unsupported)
         return ergo_arena_format(
-            arena, "%s asks for what ergo cannot do. %s",
-            quote_words(arena, q, left & q->unsupported),
-            q->format == 1 ? "This policy follows relations, intersects, filters by a number or "
-                             "date, ranks and counts"
-                           : "Its only arithmetic is counts, sums and averages");
+            arena, "%s asks for what this policy cannot do; send a plan in place of the question",
+            quote_words(arena, q, left & q->unsupported));
     if (unknown)
         return ergo_arena_format(arena, "nothing in the graph matches %s",
                                  quote_words(arena, q, unknown));

@@ -4,16 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/policy/weights.h"
+#include "core/grammar/demands.h"
 
 enum { BEAM_WIDTH = 5, MAX_EXPANSIONS = 3 * BEAM_WIDTH };
 
 /* A path is dropped below these shares: of all, of its round's best, of the best full reading. */
 static const float least_probability = 1e-5f, least_of_round = 1e-3f, least_of_best = 0.02f;
-
-/* What is left of a reading's probability when its answers are not the kind of thing asked for.
- * It stands in for the judge, which format 1 lacks. */
-static const float wrong_kind_weight = 0.01f;
 
 typedef struct {
     const ergo_path *from;
@@ -31,7 +27,6 @@ typedef struct {
     const ergo_prior *prior;
     const ergo_encoding *encoding;
     ergo_paths ended;
-    float discounted; /* The probability taken from readings of the wrong kind. */
     float best; /* The probability of the best ended path that explains every required word. */
 } search;
 
@@ -49,13 +44,12 @@ static bool is_among(const ergo_subgraph *g, uint64_t names)
 
 static void propose(search *s, ergo_arena *scratch, const ergo_path *path, extensions *out)
 {
-    ergo_environment listing = {scratch, s->env->question, 0, 0};
     ergo_actions actions = {0};
-    ergo_state_actions(&listing, &path->state, &actions);
+    ergo_state_actions(s->env, scratch, &path->state, &actions);
     ergo_verdict *verdicts =
         ergo_policy_judge(s->encoding, scratch, &path->state, &path->thought, &actions);
     const uint64_t chosen =
-        verdicts ? ergo_prior_choose(s->prior, listing.question, &path->state, &actions, verdicts)
+        verdicts ? ergo_prior_choose(s->prior, s->env->question, &path->state, &actions, verdicts)
                  : 0;
     for (size_t a = 0; verdicts && a < actions.count; a++) {
         const float probability = path->probability * verdicts[a].probability;
@@ -74,7 +68,8 @@ static ergo_path *merge(ergo_arena *arena, ergo_paths *paths, ergo_path *path)
         if (!paths->items[i]->too_costly &&
             ergo_state_meaning(&paths->items[i]->state) == ergo_state_meaning(&path->state)) {
             paths->items[i]->probability += path->probability;
-            paths->items[i]->probabilities[paths->items[i]->state.n_steps - 1] += path->probability;
+            paths->items[i]->records[paths->items[i]->state.n_steps - 1].path_probability +=
+                path->probability;
             return paths->items[i];
         }
     ERGO_PUSH(arena, paths, path);
@@ -83,7 +78,7 @@ static ergo_path *merge(ergo_arena *arena, ergo_paths *paths, ergo_path *path)
 
 static void extend(search *s, const extension *x, ergo_paths *beam)
 {
-    ergo_arena *arena = s->env->arena;
+    ergo_arena *arena = s->env->run.arena;
     const ergo_question *q = s->env->question;
     const size_t step = x->from->state.n_steps;
     ergo_path *path = ERGO_NEW(arena, ergo_path, 1);
@@ -91,22 +86,23 @@ static void extend(search *s, const extension *x, ergo_paths *beam)
     if (!path || !attention)
         return;
     *path = *x->from;
-    path->probability = path->probabilities[step] = x->probability;
-    path->by_prior[step] = x->by_prior;
-    path->step_probabilities[step] = x->verdict->probability;
-    path->attention[step] =
-        memcpy(attention, x->verdict->attention, (q->tokens.count + 1) * sizeof *attention);
+    path->probability = x->probability;
     /* One step may not spend more than half of what is left, or a wrong turn would starve the rest.
      */
-    ergo_environment env = *s->env;
-    env.edge_budget -= (env.edge_budget - ERGO_MIN(env.edges_touched, env.edge_budget)) / 2;
-    path->too_costly = !ergo_state_step(&env, &x->from->state, &x->action, &path->state);
-    s->env->edges_touched = ERGO_MIN(env.edges_touched, env.edge_budget);
-    path->words_owed[step] = ergo_word_count(ergo_state_unexplained(q, &path->state));
-    if (path->state.finished && q->format == 1 && ergo_is_wrong_kind(q, x->action.source)) {
-        s->discounted += (1 - wrong_kind_weight) * path->probability;
-        path->probability *= wrong_kind_weight;
-    }
+    ergo_run *run = &s->env->run;
+    const size_t budget = run->edge_budget;
+    run->edge_budget -= (budget - run->edges_touched) / 2;
+    const ergo_step_result result =
+        ergo_state_step(s->env, &x->from->state, &x->action, &path->state);
+    run->edges_touched = ERGO_MIN(run->edges_touched, run->edge_budget);
+    run->edge_budget = budget;
+    if (result == ERGO_MISFIT)
+        return;
+    path->too_costly = result == ERGO_OVER_BUDGET;
+    path->records[step] = (ergo_step_record){
+        x->verdict->probability, x->probability,
+        ergo_word_count(ergo_state_unexplained(q, &path->state)), x->by_prior,
+        memcpy(attention, x->verdict->attention, (q->tokens.count + 1) * sizeof *attention)};
     if (path->too_costly || path->state.finished) {
         path = merge(arena, &s->ended, path);
         if (!path->too_costly && !ergo_state_unexplained(q, &path->state))
@@ -136,7 +132,7 @@ static ergo_paths next_beam(search *s, const ergo_paths *beam)
             extend(s, x, &next);
         leader = ends ? leader : fmaxf(leader, x->probability);
     }
-    s->env->arena->failed |= scratch.failed;
+    s->env->run.arena->failed |= scratch.failed;
     ergo_arena_free(&scratch);
     return next;
 }
@@ -150,18 +146,15 @@ static int compare_paths(const void *a, const void *b)
 
 ergo_paths ergo_beam_search(const ergo_policy *policy, ergo_environment *env, const float *states)
 {
-    ergo_path start = {
-        .state = ergo_state_start(env), .probability = 1, .risk_weights = policy->risk};
+    ergo_path start = {.state = ergo_state_start(env), .probability = 1};
     search s = {.env = env,
                 .prior = &policy->prior,
-                .encoding =
-                    ergo_policy_begin(policy, env->arena, env->question, states, &start.thought)};
+                .encoding = ergo_policy_begin(policy, env->run.arena, env->question, states,
+                                              &start.thought)};
     ergo_paths beam = {0};
-    ERGO_PUSH(env->arena, &beam, &start);
-    while (beam.count && !env->arena->failed)
+    ERGO_PUSH(env->run.arena, &beam, &start);
+    while (beam.count && !env->run.arena->failed)
         beam = next_beam(&s, &beam);
-    for (size_t i = 0; i < s.ended.count; i++)
-        s.ended.items[i]->probability /= fmaxf(1 - s.discounted, wrong_kind_weight);
     if (s.ended.count)
         qsort(s.ended.items, s.ended.count, sizeof(ergo_path *), compare_paths);
     return s.ended;

@@ -3,20 +3,20 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/ask/findings.h"
 #include "core/bind/outcome.h"
-#include "core/policy/weights.h"
+#include "core/grammar/paraphrase.h"
+#include "core/plan/to_json.h"
 
 struct ergo_asker {
     ergo_policy *policy;
     ergo_device *device;
     ergo_reader *reader;
-    double far_ahead; /* The policy's own. */
 };
 
 static ergo_status open_parts(ergo_asker *asker, const char *path, ergo_error *err)
 {
     ERGO_TRY(ergo_policy_load(path, &(ergo_hub_options){0}, &asker->policy, err));
-    asker->far_ahead = asker->policy->far_ahead;
     ERGO_TRY(ergo_bind_open_device(&asker->device, err));
     return ergo_reader_create(asker->policy->model, asker->device, ERGO_MAX_READ_TOKENS,
                               &asker->reader, err);
@@ -51,53 +51,49 @@ static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t
                               const ergo_guesser *guesser)
 {
     const ergo_contender *contender = &job->findings->contenders.items[i];
-    const ergo_subgraph *g = ergo_path_result(contender->path);
+    const ergo_subgraph *g = ergo_state_result(&contender->path->state);
     const ergo_reading_job *texts = &job->reading;
+    const ergo_question *q = &job->findings->question;
     const size_t first = i ? texts->breaks[i - 1] : 0;
     const size_t count = (i < texts->n_breaks ? texts->breaks[i] : texts->n_tokens) - first;
     json_t *relations = json_array(), *risks = json_array();
     for (size_t s = 0; s < contender->path->state.n_steps; s++) {
         const ergo_action *action = &contender->path->state.steps[s]->made_by;
         float features[ERGO_RISK_FEATURES];
-        ergo_risk_features(contender->path, s, features);
+        ergo_risk_features(&contender->path->state, contender->path->records, s, features);
         if (action->op != ERGO_OP_STOP && action->op != ERGO_OP_TAKE)
             json_array_append_new(risks, ergo_bind_floats(features, ERGO_RISK_FEATURES));
-        if (action->label != ERGO_NONE && !ergo_op_takes_class(action->op))
-            json_array_append_new(
-                relations, json_string(ergo_action_label(job->question, action)->caption.id));
+        if (ergo_action_has_role(action))
+            json_array_append_new(relations, json_string(ergo_action_label(q, action)->caption.id));
     }
-    return json_pack("{so so so sf so so so sb sb ss sI so so so}", "outcome",
-                     ergo_bind_outcome(arena, job->question, &contender->path->state, guesser),
-                     "risk_features", risks, "relations", relations, "probability",
-                     (double)contender->probability, "verdict",
-                     real_or_null((double)contender->verdict), "members",
-                     ergo_bind_u32s(g->tree.members.items, g->tree.members.count), "number",
-                     real_or_null(ergo_subgraph_is_number(g) ? g->tree.number : (double)NAN),
-                     "is_yes_or_no", g->tree.op == ERGO_TREE_VERIFY, "is_empty", !g->members.count,
-                     "phrase", ergo_paraphrase(arena, job->question, g), "length",
-                     (json_int_t)job->question->tokens.count + 1, "ids",
-                     ergo_bind_u32s(texts->ids + first, count), "types",
-                     ergo_bind_u32s(texts->types + first, count), "marks",
-                     ergo_bind_u32s(texts->marks + first, count));
+    return json_pack(
+        "{so so so sf so sb sb ss sI so so so}", "outcome",
+        ergo_bind_outcome(&job->findings->env, &contender->path->state, guesser), "risk_features",
+        risks, "relations", relations, "probability", (double)contender->probability, "verdict",
+        real_or_null((double)contender->verdict), "is_yes_or_no", g->made_by.op == ERGO_OP_VERIFY,
+        "is_empty", !g->members.count, "phrase", ergo_paraphrase(arena, q, g), "length",
+        (json_int_t)q->tokens.count + 1, "ids", ergo_bind_u32s(texts->ids + first, count), "types",
+        ergo_bind_u32s(texts->types + first, count), "marks",
+        ergo_bind_u32s(texts->marks + first, count));
 }
 
 static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_graph *graph,
                            const ergo_guesser *guesser, const json_t *request, json_t **reply,
                            ergo_error *err)
 {
-    const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question"))};
-    ergo_showing showing = ergo_bind_showing(arena, request);
-    showing.format = asker->policy->format;
-    asker->policy->far_ahead = showing.format == 1 ? 0 : 2;
+    const ergo_showing showing = ergo_bind_showing(arena, request);
+    const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question")),
+                                  .showing = &showing};
     ergo_ask_job job;
     ergo_reading_job *const batch[] = {&job.reading};
-    bool found, again;
-    ERGO_TRY(ergo_ask_prepare_shown(asker->policy, graph, arena, &ask, &showing, &job, err));
+    ERGO_TRY(ergo_ask_prepare(asker->policy, graph, arena, &ask, &job, err));
     ERGO_TRY(ergo_reader_run(asker->reader, batch, 1, err));
-    ERGO_TRY(ergo_ask_continue(asker->policy, arena, &job, &found, err));
+    ergo_find_contenders(asker->policy, job.findings, job.reading.states);
+    ERGO_TRY(ergo_contenders_to_verify(asker->policy, job.findings, &job.reading, err));
+    const bool found = job.reading.n_tokens > 0;
     if (found && json_is_true(json_object_get(request, "judge"))) {
         ERGO_TRY(ergo_reader_run(asker->reader, batch, 1, err));
-        ERGO_TRY(ergo_ask_continue(asker->policy, arena, &job, &again, err));
+        ergo_take_verdicts(asker->policy, job.findings, &job.reading);
     }
     *reply = json_array();
     for (size_t i = 0; found && i <= job.reading.n_breaks; i++)
@@ -105,14 +101,17 @@ static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_grap
     return ERGO_OK;
 }
 
-static json_t *steps_json(const ergo_reading *reading)
+static json_t *steps_json(const ergo_graph *graph, const ergo_parse *parse)
 {
     json_t *steps = json_array();
-    for (size_t i = 0; i < reading->steps.count; i++) {
-        const ergo_step *step = &reading->steps.items[i];
-        json_array_append_new(steps, json_pack("{ss sf sf ss?}", "chosen_by", step->chosen_by,
-                                               "entropy", (double)step->entropy, "risk",
-                                               (double)step->risk, "relation", step->relation.id));
+    for (size_t i = 0; i < parse->steps.count; i++) {
+        const ergo_step *step = &parse->steps.items[i];
+        json_array_append_new(
+            steps, json_pack("{ss sf sf ss?}", "chosen_by", step->chosen_by, "entropy",
+                             (double)step->entropy, "risk", (double)step->risk, "relation",
+                             step->role == ERGO_NONE
+                                 ? NULL
+                                 : ergo_graph_relation(graph, step->role)->caption.id));
     }
     return steps;
 }
@@ -125,23 +124,22 @@ static ergo_status answer(ergo_asker *asker, ergo_arena *arena, const ergo_graph
                                   .embeddings = guesser ? guesser->embeddings : NULL};
     ergo_ask_job job;
     ergo_ask_result result;
-    asker->policy->far_ahead = asker->far_ahead;
     ERGO_TRY(ergo_ask_prepare(asker->policy, graph, arena, &ask, &job, err));
-    for (bool again = true; again;) {
+    while (ergo_ask_is_waiting(&job)) {
         ERGO_TRY(
             guesser && job.scoring
                 ? ergo_scorer_run(guesser->scorer, job.scoring, err)
                 : ergo_reader_run(asker->reader, (ergo_reading_job *[]){&job.reading}, 1, err));
-        ERGO_TRY(ergo_ask_continue(asker->policy, arena, &job, &again, err));
+        ERGO_TRY(ergo_ask_continue(&job, err));
     }
-    ERGO_TRY(ergo_ask_conclude(asker->policy, arena, &job, &result, err));
+    ERGO_TRY(ergo_ask_conclude(&job, &result, err));
     if (result.outcome == ERGO_ANSWERED || result.outcome == ERGO_EMPTY) {
         const ergo_state *state = &job.findings->contenders.items[0].path->state;
-        *reply = ergo_bind_outcome(arena, job.question, state, guesser);
-        json_object_set_new(*reply, "steps", steps_json(&result.best));
+        *reply = ergo_bind_outcome(&job.findings->env, state, guesser);
+        json_object_set_new(*reply, "steps", steps_json(graph, &result.best));
         if (json_is_true(json_object_get(request, "orders")))
             json_object_set_new(*reply, "orders",
-                                ergo_bind_orders(arena, job.question, state, guesser));
+                                ergo_bind_orders(&job.findings->env, state, guesser));
     } else {
         *reply = json_object();
     }

@@ -7,21 +7,16 @@
 
 #include <jansson.h>
 
-#include "core/choice/layout.h"
 #include "core/nn/device.h"
+#include "core/token/tokenizer.h"
 
 void ergo_bind_release(char *reply);
 
 /* [id, ...] */
 char *ergo_bind_tokenize(const ergo_tokenizer *tokenizer, const char *text);
 
-/* The layout of a {"context", "question", "options"} row; a long passage is cut. */
-char *ergo_bind_choice_layout(const ergo_tokenizer *tokenizer, const char *row, size_t max_tokens,
-                              float delta);
-
 /* Shared by the bindings. ergo_bind_reply() takes over `value` and frees `arena`. */
-const char *ergo_bind_text(const json_t *value); /* "" if it is not a string. */
-ergo_choice_request ergo_bind_choice_request(const json_t *row);
+const char *ergo_bind_text(const json_t *value);  /* "" if it is not a string. */
 static inline int ergo_bind_index(uint32_t index) /* -1 for none. */
 {
     return index == UINT32_MAX ? -1 : (int)index;

@@ -1,6 +1,6 @@
 #include "core/bind/engine.h"
 
-#include "core/bind/bind.h"
+#include "core/bind/layout.h"
 
 static json_t *results_json(const ergo_choice_job *job)
 {

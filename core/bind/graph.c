@@ -1,6 +1,7 @@
 #include "core/bind/graph.h"
 
 #include "core/store/store.h"
+#include "core/store/summary.h"
 
 char *ergo_bind_graph_dump(const ergo_graph *graph)
 {
@@ -44,4 +45,11 @@ char *ergo_bind_graph_dump(const ergo_graph *graph)
                            json_pack("{sososososo}", "terms", terms, "aliases", aliases, "edges",
                                      edges, "relations", relations, "classes", classes),
                            &err);
+}
+
+char *ergo_bind_graph_summary(const ergo_graph *graph)
+{
+    ergo_arena arena = {0};
+    const ergo_error err = {.message = "out of memory"};
+    return ergo_bind_reply(&arena, ergo_graph_summary(graph, SIZE_MAX, true), &err);
 }

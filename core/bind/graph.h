@@ -10,4 +10,7 @@
  *  "classes": [{"id", "label", "members"}]} */
 char *ergo_bind_graph_dump(const ergo_graph *graph);
 
+/* ergo_graph_summary(), whole and with its guesses. */
+char *ergo_bind_graph_summary(const ergo_graph *graph);
+
 #endif

@@ -1,38 +1,44 @@
 #include "core/bind/outcome.h"
 
-#include "core/policy/prior.h"
+#include "core/ask/report.h"
+#include "core/plan/to_json.h"
+#include "core/policy/orders.h"
 
 enum { MAX_ANSWERS = 1000 };
 
-static json_t *answer_json(ergo_term term, float score)
+static json_t *answer_json(const ergo_graph *graph, const ergo_answer *answer)
 {
+    const ergo_value value = answer->cells[0];
+    char buffer[ERGO_FORMATTED_BYTES];
+    const ergo_term term = value.term == ERGO_NONE
+                               ? (ergo_term){.label = ergo_value_format(value, buffer)}
+                               : ergo_graph_term(graph, value.term);
+    const bool is_plain = value.kind == ERGO_NUMBER || value.kind == ERGO_BOOLEAN;
     return json_pack("[s? s o f]", term.id, term.label,
-                     term.kind == ERGO_NUMBER    ? json_real(term.number)
-                     : term.kind == ERGO_BOOLEAN ? json_boolean(term.number != 0)
-                                                 : json_null(),
-                     (double)score);
+                     is_plain ? ergo_cell_json(value) : json_null(),
+                     answer->inferred ? (double)answer->score : 1.0);
 }
 
-json_t *ergo_bind_outcome(ergo_arena *arena, const ergo_question *q, const ergo_state *state,
+json_t *ergo_bind_outcome(ergo_environment *env, const ergo_state *state,
                           const ergo_guesser *guesser)
 {
+    size_t made_in[ERGO_MAX_PLAN_STEPS];
+    const ergo_plan plan = ergo_state_plan(state, false, made_in);
+    const ergo_operation *result = ergo_state_result(state)->operation;
     ergo_inference *inference =
-        guesser ? ergo_inference_begin(arena, guesser->embeddings, q, state) : NULL;
+        guesser && result ? ergo_inference_begin(&env->run, guesser->embeddings, &plan) : NULL;
     ergo_error err;
-    while (inference && ergo_inference_continue(arena, inference))
+    while (inference && ergo_inference_continue(inference))
         if (ergo_scorer_run(guesser->scorer, &inference->job, &err) != ERGO_OK)
             return NULL;
-    const ergo_subgraph *g = ergo_path_result(&(ergo_path){.state = *state});
-    const ergo_lines lines = ergo_list_lines(arena, q, g);
-    const ergo_guesses *guesses = ergo_guesses_of(inference, g);
+    const ergo_page page =
+        result ? ergo_report_page(&env->run, result, ergo_guesses_of(inference, result), 0,
+                                  MAX_ANSWERS)
+               : (ergo_page){0};
     json_t *answers = json_array();
-    for (size_t i = 0; i < ERGO_MIN(lines.count, MAX_ANSWERS); i++)
-        json_array_append_new(answers,
-                              answer_json(ergo_line_answer(arena, q, g, lines.items[i]).term, 1));
-    for (const ergo_guess *it = guesses->items; it < guesses->items + guesses->count; it++)
-        json_array_append_new(answers, answer_json(ergo_graph_term(q->graph, it->term), it->score));
-    return json_pack("{so sI sI}", "answers", answers, "total",
-                     (json_int_t)lines.count + (json_int_t)guesses->count, "edges",
+    for (size_t i = 0; i < page.answers.count && !env->run.arena->failed; i++)
+        json_array_append_new(answers, answer_json(env->run.graph, &page.answers.items[i]));
+    return json_pack("{so sI sI}", "answers", answers, "total", (json_int_t)page.total, "edges",
                      (json_int_t)state->edges_touched);
 }
 
@@ -50,13 +56,13 @@ static json_t *moves_json(const ergo_order *order)
     return moves;
 }
 
-json_t *ergo_bind_orders(ergo_arena *arena, const ergo_question *q, const ergo_state *state,
+json_t *ergo_bind_orders(ergo_environment *env, const ergo_state *state,
                          const ergo_guesser *guesser)
 {
-    const ergo_orders orders = ergo_list_orders(arena, q, state);
+    const ergo_orders orders = ergo_list_orders(env, state);
     json_t *list = json_array();
     for (size_t i = 0; i < orders.count; i++) {
-        json_t *outcome = ergo_bind_outcome(arena, q, &orders.items[i].state, guesser);
+        json_t *outcome = ergo_bind_outcome(env, &orders.items[i].state, guesser);
         json_object_set_new(outcome, "moves", moves_json(&orders.items[i]));
         json_array_append_new(list, outcome);
     }

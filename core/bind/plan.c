@@ -30,6 +30,7 @@ static bool add_rows(const ergo_planner *planner, const ergo_plan *plan, json_t 
     }
     json_object_set_new(reply, "rows", table);
     json_object_set_new(reply, "ranks", ranks);
+    json_object_set_new(reply, "members", ergo_bind_u32s(rows->members.items, rows->members.count));
     return true;
 }
 

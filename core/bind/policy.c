@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "core/bind/outcome.h"
+#include "core/grammar/demands.h"
+#include "core/policy/policy.h"
 
 struct ergo_episode {
     ergo_arena arena;
@@ -61,8 +63,8 @@ static json_t *question_json(const ergo_question *q)
 
 static json_t *subgraph_json(const ergo_episode *episode, const ergo_subgraph *g)
 {
-    float features[ERGO_SUBGRAPH_FEATURES];
-    ergo_subgraph_features(&episode->question, &episode->state, g, features);
+    const ergo_subgraph_features features =
+        ergo_features_of_subgraph(&episode->question, &episode->state, g);
     json_t *nodes = json_array(); /* Each as the bits of its roles, and then of its classes. */
     for (size_t i = 0; i < g->n_nodes; i++) {
         const ergo_role_set roles = g->nodes[i].roles;
@@ -72,13 +74,13 @@ static json_t *subgraph_json(const ergo_episode *episode, const ergo_subgraph *g
                                   4));
     }
     return json_pack("{sisIsoso}", "id", (int)g->id, "size", (json_int_t)g->members.count, "nodes",
-                     nodes, "features", ergo_bind_floats(features, ERGO_SUBGRAPH_FEATURES));
+                     nodes, "features", ergo_bind_floats(features.all, ERGO_SUBGRAPH_FEATURES));
 }
 
 static json_t *state_json(ergo_episode *episode)
 {
     const ergo_state *state = &episode->state;
-    ergo_state_actions(&episode->env, state, &episode->actions);
+    ergo_state_actions(&episode->env, &episode->arena, state, &episode->actions);
     ERGO_PUSH(&episode->arena, &episode->met, *state);
     if (episode->arena.failed)
         return NULL;
@@ -115,7 +117,8 @@ void ergo_episode_actions(const ergo_episode *episode, int32_t *fields, float *f
             ergo_bind_index(ergo_action_target(q, a)),
         };
         memcpy(fields + i * ERGO_ACTION_FIELDS, row, sizeof row);
-        ergo_action_features(q, &episode->state, a, features + i * ERGO_ACTION_FEATURES);
+        const ergo_features own = ergo_features_of_action(q, &episode->state, a);
+        memcpy(features + i * ERGO_ACTION_FEATURES, own.all, sizeof own.all);
     }
 }
 
@@ -136,10 +139,9 @@ ergo_showing ergo_bind_showing(ergo_arena *arena, const json_t *request)
 {
     json_t *renames = json_object_get(request, "renames");
     ergo_pin *pins = ERGO_NEW(arena, ergo_pin, json_object_size(renames));
-    ergo_showing showing =
-        ergo_usual_showing(size_or(json_object_get(request, "format"), ERGO_POLICY_FORMAT));
-    showing.relations = size_or(json_object_get(request, "relations"), showing.relations);
-    showing.classes = size_or(json_object_get(request, "classes"), showing.classes);
+    ergo_showing showing = {size_or(json_object_get(request, "relations"), ERGO_SHOWN_RELATIONS),
+                            .classes =
+                                size_or(json_object_get(request, "classes"), ERGO_SHOWN_CLASSES)};
     showing.seed = size_or(json_object_get(request, "seed"), 0);
     showing.keep = read_ids(arena, json_object_get(request, "keep"), &showing.n_keep);
     showing.hide = read_ids(arena, json_object_get(request, "hide"), &showing.n_hide);
@@ -148,6 +150,21 @@ ergo_showing ergo_bind_showing(ergo_arena *arena, const json_t *request)
         pins[showing.n_renames++] =
             (ergo_pin){ergo_bind_text(json_object_iter_value(at)), json_object_iter_key(at)};
     return showing;
+}
+
+char *ergo_bind_grammar(void)
+{
+    json_t *class_actions = json_array();
+    for (ergo_op op = 0; op < ERGO_OPS; op++)
+        if (ergo_op_kind(op)->takes_class)
+            json_array_append_new(class_actions, json_integer(op));
+    json_t *grammar =
+        json_pack("{so so so si si si si si si si}", "vocabulary", ergo_vocabulary_json(),
+                  "format_2", ergo_format_2_vocabulary(), "class_actions", class_actions, "format",
+                  ERGO_POLICY_FORMAT, "marks", ERGO_MARKS, "mentions", ERGO_MAX_MENTIONS,
+                  "relations", ERGO_SHOWN_RELATIONS, "classes", ERGO_SHOWN_CLASSES, "nodes",
+                  ERGO_SAMPLED_NODES, "risk_features", ERGO_RISK_FEATURES);
+    return ergo_bind_reply(&(ergo_arena){0}, grammar, &(ergo_error){.message = "out of memory"});
 }
 
 char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tokenizer,
@@ -162,10 +179,13 @@ char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tok
     const ergo_question_request ask = {
         .question = ergo_bind_text(json_object_get(episode->request, "question"))};
     const ergo_showing showing = ergo_bind_showing(&episode->arena, episode->request);
-    if (ergo_question_read(&episode->arena, tokenizer, graph, &ask, &showing, &episode->question,
+    ergo_vocabulary vocabulary = {.known = ergo_full_repertoire()};
+    const json_t *names = json_object_get(episode->request, "vocabulary");
+    if ((names && ergo_vocabulary_read(names, &vocabulary, &err) != ERGO_OK) ||
+        ergo_question_read(&episode->arena, tokenizer, graph, &ask, &showing, &episode->question,
                            &err) != ERGO_OK)
         return ergo_bind_reply(&arena, NULL, &err);
-    episode->env = (ergo_environment){&episode->arena, &episode->question, 0, ERGO_EDGE_BUDGET};
+    episode->env = ergo_environment_open(&episode->arena, &episode->question, vocabulary.known);
     episode->state = ergo_state_start(&episode->env);
     json_t *reply = json_pack("{soso}", "question", question_json(&episode->question), "state",
                               state_json(episode));
@@ -175,11 +195,11 @@ char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tok
 char *ergo_bind_episode_step(ergo_episode *episode, size_t action)
 {
     ergo_arena arena = {0};
-    const ergo_error err = {.message = "no such action, or it is too costly"};
+    const ergo_error err = {.message = "no such action, or it makes no plan, or is too costly"};
     const ergo_state state = episode->state;
-    const bool stepped =
-        action < episode->actions.count &&
-        ergo_state_step(&episode->env, &state, &episode->actions.items[action], &episode->state);
+    const bool stepped = action < episode->actions.count &&
+                         ergo_state_step(&episode->env, &state, &episode->actions.items[action],
+                                         &episode->state) == ERGO_STEPPED;
     return ergo_bind_reply(&arena, stepped ? state_json(episode) : NULL, &err);
 }
 
@@ -189,8 +209,8 @@ char *ergo_bind_episode_return(ergo_episode *episode, size_t state)
     if (state >= episode->met.count)
         return ergo_bind_reply(&(ergo_arena){0}, NULL, &err);
     episode->state = episode->met.items[state];
-    episode->env.edges_touched = episode->state.edges_touched;
-    ergo_state_actions(&episode->env, &episode->state, &episode->actions);
+    episode->env.run.edges_touched = episode->state.edges_touched;
+    ergo_state_actions(&episode->env, &episode->arena, &episode->state, &episode->actions);
     return ergo_bind_reply(&(ergo_arena){0}, json_object(), &err);
 }
 
@@ -199,8 +219,7 @@ static char *report(ergo_episode *episode, const ergo_guesser *guesser,
 {
     ergo_arena arena = {0};
     const ergo_error err = {.message = "the episode has not ended, or the embeddings failed"};
-    json_t *reply =
-        episode->state.finished ? make(&arena, &episode->question, &episode->state, guesser) : NULL;
+    json_t *reply = episode->state.finished ? make(&episode->env, &episode->state, guesser) : NULL;
     return ergo_bind_reply(&arena, reply, &err);
 }
 

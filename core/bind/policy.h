@@ -7,7 +7,11 @@
 
 typedef struct ergo_episode ergo_episode;
 
-/* Link {"question", "format", "relations", "classes", "seed", "keep", "hide", "renames"} (see
+/* {"vocabulary", "format_2"} (see core/policy/vocabulary.h), the "class_actions" by their places in
+ * the first, and the sizes that a network must match. */
+char *ergo_bind_grammar(void);
+
+/* Link {"question", "vocabulary", "relations", "classes", "seed", "keep", "hide", "renames"} (see
  * ergo_showing; only the question is needed) and reply with its layout and first state. Release
  * *out with ergo_episode_free(), whatever the reply. */
 char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tokenizer,

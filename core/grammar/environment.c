@@ -1,11 +1,14 @@
-/* States, and the step from one to the next. */
 #include "core/grammar/environment.h"
+
+#include "core/grammar/demands.h"
 
 enum { SAMPLE = 24 };
 
-static bool walks(ergo_op op)
+ergo_environment ergo_environment_open(ergo_arena *arena, const ergo_question *question,
+                                       ergo_repertoire known)
 {
-    return op == ERGO_OP_FOLLOW || op == ERGO_OP_GROUP;
+    return (ergo_environment){
+        question, known, {arena, question->graph, .edge_budget = ERGO_EDGE_BUDGET}};
 }
 
 static ergo_signature signature_of(const ergo_question *q, uint32_t term)
@@ -45,7 +48,8 @@ static void survey(const ergo_question *q, ergo_subgraph *g)
         for (uint32_t c = 0; c < q->classes.count; c++)
             g->class_shares[c] += (float)(signature.classes >> c & 1) / (float)count;
     }
-    const ergo_role_set known = g->arrival == ERGO_NONE ? held : ergo_role_bit(g->arrival ^ 1);
+    const ergo_role_set known =
+        g->arrival == ERGO_NONE ? held : ergo_role_bit(ergo_role_reverse(g->arrival));
     /* A class of mixed members, such as "thing", may have roles that its sample missed. */
     const bool everything =
         !q->graph->info.classes && g->arrival == ERGO_NONE && !g->mention && !g->is_named;
@@ -56,7 +60,7 @@ static void survey(const ergo_question *q, ergo_subgraph *g)
                                                               ergo_graph_role(q, role));
         g->allowed |= (ergo_role_set)allowed << role;
     }
-    if (!count && g->made_by.source && !walks(g->made_by.op))
+    if (!count && g->made_by.source && !ergo_op_kind(g->made_by.op)->walks)
         g->allowed |= g->made_by.source->allowed;
 }
 
@@ -64,7 +68,7 @@ ergo_state ergo_state_start(ergo_environment *env)
 {
     const ergo_question *q = env->question;
     ergo_state state = {0};
-    ergo_subgraph *all = ERGO_NEW(env->arena, ergo_subgraph, q->mentions.count);
+    ergo_subgraph *all = ERGO_NEW(env->run.arena, ergo_subgraph, q->mentions.count);
     for (uint32_t i = 0; all && i < q->mentions.count; i++) {
         const ergo_mention *mention = &q->mentions.items[i];
         all[i] = (ergo_subgraph){.made_by = {.op = ERGO_OP_MENTION, .label = ERGO_NONE},
@@ -75,7 +79,7 @@ ergo_state ergo_state_start(ergo_environment *env)
                                  .cursor = mention->place.first,
                                  .arrival = ERGO_NONE};
         for (size_t c = 0; c < mention->candidates.count; c++)
-            ERGO_PUSH(env->arena, &all[i].members, mention->candidates.items[c].term);
+            ERGO_PUSH(env->run.arena, &all[i].members, mention->candidates.items[c].term);
         ergo_u32s_make_set(&all[i].members);
         survey(q, &all[i]);
         state.sources[state.n_sources++] = &all[i];
@@ -83,23 +87,59 @@ ergo_state ergo_state_start(ergo_environment *env)
     return state;
 }
 
+/* Which of ERGO_ON_MENTION, ERGO_ON_SET and ERGO_ON_COLUMNS the subgraph is, if any. */
+static unsigned place_of(const ergo_subgraph *g)
+{
+    return g->mention                      ? ERGO_ON_MENTION
+           : ergo_subgraph_is_set(g)       ? ERGO_ON_SET
+           : g->made_by.op == ERGO_OP_SHOW ? ERGO_ON_COLUMNS
+                                           : 0;
+}
+
+static void offer_each(ergo_offering *o, unsigned place, const ergo_subgraph *source)
+{
+    for (o->op = 0; o->op < ERGO_OPS; o->op++)
+        if (ergo_op_kind(o->op)->on & place && o->known->variants[o->op])
+            ergo_op_kind(o->op)->offer(o, source);
+}
+
+void ergo_state_actions(const ergo_environment *env, ergo_arena *arena, const ergo_state *state,
+                        ergo_actions *out)
+{
+    ergo_offering o = {arena, env->question, &env->known, state, .out = out};
+    out->count = 0;
+    if (state->finished)
+        return;
+    if (state->n_branches == 1 && !state->sources[0]->is_named)
+        offer_each(&o, ERGO_ON_RESULT, state->sources[0]);
+    offer_each(&o, ERGO_AT_ANY_TIME, NULL);
+    if (state->n_steps + 1 >= ERGO_MAX_STEPS)
+        return;
+    const bool can_branch =
+        state->n_branches < ERGO_MAX_BRANCHES && !(state->n_branches && state->sources[0]->columns);
+    for (size_t i = 0; i < (can_branch ? state->n_sources : state->n_branches); i++)
+        offer_each(&o, place_of(state->sources[i]), state->sources[i]);
+    if (can_branch)
+        offer_each(&o, ERGO_ON_NOTHING, NULL);
+}
+
 /* Conditions on one set add up, so their order cannot matter. Following a role from a subgraph
  * and testing for that role against it are the same condition. */
 static uint64_t meaning_of(const ergo_action *action)
 {
     const bool links = action->op == ERGO_OP_INTERSECT && !action->variant;
-    const bool narrows = ergo_action_narrows(action);
+    const bool narrows = ergo_op_kind(action->op)->narrows && !ergo_action_unites(action);
     const uint64_t source = action->source ? action->source->meaning : 0;
     const uint64_t other = action->other ? action->other->meaning : 0;
     if (action->op == ERGO_OP_TAKE ||
         (action->op == ERGO_OP_COMBINE && action->variant == ERGO_MEET))
         return source + other;
     const uint64_t parts[] = {
-        links                             ? ERGO_OP_FOLLOW
-        : ergo_op_takes_class(action->op) ? ERGO_OP_ALL
-                                          : action->op,
+        links                                   ? ERGO_OP_FOLLOW
+        : ergo_op_kind(action->op)->takes_class ? ERGO_OP_ALL
+                                                : action->op,
         action->variant,
-        action->label ^ links,
+        links ? ergo_role_reverse(action->label) : action->label,
         narrows ? other : source + other,
         action->number || action->piece ? ergo_action_place(action).end : 0,
     };
@@ -110,14 +150,16 @@ static void inherit(ergo_subgraph *g)
 {
     const ergo_action *action = &g->made_by;
     const ergo_subgraph *source = action->source, *other = action->other;
-    const bool unites = action->op == ERGO_OP_COMBINE && action->variant == ERGO_UNITE;
+    const bool unites = ergo_action_unites(action);
     g->meaning = meaning_of(action);
     g->place = ergo_action_place(action);
     g->cursor = ergo_action_cursor(action);
-    g->arrival = walks(action->op) ? action->label : source ? source->arrival : ERGO_NONE;
+    g->arrival = ergo_op_kind(action->op)->walks ? action->label
+                 : source                        ? source->arrival
+                                                 : ERGO_NONE;
     if (!source)
         return;
-    g->depth = source->depth + walks(action->op);
+    g->depth = source->depth + ergo_op_kind(action->op)->walks;
     g->origin = source->mention ? g->named : source->origin;
     g->columns = source->columns + (action->op == ERGO_OP_SHOW);
     g->is_named = action->op == ERGO_OP_TAKE || (unites && source->is_named && other->mention);
@@ -130,26 +172,45 @@ static bool may_recur(const ergo_question *q, const ergo_state *state, const erg
 {
     const ergo_word_set words = ergo_place_words(g->place), either = q->cues.of[ERGO_CUE_EITHER];
     const ergo_word_set linkable = ergo_linkable_words(q);
-    return q->format > 1 && g->mention && !(state->used & words) && words & q->names &&
-           either & q->cues.binding && !(either << 1 & linkable && either >> 1 & linkable);
+    return g->mention && !(state->used & words) && words & q->names && either & q->cues.binding &&
+           !(either << 1 & linkable && either >> 1 & linkable);
 }
 
-bool ergo_state_step(ergo_environment *env, const ergo_state *state, const ergo_action *action,
-                     ergo_state *next)
+/* Make the step's operation, and find its members. */
+static ergo_step_result compute(ergo_environment *env, ergo_subgraph *g)
+{
+    const ergo_action_kind *kind = ergo_op_kind(g->made_by.op);
+    if (!kind->plan)
+        return ERGO_STEPPED;
+    ergo_error err;
+    const ergo_planner planner = {env->run.arena, env->run.graph, &err};
+    g->operation = kind->plan(&(ergo_taking){&planner, env->question, &g->made_by, g});
+    if (!g->operation)
+        return env->run.arena->failed ? ERGO_OVER_BUDGET : ERGO_MISFIT;
+    const ergo_rows *rows = ergo_run_operation(&env->run, g->operation);
+    if (!rows)
+        return ERGO_OVER_BUDGET;
+    g->members = ergo_subgraph_is_number(g) ? g->made_by.source->members : rows->members;
+    return ERGO_STEPPED;
+}
+
+ergo_step_result ergo_state_step(ergo_environment *env, const ergo_state *state,
+                                 const ergo_action *action, ergo_state *next)
 {
     const ergo_question *q = env->question;
-    ergo_subgraph *g = ERGO_NEW(env->arena, ergo_subgraph, 1);
+    ergo_subgraph *g = ERGO_NEW(env->run.arena, ergo_subgraph, 1);
     if (!g)
-        return false;
+        return ERGO_OVER_BUDGET;
     g->made_by = *action;
     g->id = ERGO_MAX_MENTIONS + (uint32_t)state->n_steps;
-    const size_t edges_before = env->edges_touched;
-    if (!ergo_execute(env, g) || env->arena->failed)
-        return false;
+    const size_t edges_before = env->run.edges_touched;
+    const ergo_step_result result = compute(env, g);
+    if (result != ERGO_STEPPED)
+        return result;
     inherit(g);
 
     *next = *state;
-    next->edges_touched += env->edges_touched - edges_before;
+    next->edges_touched += env->run.edges_touched - edges_before;
     next->finished = ergo_op_ends(action->op);
     if (!next->finished && !ergo_subgraph_is_number(g))
         survey(q, g);
@@ -166,7 +227,7 @@ bool ergo_state_step(ergo_environment *env, const ergo_state *state, const ergo_
         next->sources[next->n_sources++] = kept;
         next->n_branches += !kept->mention;
     }
-    return true;
+    return ERGO_STEPPED;
 }
 
 uint64_t ergo_state_meaning(const ergo_state *state)
@@ -175,4 +236,43 @@ uint64_t ergo_state_meaning(const ergo_state *state)
     for (size_t i = 0; i < state->n_branches; i++)
         meaning += ergo_hash(1, &state->sources[i]->meaning, sizeof meaning);
     return meaning;
+}
+
+typedef struct {
+    ergo_plan plan;
+    const ergo_operation *own; /* That of the step whose operations are being listed. */
+} listing;
+
+/* Named things are no step of their own, and nor is a class that is only tested against. */
+static void list_step(const ergo_operation *operation, void *context)
+{
+    listing *l = context;
+    if (ergo_plan_order(&l->plan, operation) ||
+        (operation->op == ERGO_SCAN && (operation != l->own || operation->class == ERGO_NONE)))
+        return;
+    ergo_operation_sources(operation, list_step, l);
+    if (l->plan.count < ERGO_MAX_PLAN_STEPS)
+        l->plan.steps[l->plan.count++] = operation;
+}
+
+ergo_plan ergo_state_plan(const ergo_state *state, bool whole, size_t made_in[ERGO_MAX_PLAN_STEPS])
+{
+    listing all = {0};
+    size_t ends[ERGO_MAX_STEPS] = {0};
+    for (size_t i = 0; i < state->n_steps; i++) {
+        if ((all.own = state->steps[i]->operation))
+            list_step(all.own, &all);
+        ends[i] = all.plan.count;
+    }
+    ergo_plan plan = all.plan;
+    if (!whole && all.own) {
+        plan.count = ergo_plan_order(&plan, all.own);
+        if (!plan.count) /* The answer is only things that were named. */
+            plan.steps[plan.count++] = all.own;
+        ergo_plan_trim(&plan);
+    }
+    for (size_t i = 0; i < plan.count; i++)
+        for (made_in[i] = 0; ends[made_in[i]] < ergo_plan_order(&all.plan, plan.steps[i]);)
+            made_in[i]++;
+    return plan;
 }

@@ -75,7 +75,7 @@ static ergo_status read_config(ergo_model *model, const char *folder, const char
                          config->path, found, kind);
     size_t version;
     ERGO_TRY(config_size(config, "format_version", 1, INT32_MAX, &version, err));
-    const size_t newest = strcmp(kind, "policy") == 0 ? 2 : 1;
+    const size_t newest = strcmp(kind, "policy") == 0 ? 3 : 1;
     if (version > newest)
         return ergo_fail(err, ERGO_INVALID,
                          "%s is of format %zu, and this ergo reads up to format %zu; "
@@ -261,9 +261,9 @@ const ergo_tokenizer *ergo_model_tokenizer(const ergo_model *model)
     return model->tokenizer;
 }
 
-bool ergo_model_has(const ergo_model *model, const char *key)
+const json_t *ergo_model_setting(const ergo_model *model, const char *key)
 {
-    return config_get(&model->config, key) != NULL;
+    return config_get(&model->config, key);
 }
 
 ergo_status ergo_model_list(const ergo_model *model, const char *key, size_t count, float *out,

@@ -2,6 +2,8 @@
 #ifndef ERGO_NN_MODEL_H
 #define ERGO_NN_MODEL_H
 
+#include <jansson.h>
+
 #include "core/token/tokenizer.h"
 
 typedef struct ergo_model ergo_model;
@@ -32,7 +34,8 @@ void ergo_model_close(ergo_model *model);
 const ergo_model_info *ergo_model_describe(const ergo_model *model);
 const ergo_tokenizer *ergo_model_tokenizer(const ergo_model *model);
 
-bool ergo_model_has(const ergo_model *model, const char *key);
+/* A part of config.json, or NULL. It belongs to the model. */
+const json_t *ergo_model_setting(const ergo_model *model, const char *key);
 
 /* A list of `count` numbers from config.json. "a.2" is the third in the list a. */
 ergo_status ergo_model_list(const ergo_model *model, const char *key, size_t count, float *out,

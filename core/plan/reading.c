@@ -10,7 +10,7 @@
 #include "core/english/phrases.h"
 #include "core/store/number.h"
 
-enum { MAX_NAME_BYTES = 120, MAX_NAMED = 6 };
+enum { MAX_NAME_BYTES = 120, MAX_NAMED = 6, SAMPLED_TERMS = 24 };
 
 #define FORMAT(...) ergo_arena_format(w->arena, __VA_ARGS__)
 
@@ -22,6 +22,22 @@ const char *ergo_type_noun(const ergo_graph *graph, ergo_type type)
     if (type.class != ERGO_NONE)
         return graph->classes.items[type.class].caption.label;
     return type.kind == ERGO_NODE ? "thing" : "value";
+}
+
+const char *ergo_class_noun(const ergo_graph *graph, const ergo_u32s *terms)
+{
+    const size_t sample = ERGO_MIN(terms->count, SAMPLED_TERMS);
+    const ergo_class *largest = NULL;
+    for (size_t c = 0; sample && graph->info.classes && c < graph->classes.count; c++) {
+        const ergo_class *class = &graph->classes.items[c];
+        size_t held = 0;
+        while (held < sample &&
+               ergo_u32s_has(&class->members, terms->items[held * terms->count / sample]))
+            held++;
+        if (held == sample && (!largest || class->members.count > largest->members.count))
+            largest = class;
+    }
+    return largest ? largest->caption.label : NULL;
 }
 
 bool ergo_type_is_time(const ergo_graph *graph, ergo_type type)
@@ -214,8 +230,8 @@ const char *ergo_expr_name(const ergo_planner *planner, const ergo_operation *in
     return clipped(w, ergo_chars_text(&name));
 }
 
-static const char *specs_english(const ergo_wording *w, const ergo_operation *operation,
-                                 ergo_specs specs)
+const char *ergo_specs_english(const ergo_wording *w, const ergo_operation *operation,
+                               ergo_specs specs)
 {
     const char **texts = ERGO_NEW(w->arena, const char *, specs.count);
     for (size_t i = 0; texts && i < specs.count; i++)
@@ -223,9 +239,8 @@ static const char *specs_english(const ergo_wording *w, const ergo_operation *op
     return texts ? ergo_join_list(w->arena, texts, specs.count, " and ") : "";
 }
 
-/* " for each category and the year of the date", or "" */
-static const char *for_each(const ergo_wording *w, const ergo_operation *operation,
-                            const char *preposition)
+const char *ergo_keys_english(const ergo_wording *w, const ergo_operation *operation,
+                              const char *preposition)
 {
     const char **texts = ERGO_NEW(w->arena, const char *, operation->keys.count);
     for (size_t i = 0; texts && i < operation->keys.count; i++)
@@ -237,8 +252,7 @@ static const char *for_each(const ergo_wording *w, const ergo_operation *operati
                : "";
 }
 
-/* "highest price, then the earliest date" */
-static const char *extremes(const ergo_wording *w, const ergo_operation *operation)
+const char *ergo_extremes_english(const ergo_wording *w, const ergo_operation *operation)
 {
     static const char *const words[][2] = {{"lowest", "highest"},
                                            {"earliest", "latest"},
@@ -321,12 +335,12 @@ static const char *groups_english(const ergo_wording *w, const ergo_operation *a
     const char *rows = name_source(w, aggregate->input);
     const ergo_expr *first = aggregate->outputs.count ? aggregate->outputs.items->value : NULL;
     if (!first)
-        return FORMAT("%s among %s", for_each(w, aggregate, "") + 2, rows);
+        return FORMAT("%s among %s", ergo_keys_english(w, aggregate, "") + 2, rows);
     if (!aggregate->keys.count && aggregate->outputs.count == 1 && ergo_expr_is(first, "count") &&
         !first->n_args && !first->where && !first->rows)
         return FORMAT("the number of %s", without_the(rows));
-    return FORMAT("%s%s%s, over %s", specs_english(w, aggregate, aggregate->outputs),
-                  for_each(w, aggregate, "for"),
+    return FORMAT("%s%s%s, over %s", ergo_specs_english(w, aggregate, aggregate->outputs),
+                  ergo_keys_english(w, aggregate, "for"),
                   aggregate->other ? FORMAT(" of %s", name_other(w, aggregate->other)) : "", rows);
 }
 
@@ -337,7 +351,7 @@ static const char *limit_english(const ergo_wording *w, const ergo_operation *li
     return FORMAT("%s, keeping the %s with the %s%s%s", name_source(w, limit->input), count,
                   limit->exact_place ? FORMAT("%s ", ergo_ordinal_text(w->arena, limit->count))
                                      : "",
-                  extremes(w, limit), for_each(w, limit, "in"));
+                  ergo_extremes_english(w, limit), ergo_keys_english(w, limit, "in"));
 }
 
 const char *ergo_rows_english(const ergo_wording *w, const ergo_operation *operation)
@@ -367,25 +381,28 @@ const char *ergo_rows_english(const ergo_wording *w, const ergo_operation *opera
     case ERGO_PROJECT:
         return operation->keep
                    ? FORMAT("%s, with %s", name_source(w, input),
-                            specs_english(w, operation, operation->outputs))
-                   : FORMAT("%s%s of %s", specs_english(w, operation, operation->outputs),
+                            ergo_specs_english(w, operation, operation->outputs))
+                   : FORMAT("%s%s of %s", ergo_specs_english(w, operation, operation->outputs),
                             operation->distinct ? ", without repeats," : "", name_source(w, input));
     case ERGO_SORT:
-        return FORMAT("%s, starting from the %s", name_source(w, input), extremes(w, operation));
+        return FORMAT("%s, starting from the %s", name_source(w, input),
+                      ergo_extremes_english(w, operation));
     case ERGO_LIMIT:
         return limit_english(w, operation);
     case ERGO_SHARE:
         return FORMAT("%s, with each one's percentage of %s%s", name_source(w, input),
-                      ergo_expr_english(w, input, operation->value), for_each(w, operation, "in"));
+                      ergo_expr_english(w, input, operation->value),
+                      ergo_keys_english(w, operation, "in"));
     case ERGO_CHANGE:
-        return FORMAT(
-            "%s, with the %schange in %s on the previous %s%s", name_source(w, input),
-            operation->percent ? "percentage " : "", ergo_expr_english(w, input, operation->value),
-            without_the(specs_english(w, operation, operation->by)), for_each(w, operation, "in"));
+        return FORMAT("%s, with the %schange in %s on the previous %s%s", name_source(w, input),
+                      operation->percent ? "percentage " : "",
+                      ergo_expr_english(w, input, operation->value),
+                      without_the(ergo_specs_english(w, operation, operation->by)),
+                      ergo_keys_english(w, operation, "in"));
     case ERGO_RUNNING_TOTAL:
         return FORMAT("%s, with the running total of %s from the %s%s", name_source(w, input),
-                      ergo_expr_english(w, input, operation->value), extremes(w, operation),
-                      for_each(w, operation, "in"));
+                      ergo_expr_english(w, input, operation->value),
+                      ergo_extremes_english(w, operation), ergo_keys_english(w, operation, "in"));
     }
     return "";
 }

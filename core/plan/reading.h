@@ -25,12 +25,23 @@ const char *ergo_rows_english(const ergo_wording *wording, const ergo_operation 
 const char *ergo_expr_english(const ergo_wording *wording, const ergo_operation *input,
                               const ergo_expr *expr);
 
+/* Parts of an operation: "the price and the weight"; " for each category", or "" if it has no keys;
+ * "highest price, then the earliest date". */
+const char *ergo_specs_english(const ergo_wording *wording, const ergo_operation *operation,
+                               ergo_specs specs);
+const char *ergo_keys_english(const ergo_wording *wording, const ergo_operation *operation,
+                              const char *preposition);
+const char *ergo_extremes_english(const ergo_wording *wording, const ergo_operation *operation);
+
 /* A name for its column: "total price". */
 const char *ergo_expr_name(const ergo_planner *planner, const ergo_operation *input,
                            const ergo_expr *expr);
 
 /* What one of these values is called: "order", "price", "value". */
 const char *ergo_type_noun(const ergo_graph *graph, ergo_type type);
+
+/* The label of the largest class that holds all of a sample of the terms, or NULL. */
+const char *ergo_class_noun(const ergo_graph *graph, const ergo_u32s *terms);
 
 /* Whether they are dates, times or years. */
 bool ergo_type_is_time(const ergo_graph *graph, ergo_type type);

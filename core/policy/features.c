@@ -1,9 +1,10 @@
-/* What the policy knows besides the encoder's states: word matches, types and fan-out. Nothing
- * here depends on a particular graph. Their order is part of the policy's file format. */
-#include <math.h>
-#include <string.h>
+#include "core/policy/features.h"
 
-#include "core/grammar/environment.h"
+#include <math.h>
+
+#include "core/grammar/demands.h"
+#include "core/grammar/taking.h"
+#include "core/policy/feature_lookahead.h"
 
 enum { TESTED_MEMBERS = 64 };
 
@@ -28,33 +29,31 @@ static float word_count(ergo_word_set words)
 
 static bool is_literal(const ergo_question *q, const ergo_subgraph *g)
 {
-    return g->arrival != ERGO_NONE && g->arrival % 2 == 0 &&
+    return g->arrival != ERGO_NONE && !ergo_role_is_inverse(g->arrival) &&
            ergo_shown_relation(q, g->arrival)->literal;
 }
 
-void ergo_subgraph_features(const ergo_question *q, const ergo_state *state, const ergo_subgraph *g,
-                            float out[ERGO_SUBGRAPH_FEATURES])
+ergo_subgraph_features ergo_features_of_subgraph(const ergo_question *q, const ergo_state *state,
+                                                 const ergo_subgraph *g)
 {
     const ergo_word_set words = g->mention ? ergo_place_words(g->place) : 0;
     const int fit = g->mention ? (int)g->mention->candidates.items[0].fit : -1;
-    const float features[] = {
-        g->mention != NULL,
-        (words & q->names) != 0,
-        (words & q->required) != 0,
-        fminf(word_count(words), 4) / 2,
-        fit == ERGO_EXACT,
-        fit == ERGO_FOLDED || fit == ERGO_VARIANT,
-        fit >= ERGO_PARTIAL,
-        (words & label_words(q, 0)) != 0,
-        scaled_log((double)g->members.count),
-        g->members.count == 0,
-        g->members.count == 1,
-        is_literal(q, g),
-        state->n_steps && g == state->steps[state->n_steps - 1],
-        (float)g->depth / 2,
-    };
-    _Static_assert(ERGO_COUNT(features) == ERGO_SUBGRAPH_FEATURES, "the count is in the format");
-    memcpy(out, features, sizeof features);
+    return (ergo_subgraph_features){{
+        .mention = g->mention != NULL,
+        .capitalised = (words & q->names) != 0,
+        .required = (words & q->required) != 0,
+        .words = fminf(word_count(words), 4) / 2,
+        .exact = fit == ERGO_EXACT,
+        .folded = fit == ERGO_FOLDED || fit == ERGO_VARIANT,
+        .partial = fit >= ERGO_PARTIAL,
+        .like_label = (words & label_words(q, 0)) != 0,
+        .size = scaled_log((double)g->members.count),
+        .empty = g->members.count == 0,
+        .single = g->members.count == 1,
+        .literal = is_literal(q, g),
+        .latest = state->n_steps && g == state->steps[state->n_steps - 1],
+        .depth = (float)g->depth / 2,
+    }};
 }
 
 /* Whether an intersection would keep anything, judged on a bounded number of edges. */
@@ -111,13 +110,13 @@ static float time_agreement(const ergo_question *q, const ergo_action *action,
     const bool about_time = action->op == ERGO_OP_FILTER ? action->number->temporal
                             : action->op == ERGO_OP_BEST ? q->cues.about_time != 0
                                                          : q->cues.when;
-    if (action->op < ERGO_OP_FILTER && !relation->temporal)
+    if ((action->op == ERGO_OP_FOLLOW || action->op == ERGO_OP_INTERSECT) && !relation->temporal)
         return 0;
     return about_time == relation->temporal ? 1 : -1;
 }
 
-static float *add_word_features(const ergo_question *q, const ergo_state *state,
-                                const ergo_action *action, float *out)
+static void add_word_features(const ergo_question *q, const ergo_state *state,
+                              const ergo_action *action, ergo_features *out)
 {
     static const ergo_label none = {0};
     const ergo_label *label = action->label == ERGO_NONE ? &none : ergo_action_label(q, action);
@@ -126,52 +125,49 @@ static float *add_word_features(const ergo_question *q, const ergo_state *state,
     const uint32_t cursor = ergo_action_cursor(action);
     const uint32_t nearest = ergo_nearest_word(matches, cursor);
     const bool placed = matches && cursor != ERGO_NONE;
-    *out++ = label->matches & ~own ? label->share : 0;
-    *out++ = matches ? label->share : 0;
-    *out++ = matches != 0;
-    *out++ = (label->alias_matches & unread) != 0;
-    *out++ = placed ? 2 / (1 + fabsf((float)nearest - (float)cursor)) : 0;
-    *out++ = !placed ? 0 : nearest < cursor ? 1 : -1;
-    *out++ = placed && nearest == ergo_nearest_word(label_words(q, 0) & unread, cursor);
-    *out++ = fminf(word_count(label_words(q, 0.5f) & unread & ~matches), 3) / 2;
-    return out;
+    out->label_share = label->matches & ~own ? label->share : 0;
+    out->label_unread_share = matches ? label->share : 0;
+    out->label_unread = matches != 0;
+    out->alias_unread = (label->alias_matches & unread) != 0;
+    out->label_nearness = placed ? 2 / (1 + fabsf((float)nearest - (float)cursor)) : 0;
+    out->label_before = !placed ? 0 : nearest < cursor ? 1 : -1;
+    out->label_nearest = placed && nearest == ergo_nearest_word(label_words(q, 0) & unread, cursor);
+    out->other_labels_unread = fminf(word_count(label_words(q, 0.5f) & unread & ~matches), 3) / 2;
 }
 
-static float *add_graph_features(const ergo_question *q, const ergo_state *state,
-                                 const ergo_action *action, float *out)
+static void add_graph_features(const ergo_question *q, const ergo_state *state,
+                               const ergo_action *action, ergo_features *out)
 {
-    enum { COUNT = 13 };
-    memset(out, 0, COUNT * sizeof *out);
     const ergo_subgraph *source = action->source, *focus = ergo_action_focus(action);
-    if (ergo_op_takes_class(action->op)) {
-        out[0] = source ? source->class_shares[action->label] : 0;
-        out[2] = scaled_log((double)ergo_shown_members(q, action->label)->count);
+    if (ergo_op_kind(action->op)->takes_class) {
+        out->source_share = source ? source->class_shares[action->label] : 0;
+        out->fan_out = scaled_log((double)ergo_shown_members(q, action->label)->count);
     } else if (action->label != ERGO_NONE) {
         const uint32_t role = action->label, outward = role ^ (action->op == ERGO_OP_INTERSECT);
         const ergo_relation *relation = ergo_shown_relation(q, role);
-        const ergo_number *n = action->number;
-        out[0] = source->role_shares[role];
-        out[1] = source->role_shares[role] > 0 && focus->role_shares[outward] > 0;
-        out[2] = scaled_log((double)relation->triples /
-                            (double)ERGO_MAX(relation->holders[role % 2], 1));
-        out[3] = (float)(role % 2);
-        out[4] = relation->literal;
-        out[5] = time_agreement(q, action, relation);
-        out[6] = source->arrival == (role ^ 1);
-        out[7] = source->arrival == role;
-        out[8] = action->op == ERGO_OP_INTERSECT
-                     ? would_meet(q, action)
-                     : n && n->high >= floor(relation->least) && n->low <= relation->most;
-        out[9] = focus->mention &&
-                 ergo_settle_mention(q->graph, focus->mention, ergo_graph_role(q, outward), NULL,
-                                     NULL) > focus->mention->candidates.items[0].fit;
+        const ergo_quantity *n = action->number;
+        out->source_share = source->role_shares[role];
+        out->both_have_role = source->role_shares[role] > 0 && focus->role_shares[outward] > 0;
+        out->fan_out =
+            scaled_log((double)relation->triples /
+                       (double)ERGO_MAX(relation->holders[ergo_role_is_inverse(role)], 1));
+        out->inverse = ergo_role_is_inverse(role);
+        out->literal = relation->literal;
+        out->time_agreement = time_agreement(q, action, relation);
+        out->goes_back = source->arrival == ergo_role_reverse(role);
+        out->goes_on = source->arrival == role;
+        out->would_meet = action->op == ERGO_OP_INTERSECT
+                              ? would_meet(q, action)
+                              : n && n->high >= floor(relation->least) && n->low <= relation->most;
+        out->worse_fit = focus->mention &&
+                         ergo_settle_mention(q->graph, focus->mention, ergo_graph_role(q, outward),
+                                             NULL, NULL) > focus->mention->candidates.items[0].fit;
         for (size_t i = 0; i < state->n_steps; i++)
             if (ergo_action_label(q, &state->steps[i]->made_by) == ergo_action_label(q, action))
-                out[10] = 1;
+                out->label_repeated = 1;
     }
-    out[11] = source && is_literal(q, source);
-    out[12] = cue_agreement(q, state, action);
-    return out + COUNT;
+    out->source_literal = source && is_literal(q, source);
+    out->cue_agreement = cue_agreement(q, state, action);
 }
 
 ergo_word_set ergo_asked_word(const ergo_question *q)
@@ -194,7 +190,7 @@ static float kind_agreement(ergo_word_set word, const ergo_label *labels, size_t
 }
 
 static void add_state_features(const ergo_question *q, const ergo_state *state,
-                               const ergo_action *action, float *out)
+                               const ergo_action *action, ergo_features *out)
 {
     const ergo_cues *cues = &q->cues;
     const ergo_subgraph *focus = ergo_action_focus(action);
@@ -209,41 +205,37 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
         number_left |= !(state->used & ergo_place_words(q->numbers.items[i].place));
     const ergo_subgraph *source = action->source;
     const ergo_word_set asked = source ? ergo_asked_word(q) : 0;
-    const float features[] = {
-        (q->required & ~state->used) != 0,
-        long_mention_left,
-        whole_mention_left,
-        number_left,
-        (ergo_ranking_words(cues) & ~state->read) != 0,
-        cues->count,
-        cues->others,
-        cues->who,
-        cues->when,
-        cues->where,
-        state->n_steps == 0,
-        state->n_branches > 1,
-        focus && focus->mention && ergo_place_words(focus->place) & q->names,
-        source && source->members.count == 1,
-        action->number != NULL,
+    out->required_left = (q->required & ~state->used) != 0;
+    out->long_mention_left = long_mention_left;
+    out->whole_mention_left = whole_mention_left;
+    out->number_left = number_left;
+    out->ranking_left = (ergo_ranking_words(cues) & ~state->read) != 0;
+    out->asks_count = cues->count;
+    out->asks_others = cues->others;
+    out->asks_who = cues->who;
+    out->asks_when = cues->when;
+    out->asks_where = cues->where;
+    out->first_step = state->n_steps == 0;
+    out->several_branches = state->n_branches > 1;
+    out->takes_name = focus && focus->mention && ergo_place_words(focus->place) & q->names;
+    out->source_single = source && source->members.count == 1;
+    out->takes_number = action->number != NULL;
+    out->asked_class_agreement =
         asked ? kind_agreement(asked, q->classes.items, q->classes.count, source->class_shares, 1)
-              : 0,
+              : 0;
+    out->asked_relation_agreement =
         asked ? kind_agreement(asked, q->relations.items, q->relations.count,
                                source->role_shares + 1, 2)
-              : 0,
-    };
-    _Static_assert(8 + 13 + ERGO_COUNT(features) == ERGO_ACTION_FEATURES_1,
-                   "the count is in the format");
-    memcpy(out, features, sizeof features);
+              : 0;
 }
 
-void ergo_action_features(const ergo_question *q, const ergo_state *state,
-                          const ergo_action *action, float out[ERGO_ACTION_FEATURES])
+ergo_features ergo_features_of_action(const ergo_question *q, const ergo_state *state,
+                                      const ergo_action *action)
 {
-    if (q->format > 1)
-        ergo_foresight_features(q, state, action, out + ERGO_ACTION_FEATURES_1);
-    else
-        memset(out, 0, ERGO_ACTION_FEATURES * sizeof *out);
-    out = add_word_features(q, state, action, out);
-    out = add_graph_features(q, state, action, out);
-    add_state_features(q, state, action, out);
+    ergo_features features = {.all = {0}};
+    add_word_features(q, state, action, &features);
+    add_graph_features(q, state, action, &features);
+    add_state_features(q, state, action, &features);
+    ergo_add_lookahead_features(q, state, action, &features);
+    return features;
 }

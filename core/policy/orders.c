@@ -1,11 +1,11 @@
-/* The other orders in which a tree could have been built: what the prior is counted from. */
+#include "core/policy/orders.h"
+
 #include "core/policy/prior.h"
 
 enum { MAX_ORDERS = 48, MAX_TRIALS = 400 };
 
 typedef struct {
-    ergo_arena *arena;
-    const ergo_question *question;
+    ergo_environment *env;
     const ergo_state *goal;
     ergo_orders found;
     size_t trials;
@@ -14,7 +14,7 @@ typedef struct {
 /* Following a relation from a branch and testing for it against that branch are one condition. */
 static bool is_link(const ergo_action *action)
 {
-    return action->op <= ERGO_OP_INTERSECT && !action->variant;
+    return (action->op == ERGO_OP_FOLLOW || action->op == ERGO_OP_INTERSECT) && !action->variant;
 }
 
 static bool is_same_condition(const ergo_action *a, const ergo_action *b)
@@ -34,12 +34,11 @@ static void go_on(walk *w, const ergo_order *order, uint32_t done)
     const ergo_state *state = &order->state;
     if (state->finished) {
         if (ergo_state_meaning(state) == ergo_state_meaning(w->goal))
-            ERGO_PUSH(w->arena, &w->found, *order);
+            ERGO_PUSH(w->env->run.arena, &w->found, *order);
         return;
     }
-    ergo_environment env = {w->arena, w->question, 0, ERGO_EDGE_BUDGET};
     ergo_actions actions = {0};
-    ergo_state_actions(&env, state, &actions);
+    ergo_state_actions(w->env, w->env->run.arena, state, &actions);
     for (uint32_t a = 0; a < actions.count; a++) {
         const ergo_action *action = &actions.items[a];
         size_t step = 0;
@@ -52,18 +51,16 @@ static void go_on(walk *w, const ergo_order *order, uint32_t done)
         ergo_order next = *order;
         struct ergo_move *move = &next.moves[state->n_steps];
         move->action = a;
-        move->kind = ergo_step_kind(w->question, state, action, &move->fan_out);
-        env.edges_touched = state->edges_touched;
-        if (ergo_state_step(&env, state, action, &next.state))
+        move->kind = ergo_step_kind(w->env->question, state, action, &move->fan_out);
+        w->env->run.edges_touched = state->edges_touched;
+        if (ergo_state_step(w->env, state, action, &next.state) == ERGO_STEPPED)
             go_on(w, &next, done | 1u << step);
     }
 }
 
-ergo_orders ergo_list_orders(ergo_arena *arena, const ergo_question *question,
-                             const ergo_state *state)
+ergo_orders ergo_list_orders(ergo_environment *env, const ergo_state *state)
 {
-    walk w = {.arena = arena, .question = question, .goal = state};
-    ergo_environment env = {arena, question, 0, ERGO_EDGE_BUDGET};
-    go_on(&w, &(ergo_order){.state = ergo_state_start(&env)}, 0);
+    walk w = {.env = env, .goal = state};
+    go_on(&w, &(ergo_order){.state = ergo_state_start(env)}, 0);
     return w.found;
 }

@@ -1,43 +1,53 @@
-/* The policy's small heads, which run on the host. Private to core/ask.
- *
- * Equation numbers are those of "Complex Question Decomposition Based on Causal Reinforcement
- * Learning". train/ergo_train/policy/network.py is the reference. In all of these, a lack of
- * memory gives false or NULL. */
+/* A policy: its encoder, and the weights of its heads. */
 #ifndef ERGO_POLICY_POLICY_H
 #define ERGO_POLICY_POLICY_H
 
-#include "core/ask/ask.h"
-#include "core/grammar/environment.h"
+#include "core/nn/model.h"
+#include "core/policy/dense.h"
+#include "core/policy/prior.h"
+#include "core/policy/risk.h"
+#include "core/policy/vocabulary.h"
 
-/* What the encoder made of one question. */
-typedef struct ergo_encoding ergo_encoding;
+enum {
+    ERGO_POLICY_FORMAT = 3,
+    ERGO_MAX_POLICY_WIDTH = 512,
+    ERGO_REACH = 10, /* Distances from an action's anchor are told apart up to this many tokens. */
+    ERGO_DISTANCES = 2 * ERGO_REACH + 2,
+};
 
-/* The network's side of a state. */
+/* A reading's confidence is the logistic function of a weighted sum. */
 typedef struct {
-    const float *left;          /* [tokens, width] What is left of the question (Eq. 4). */
-    const float *hidden, *cell; /* [width] The LSTM over past actions. */
-    const float *memory[ERGO_MAX_MENTIONS + ERGO_MAX_STEPS]; /* [width] By subgraph id. */
-} ergo_thought;
+    double bias;
+    double search; /* Of the log-odds that the search gave it. */
+    double judge;  /* Of the judge's logit. */
+    double empty;  /* Added if it has no answers. */
+} ergo_scale;
 
-typedef struct {
-    float probability;
-    float *vector;    /* [width] */
-    float *attention; /* [1 + the question's tokens]; the first is [CLS]. */
-} ergo_verdict;
+struct ergo_policy {
+    ergo_model *model;
+    ergo_arena arena;
+    ergo_repertoire known;
+    size_t width, heads;
+    ergo_scale alone, judged;
+    double far_ahead;        /* A reading as probable as this is not judged. */
+    double least_confidence; /* Below this, the question is refused. */
+    ergo_prior prior;
+    const float *risk; /* [ERGO_RISK_FEATURES], or NULL. */
+    ergo_dense judge_in, judge_out;
+    ergo_dense token, role, category, target;
+    ergo_dense subgraph_features, subgraph_qkv, subgraph_out;
+    ergo_dense operands, question, reduce, history, state_in, state_out;
+    const float *norm_weight, *norm_bias;
+    const float *operations;      /* [ops * variants, width] */
+    const float *action_features; /* [ops * features, width] */
+    const float *distances;       /* [ops, ERGO_DISTANCES] */
+    const float *direct;          /* [ops, features] */
+    const float *likeness;        /* [ops, 2] */
+};
 
-/* `states` [the question's ids, the encoder's width] come from ergo_reader_run(). */
-const ergo_encoding *ergo_policy_begin(const ergo_policy *policy, ergo_arena *arena,
-                                       const ergo_question *question, const float *states,
-                                       ergo_thought *first);
-
-/* One verdict for each action (Eq. 1, 3 and 7). */
-ergo_verdict *ergo_policy_judge(const ergo_encoding *encoding, ergo_arena *arena,
-                                const ergo_state *state, const ergo_thought *thought,
-                                const ergo_actions *actions);
-
-/* The thought after the action that `verdict` judged made the subgraph `id`. */
-bool ergo_policy_advance(const ergo_encoding *encoding, ergo_arena *arena,
-                         const ergo_thought *thought, const ergo_verdict *verdict, uint32_t id,
-                         ergo_thought *next);
+/* Errors, ownership and threads are those of ergo_model_open(). */
+ergo_status ergo_policy_load(const char *path, const ergo_hub_options *hub, ergo_policy **out,
+                             ergo_error *err);
+void ergo_policy_free(ergo_policy *policy);
 
 #endif

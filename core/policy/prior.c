@@ -1,5 +1,7 @@
 #include "core/policy/prior.h"
 
+#include "core/grammar/taking.h"
+
 /* The network gives a true branch that it would rather take later at least about this share of its
  * favourite's probability, and a word that is only by chance a name far less. A name that every
  * reading must use is there by no chance. */
@@ -96,7 +98,8 @@ uint64_t ergo_prior_choose(const ergo_prior *prior, const ergo_question *q, cons
     /* With these, names are not interchangeable. After a comma, "has" is only a further branch. */
     const ergo_word_set *cues = q->cues.of;
     if (cues[ERGO_CUE_NEGATION] | cues[ERGO_CUE_EITHER] | cues[ERGO_CUE_THAN] |
-        (cues[ERGO_CUE_VERIFY] & ~(ergo_words_in(q, "is are has have") & ~(ergo_word_set)1)))
+        (cues[ERGO_CUE_VERIFY] &
+         ~(ergo_words_of(q, ERGO_WORD_OPENS_CONDITION) & ~(ergo_word_set)1)))
         return 0;
     option options[ERGO_MAX_MENTIONS] = {0};
     for (size_t a = 0; a < actions->count; a++) {

@@ -1,5 +1,5 @@
 /* The counterfactual prior: which branch of a question to answer next (the decomposition paper's
- * Eq. 2 and 9). Private to core/ask and core/bind.
+ * Eq. 2 and 9).
  *
  * Training replays its episodes in their other orders, and counts which kind of step did better
  * than which other. A kind is what carries from graph to graph: the operation, and the sizes of the
@@ -7,7 +7,7 @@
 #ifndef ERGO_POLICY_PRIOR_H
 #define ERGO_POLICY_PRIOR_H
 
-#include "core/policy/policy.h"
+#include "core/policy/heads.h"
 
 enum { ERGO_FAN_OUT_CLASSES = 10, ERGO_STEP_KINDS = 4 * ERGO_FAN_OUT_CLASSES };
 
@@ -29,21 +29,5 @@ uint32_t ergo_step_kind(const ergo_question *question, const ergo_state *state,
 uint64_t ergo_prior_choose(const ergo_prior *prior, const ergo_question *question,
                            const ergo_state *state, const ergo_actions *actions,
                            ergo_verdict *verdicts);
-
-/* One order in which to build a tree. */
-typedef struct {
-    ergo_state state;
-    struct ergo_move {
-        uint32_t action; /* Its index among those of its state. */
-        uint32_t kind;
-        size_t fan_out;
-    } moves[ERGO_MAX_STEPS];
-} ergo_order;
-
-typedef ERGO_VEC(ergo_order) ergo_orders;
-
-/* Up to 48 orders that build the tree of the finished `state`. */
-ergo_orders ergo_list_orders(ergo_arena *arena, const ergo_question *question,
-                             const ergo_state *state);
 
 #endif

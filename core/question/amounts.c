@@ -69,7 +69,7 @@ long ergo_ordinal_of(const char *word)
     return rank || !word[strspn(word, "0123456789")] ? rank : whole_number(word, 1, 31);
 }
 
-static uint32_t set_date(ergo_number *out, long year, long month, long day, uint32_t count)
+static uint32_t set_date(ergo_quantity *out, long year, long month, long day, uint32_t count)
 {
     if (!year || !month)
         return 0;
@@ -81,7 +81,7 @@ static uint32_t set_date(ergo_number *out, long year, long month, long day, uint
 
 /* "2001-05-17", "17/05/2001", "17.05.2001", "17-May-2001". One that reads in two ways, such as
  * "01/02/2001", is left for the question to be refused. Returns the words read. */
-static uint32_t read_joined_date(const ergo_question *q, size_t i, ergo_number *out)
+static uint32_t read_joined_date(const ergo_question *q, size_t i, ergo_quantity *out)
 {
     const char mark = mark_after(q, i);
     const uint32_t count = mark && strchr("/-", mark) && mark_after(q, i + 1) == mark ? 3 : 1;
@@ -101,7 +101,7 @@ static uint32_t read_joined_date(const ergo_question *q, size_t i, ergo_number *
 }
 
 /* "17 May 2001", "the 17th of May 2001", "May 17, 2001", "May 2001", "May of 2001", "2001-05". */
-static uint32_t read_date(const ergo_question *q, size_t i, ergo_number *out)
+static uint32_t read_date(const ergo_question *q, size_t i, ergo_quantity *out)
 {
     const char *a = ergo_question_word(q, i), *b = ergo_question_word(q, i + 1);
     const uint32_t joined = read_joined_date(q, i, out), of = strcmp(b, "of") == 0;
@@ -126,7 +126,7 @@ static uint32_t read_date(const ergo_question *q, size_t i, ergo_number *out)
 }
 
 /* "the 1990s", "the 80s", "the nineties", "the 1800s", "the 19th century". */
-static uint32_t read_period(const ergo_question *q, size_t i, ergo_number *out)
+static uint32_t read_period(const ergo_question *q, size_t i, ergo_quantity *out)
 {
     const char *word = ergo_question_word(q, i), *suffix;
     const long named = ergo_word_rank(word, ERGO_WORD_DECADE);
@@ -188,7 +188,7 @@ static double tidy(double value)
     return strtod(text, NULL);
 }
 
-static uint32_t read_number(const ergo_question *q, size_t i, ergo_number *out)
+static uint32_t read_number(const ergo_question *q, size_t i, ergo_quantity *out)
 {
     const char *word = ergo_question_word(q, i), *suffix = "";
     const bool in_digits = ergo_is_digit(*word);
@@ -217,13 +217,13 @@ static uint32_t read_number(const ergo_question *q, size_t i, ergo_number *out)
     return isfinite(value) ? count : 0;
 }
 
-bool ergo_read_amount(const ergo_question *q, uint32_t i, ergo_number *out)
+bool ergo_read_amount(const ergo_question *q, uint32_t i, ergo_quantity *out)
 {
     static uint32_t (*const readers[])(const ergo_question *, size_t,
-                                       ergo_number *) = {read_date, read_period, read_number};
+                                       ergo_quantity *) = {read_date, read_period, read_number};
     uint32_t count = 0;
     for (size_t r = 0; r < ERGO_COUNT(readers) && !count && i < q->words.count; r++) {
-        *out = (ergo_number){0};
+        *out = (ergo_quantity){0};
         count = readers[r](q, i, out);
     }
     out->place = (ergo_place){.first = i, .end = i + count};
@@ -232,6 +232,6 @@ bool ergo_read_amount(const ergo_question *q, uint32_t i, ergo_number *out)
 
 bool ergo_is_doubtful_date(const ergo_question *q, uint32_t i)
 {
-    ergo_number date;
+    ergo_quantity date;
     return mark_after(q, i) == '/' && mark_after(q, i + 1) == '/' && !read_joined_date(q, i, &date);
 }

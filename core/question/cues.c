@@ -95,11 +95,6 @@ static void find_degrees(ergo_question *q, ergo_word_set taken)
     q->cues.least = words_of_degree(q, ERGO_RANKS, -1, false) & ~taken;
     q->cues.oldest = words_of_degree(q, ERGO_RANKS, 1, true) & ~taken;
     q->cues.youngest = words_of_degree(q, ERGO_RANKS, -1, true) & ~taken;
-    if (q->format == 1) {
-        q->cues.greatest &= ~ergo_words_of(q, ERGO_WORD_RANKS_ONLY);
-        q->cues.least &= ~ergo_words_of(q, ERGO_WORD_RANKS_ONLY);
-        return;
-    }
     q->cues.more = words_of_degree(q, ERGO_COMPARES, 1, false) & ~taken;
     q->cues.less = words_of_degree(q, ERGO_COMPARES, -1, false) & ~taken;
     q->cues.older = words_of_degree(q, ERGO_COMPARES, 1, true) & ~taken;

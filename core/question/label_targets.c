@@ -50,7 +50,7 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
     const ergo_graph *graph = q->graph;
     const ergo_relation *relation = &graph->relations.items[label->index];
     label->target[0] = label->target[1] = label->yes = label->no = ERGO_NONE;
-    if (relation->example == ERGO_NONE || q->format == 1)
+    if (relation->example == ERGO_NONE)
         return;
     const ergo_edges edges = ergo_graph_edges(graph, relation->example, 2 * label->index);
     if (!edges.count)

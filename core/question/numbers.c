@@ -6,9 +6,11 @@
 #include "core/base/utf8.h"
 #include "core/english/numerals.h"
 #include "core/question/amounts.h"
+#include "core/store/calendar.h"
+#include "core/store/number.h"
 
 /* "between 5 and 9", "from 5 to 9", "1990-1995" */
-static void extend_to_range(const ergo_question *q, ergo_number *number)
+static void extend_to_range(const ergo_question *q, ergo_quantity *number)
 {
     const uint32_t end = number->place.end;
     const char *gap = q->request.question + q->words.items[end - 1].end;
@@ -16,7 +18,7 @@ static void extend_to_range(const ergo_question *q, ergo_number *number)
     const bool worded =
         ergo_says_any(q, end, ERGO_WORD_RANGE) ||
         (ergo_says(q, number->place.first - 1, "between") && ergo_says(q, end, "and"));
-    ergo_number upper;
+    ergo_quantity upper;
     if ((!dash && !worded) || !ergo_read_amount(q, end + worded, &upper) ||
         upper.is_date != number->is_date)
         return;
@@ -41,7 +43,7 @@ static ergo_comparator comparative(const ergo_question *q, size_t i, bool tempor
     return (degree.direction > 0) != turns ? ERGO_ABOVE : ERGO_BELOW;
 }
 
-static void read_hint(const ergo_question *q, ergo_number *number)
+static void read_hint(const ergo_question *q, ergo_quantity *number)
 {
     const size_t end = number->place.end;
     for (size_t i = end; i <= end + 1; i++) { /* "90 or more", "90 minutes or less" */
@@ -93,18 +95,41 @@ static bool is_inside_name(const ergo_question *q, ergo_place place)
 }
 
 /* "the second largest", "the 3rd most", "came fourth"; but not "per second". */
-static bool read_place(const ergo_question *q, uint32_t i, ergo_number *out)
+static bool read_place(const ergo_question *q, uint32_t i, ergo_quantity *out)
 {
     const double place = (double)ergo_ordinal_of(q->words.items[i].folded);
-    *out = (ergo_number){{.first = i, .end = i + 1}, place, place, .is_place = true};
-    return q->format > 1 && (place > 1 || (place == 1 && *q->words.items[i].folded == '1')) &&
+    *out =
+        (ergo_quantity){{.first = i, .end = i + 1}, .low = place, .high = place, .is_place = true};
+    return (place > 1 || (place == 1 && *q->words.items[i].folded == '1')) &&
            !ergo_says_any(q, (size_t)i - 1, ERGO_WORD_BEFORE_IDLE_ORDINAL);
+}
+
+/* A whole month runs from its day 0 to its day 31. */
+static ergo_value exact_date(double rough, bool is_month)
+{
+    const int year = (int)floor(rough), parts = (int)((rough - floor(rough)) * 512);
+    const ergo_value day = ergo_date_make(year, parts / 32, parts % 32, ERGO_DAY);
+    return is_month || ergo_date_split(day).month != parts / 32
+               ? ergo_date_make(year, parts / 32, 1, ERGO_MONTH)
+               : day;
+}
+
+static void make_exact(ergo_quantity *number)
+{
+    if (!number->is_date) {
+        number->from = ergo_number_from_double(number->low);
+        number->to = ergo_number_from_double(number->high);
+        return;
+    }
+    number->from = exact_date(number->low, false);
+    const bool ends_month = (int)((number->high - floor(number->high)) * 512) % 32 == 31;
+    number->to = exact_date(number->high, number->from.period == ERGO_MONTH && ends_month);
 }
 
 void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
 {
     for (uint32_t i = 0; i < q->words.count && q->numbers.count < ERGO_MAX_NUMBERS;) {
-        ergo_number number = {0};
+        ergo_quantity number = {0};
         if (ergo_is_doubtful_date(q, i)) {
             i += 3;
             continue;
@@ -118,6 +143,7 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
             extend_to_range(q, &number);
             read_hint(q, &number);
         }
+        make_exact(&number);
         ERGO_PUSH(arena, &q->numbers, number);
         i = number.place.end;
     }

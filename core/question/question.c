@@ -11,27 +11,13 @@
 #include "core/question/required.h"
 #include "core/question/shown_labels.h"
 
-enum {
-    MAX_QUESTION_BYTES = 16 << 10,
-    MAX_LABEL_TOKENS = 7,
-    MAX_LABEL_BYTES = 256,
-    RARE_PIECES = 3
-};
+enum { MAX_QUESTION_BYTES = 16 << 10, MAX_LABEL_TOKENS = 7, MAX_LABEL_BYTES = 256 };
 
 const char *ergo_place_text(ergo_arena *arena, const ergo_question *q, ergo_place place)
 {
     const uint32_t start = q->words.items[place.first].start;
     return ergo_arena_text(arena, q->request.question + start,
                            q->words.items[place.end - 1].end - start);
-}
-
-ergo_word_set ergo_words_in(const ergo_question *q, const char *list)
-{
-    ergo_word_set found = 0;
-    for (size_t i = 0; i < q->words.count; i++)
-        if (ergo_word_in(q->words.items[i].folded, list))
-            found |= ergo_word_span(i, i + 1);
-    return found;
 }
 
 ergo_word_set ergo_words_of(const ergo_question *q, ergo_word_class class)
@@ -127,7 +113,7 @@ static void mark(ergo_question *q, ergo_place *place, uint32_t with)
 static uint32_t relation_mark(const ergo_question *q, const ergo_label *label)
 {
     const ergo_relation *relation = &q->graph->relations.items[label->index];
-    if (q->format == 1 || !relation->ordered)
+    if (!relation->ordered)
         return ERGO_MARK_RELATION;
     return relation->temporal ? ERGO_MARK_TIME : ERGO_MARK_AMOUNT;
 }
@@ -135,8 +121,7 @@ static uint32_t relation_mark(const ergo_question *q, const ergo_label *label)
 /* Columns of one name in several tables are read once. Their classes tell them apart. */
 static bool share_tokens(const ergo_question *q, ergo_label *label)
 {
-    for (const ergo_label *earlier = q->relations.items; q->format > 1 && earlier < label;
-         earlier++)
+    for (const ergo_label *earlier = q->relations.items; earlier < label; earlier++)
         if (strcmp(earlier->caption.label, label->caption.label) == 0 &&
             relation_mark(q, earlier) == relation_mark(q, label)) {
             label->first_token = earlier->first_token;
@@ -165,18 +150,13 @@ static ergo_status add_label(ergo_arena *arena, const ergo_tokenizer *tokenizer,
     return ERGO_OK;
 }
 
-/* Returns the words that the encoder knows only as several pieces. */
-static ergo_word_set mark_words(ergo_question *q)
+static void mark_words(ergo_question *q)
 {
     const ergo_word_set in_labels = ergo_matched_words(q->relations.items, q->relations.count) |
                                     ergo_matched_words(q->classes.items, q->classes.count);
-    ergo_word_set split_up = 0;
     for (uint32_t i = 0; i < q->words.count; i++) {
         ergo_place place = {.first = i, .end = i + 1};
         mark(q, &place, ergo_word_set_has(in_labels, i) ? ERGO_MARK_MATCH : ERGO_MARK_NONE);
-        const uint32_t possessive = strchr(q->words.items[i].folded, '\'') ? 2 : 0;
-        if (place.end_token - place.first_token >= RARE_PIECES + possessive)
-            split_up |= ergo_place_words(place);
     }
     for (size_t i = 0; i < q->numbers.count; i++)
         mark(q, &q->numbers.items[i].place, ERGO_MARK_NUMBER);
@@ -186,23 +166,15 @@ static ergo_word_set mark_words(ergo_question *q)
         ergo_place *place = &q->mentions.items[i].place;
         mark(q, place, ergo_place_words(*place) & q->names ? ERGO_MARK_NAME : ERGO_MARK_MENTION);
     }
-    return split_up;
-}
-
-ergo_showing ergo_usual_showing(size_t format)
-{
-    return (ergo_showing){.format = format,
-                          .relations = format == 1 ? 32 : ERGO_SHOWN_RELATIONS,
-                          .classes = format == 1 ? 12 : ERGO_SHOWN_CLASSES};
 }
 
 ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
                                const ergo_graph *graph, const ergo_question_request *request,
                                const ergo_showing *showing, ergo_question *q, ergo_error *err)
 {
-    const ergo_showing usual = ergo_usual_showing(ERGO_POLICY_FORMAT);
+    const ergo_showing usual = {ERGO_SHOWN_RELATIONS, .classes = ERGO_SHOWN_CLASSES};
     showing = showing ? showing : &usual;
-    *q = (ergo_question){.format = showing->format, .graph = graph, .request = *request};
+    *q = (ergo_question){.graph = graph, .request = *request};
     ERGO_TRY(split(arena, tokenizer, q, err));
     ergo_find_quotes(arena, q);
     ERGO_TRY(ergo_link_mentions(arena, q, err));
@@ -225,6 +197,7 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     for (size_t i = 0; i < q->classes.count; i++)
         ERGO_TRY(add_label(arena, tokenizer, q, &q->classes.items[i], ERGO_MARK_CLASS, err));
     add_token(arena, q, framing->sep, framing->second_type, ERGO_MARK_NONE);
-    ergo_find_required(q, mark_words(q));
+    mark_words(q);
+    ergo_find_required(q);
     return ergo_arena_check(arena, err);
 }

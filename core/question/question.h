@@ -3,9 +3,7 @@
  *     [CLS] question [SEP] relation ; relation ; ... class ; ... [SEP]
  *
  * The search knows relations and classes only by their place in this list, and the policy knows
- * them only by these words. That is what lets one policy serve any graph.
- *
- * A policy of format 1 was trained on fewer labels, marks and operations, and is shown those. */
+ * them only by these words. That is what lets one policy serve any graph. */
 #ifndef ERGO_QUESTION_QUESTION_H
 #define ERGO_QUESTION_QUESTION_H
 
@@ -23,7 +21,6 @@ enum {
     ERGO_SHOWN_RELATIONS = 48,
     ERGO_SHOWN_CLASSES = 16,
     ERGO_MAX_READ_TOKENS = 512,
-    ERGO_POLICY_FORMAT = 2,
 };
 
 /* A set of shown roles: 2 * relation, plus 1 for the way back. */
@@ -87,14 +84,15 @@ typedef struct {
 /* A number, a date, or a range of them: "between 5 and 9", "the 1990s", "May 2001". */
 typedef struct {
     ergo_place place;
-    double low, high;
-    bool is_date;  /* The ends are ergo_date_value()s. */
-    bool temporal; /* It is a date, or looks like a year. */
-    bool is_place; /* "The second largest". */
+    ergo_value from, to;
+    double low, high; /* The same, roughly. */
+    bool is_date;     /* The ends are ergo_date_value()s. */
+    bool temporal;    /* It is a date, or looks like a year. */
+    bool is_place;    /* "The second largest". */
     /* What the words around it suggest, and those words. */
     ergo_comparator hint;
     ergo_word_set hint_words;
-} ergo_number;
+} ergo_quantity;
 
 /* Text that a name may have to contain. */
 typedef struct {
@@ -165,8 +163,7 @@ enum {
     ERGO_MARK_NUMBER,
     ERGO_MARK_RELATION,
     ERGO_MARK_CLASS = ERGO_MARK_RELATION + 2,
-    ERGO_MARKS_1 = ERGO_MARK_CLASS + 2, /* Format 1 ends here. */
-    ERGO_MARK_AMOUNT = ERGO_MARKS_1,
+    ERGO_MARK_AMOUNT = ERGO_MARK_CLASS + 2,
     ERGO_MARK_TIME = ERGO_MARK_AMOUNT + 2,
     ERGO_MARK_READING = ERGO_MARK_TIME + 2, /* This and the next are for the judge. */
     ERGO_MARK_JUDGE = ERGO_MARK_READING + 2,
@@ -175,7 +172,6 @@ enum {
 
 /* Training varies which labels are shown, in what order, and under what names. */
 struct ergo_showing {
-    size_t format;
     size_t relations, classes; /* The most to show. */
     uint64_t seed;             /* 0 keeps the graph's order. */
     const char *const *keep;   /* Ids to show for certain. */
@@ -186,25 +182,20 @@ struct ergo_showing {
     size_t n_renames;
 };
 
-/* What a server shows a policy of this format. */
-ergo_showing ergo_usual_showing(size_t format);
-
 struct ergo_question {
-    size_t format;
     const ergo_graph *graph;
     ergo_question_request request;
     ergo_words words;
     ergo_tokens tokens; /* Token i of these is token i + 1 of the encoder's input. */
 
     ERGO_VEC(ergo_mention) mentions;
-    ERGO_VEC(ergo_number) numbers;
+    ERGO_VEC(ergo_quantity) numbers;
     ERGO_VEC(ergo_piece) pieces;
     ergo_cues cues;
     ergo_word_set quoted;
     ergo_word_set names;       /* Words written as names, or pinned. */
     ergo_word_set unsupported; /* Words that ask for an operation that ergo lacks. */
     ergo_word_set required;    /* Words that a reading must account for. */
-    ergo_word_set rare; /* Also required of a reading that uses no name: they may be names. */
 
     ERGO_VEC(ergo_label) relations, classes;
     ergo_u32s ids, types, marks;
@@ -218,9 +209,6 @@ struct ergo_question {
 ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenizer,
                                const ergo_graph *graph, const ergo_question_request *request,
                                const ergo_showing *showing, ergo_question *q, ergo_error *err);
-
-/* The question's words that are in a list, whose words are separated by single spaces. */
-ergo_word_set ergo_words_in(const ergo_question *question, const char *list);
 
 /* The question's words that are of a class, and those that are this very word. */
 ergo_word_set ergo_words_of(const ergo_question *question, ergo_word_class class);

@@ -41,7 +41,7 @@ void ergo_find_quotes(ergo_arena *arena, ergo_question *q)
 {
     const char *text = q->request.question;
     size_t opened = 0;
-    for (size_t at = 0; q->format > 1 && text[at]; at++) {
+    for (size_t at = 0; text[at]; at++) {
         const size_t size = mark_size(text + at);
         if (size && opened && strchr(" .,;:?!)", text[at + size])) {
             const ergo_place place = place_of(q, opened, at);
@@ -72,9 +72,9 @@ void ergo_find_pieces(ergo_arena *arena, ergo_question *q)
 {
     const ergo_word_set *of = q->cues.of;
     const ergo_word_set cues = of[ERGO_CUE_CONTAINS] | of[ERGO_CUE_STARTS] | of[ERGO_CUE_ENDS];
-    if (!cues || q->format == 1)
+    if (!cues)
         q->pieces.count = 0;
-    if (!cues || q->format == 1 || q->pieces.count)
+    if (!cues || q->pieces.count)
         return;
     const ergo_word_set leads =
         cues |

@@ -5,6 +5,6 @@
 #include "core/question/question.h"
 
 /* Set `required` and `unsupported`, and narrow the cues that bind. It comes last. */
-void ergo_find_required(ergo_question *q, ergo_word_set split_up);
+void ergo_find_required(ergo_question *q);
 
 #endif

@@ -1,8 +1,8 @@
 /* POST /v1/complex-question */
 #include "core/source/load.h"
+#include "server/api/ask_reply.h"
 #include "server/api/endpoint.h"
 #include "server/api/json.h"
-#include "server/api/reading.h"
 #include "server/service/clock.h"
 
 typedef struct {
@@ -104,17 +104,30 @@ static bool take_embeddings(const ergo_catalog *catalog, ergo_problem *problem, 
     return true;
 }
 
+static bool read_question(const ergo_fields *fields, ergo_ask_request *request)
+{
+    request->plan = ergo_field(fields, "plan");
+    if (!request->plan)
+        return ergo_field_text(fields, "question", ERGO_REQUIRED, &request->question);
+    if (ergo_field(fields, "question"))
+        return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/plan",
+                           "question and plan are both given; send one of them");
+    return !json_array_size(ergo_field(fields, "pins")) ||
+           ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/pins",
+                       "pins are for a question; a plan names its things by id");
+}
+
 static bool read_ask(ergo_request *request, const ergo_fields *fields)
 {
-    static const char *const known[] = {"question", "graph", "triples", "pins", "max_answers",
-                                        "offset",   "infer", "explain", "id",   NULL};
+    static const char *const known[] = {"question", "plan",        "graph",  "triples",
+                                        "pins",     "max_answers", "offset", "infer",
+                                        "explain",  "id",          NULL};
     const ergo_catalog *catalog = &request->service->catalog;
     ask_state *state = request->state;
     ergo_ask_request *question = &state->question;
     bool infer = false;
     question->max_answers = ERGO_USUAL_ANSWERS;
-    if (!ergo_fields_check(fields, known, ergo_row_fields) ||
-        !ergo_field_text(fields, "question", ERGO_REQUIRED, &question->question) ||
+    if (!ergo_fields_check(fields, known, ergo_row_fields) || !read_question(fields, question) ||
         !read_graph(fields, &catalog->graphs, state) || !read_pins(fields, state) ||
         !ergo_field_size(fields, "max_answers", 1, ERGO_MAX_ANSWERS, &question->max_answers) ||
         !ergo_field_size(fields, "offset", 0, INT32_MAX, &question->offset) ||
@@ -156,39 +169,49 @@ static const ergo_graph *graph_of(const ask_state *state)
     return state->served ? state->served->graph : state->own_graph;
 }
 
+/* Set the request's work to the pass that the job waits for, if any. */
+static bool set_work(ergo_request *request)
+{
+    ask_state *state = request->state;
+    const ergo_service *service = request->service;
+    request->work.job = state->job.reading.n_tokens ? &state->job.reading : NULL;
+    request->work.cost = state->job.reading.n_tokens;
+    if (state->job.scoring) {
+        request->detour =
+            &service->scoring_queues[state->embedded - service->catalog.embeddings.items];
+        request->work.job = state->job.scoring;
+        request->work.cost = ERGO_SCORING_COST;
+    }
+    return request->work.job != NULL;
+}
+
 static bool prepare_ask(ergo_request *request)
 {
     ask_state *state = request->state;
     ergo_error *err = &request->problem.error;
     ergo_status status = state->triples ? build_own_graph(&request->arena, state, err) : ERGO_OK;
+    const double start = ergo_now();
+    state->question.cancelled = request->work.cancelled;
     if (status == ERGO_OK)
         status = ergo_ask_prepare(state->policy, graph_of(state), &request->arena, &state->question,
                                   &state->job, err);
-    request->work.job = &state->job.reading;
-    request->work.cost = state->job.reading.n_tokens;
+    state->host_seconds = state->question.plan ? ergo_now() - start : 0;
+    set_work(request);
     return ergo_succeeded(status, &request->problem);
 }
 
 static bool continue_ask(ergo_request *request)
 {
     ask_state *state = request->state;
+    if (!request->work.job)
+        return false;
     const double start = ergo_now();
-    bool again;
-    const ergo_status status = ergo_ask_continue(state->policy, &request->arena, &state->job,
-                                                 &again, &request->problem.error);
+    const ergo_status status = ergo_ask_continue(&state->job, &request->problem.error);
     state->host_seconds += ergo_now() - start;
-    if (!ergo_succeeded(status, &request->problem) || !again)
+    if (!ergo_succeeded(status, &request->problem) || !set_work(request))
         return false;
     state->host_seconds += request->work.compute_seconds;
     request->held_seconds += request->work.queue_seconds;
-    request->work.cost = state->job.reading.n_tokens;
-    if (state->job.scoring) {
-        const ergo_service *service = request->service;
-        request->detour =
-            &service->scoring_queues[state->embedded - service->catalog.embeddings.items];
-        request->work.job = state->job.scoring;
-        request->work.cost = ERGO_SCORING_COST;
-    }
     return true;
 }
 
@@ -197,8 +220,7 @@ static json_t *answer_ask(ergo_request *request)
     const ask_state *state = request->state;
     const double start = ergo_now();
     ergo_ask_result result;
-    if (!ergo_succeeded(ergo_ask_conclude(state->policy, &request->arena, &state->job, &result,
-                                          &request->problem.error),
+    if (!ergo_succeeded(ergo_ask_conclude(&state->job, &result, &request->problem.error),
                         &request->problem))
         return NULL;
     const double search_seconds = state->host_seconds + ergo_now() - start;
@@ -207,8 +229,8 @@ static json_t *answer_ask(ergo_request *request)
         ergo_arena_format(&request->arena, "status=\"%s\"", ergo_outcome_name(result.outcome)), 1);
 
     const ergo_graph_info graph = ergo_graph_describe(graph_of(state));
-    json_t *json = ergo_ask_result_json(state->question.question, &result,
-                                        state->explain != ERGO_EXPLAIN_NONE);
+    json_t *json = ergo_ask_result_json(&request->arena, graph_of(state), state->question.question,
+                                        &result, state->explain != ERGO_EXPLAIN_NONE);
     ergo_json_put(&json, "graph",
                   json_pack("{ss ss}", "name", state->served ? state->served->name : "inline",
                             "version", graph.version));

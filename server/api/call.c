@@ -188,7 +188,6 @@ static void after_forward_pass(void *context)
 static void submit_work(ergo_call_item *it)
 {
     ergo_request *request = &it->item.request;
-    request->work.cancelled = &it->call->cancelled;
     request->work.done = after_forward_pass;
     request->work.context = it;
     request->work.owner = it->call;
@@ -220,10 +219,11 @@ static void prepare_item(ergo_call_item *it)
     ergo_call *call = it->call;
     ergo_request *request = &it->item.request;
     request->held_seconds = ergo_now() - call->started - call->read_seconds;
-    if (!call->endpoint->prepare) {
-        answer_item(it);
-    } else if (call->cancelled || !call->endpoint->prepare(request)) {
+    request->work.cancelled = &call->cancelled;
+    if (call->endpoint->prepare && (call->cancelled || !call->endpoint->prepare(request))) {
         end_item(it);
+    } else if (!request->work.job) {
+        answer_item(it);
     } else {
         it->tokens = request->work.cost;
         call->tokens_out += it->tokens;

@@ -23,7 +23,7 @@ typedef struct {
     size_t state_size;
     /* Check the fields and choose a queue. It comes before admission, so it must be quick. */
     bool (*read)(ergo_request *request, const ergo_fields *fields);
-    /* Make the job for the worker. NULL when no model runs. */
+    /* Make the job for the worker, if the request needs one. May be NULL. */
     bool (*prepare)(ergo_request *request);
     /* After each pass: true if it has set the job for another, which takes its turn in the queue.
      * May be NULL. */

@@ -23,8 +23,7 @@ static json_t *models_json(const ergo_catalog *catalog)
     }
     for (size_t i = 0; i < catalog->policies.count; i++) {
         const ergo_entry *it = &catalog->policies.items[i];
-        json_t *json =
-            model_json("policy", "policy", ergo_model_describe(ergo_policy_model(it->policy)));
+        json_t *json = model_json("policy", "policy", ergo_model_describe(it->policy->model));
         if (*it->name)
             ergo_json_put(&json, "graph", json_string(it->name));
         ergo_json_append(&list, json);

@@ -12,7 +12,7 @@
 
 typedef struct {
     const ergo_config *config;
-    ergo_rows file;
+    ergo_row_file file;
     ergo_service service;
     size_t n_shown, n_refused;
     ergo_error refusal; /* The latest. main() prints the last one; we print those before it. */
@@ -69,7 +69,7 @@ static ergo_status answer_row(chooser *self, const ergo_row *row, ergo_error *er
 ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err)
 {
     chooser self = {.config = config};
-    ergo_status status = ergo_rows_read(config->operand, true, &self.file, err);
+    ergo_status status = ergo_row_file_read(config->operand, true, &self.file, err);
     if (status == ERGO_OK)
         status = ergo_local_start(&self.service, config, ERGO_NEEDS_CHOICE, err);
     for (size_t i = 0; status == ERGO_OK && i < self.file.rows.count; i++)
@@ -80,6 +80,6 @@ ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err)
         status = err->status;
     }
     ergo_service_close(&self.service);
-    ergo_rows_free(&self.file);
+    ergo_row_file_free(&self.file);
     return status;
 }

@@ -14,7 +14,7 @@
 
 typedef struct {
     const ergo_config *config;
-    ergo_rows file;
+    ergo_row_file file;
     ergo_service service;
     ergo_marks marks[ERGO_ROW_TYPES];
     json_t *misses;
@@ -64,7 +64,7 @@ static const char *row_fault(const json_t *row)
 }
 
 /* Check every row before anything is loaded, and find what they need. */
-static ergo_status check_rows(const ergo_rows *file, unsigned *needs, ergo_error *err)
+static ergo_status check_rows(const ergo_row_file *file, unsigned *needs, ergo_error *err)
 {
     *needs = 0;
     for (size_t i = 0; i < file->rows.count; i++) {
@@ -167,7 +167,7 @@ static ergo_status print_report(evaluation *self, ergo_error *err)
 static ergo_status evaluate(evaluation *self, ergo_error *err)
 {
     unsigned needs;
-    ERGO_TRY(ergo_rows_read(self->config->operand, false, &self->file, err));
+    ERGO_TRY(ergo_row_file_read(self->config->operand, false, &self->file, err));
     ERGO_TRY(check_rows(&self->file, &needs, err));
     if (self->config->infer && !self->config->embeddings.count)
         return ergo_fail(err, ERGO_INVALID,
@@ -191,6 +191,6 @@ ergo_status ergo_command_eval(const ergo_config *config, ergo_error *err)
     const ergo_status status = evaluate(&self, err);
     json_decref(self.misses);
     ergo_service_close(&self.service);
-    ergo_rows_free(&self.file);
+    ergo_row_file_free(&self.file);
     return status;
 }

@@ -8,7 +8,7 @@
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
-static ergo_status add_row(ergo_rows *out, const char *text, size_t size, size_t line,
+static ergo_status add_row(ergo_row_file *out, const char *text, size_t size, size_t line,
                            ergo_error *err)
 {
     if (!ERGO_RESERVE(&out->arena, &out->rows, 1))
@@ -22,7 +22,7 @@ static ergo_status add_row(ergo_rows *out, const char *text, size_t size, size_t
     return ERGO_OK;
 }
 
-static ergo_status add_rows(ergo_rows *out, const ergo_chars *text, bool or_document,
+static ergo_status add_rows(ergo_row_file *out, const ergo_chars *text, bool or_document,
                             ergo_error *err)
 {
     const char *at = ergo_chars_text(text), *end = at + text->count;
@@ -45,7 +45,7 @@ static bool is_printed(const char *text)
     return *text && *text != '{' && *text != ']';
 }
 
-static ergo_status add_printed(ergo_rows *out, const ergo_chars *text, ergo_error *err)
+static ergo_status add_printed(ergo_row_file *out, const ergo_chars *text, ergo_error *err)
 {
     if (!ERGO_RESERVE(&out->arena, &out->rows, 1))
         return ergo_fail_memory(err);
@@ -71,9 +71,10 @@ static ergo_status read_text(ergo_stream *stream, ergo_chars *text, ergo_error *
     }
 }
 
-ergo_status ergo_rows_read(const char *path, bool or_document, ergo_rows *out, ergo_error *err)
+ergo_status ergo_row_file_read(const char *path, bool or_document, ergo_row_file *out,
+                               ergo_error *err)
 {
-    *out = (ergo_rows){.name = strcmp(path, "-") == 0 ? "standard input" : path};
+    *out = (ergo_row_file){.name = strcmp(path, "-") == 0 ? "standard input" : path};
     ergo_stream stream;
     ergo_chars text = {0};
     ergo_status status = ergo_stream_open(&stream, path, err);
@@ -87,10 +88,10 @@ ergo_status ergo_rows_read(const char *path, bool or_document, ergo_rows *out, e
     return status;
 }
 
-void ergo_rows_free(ergo_rows *rows)
+void ergo_row_file_free(ergo_row_file *rows)
 {
     for (size_t i = 0; i < rows->rows.count; i++)
         json_decref(rows->rows.items[i].json);
     ergo_arena_free(&rows->arena);
-    *rows = (ergo_rows){0};
+    *rows = (ergo_row_file){0};
 }

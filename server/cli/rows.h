@@ -15,14 +15,15 @@ typedef struct {
     ergo_arena arena;
     const char *name; /* Of the file, for messages. */
     ERGO_VEC(ergo_row) rows;
-} ergo_rows;
+} ergo_row_file;
 
 /* Read one value from each line that is not blank. With `or_document`, a file whose first line is
  * not a whole value is read as one value, and one that is no JSON at all as a printed question.
  *
  * Errors     ERGO_IO. ERGO_INVALID: no row, or one that is not JSON; the message names its line.
- * Ownership  Release `out` with ergo_rows_free(), after a failure too. */
-ergo_status ergo_rows_read(const char *path, bool or_document, ergo_rows *out, ergo_error *err);
-void ergo_rows_free(ergo_rows *rows);
+ * Ownership  Release `out` with ergo_row_file_free(), after a failure too. */
+ergo_status ergo_row_file_read(const char *path, bool or_document, ergo_row_file *out,
+                               ergo_error *err);
+void ergo_row_file_free(ergo_row_file *rows);
 
 #endif

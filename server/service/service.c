@@ -37,7 +37,7 @@ static ergo_status make_queues(ergo_service *service, size_t *count, ergo_error 
             (ergo_queue){.name = *graph ? ergo_arena_format(arena, "policy:%s", graph) : "policy",
                          .is_short = true,
                          .kind = &ergo_reading_runners,
-                         .model = ergo_policy_model(policies->items[i].policy)};
+                         .model = policies->items[i].policy->model};
     }
     service->scoring_queues = queue;
     for (size_t i = 0; i < embeddings->count; i++)

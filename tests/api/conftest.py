@@ -3,7 +3,7 @@ import shutil
 import struct
 
 import pytest
-from harness import POLICY_2, TINY_MODELS, Server
+from harness import POLICY, TINY_MODELS, Server
 from samples import OWNERS, PETS, STAFF
 
 
@@ -33,9 +33,9 @@ def tiny(staff_file):
 def hasty_policy(tmp_path_factory):
     """The seeded policy, with every feature counting for a stop, so that its readings are short."""
     stop, features = 7, 80
-    folder = shutil.copytree(POLICY_2, tmp_path_factory.getbasetemp() / "hasty")
+    folder = shutil.copytree(POLICY, tmp_path_factory.getbasetemp() / "hasty")
     config = json.loads((folder / "config.json").read_text())
-    config["encoder"]["name"] = str(POLICY_2 / config["encoder"]["name"])
+    config["encoder"]["name"] = str(POLICY / config["encoder"]["name"])
     (folder / "config.json").write_text(json.dumps(config))
     data = bytearray((folder / "model.safetensors").read_bytes())
     start = 8 + int.from_bytes(data[:8], "little")

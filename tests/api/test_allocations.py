@@ -10,7 +10,7 @@ import os
 import re
 
 import pytest
-from harness import ERGO, INFERRING, NEWEST_MODELS, SANITIZER, Server, wait_for
+from harness import ERGO, INFERRING, SANITIZER, TINY_MODELS, Server, wait_for
 from samples import ANALYZE, ASK, CHOOSE
 
 MOST = int(os.environ.get("ERGO_ALLOCATIONS", 40))
@@ -46,7 +46,7 @@ def failing(tmp_path_factory, staff_file, hasty_policy):
         "FAILING_MALLOC": path,
         "ASAN_OPTIONS": "verify_asan_link_order=0",
     }
-    flags = [*NEWEST_MODELS, *INFERRING, "--graph", staff_file, "--threads", 1]
+    flags = [*TINY_MODELS, *INFERRING, "--graph", staff_file, "--threads", 1]
     flags += ["--policy", f"town={hasty_policy}", "--access-log", "off"]
     with path.open("r+b") as file, Server(*flags, env=env) as server:
         server.plan = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")

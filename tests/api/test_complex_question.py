@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import NEWEST_MODELS, POLICY, ROOT
+from harness import POLICY, ROOT, TINY_MODELS
 from samples import ASK, PETS, PETS_QUESTION, QUESTION, STAFF, labels, without_timing
 
 QUESTIONS = [
@@ -109,7 +109,7 @@ def test_a_policy_of_format_1_answers_as_it_did(start_server, tiny):
 
 
 def test_reranking_is_a_second_pass_that_batching_does_not_change(start_server, staff_file):
-    server = start_server(*NEWEST_MODELS, "--graph", staff_file)
+    server = start_server(*TINY_MODELS, "--graph", staff_file)
     requests = [{"question": question} for question in QUESTIONS]
     alone = [server.ask(request) for request in requests]
     judged = sum(reply["status"] != "unanswerable" for reply in alone)

@@ -2,7 +2,7 @@
 
 import random
 
-from harness import NEWEST_MODELS, ROOT
+from harness import ROOT, TINY_MODELS
 
 WORDS = """
     which how many who Aurora Mary Tern 2 Whitlock's Castelano ships ferries captain tonnage launch
@@ -18,7 +18,7 @@ def jumble(rng, most):
 
 
 def test_jumbles_get_well_formed_replies(start_server):
-    server = start_server(*NEWEST_MODELS, "--graph", ROOT / "tests/fixtures/graphs/ships.ttl")
+    server = start_server(*TINY_MODELS, "--graph", ROOT / "tests/fixtures/graphs/ships.ttl")
     rng, statuses = random.Random(1), set()
     for _ in range(150):
         body = {"question": jumble(rng, rng.randint(1, 8))[:-1] + rng.choice((" Mary", " Aurora"))}

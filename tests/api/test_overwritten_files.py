@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from graph_support import graph_command
-from harness import CHOICE, EMBEDDINGS, POLICY_2
+from harness import CHOICE, EMBEDDINGS, POLICY
 from samples import QUESTION, without_timing
 
 
@@ -31,7 +31,7 @@ def test_replies_stay_the_same(start_server, tmp_path, pattern, spoil):
         *("--graph", tmp_path / "town.ergo", "--threads", 1),
         *("--embeddings", shutil.copytree(EMBEDDINGS, tmp_path / "embeddings")),
         *("--model", copy_model(CHOICE, tmp_path / "choice")),
-        *("--policy", copy_model(POLICY_2, tmp_path / "policy")),
+        *("--policy", copy_model(POLICY, tmp_path / "policy")),
     )
     questions = server.get("/v1/graphs/town").json["sample_questions"]
 

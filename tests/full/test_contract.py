@@ -11,7 +11,7 @@ from pathlib import Path
 
 import contract
 import pytest
-from harness import NEWEST_MODELS, ROOT, Server, environment, run
+from harness import ROOT, TINY_MODELS, Server, environment, run
 
 TOOLS = Path(sys.prefix) / "contract/bin"  # Made by `make contract-tools`.
 PROOFS = ROOT / "tests/proofs"
@@ -20,7 +20,7 @@ KEY, PREFIX = "made-up", "/team/ergo"
 
 @pytest.fixture(scope="module")
 def server():
-    flags = [*NEWEST_MODELS, "--threads", 1, "--access-log", "all"]
+    flags = [*TINY_MODELS, "--threads", 1, "--access-log", "all"]
     with Server(*flags, env={"ERGO_API_KEY": KEY}) as server:
         yield server.wait_until_ready()
 

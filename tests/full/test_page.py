@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 import yaml
-from harness import INFERRING, NEWEST_MODELS, ROOT, Server, run
+from harness import INFERRING, ROOT, TINY_MODELS, Server, run
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
@@ -201,7 +201,7 @@ def test_it_fits_a_phone_in_the_dark(visit, view):
 
 
 def test_it_asks_for_a_key_and_keeps_it_out_of_commands(visit, start_server):
-    server = start_server(*NEWEST_MODELS, env={"ERGO_API_KEY": "open-sesame"})
+    server = start_server(*TINY_MODELS, env={"ERGO_API_KEY": "open-sesame"})
     page = visit("ask", server.port)
     for key, note in ("wrong", "kept in this tab"), ("open-sesame", "not accepted"):
         expect(page.get_by_role("dialog")).to_contain_text(note)

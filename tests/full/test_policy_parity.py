@@ -5,10 +5,11 @@ import json
 import pytest
 import torch
 from ergo_train.native import Tokenizer
-from ergo_train.policy.graph import Asker, Episode, Graph, Op
+from ergo_train.policy.grammar import Op
+from ergo_train.policy.graph import Asker, Episode, Graph
 from ergo_train.policy.network import Policy
 from ergo_train.policy.teacher import Demonstration, Step
-from harness import POLICY, POLICY_2, ROOT, run_ergo
+from harness import POLICY, ROOT, run_ergo
 
 SEEDED = (
     POLICY,
@@ -36,7 +37,7 @@ SHIPPED = (
         "Which books by Jane Austen were not published before 1815?",
     ],
 )
-SEEDED_2 = (POLICY_2, *SEEDED[1:])
+SEEDED_2 = (POLICY, *SEEDED[1:])
 
 
 def fits(action, step, episode, graph):

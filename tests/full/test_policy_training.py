@@ -8,15 +8,15 @@ import pytest
 from ergo_train.cli import main
 from ergo_train.native import Tokenizer
 from ergo_train.policy import sources
-from ergo_train.policy.algebra import run
 from ergo_train.policy.fields import check
 from ergo_train.policy.fields.examples import Shelf, every_written
 from ergo_train.policy.fields.field import FOLDER, Template, read_field, read_fields
 from ergo_train.policy.generate import generate
 from ergo_train.policy.goals import UnteachableError
-from ergo_train.policy.graph import Op
+from ergo_train.policy.grammar import Op
 from ergo_train.policy.phrasebook import read_phrasebook
 from ergo_train.policy.teacher import demonstrate
+from ergo_train.policy.tree_plans import run
 from ergo_train.policy.worlds import invent_world
 from harness import ROOT, run_ergo
 

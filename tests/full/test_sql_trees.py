@@ -3,10 +3,10 @@
 import sqlite3
 
 import pytest
-from ergo_train.policy.algebra import run
 from ergo_train.policy.graph import Graph
 from ergo_train.policy.sql.derive import derive
 from ergo_train.policy.sql.schema import NUMBER, NoTreeError, Schema
+from ergo_train.policy.tree_plans import run
 
 TABLES = {
     "port": "port_id,name,country 1,Oban,Scotland 2,Cork,Ireland 3,Wick,Scotland 4,Brest,France",

@@ -6,8 +6,10 @@ from collections import Counter
 import pyoxigraph
 import pytest
 from ergo_train.errors import UserError
-from ergo_train.policy.algebra import Do, Function, Match, Node, run
-from ergo_train.policy.graph import Comparator, Graph
+from ergo_train.policy.algebra import Do, Function, Match, Node
+from ergo_train.policy.grammar import Comparator
+from ergo_train.policy.graph import Graph
+from ergo_train.policy.tree_plans import run
 from harness import run_ergo
 
 LABELS = {"yes": "true"}  # Of booleans, as RDF writes them.

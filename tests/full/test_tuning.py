@@ -7,12 +7,13 @@ import shutil
 import pytest
 import torch
 from ergo_train.cli import main
-from ergo_train.policy.graph import Asker, Graph, Op
+from ergo_train.policy.grammar import Op
+from ergo_train.policy.graph import Asker, Graph
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.reinforce import advantages
 from ergo_train.policy.rollouts import Walker
 from ergo_train.policy.teacher import FIRST_STEP_ID
-from harness import POLICY_2, ROOT, run_ergo
+from harness import POLICY, ROOT, run_ergo
 
 SHIPPED = ROOT / "models/policy"
 
@@ -101,4 +102,4 @@ def test_tuning_learns_from_answers_and_is_served(coded, tmp_path, capsys):
 def test_bad_questions_stop_it_before_it_starts(coded, tmp_path, text, said):
     coded[3].write_text(text)
     with pytest.raises(SystemExit, match=said):
-        main(["policy", *map(str, [*coded, "--start-from", POLICY_2, "--out", tmp_path / "out"])])
+        main(["policy", *map(str, [*coded, "--start-from", POLICY, "--out", tmp_path / "out"])])

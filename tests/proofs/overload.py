@@ -20,7 +20,7 @@ import sys
 import time
 
 from clients import Polite, be_rude, probe_health, rude_openings
-from harness import NEWEST_MODELS, Server, wait_for
+from harness import TINY_MODELS, Server, wait_for
 from samples import ANALYZE, ASK, CHOOSE, PETS_QUESTION, TABLE_1, numbered_question
 
 MIB = 1 << 20
@@ -155,7 +155,7 @@ async def measure(load, seconds):
 
 def run(seconds):
     """The Load, once it has been checked for all that does not depend on the machine's speed."""
-    with Server(*NEWEST_MODELS, *FLAGS) as server:
+    with Server(*TINY_MODELS, *FLAGS) as server:
         server.wait_until_ready()
         files = f"/proc/{server.process.pid}/fd"
         server.get("/health")

@@ -29,14 +29,13 @@ int asking_tear_down(void **state)
     return 0;
 }
 
-ergo_question read_question(const char *text, size_t format)
+ergo_question read_question(const char *text)
 {
     const ergo_question_request request = {.question = text};
-    const ergo_showing showing = ergo_usual_showing(format);
     ergo_question q;
     ergo_error err;
-    assert_int_equal(
-        ergo_question_read(&asking_arena, tokenizer, graph, &request, &showing, &q, &err), ERGO_OK);
+    assert_int_equal(ergo_question_read(&asking_arena, tokenizer, graph, &request, NULL, &q, &err),
+                     ERGO_OK);
     return q;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ERGO_TESTS_ASKING_H
 #define ERGO_TESTS_ASKING_H
 
-#include "core/ask/search.h"
+#include "core/question/question.h"
 
 extern ergo_arena asking_arena;
 
@@ -11,7 +11,7 @@ int asking_set_up(void **state);
 int asking_tear_down(void **state);
 
 /* As a policy of this format is shown it. */
-ergo_question read_question(const char *text, size_t format);
+ergo_question read_question(const char *text);
 
 /* "list|item" */
 const char *join(const char *list, const char *item);

@@ -9,8 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/ask/search.h"
+#include "core/ask/report.h"
 #include "core/base/file.h"
+#include "core/grammar/environment.h"
+#include "core/policy/features.h"
 #include "core/source/load.h"
 #include "core/store/built.h"
 #include "core/store/rdf.h"
@@ -35,18 +37,20 @@ static void walk(const ergo_graph *graph, const ergo_tokenizer *tokenizer, uint6
                                                "Is Skua, Dunlim or Kiln over 5 at Far Haven?"};
     assert_int_equal(ergo_question_read(&arena, tokenizer, graph, &request, NULL, &q, &err),
                      ERGO_OK);
-    ergo_environment env = {&arena, &q, 0, ERGO_EDGE_BUDGET};
+    ergo_environment env = ergo_environment_open(&arena, &q, ergo_full_repertoire());
     ergo_state state = ergo_state_start(&env), next;
     ergo_actions actions = {0};
-    for (ergo_state_actions(&env, &state, &actions); actions.count;
-         ergo_state_actions(&env, &state, &actions)) {
+    for (ergo_state_actions(&env, &arena, &state, &actions); actions.count;
+         ergo_state_actions(&env, &arena, &state, &actions)) {
         const ergo_action *action = &actions.items[draw(seed, actions.count)];
-        float features[ERGO_ACTION_FEATURES];
-        ergo_action_features(&q, &state, action, features);
-        assert_true(ergo_state_step(&env, &state, action, &next));
+        ergo_features_of_action(&q, &state, action);
+        const ergo_step_result result = ergo_state_step(&env, &state, action, &next);
+        assert_int_not_equal(result, ERGO_OVER_BUDGET);
+        if (result == ERGO_MISFIT)
+            continue;
         state = next;
-        if (!state.finished && action->op != ERGO_OP_TAKE)
-            assert_non_null(ergo_sub_question(&arena, &q, &state, state.sources[0]));
+        const ergo_plan plan = ergo_state_plan(&state, true, (size_t[ERGO_MAX_PLAN_STEPS]){0});
+        assert_int_equal(ergo_report_steps(&env.run, &plan, NULL).steps.count, plan.count);
     }
     ergo_arena_free(&arena);
 }

@@ -27,7 +27,7 @@ static void names_are_linked(void **state)
         {"which is the one", ""},
     };
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
-        q = read_question(cases[i][0], ERGO_POLICY_FORMAT);
+        q = read_question(cases[i][0]);
         const char *found = "";
         for (size_t c = 0; q.mentions.count && c < q.mentions.items[0].candidates.count; c++)
             found =
@@ -99,9 +99,9 @@ static void numbers_are_read_as_people_write_them(void **state)
         {"the first, in metres per second", "", ERGO_EQUAL},
     };
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
-        q = read_question(cases[i].text, ERGO_POLICY_FORMAT);
+        q = read_question(cases[i].text);
         const char *found = "";
-        for (const ergo_number *n = q.numbers.items; n && n < q.numbers.items + q.numbers.count;
+        for (const ergo_quantity *n = q.numbers.items; n && n < q.numbers.items + q.numbers.count;
              n++) {
             found = join(found, ergo_arena_format(&asking_arena, "%.15g %.15g", n->low, n->high));
             if (n->hint != cases[i].hint)
@@ -124,7 +124,7 @@ static void pieces_of_text_are_found(void **state)
         {"Who is the captain of \"Aurora\"?", ""},
     };
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
-        q = read_question(cases[i][0], ERGO_POLICY_FORMAT);
+        q = read_question(cases[i][0]);
         const char *found = "";
         for (size_t p = 0; p < q.pieces.count; p++)
             found = join(found, q.pieces.items[p].text);

@@ -1,11 +1,10 @@
-"""Computation trees over a graph's own terms and roles, run by libergo (core/tree/tree.h)."""
+"""Computation trees over a graph's own terms and roles: sets, and what can be done to them."""
 
 import enum
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ergo_train.native import call
-from ergo_train.policy.graph import Comparator, Graph, Json
+from ergo_train.policy.grammar import Comparator
 
 
 class Do(enum.IntEnum):
@@ -52,7 +51,7 @@ class Node:
     other: "Node | None" = None
     terms: tuple[int, ...] = ()
     class_index: int = 0
-    comparator: Comparator = Comparator.EQUAL
+    comparator: int = Comparator.EQUAL
     low: float = 0
     high: float = 0
     is_date: bool = False
@@ -70,13 +69,3 @@ class Node:
         yield self
         for child in self.source, self.other:
             yield from child.walk() if child else ()
-
-    def as_json(self) -> Json:
-        inputs = (("source", self.source), ("other", self.other))
-        return vars(self) | {name: child.as_json() for name, child in inputs if child}
-
-
-def run(graph: Graph, tree: Node) -> Json:
-    """See core/bind/tree.h."""
-    result: Json = call("tree_run", graph.pointer, tree.as_json())
-    return result

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import torch
 from torch.nn import functional
 
+from ergo_train.policy.grammar import RISK_FEATURES
 from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.judging import contend
 from ergo_train.policy.teacher import Example
 
 FAR_AHEAD = 0.98
-RISK_FEATURES = 26  # ERGO_RISK_FEATURES
 MOST_REFUSED = 0.04  # Of the questions that have an answer.
 UNFITTED: Json = {  # The search's own probabilities, with no reranker.
     "far_ahead": 0,
@@ -32,7 +32,7 @@ def run_trials(asker: Asker, examples: list[Example], judged: bool) -> list[Tria
 
 
 def _terms(contender: Json) -> dict[str, float]:
-    """As weigh() in core/ask/ask.c."""
+    """As ergo_rank_contenders() in core/ask/findings.c."""
     p = min(contender["probability"], 1 - 1e-4)
     odds, verdict = math.log(p / (1 - p)), contender["verdict"] or 0
     return {"bias": 1, "search": odds, "empty": contender["is_empty"], "judge": verdict}
@@ -97,7 +97,7 @@ def answered_steps(trials: list[Trial], settings: Json) -> tuple[list[list[float
 
 
 def fit_risk(trials: list[Trial], settings: Json) -> list[float]:
-    """The "risk" of a policy's config.json: Eq. 5, as core/ask/risk.c applies it."""
+    """The "risk" of a policy's config.json: Eq. 5, as core/policy/risk.c applies it."""
     return _regress(*answered_steps(trials, settings), [0] * RISK_FEATURES)
 
 
@@ -110,9 +110,7 @@ def summary(trials: list[Trial], settings: Json) -> str:
             right.append(bool(first and answered and first["right"]))
             refused.append(not answered)
         else:
-            stopped.append(
-                not answered or bool(first and first["is_empty"] and first["number"] is None)
-            )
+            stopped.append(not answered or bool(first and not first["outcome"]["total"]))
         if first and confidence >= 0.8:
             sure.append(first["right"])
 

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, field
 
 from ergo_train.english import degrees, participle, plural, possessive
-from ergo_train.policy.graph import Comparator
+from ergo_train.policy.grammar import Comparator
 from ergo_train.policy.phrasebook import Phrases
 from ergo_train.policy.worlds import Way
 

@@ -13,7 +13,7 @@ from typing import TypeVar
 from ergo_train.english import finite, fronted, plural, possessive
 from ergo_train.policy import clauses
 from ergo_train.policy.clauses import Clause, Phrase
-from ergo_train.policy.graph import Op
+from ergo_train.policy.grammar import Op
 from ergo_train.policy.phrasebook import Kind
 from ergo_train.policy.teacher import Example
 from ergo_train.policy.trees import Link, Test, Tree
@@ -149,7 +149,7 @@ class Writer:
             draft.tree.links.append(Link(way.role, Tree(class_index=self.world.classes[way.start])))
             draft.head = self.pick(way.phrases.nouns)
 
-    def add_test(self, draft: Draft, term: int, op: Op) -> None:
+    def add_test(self, draft: Draft, term: int, op: int) -> None:
         way = self.pick_way(
             [
                 w

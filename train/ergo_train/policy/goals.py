@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from ergo_train.policy.algebra import Do, Function, Node, run
-from ergo_train.policy.graph import DATE, NODE, NUMBER, Combination, Graph, Json, Op, Presence
+from ergo_train.policy.algebra import Do, Function, Node
+from ergo_train.policy.grammar import Combination, Op, Presence, variants_of
+from ergo_train.policy.graph import DATE, NODE, NUMBER, Graph, Json
+from ergo_train.policy.tree_plans import run
 
 _YES, _NO = ("true", "yes", "y", "t", "1"), ("false", "no", "n", "f", "0")
 
@@ -17,7 +19,7 @@ class UnteachableError(Exception):
 class Move:
     """An action, less the subgraph that it acts on."""
 
-    op: Op
+    op: int
     variant: int = 0
     role: int | None = None
     other: "Goal | None" = None
@@ -98,6 +100,11 @@ def _less(a: Goal, b: Goal) -> Goal:
     if b.is_open and len(b.classes) <= 1 and len(b.own) == 1 and (move := _denied(b.own[0])):
         return _with(a, move)
     return _with(a, Move(Op.COMBINE, Combination.MINUS, other=b))
+
+
+def _sum_move(node: Node) -> Move:
+    op = Op[node.op.name]
+    return Move(op, variants_of(op)[node.function.name], node.role)
 
 
 class _Planner:
@@ -226,7 +233,7 @@ class _Planner:
             place = self.number(node.limit, node.limit, node.exact_place) if node.limit > 1 else -1
             return Goal(base=base, start=Move(Op.BEST, node.greatest, node.role, number=place))
         if node.op in (Do.MEASURE, Do.AGGREGATE) and node.function >= Function.SUM:
-            return Goal(base=base, start=Move(Op[node.op.name], node.function, node.role))
+            return Goal(base=base, start=_sum_move(node))
         if node.op == Do.GROUP and node.role is not None:  # Grouping drops those with no key.
             idle = tuple(move for move in base.own if move.loose and move.role == node.role)
             classes = base.classes or tuple(self.graph.holding_classes(node.role)[:1])

@@ -1,7 +1,6 @@
 """A graph in libergo, and the episodes that step through its search environment."""
 
 import ctypes
-import enum
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,55 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ergo_train.native import Handle, Tokenizer, call, function, release
+from ergo_train.policy.grammar import ACTION_FEATURES
 
 Json = dict[str, Any]
-ACTION_FIELDS, ACTION_FEATURES = 9, 80
-NODE, NUMBER, DATE = 0, 1, 2  # Kinds of term, as in core/store/graph.h.
-
-
-class Op(enum.IntEnum):
-    """As in core/grammar/environment.h."""
-
-    FOLLOW = 0
-    INTERSECT = 1
-    RESTRICT = 2
-    ALL = 3
-    FILTER = 4
-    BEST = 5
-    COUNT = 6
-    STOP = 7
-    TAKE = 8
-    COMBINE = 9
-    HAS = 10
-    COMPARE = 11
-    MATCH = 12
-    GROUP = 13
-    MEASURE = 14
-    AGGREGATE = 15
-    SHOW = 16
-    VERIFY = 17
-    REFUSE = 18
-
-
-class Combination(enum.IntEnum):
-    MEET = 0
-    MINUS = 1
-    UNITE = 2
-
-
-class Presence(enum.IntEnum):
-    ANY = 0
-    NONE = 1
-    YES = 2
-    NO = 3
-
-
-class Comparator(enum.IntEnum):
-    EQUAL = 0
-    BELOW = 1
-    AT_MOST = 2
-    ABOVE = 3
-    AT_LEAST = 4
+ACTION_FIELDS = 9
+NODE, NUMBER, DATE, STRING, BOOLEAN, TIME, DURATION = range(7)  # As in core/store/value.h.
 
 
 class Term(NamedTuple):

@@ -6,10 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ergo_train.policy.algebra import Do, run
+from ergo_train.policy.algebra import Do
 from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.network import Policy
 from ergo_train.policy.teacher import Example
+from ergo_train.policy.tree_plans import run
 
 
 def _marked(example: Example, contenders: list[Json], strict: bool) -> list[bool]:
@@ -17,18 +18,20 @@ def _marked(example: Example, contenders: list[Json], strict: bool) -> list[bool
         return [False] * len(contenders)
     graph, wanted = example.graph, run(example.graph, example.tree)
 
-    def labels(result: Json) -> set[str]:
-        return {graph.terms[term].label for term in result["members"]}
+    labels = {graph.terms[term].label for term in wanted["members"]}
 
     def is_right(got: Json) -> bool:
         if got["is_yes_or_no"] != (example.tree is not None and example.tree.op == Do.VERIFY):
             return False
-        by_chance = got["is_empty"] or got["is_yes_or_no"] or got["number"] == 1
+        answers = got["outcome"]["answers"]
+        number = answers[0][2] if len(answers) == 1 else None
+        by_chance = got["is_empty"] or got["is_yes_or_no"] or number == 1
         if strict and by_chance and not set(example.relations()) <= set(got["relations"]):
             return False
-        if None in (got["number"], wanted["number"]):
-            return got["number"] == wanted["number"] and labels(got) == labels(wanted)
-        return math.isclose(got["number"], wanted["number"])
+        if wanted["number"] is not None:
+            return number is not None and math.isclose(number, wanted["number"])
+        own = {answer[1] for answer in answers}
+        return own == labels or (got["outcome"]["total"] == len(wanted["members"]) and own < labels)
 
     return list(map(is_right, contenders))
 

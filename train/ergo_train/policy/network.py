@@ -1,4 +1,4 @@
-"""The policy network of the decomposition paper: Eq. 1, 3, 4 and 7. core/ask must match it."""
+"""The policy network of the decomposition paper: Eq. 1, 3, 4 and 7. core/policy must match it."""
 
 import math
 from collections.abc import Sequence
@@ -13,13 +13,23 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ergo_train import folder
 from ergo_train.encoder import Base, Encoder, Lora, masked_mean
-from ergo_train.policy.graph import ACTION_FEATURES, Json, Op, State
-from ergo_train.policy.states import CLASSES, NODES, RELATIONS, SUBGRAPH_FEATURES, StateBatch
+from ergo_train.policy.grammar import (
+    ACTION_FEATURES,
+    CLASSES,
+    FORMAT_VERSION,
+    MARKS,
+    NODES,
+    RELATIONS,
+    SUBGRAPH_FEATURES,
+    VARIANTS,
+    VOCABULARY,
+    Op,
+)
+from ergo_train.policy.graph import Json, State
+from ergo_train.policy.states import StateBatch
 from ergo_train.policy.teacher import FIRST_STEP_ID, Demonstration
 from ergo_train.policy.widen import widen
 
-FORMAT_VERSION = 2
-MARKS, VARIANTS = 16, 5  # As in core/question/question.h and environment.h.
 REACH = 10  # Distances from an action's anchor are told apart up to this many tokens.
 DIRECT = 4.0  # Scales the weights that act straight on a logit, so that they learn quickly.
 
@@ -87,6 +97,7 @@ class Policy(nn.Module):
 
     def config(self) -> dict[str, Any]:
         own = {"format_version": FORMAT_VERSION, "marks": MARKS, **asdict(self.sizes)}
+        own["vocabulary"] = VOCABULARY
         return {"encoder": self.base.describe(), "lora": asdict(self.lora), **own}
 
     @staticmethod

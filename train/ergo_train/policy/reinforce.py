@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from ergo_train.policy.answers import Row
-from ergo_train.policy.graph import Episode, Guesser, Json, Op
+from ergo_train.policy.grammar import Op
+from ergo_train.policy.graph import Episode, Guesser, Json
 from ergo_train.policy.network import Policy
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.rollouts import Walker, roll_out

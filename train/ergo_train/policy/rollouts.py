@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ergo_train.errors import UserError
-from ergo_train.policy.graph import Episode, Op, State
+from ergo_train.policy.grammar import Op
+from ergo_train.policy.graph import Episode, State
 from ergo_train.policy.network import Policy, Walk
 from ergo_train.policy.teacher import FIRST_STEP_ID
 

@@ -5,8 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ergo_train.policy.graph import Op
-from ergo_train.policy.states import CLASSES, RELATIONS
+from ergo_train.policy.grammar import CLASS_ACTIONS, CLASSES, RELATIONS
 from ergo_train.policy.teacher import Demonstration
 
 WEIGHT = 0.25
@@ -18,7 +17,7 @@ def _used(demonstration: Demonstration) -> set[int]:
     for step in demonstration.steps:
         op, _, label, *_, target = step.state.actions[step.taken].tolist()
         if label >= 0:
-            used.add(RELATIONS + label if op in (Op.RESTRICT, Op.ALL) else label // 2)
+            used.add(RELATIONS + label if op in CLASS_ACTIONS else label // 2)
         if target >= 0:
             used.add(RELATIONS + target)
     return used

@@ -7,10 +7,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ergo_train.policy.graph import ACTION_FIELDS, Op, State
+from ergo_train.policy.grammar import (
+    CLASS_ACTIONS,
+    CLASSES,
+    NODES,
+    RELATIONS,
+    SUBGRAPH_FEATURES,
+    Op,
+)
+from ergo_train.policy.graph import ACTION_FIELDS, State
 
-# As in core/question/question.h and environment.h.
-RELATIONS, CLASSES, NODES, SUBGRAPH_FEATURES = 48, 16, 4, 14
 ITEMS = 2 * RELATIONS + CLASSES  # Roles, then classes.
 
 
@@ -40,7 +46,7 @@ class StateBatch:
         self.node_weights = tensor((np.arange(NODES) < nodes[..., None]) / nodes[..., None]).float()
         op, variant, label, source, other = tensor(actions[..., :5]).unbind(-1)
         self.legal, self.op, self.variant = op >= 0, op.clamp(min=0), variant.clamp(min=0)
-        takes_class = (op == Op.RESTRICT) | (op == Op.ALL)
+        takes_class = torch.isin(op, op.new_tensor(CLASS_ACTIONS))
         self.item = torch.where(label < 0, ITEMS, label + 2 * RELATIONS * takes_class)
         self.source, self.other = (
             (wanted[..., None] == self.ids[:, None]).int().argmax(-1) for wanted in (source, other)

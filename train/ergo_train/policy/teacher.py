@@ -12,9 +12,10 @@ from ergo_train.errors import UserError
 from ergo_train.native import Tokenizer
 from ergo_train.policy.algebra import Do, Node
 from ergo_train.policy.goals import Goal, Move, UnteachableError, plan
-from ergo_train.policy.graph import Combination, Episode, Graph, Json, Op, Presence, State
+from ergo_train.policy.grammar import MENTIONS, Combination, Op, Presence
+from ergo_train.policy.graph import Episode, Graph, Json, State
 
-FIRST_STEP_ID = 8  # ERGO_MAX_MENTIONS
+FIRST_STEP_ID = MENTIONS
 MISSING = -9  # For a label that is not shown.
 
 Key = tuple[int, ...]  # An action's op, variant, label, source, other and number.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ergo_train.policy.algebra import Do, Node
-from ergo_train.policy.graph import Comparator, Op
+from ergo_train.policy.grammar import Comparator, Op
 
 
 @dataclass(eq=False)
@@ -17,7 +17,7 @@ class Link:
 
 
 class Test(NamedTuple):
-    op: Op  # FILTER or BEST
+    op: int  # FILTER or BEST
     role: int
     variant: int
     number: float | None

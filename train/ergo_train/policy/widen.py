@@ -2,14 +2,64 @@
 
 from typing import Any
 
-import torch
 from torch import Tensor
 
+from ergo_train.errors import UserError
 from ergo_train.folder import Weights
+from ergo_train.policy.grammar import FORMAT_2_VOCABULARY, VOCABULARY, Vocabulary, most_variants
 
-OPS_1, FEATURES_1 = 8, 38  # As in core/grammar/environment.h.
-MARKS_1 = (*range(9), 5, 6, 5, 6, 5, 6, 0)  # For each mark, the one of format 1 that is nearest.
-NEW_IN_2 = ("target", "judge_in", "judge_out")
+
+def vocabulary_of(config: dict[str, Any]) -> Vocabulary:
+    if config["format_version"] == 1:
+        raise UserError(
+            "a policy of format 1 is no longer read; CHANGELOG.md says how to convert it"
+        )
+    vocabulary: Vocabulary = config.get("vocabulary", FORMAT_2_VOCABULARY)
+    return vocabulary
+
+
+def _row_names(vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """What each row of each table stands for. A bar parts the names that share a row."""
+    actions = [row[0] for row in vocabulary["actions"]]
+    variants = [[*row[1:], *["-"] * most_variants(vocabulary)] for row in vocabulary["actions"]]
+    pairs = [
+        "|".join(f"{action} {name}" for name in feature.split("|"))
+        for action in actions
+        for feature in vocabulary["action_features"]
+    ]
+    return {
+        "operations": [
+            f"{action} {name}"
+            for action, names in zip(actions, variants, strict=True)
+            for name in names[: most_variants(vocabulary)]
+        ],
+        "action_features": pairs,
+        "direct": pairs,
+        "distances": actions,
+        "likeness": actions,
+        "subgraph_features.weight": vocabulary["subgraph_features"],
+    }
+
+
+def _by_name(weights: Weights, vocabulary: Vocabulary, own: Weights) -> Weights:
+    """New features count for nothing in the old actions, and new actions start afresh."""
+    known = {row[0] for row in vocabulary["actions"]}
+    old_names, moved = _row_names(vocabulary), {}
+    for table, names in _row_names(VOCABULARY).items():
+        is_turned = table == "subgraph_features.weight"
+        old, new = (w[table].T if is_turned else w[table] for w in (weights, own))
+        old, rows = (
+            old.reshape(len(old_names[table]), -1),
+            new.cpu().reshape(len(names), -1).clone(),
+        )
+        places = {name: i for i, both in enumerate(old_names[table]) for name in both.split("|")}
+        for i, name in enumerate(names):
+            if name in places:
+                rows[i] = old[places[name]]
+            elif is_turned or name.split()[0] in known:
+                rows[i] = 0
+        moved[table] = rows.T if is_turned else rows.view(new.shape)
+    return weights | moved
 
 
 def _into(own: Tensor, old: Tensor) -> Tensor:
@@ -21,26 +71,9 @@ def _into(own: Tensor, old: Tensor) -> Tensor:
     return wide
 
 
-def _from_format_1(weights: Weights, own: Weights) -> Weights:
-    """New features count for nothing in the old operations, and new operations start afresh."""
-    ops, features = own["direct"].shape
-    wide = {name: own[name] for name in own if name.partition(".")[0] in NEW_IN_2}
-    wide |= {name: torch.zeros_like(own[name]) for name in ("target.weight", "target.bias")}
-    wide |= {
-        name: _into(own[name], weights[name]) for name in ("operations", "distances", "likeness")
-    }
-    wide["direct"] = _into(torch.zeros_like(own["direct"]), weights["direct"])
-    by_op = own["action_features"].unflatten(0, (ops, features)).clone()
-    by_op[:OPS_1] = 0
-    old = weights["action_features"].unflatten(0, (OPS_1, FEATURES_1))
-    wide["action_features"] = _into(by_op, old).flatten(0, 1)
-    wide["marks.weight"] = weights["marks.weight"][list(MARKS_1)]
-    return weights | wide
-
-
 def widen(weights: Weights, config: dict[str, Any], own: Weights) -> Weights:
     """`own` are those of a new network. The new columns of a LoRA's B are zeros there."""
-    if config["format_version"] == 1:
-        weights = _from_format_1(weights, own)
+    if weights["operations"].shape[1] == own["operations"].shape[1]:
+        weights = _by_name(weights, vocabulary_of(config), own)
     ranked = (name for name in weights if ".lora_" in name and name in own)
-    return weights | {name: _into(own[name], weights[name]) for name in ranked}
+    return own | weights | {name: _into(own[name], weights[name]) for name in ranked}

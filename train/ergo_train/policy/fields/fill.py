@@ -4,10 +4,11 @@ import random
 import re
 from dataclasses import dataclass
 
-from ergo_train.policy.algebra import Do, Node, run
+from ergo_train.policy.algebra import Do, Node
 from ergo_train.policy.fields.field import Template
 from ergo_train.policy.fields.forms import FormError, MisfitError, compile_form, slot_kind
 from ergo_train.policy.fields.layouts import Layout
+from ergo_train.policy.tree_plans import run
 
 SLOT = re.compile(r"\{(\w+)\}")
 

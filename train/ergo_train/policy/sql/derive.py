@@ -8,7 +8,7 @@ import sqlglot
 from sqlglot import exp
 
 from ergo_train.policy.algebra import Do, Function, Match, Node, Show
-from ergo_train.policy.graph import Comparator
+from ergo_train.policy.grammar import Comparator
 from ergo_train.policy.sql.joins import Field, Joins, role_of
 from ergo_train.policy.sql.schema import NoTreeError, Schema, date_value
 

@@ -1,0 +1,45 @@
+/* What a job has found so far: its contenders, the sets of answers that the search's paths lead to.
+ *
+ * Only a path that accounts for every name, number, denial and unsupported word contends, so a
+ * condition is never dropped to get an answer. Paths with the same answers pool their probability.
+ */
+#ifndef ERGO_ASK_FINDINGS_H
+#define ERGO_ASK_FINDINGS_H
+
+#include "core/ask/ask.h"
+#include "core/ask/inference.h"
+#include "core/ask/search.h"
+
+/* One set of answers, and the likeliest path to it. */
+typedef struct {
+    const ergo_path *path;
+    float probability; /* Of all the paths with these answers. */
+    float verdict;     /* The verifier's logit, or NaN. */
+    float confidence;
+} ergo_contender;
+
+struct ergo_findings {
+    ergo_question question;
+    ergo_environment env;
+    bool has_searched;
+    ERGO_VEC(ergo_contender) contenders; /* Most probable first, until they are ranked. */
+    ergo_word_set unexplained;           /* By the likeliest path of all. */
+
+    ergo_plan plan;            /* The one that answers; its count is 0 if there is none. */
+    ergo_inference *inference; /* For that plan, or NULL. */
+};
+
+/* Search, from the encoder's states. */
+void ergo_find_contenders(const ergo_policy *policy, ergo_findings *findings, const float *states);
+
+/* Lay out the first few for the verifier; and afterwards, take in its verdicts. */
+ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_findings *findings,
+                                      ergo_reading_job *out, ergo_error *err);
+void ergo_take_verdicts(const ergo_policy *policy, ergo_findings *findings,
+                        const ergo_reading_job *job);
+
+/* Give each its confidence, and put the most confident first. Where the graph is taken to lack
+ * edges, having no answers says nothing against a reading. */
+void ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings, bool infers);
+
+#endif

@@ -1,0 +1,16 @@
+/* Which words of the question a reading has accounted for. */
+#ifndef ERGO_GRAMMAR_DEMANDS_H
+#define ERGO_GRAMMAR_DEMANDS_H
+
+#include "core/grammar/action.h"
+
+/* Add the words that the step `g` accounts for to `state`, and move the step's cursor to them. */
+void ergo_state_account(const ergo_question *question, ergo_state *state, ergo_subgraph *g);
+
+/* The required words that the state has not accounted for. */
+ergo_word_set ergo_state_unexplained(const ergo_question *question, const ergo_state *state);
+
+/* The word of `words` nearest to `cursor`, or ERGO_NONE when there is none. */
+uint32_t ergo_nearest_word(ergo_word_set words, uint32_t cursor);
+
+#endif

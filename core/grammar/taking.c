@@ -1,0 +1,107 @@
+#include "core/grammar/taking.h"
+
+ergo_fit ergo_settle_mention(const ergo_graph *graph, const ergo_mention *mention, uint32_t role,
+                             ergo_arena *arena, ergo_u32s *out)
+{
+    const ergo_candidate *candidates = mention->candidates.items;
+    size_t first = 0;
+    while (first < mention->candidates.count &&
+           !ergo_graph_edges(graph, candidates[first].term, role).count)
+        first++;
+    const bool any = first < mention->candidates.count;
+    const ergo_fit fit = candidates[any ? first : 0].fit;
+    for (size_t i = 0; out && i < mention->candidates.count; i++)
+        if (candidates[i].fit == fit &&
+            (!any || ergo_graph_edges(graph, candidates[i].term, role).count))
+            ERGO_PUSH(arena, out, candidates[i].term);
+    return fit;
+}
+
+uint32_t ergo_taken_role(const ergo_taking *t)
+{
+    return ergo_action_has_role(t->action) ? ergo_graph_role(t->q, t->action->label) : ERGO_NONE;
+}
+
+const ergo_operation *ergo_rows_of(const ergo_taking *t, const ergo_subgraph *g, uint32_t role)
+{
+    if (!g->mention)
+        return g->operation;
+    ergo_settle_mention(t->q->graph, g->mention, role, t->planner->arena, &t->out->named);
+    return ergo_scan_terms(t->planner,
+                           &t->out->named); /* Candidates that fit alike are in order. */
+}
+
+const ergo_expr *ergo_path_of(const ergo_taking *t, const ergo_operation *input, uint32_t role)
+{
+    const ergo_expr *first = ergo_expr_column(t->planner, input, 0);
+    return role == ERGO_NONE ? first : ergo_expr_hop(t->planner, first, (ergo_hop){role, false});
+}
+
+const ergo_expr *ergo_value_read(const ergo_taking *t)
+{
+    const ergo_subgraph *source = t->action->source;
+    return t->action->label == ERGO_NONE && ergo_subgraph_has_groups(source)
+               ? ergo_expr_column(t->planner, source->operation, 1)
+               : ergo_path_of(t, source->operation, ergo_taken_role(t));
+}
+
+const ergo_expr *ergo_is_among(const ergo_taking *t, const ergo_expr *value,
+                               const ergo_operation *rows)
+{
+    return ERGO_APPLY(t->planner, "in", value, ergo_expr_rows(t->planner, rows, 0));
+}
+
+const ergo_expr *ergo_presence_test(const ergo_taking *t, const ergo_expr *path)
+{
+    const uint32_t variant = t->action->variant;
+    if (variant < ERGO_HAS_YES)
+        return ERGO_APPLY(t->planner, variant == ERGO_HAS_ANY ? "present" : "missing", path);
+    const bool wanted = variant == ERGO_HAS_YES;
+    const ergo_label *label = ergo_action_label(t->q, t->action);
+    const bool states_no = !wanted && label->no != ERGO_NONE;
+    uint32_t term = states_no ? label->no : label->yes;
+    const ergo_expr *test = ergo_is_among(
+        t, path, ergo_scan_terms(t->planner, &(ergo_u32s){&term, term != ERGO_NONE, 1}));
+    return wanted || states_no ? test : ERGO_APPLY(t->planner, "not", test);
+}
+
+const ergo_expr *ergo_range_test(const ergo_taking *t, const ergo_expr *value,
+                                 ergo_comparator comparator, const ergo_expr *low,
+                                 const ergo_expr *high)
+{
+    static const char *const signs[ERGO_COMPARATORS] = {"=", "<", "<=", ">", ">="};
+    if (comparator == ERGO_EQUAL && low && high && low->hash != high->hash)
+        return ERGO_APPLY(t->planner, "between", value, low, high);
+    const bool from_top = comparator == ERGO_AT_MOST || comparator == ERGO_ABOVE;
+    return ERGO_APPLY(t->planner, signs[comparator], value, from_top ? high : low);
+}
+
+const ergo_expr *ergo_amount_test(const ergo_taking *t, const ergo_expr *value,
+                                  ergo_comparator comparator, const ergo_quantity *amount)
+{
+    return ergo_range_test(t, value, comparator, ergo_expr_constant(t->planner, amount->from),
+                           ergo_expr_constant(t->planner, amount->to));
+}
+
+const ergo_expr *ergo_aggregate_of(const ergo_taking *t, const char *function,
+                                   const ergo_expr *value, const ergo_operation *over)
+{
+    return ergo_expr_call(t->planner, (ergo_expr){.function = ergo_function_named(function),
+                                                  .args = &value,
+                                                  .n_args = 1,
+                                                  .rows = over});
+}
+
+const ergo_expr *ergo_row_count(const ergo_taking *t)
+{
+    return ergo_expr_call(t->planner, (ergo_expr){.function = ergo_function_named("count")});
+}
+
+const ergo_operation *ergo_filtered(const ergo_taking *t, const ergo_expr *condition)
+{
+    const ergo_subgraph *source = t->action->source;
+    t->out->groups = source->groups;
+    return ergo_operation_make(
+        t->planner,
+        (ergo_operation){.op = ERGO_FILTER, .input = source->operation, .value = condition});
+}
