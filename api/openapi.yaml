@@ -81,7 +81,7 @@ paths:
   /v1/complex-question:
     post:
       operationId: complexQuestion
-      summary: Answer a question over a graph
+      summary: Answer a question, or run a plan, over a graph
       parameters:
         - {$ref: '#/components/parameters/RequestId'}
         - {$ref: '#/components/parameters/Traceparent'}
@@ -832,12 +832,36 @@ components:
         options: {type: array, minItems: 2, items: {type: string}}
 
     AskRequest:
+      description: It has either `question` or `plan`.
       type: object
       additionalProperties: false
-      required: [question]
+      if:
+        required: [plan]
+        properties: {plan: {not: {type: 'null'}}}
+      then:
+        properties: {question: {type: 'null'}}
+      else:
+        required: [question]
+        properties: {question: {type: string}}
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        question: {type: string, minLength: 1, description: At most 128 tokens.}
+        question: {type: [string, 'null'], minLength: 1, description: At most 128 tokens.}
+        plan:
+          description: Run this plan, with no model. One that does not fit the graph is a 422.
+          oneOf:
+            - {$ref: '#/components/schemas/Plan'}
+            - {type: 'null'}
+        today:
+          description: The date from which "last month" is counted. By default the server's, in UTC.
+          type: [string, 'null']
+          format: date
+        min_confidence:
+          description: >-
+            Below it the status is `unsure`. The default is the policy's own; 0 always takes the best
+            reading.
+          type: [number, 'null']
+          minimum: 0
+          maximum: 1
         graph:
           description: A loaded graph. It may be left out when there is one, or with `triples`.
           type: [string, 'null']
@@ -869,7 +893,7 @@ components:
           type: [boolean, 'null']
           default: false
         explain:
-          description: '`none` leaves out `steps`, `attention` and `alternatives`.'
+          description: '`none` leaves out `steps`, `sparql`, `attention` and, unless the status is `unsure`, `alternatives`.'
           type: [string, 'null']
           enum: [none, answer, all, null]
           default: answer
@@ -878,19 +902,30 @@ components:
         hints: {$ref: '#/components/schemas/Ignored'}
     AskReply:
       type: object
-      required: [status, confidence, total_answers, answers, entities, graph, usage, timing_ms]
+      required: [status, confidence, total_answers, answers, table, warnings, entities, graph, usage,
+                 timing_ms]
       properties:
         id: {$ref: '#/components/schemas/Id'}
         status:
-          description: Only `answered` has answers; the others have `detail`.
+          description: >-
+            Only `answered` has answers; the others have `detail`. With `unsure` there is a reading, but
+            not a safe one, and `alternatives` holds the readings, best first.
           type: string
-          enum: [answered, empty, ambiguous, unanswerable, too_costly]
+          enum: [answered, empty, unsure, ambiguous, unanswerable, too_costly]
         detail: {type: string, minLength: 1}
         confidence:
-          description: The chance that the whole answer set is right.
+          description: The chance that the whole table is right. It is 1 for a plan that was sent.
           $ref: '#/components/schemas/Probability'
         total_answers: {$ref: '#/components/schemas/Count'}
         answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
+        table: {$ref: '#/components/schemas/AnswerTable'}
+        reading: {$ref: '#/components/schemas/ReadingText'}
+        plan: {$ref: '#/components/schemas/Plan'}
+        sql: {$ref: '#/components/schemas/Sql'}
+        warnings:
+          description: What bears on this answer, such as cells that were not numbers.
+          type: array
+          items: {type: string, minLength: 1}
         entities: {type: array, items: {$ref: '#/components/schemas/Entity'}}
         steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
         sparql: {$ref: '#/components/schemas/Sparql'}
@@ -922,10 +957,36 @@ components:
       else:
         required: [detail]
         properties: {answers: {maxItems: 0}}
+        if:
+          properties: {status: {const: unsure}}
+        then:
+          required: [alternatives]
+    AnswerTable:
+      description: A row for each of `answers`, in the same order. An answer is its row's first cell.
+      type: object
+      required: [columns, rows]
+      properties:
+        columns:
+          type: array
+          items:
+            type: object
+            required: [name, type]
+            properties:
+              name: {type: string}
+              type:
+                description: What most of its cells are. A thing's cell is its label.
+                type: string
+                enum: [thing, number, date, string, boolean, time, duration]
+        rows:
+          type: array
+          items: {type: array, items: {$ref: '#/components/schemas/Value'}}
+    ReadingText: {type: string, minLength: 1, description: The whole plan as one English sentence.}
     Value:
-      description: A literal's value. A date is ISO 8601, at its own precision.
-      type: [string, number, boolean]
-    Datatype: {type: string, enum: [number, date, string, boolean]}
+      description: >-
+        A literal's value. A date is ISO 8601, at its own precision; one that is read from the data is
+        written as the graph holds it. A duration is its seconds, and a missing value is null.
+      type: [string, number, boolean, 'null']
+    Datatype: {type: string, enum: [number, date, string, boolean, time, duration, missing]}
     Term:
       description: A node or a relation, which has `id`, or a literal, which has `value`.
       type: object
@@ -976,7 +1037,8 @@ components:
         order: {type: integer, minimum: 1}
         question: {type: string, minLength: 1}
         operation: {type: string, enum: [follow, intersect, filter, best, count, all, union, subtract, sum,
-                                         average, group, compare, verify, show, sort]}
+                                         average, group, compare, verify, show, sort, aggregate, share, change,
+                                         running_total]}
         relation:
           oneOf:
             - {$ref: '#/components/schemas/Term'}
@@ -990,7 +1052,10 @@ components:
         answers: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Answer'}}
         total_answers: {$ref: '#/components/schemas/Count'}
         evidence: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Evidence'}}
-        chosen_by: {type: string, enum: [network, prior], description: What put this step next.}
+        chosen_by:
+          description: What put this step next. It is `plan` when the request had one.
+          type: string
+          enum: [network, prior, plan]
         probability: {$ref: '#/components/schemas/Probability'}
         entropy: {type: number, minimum: 0, description: 'Over the step''s answers, in nats.'}
         risk:
@@ -1004,9 +1069,12 @@ components:
         class: {$ref: '#/components/schemas/Term'}
         comparator:
           type: string
-          enum: ['=', '<', '<=', '>', '>=', between, present, absent, 'yes', 'no', contains, starts, ends]
-        text: {type: string, description: 'What `contains`, `starts` or `ends` looks for.'}
-        function: {type: string, enum: [count, sum, average], description: What measures each group.}
+          enum: ['=', '!=', '<', '<=', '>', '>=', between, present, absent, 'yes', 'no', contains, starts, ends]
+        text: {type: [string, 'null'], description: 'What `contains`, `starts` or `ends` looks for.'}
+        function:
+          description: The first measure of a `group` or an `aggregate`.
+          type: string
+          enum: [count, count_distinct, sum, average, median, min, max, list]
         place: {type: integer, minimum: 1, description: 2 for "the second largest".}
         threshold: {$ref: '#/components/schemas/Bound'}
         upper: {$ref: '#/components/schemas/Bound'}
@@ -1014,8 +1082,8 @@ components:
         limit: {type: integer, minimum: 1}
         exclude_start: {type: boolean}
     Bound:
-      description: A number, or an ISO 8601 date. `upper` goes with `between`.
-      type: [number, string]
+      description: A value, most often a number or an ISO 8601 date. `upper` goes with `between`.
+      type: [number, string, boolean, 'null']
     Evidence:
       description: A triple, in the direction in which the graph holds it.
       type: object
@@ -1029,22 +1097,301 @@ components:
           description: For an inferred triple, how likely the embeddings find it.
           $ref: '#/components/schemas/Probability'
     Reading:
-      description: Another way to read the question.
+      description: A way to read the question. Send its `plan` to get its table.
       type: object
-      required: [confidence, total_answers, answers, steps]
+      required: [confidence, reading, plan, total_answers, answers]
       properties:
+        reading: {$ref: '#/components/schemas/ReadingText'}
+        plan: {$ref: '#/components/schemas/Plan'}
+        sql: {$ref: '#/components/schemas/Sql'}
         confidence: {$ref: '#/components/schemas/Probability'}
         total_answers: {$ref: '#/components/schemas/Count'}
         answers: {type: array, items: {$ref: '#/components/schemas/Answer'}}
-        steps: {type: array, items: {$ref: '#/components/schemas/Step'}}
+        steps:
+          description: Absent when `explain` is `none`.
+          type: array
+          items: {$ref: '#/components/schemas/Step'}
         sparql: {$ref: '#/components/schemas/Sparql'}
 
+    Sql:
+      description: >-
+        For a plan over tables, one SQLite statement that gives every row of `table`, over
+        `ergo graph export --sqlite`.
+      type: string
     Sparql:
       description: >-
         A SPARQL 1.1 query that gives exactly these answers, as ?answer, over `ergo graph export`.
         For a yes or no it is an ASK.
         Absent when the status is ambiguous, unanswerable or too_costly.
       type: string
+
+    Plan:
+      description: >-
+        Steps, each of which takes rows and gives rows. They are numbered from 1, and the last gives the
+        answer. A plan names classes, relations and things by id, so it can be stored. It has at most
+        4,096 parts, and its expressions nest at most 24 deep.
+      type: object
+      additionalProperties: false
+      required: [version, steps]
+      properties:
+        version: {type: integer, enum: [1]}
+        steps: {type: array, minItems: 1, maxItems: 64, items: {$ref: '#/components/schemas/PlanStep'}}
+    PlanStep:
+      description: Its `input` is the step before it, unless it says otherwise.
+      oneOf:
+        - {$ref: '#/components/schemas/PlanScan'}
+        - {$ref: '#/components/schemas/PlanFollow'}
+        - {$ref: '#/components/schemas/PlanFilter'}
+        - {$ref: '#/components/schemas/PlanSets'}
+        - {$ref: '#/components/schemas/PlanExists'}
+        - {$ref: '#/components/schemas/PlanAggregate'}
+        - {$ref: '#/components/schemas/PlanProject'}
+        - {$ref: '#/components/schemas/PlanSort'}
+        - {$ref: '#/components/schemas/PlanLimit'}
+        - {$ref: '#/components/schemas/PlanShare'}
+        - {$ref: '#/components/schemas/PlanChange'}
+        - {$ref: '#/components/schemas/PlanRunningTotal'}
+    PlanScan:
+      description: One column of the things of a class, or of the values listed.
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [scan]}
+        class: {type: string}
+        things: {$ref: '#/components/schemas/PlanValues'}
+        name: {$ref: '#/components/schemas/PlanName'}
+    PlanFollow:
+      description: Each different thing or value that a path leads to.
+      type: object
+      additionalProperties: false
+      required: [op, to]
+      properties:
+        op: {type: string, enum: [follow]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        to: {$ref: '#/components/schemas/PlanPath'}
+        except: {$ref: '#/components/schemas/PlanRows'}
+        keep: {type: boolean, description: The other columns stay.}
+        name: {$ref: '#/components/schemas/PlanName'}
+    PlanFilter:
+      description: The rows for which a test is true.
+      type: object
+      additionalProperties: false
+      required: [op, where]
+      properties:
+        op: {type: string, enum: [filter]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        where: {$ref: '#/components/schemas/PlanExpression'}
+    PlanSets:
+      description: Rows are matched on their first `width` columns.
+      type: object
+      additionalProperties: false
+      required: [op, other]
+      properties:
+        op: {type: string, enum: [union, intersect, subtract]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        other: {$ref: '#/components/schemas/PlanRows'}
+        width: {$ref: '#/components/schemas/PlanCount'}
+    PlanExists:
+      description: Whether there is a row.
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [exists]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        name: {$ref: '#/components/schemas/PlanName'}
+    PlanAggregate:
+      description: A row for each group, or one row if there are no keys.
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [aggregate]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        keys: {$ref: '#/components/schemas/PlanColumns'}
+        measures: {$ref: '#/components/schemas/PlanColumns'}
+        for: {$ref: '#/components/schemas/PlanRows'}
+        drop_missing: {type: boolean, description: No group has a missing key.}
+    PlanProject:
+      description: These columns.
+      type: object
+      additionalProperties: false
+      required: [op, columns]
+      properties:
+        op: {type: string, enum: [project]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        columns: {$ref: '#/components/schemas/PlanColumns'}
+        keep: {type: boolean, description: The input's columns come first.}
+        distinct: {type: boolean}
+    PlanSort:
+      description: The same rows in this order.
+      type: object
+      additionalProperties: false
+      required: [op, by]
+      properties:
+        op: {type: string, enum: [sort]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        by: {$ref: '#/components/schemas/PlanKeys'}
+    PlanLimit:
+      description: The first `count` rows, and any that tie with them, within each `per`.
+      type: object
+      additionalProperties: false
+      required: [op, by]
+      properties:
+        op: {type: string, enum: [limit]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        by: {$ref: '#/components/schemas/PlanKeys'}
+        count: {$ref: '#/components/schemas/PlanCount'}
+        exact_place: {type: boolean, description: Only the rows in that place among the different keys.}
+        per: {$ref: '#/components/schemas/PlanColumns'}
+    PlanShare:
+      description: A further column, with each value as a percentage of their total.
+      type: object
+      additionalProperties: false
+      required: [op, value]
+      properties:
+        op: {type: string, enum: [share]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        value: {$ref: '#/components/schemas/PlanExpression'}
+        per: {$ref: '#/components/schemas/PlanColumns'}
+        name: {$ref: '#/components/schemas/PlanName'}
+    PlanChange:
+      description: A further column, with the value less that of the period just before.
+      type: object
+      additionalProperties: false
+      required: [op, value, by]
+      properties:
+        op: {type: string, enum: [change]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        value: {$ref: '#/components/schemas/PlanExpression'}
+        by: {$ref: '#/components/schemas/PlanKeys'}
+        per: {$ref: '#/components/schemas/PlanColumns'}
+        percent: {type: boolean}
+        name: {$ref: '#/components/schemas/PlanName'}
+    PlanRunningTotal:
+      description: A further column, with the total up to the row and those that tie with it.
+      type: object
+      additionalProperties: false
+      required: [op, value, by]
+      properties:
+        op: {type: string, enum: [running_total]}
+        input: {$ref: '#/components/schemas/PlanRows'}
+        value: {$ref: '#/components/schemas/PlanExpression'}
+        by: {$ref: '#/components/schemas/PlanKeys'}
+        per: {$ref: '#/components/schemas/PlanColumns'}
+        name: {$ref: '#/components/schemas/PlanName'}
+    PlanName: {type: string, maxLength: 4096, description: 'A column''s name, in at most 4,096 bytes.'}
+    PlanCount: {type: integer, minimum: 1, maximum: 2147483647, default: 1}
+    PlanColumns:
+      type: array
+      maxItems: 64
+      items:
+        type: object
+        additionalProperties: false
+        required: [value]
+        properties:
+          name: {$ref: '#/components/schemas/PlanName'}
+          value: {$ref: '#/components/schemas/PlanExpression'}
+    PlanKeys:
+      description: What to sort by. A key with a `name` is shown as a column.
+      type: array
+      maxItems: 64
+      items:
+        type: object
+        additionalProperties: false
+        required: [value]
+        properties:
+          name: {$ref: '#/components/schemas/PlanName'}
+          value: {$ref: '#/components/schemas/PlanExpression'}
+          descending: {type: boolean}
+    PlanRows:
+      description: An earlier step's number, a list of values, or a class.
+      oneOf:
+        - {type: integer, minimum: 1, maximum: 64}
+        - {$ref: '#/components/schemas/PlanValues'}
+        - {$ref: '#/components/schemas/PlanClass'}
+    PlanClass:
+      type: object
+      additionalProperties: false
+      required: [class]
+      properties:
+        class: {type: string}
+    PlanValues:
+      type: array
+      maxItems: 4096
+      items:
+        oneOf:
+          - {type: [number, string, boolean]}
+          - {$ref: '#/components/schemas/PlanTypedValue'}
+    PlanTypedValue:
+      description: It has exactly one member.
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        thing: {type: string, description: An id.}
+        number: {type: string, description: For one with more digits than a double holds.}
+        date: {type: string, description: 'ISO 8601, or a period such as `2019`, `2019-Q1`, `2019-03` or `2019-W07`.'}
+        time: {type: string, description: 'A time of day, as `08:30`.'}
+        duration: {type: string, description: 'ISO 8601, as `PT1H30M`.'}
+    PlanExpression:
+      description: A value, a path, a call, or an earlier step's cell. `in` also takes a list or a class.
+      oneOf:
+        - {type: [number, string, boolean, 'null']}
+        - {$ref: '#/components/schemas/PlanTypedValue'}
+        - {$ref: '#/components/schemas/PlanPath'}
+        - {$ref: '#/components/schemas/PlanCall'}
+        - {$ref: '#/components/schemas/PlanResult'}
+        - {$ref: '#/components/schemas/PlanValues'}
+        - {$ref: '#/components/schemas/PlanClass'}
+    PlanPath:
+      description: A column, by default the first, or where some relations lead from it.
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      properties:
+        column: {$ref: '#/components/schemas/PlanName'}
+        path:
+          type: array
+          maxItems: 8
+          items:
+            oneOf:
+              - {type: string, description: A relation's id.}
+              - {$ref: '#/components/schemas/PlanHop'}
+    PlanHop:
+      type: object
+      additionalProperties: false
+      required: [relation]
+      properties:
+        relation: {type: string}
+        inverse: {type: boolean, description: From object to subject.}
+        repeat: {type: boolean, description: Once or more.}
+    PlanResult:
+      description: A column of an earlier step, which has at most one row unless it is for `in`.
+      type: object
+      additionalProperties: false
+      required: [step]
+      properties:
+        step: {type: integer, minimum: 1, maximum: 64}
+        column: {$ref: '#/components/schemas/PlanName'}
+    PlanCall:
+      description: Only an aggregate takes `where`, and `over` for rows other than its own.
+      type: object
+      additionalProperties: false
+      required: [function]
+      properties:
+        function:
+          type: string
+          enum: ['+', '-', '*', '/', percent, absolute, round, '=', '!=', '<', '<=', '>', '>=', between, in,
+                 present, missing, contains, starts, ends, and, or, not, if, otherwise, year,
+                 quarter_of_year, day_of_month, hour, quarter, month, week, day, weekday, month_name,
+                 seconds_between, minutes_between, hours_between, days_between, months_between,
+                 years_between, seconds, count, count_distinct, sum, average, median, min, max, list]
+        args: {type: array, maxItems: 16, items: {$ref: '#/components/schemas/PlanExpression'}}
+        where: {$ref: '#/components/schemas/PlanExpression'}
+        over: {$ref: '#/components/schemas/PlanRows'}
 
     GraphVersion: {type: string, pattern: '^[0-9a-f]+$', description: A hash of the content.}
     Graphs:

@@ -43,7 +43,7 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
     const ergo_question_request asked = {request->question, request->pins, request->n_pins};
     ERGO_TRY(ergo_question_read(arena, ergo_model_tokenizer(policy->model), graph, &asked,
                                 request->showing, q, err));
-    job->reading = (ergo_reading_job){
+    job->encoding = (ergo_encoder_job){
         .n_tokens = q->ids.count,
         .ids = q->ids.items,
         .types = q->types.items,
@@ -69,16 +69,16 @@ ergo_status ergo_ask_continue(ergo_ask_job *job, ergo_error *err)
     if (job->scoring)
         return infer(job, err);
     if (found->has_searched) {
-        ergo_take_verdicts(job->policy, found, &job->reading);
+        ergo_take_verdicts(job->policy, found, &job->encoding);
     } else {
-        ergo_find_contenders(job->policy, found, job->reading.states);
+        ergo_find_contenders(job->policy, found, job->encoding.states);
         ERGO_TRY(ergo_arena_check(found->env.run.arena, err));
         const ergo_contender *first = found->contenders.items;
         if (first && !first->path->too_costly &&
             (double)first->probability < job->policy->far_ahead)
-            return ergo_contenders_to_verify(job->policy, found, &job->reading, err);
+            return ergo_contenders_to_verify(job->policy, found, &job->encoding, err);
     }
-    job->reading.n_tokens = 0;
+    job->encoding.n_tokens = 0;
     choose_plan(job);
     return infer(job, err);
 }

@@ -2,7 +2,7 @@
  *
  *     ergo_ask_prepare();
  *     while (ergo_ask_is_waiting()) {
- *         run its `scoring`, or if that is NULL its `reading`;
+ *         run its `scoring`, or if that is NULL its `encoding`;
  *         ergo_ask_continue();
  *     }
  *     ergo_ask_conclude();
@@ -36,14 +36,14 @@ typedef struct {
 typedef struct {
     ergo_ask_request request;
     const ergo_policy *policy;
-    ergo_reading_job reading; /* It has no tokens unless it is waiting to be run. */
+    ergo_encoder_job encoding; /* It has no tokens unless it is waiting to be run. */
     ergo_scoring_job *scoring;
     ergo_findings *findings;
 } ergo_ask_job;
 
 static inline bool ergo_ask_is_waiting(const ergo_ask_job *job)
 {
-    return job->scoring || job->reading.n_tokens;
+    return job->scoring || job->encoding.n_tokens;
 }
 
 /* Link the question to the graph and lay it out for the encoder; or read the plan and run it. The

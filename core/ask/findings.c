@@ -86,7 +86,7 @@ void ergo_find_contenders(const ergo_policy *policy, ergo_findings *findings, co
 }
 
 ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_findings *findings,
-                                      ergo_reading_job *out, ergo_error *err)
+                                      ergo_encoder_job *out, ergo_error *err)
 {
     const ergo_contender *all = findings->contenders.items;
     const ergo_subgraph *readings[MAX_VERIFIED];
@@ -101,7 +101,7 @@ ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_find
 }
 
 void ergo_take_verdicts(const ergo_policy *policy, ergo_findings *findings,
-                        const ergo_reading_job *job)
+                        const ergo_encoder_job *job)
 {
     for (size_t i = 0; i <= job->n_breaks; i++)
         findings->contenders.items[i].verdict =

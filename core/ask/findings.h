@@ -34,9 +34,9 @@ void ergo_find_contenders(const ergo_policy *policy, ergo_findings *findings, co
 
 /* Lay out the first few for the verifier; and afterwards, take in its verdicts. */
 ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_findings *findings,
-                                      ergo_reading_job *out, ergo_error *err);
+                                      ergo_encoder_job *out, ergo_error *err);
 void ergo_take_verdicts(const ergo_policy *policy, ergo_findings *findings,
-                        const ergo_reading_job *job);
+                        const ergo_encoder_job *job);
 
 /* Give each its confidence, and put the most confident first. Where the graph is taken to lack
  * edges, having no answers says nothing against a reading. */

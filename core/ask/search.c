@@ -14,7 +14,7 @@ static const float least_probability = 1e-5f, least_of_round = 1e-3f, least_of_b
 typedef struct {
     const ergo_path *from;
     ergo_action action;
-    const ergo_verdict *verdict;
+    const ergo_judgement *verdict;
     float probability;
     size_t rank; /* Breaks ties, so that results repeat. */
     bool by_prior;
@@ -46,7 +46,7 @@ static void propose(search *s, ergo_arena *scratch, const ergo_path *path, exten
 {
     ergo_actions actions = {0};
     ergo_state_actions(s->env, scratch, &path->state, &actions);
-    ergo_verdict *verdicts =
+    ergo_judgement *verdicts =
         ergo_policy_judge(s->encoding, scratch, &path->state, &path->thought, &actions);
     const uint64_t chosen =
         verdicts ? ergo_prior_choose(s->prior, s->env->question, &path->state, &actions, verdicts)

@@ -52,7 +52,7 @@ static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t
 {
     const ergo_contender *contender = &job->findings->contenders.items[i];
     const ergo_subgraph *g = ergo_state_result(&contender->path->state);
-    const ergo_reading_job *texts = &job->reading;
+    const ergo_encoder_job *texts = &job->encoding;
     const ergo_question *q = &job->findings->question;
     const size_t first = i ? texts->breaks[i - 1] : 0;
     const size_t count = (i < texts->n_breaks ? texts->breaks[i] : texts->n_tokens) - first;
@@ -85,18 +85,18 @@ static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_grap
     const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question")),
                                   .showing = &showing};
     ergo_ask_job job;
-    ergo_reading_job *const batch[] = {&job.reading};
+    ergo_encoder_job *const batch[] = {&job.encoding};
     ERGO_TRY(ergo_ask_prepare(asker->policy, graph, arena, &ask, &job, err));
     ERGO_TRY(ergo_reader_run(asker->reader, batch, 1, err));
-    ergo_find_contenders(asker->policy, job.findings, job.reading.states);
-    ERGO_TRY(ergo_contenders_to_verify(asker->policy, job.findings, &job.reading, err));
-    const bool found = job.reading.n_tokens > 0;
+    ergo_find_contenders(asker->policy, job.findings, job.encoding.states);
+    ERGO_TRY(ergo_contenders_to_verify(asker->policy, job.findings, &job.encoding, err));
+    const bool found = job.encoding.n_tokens > 0;
     if (found && json_is_true(json_object_get(request, "judge"))) {
         ERGO_TRY(ergo_reader_run(asker->reader, batch, 1, err));
-        ergo_take_verdicts(asker->policy, job.findings, &job.reading);
+        ergo_take_verdicts(asker->policy, job.findings, &job.encoding);
     }
     *reply = json_array();
-    for (size_t i = 0; found && i <= job.reading.n_breaks; i++)
+    for (size_t i = 0; found && i <= job.encoding.n_breaks; i++)
         json_array_append_new(*reply, contender_json(arena, &job, i, guesser));
     return ERGO_OK;
 }
@@ -129,7 +129,7 @@ static ergo_status answer(ergo_asker *asker, ergo_arena *arena, const ergo_graph
         ERGO_TRY(
             guesser && job.scoring
                 ? ergo_scorer_run(guesser->scorer, job.scoring, err)
-                : ergo_reader_run(asker->reader, (ergo_reading_job *[]){&job.reading}, 1, err));
+                : ergo_reader_run(asker->reader, (ergo_encoder_job *[]){&job.encoding}, 1, err));
         ERGO_TRY(ergo_ask_continue(&job, err));
     }
     ERGO_TRY(ergo_ask_conclude(&job, &result, err));

@@ -15,7 +15,7 @@ static json_t *answer_json(const ergo_graph *graph, const ergo_answer *answer)
                                : ergo_graph_term(graph, value.term);
     const bool is_plain = value.kind == ERGO_NUMBER || value.kind == ERGO_BOOLEAN;
     return json_pack("[s? s o f]", term.id, term.label,
-                     is_plain ? ergo_cell_json(value) : json_null(),
+                     is_plain ? ergo_cell_json(graph, value) : json_null(),
                      answer->inferred ? (double)answer->score : 1.0);
 }
 

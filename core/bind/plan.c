@@ -23,7 +23,7 @@ static bool add_rows(const ergo_planner *planner, const ergo_plan *plan, json_t 
         json_t *row = json_array();
         for (size_t c = 0; c < rows->width; c++)
             json_array_append_new(
-                row, ergo_cell_json(ergo_rows_cell(run.graph, rows, order.items[i], c)));
+                row, ergo_cell_json(run.graph, ergo_rows_cell(run.graph, rows, order.items[i], c)));
         json_array_append_new(table, row);
         if (rows->ranks)
             json_array_append_new(ranks, json_integer(rows->ranks[order.items[i]]));

@@ -74,7 +74,7 @@ void ergo_reader_free(ergo_reader *reader)
     free(reader);
 }
 
-static ergo_status check_job(const ergo_reader *reader, const ergo_reading_job *job,
+static ergo_status check_job(const ergo_reader *reader, const ergo_encoder_job *job,
                              ergo_error *err)
 {
     const ergo_model *model = reader->model;
@@ -90,7 +90,7 @@ static ergo_status check_job(const ergo_reader *reader, const ergo_reading_job *
 }
 
 /* Queue the pass over `rows` tokens in all. */
-static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs, size_t rows)
+static void encode(ergo_reader *reader, ergo_encoder_job *const *jobs, size_t n_jobs, size_t rows)
 {
     ergo_lists *lists = &reader->lists;
     lists->used = 0;
@@ -102,7 +102,7 @@ static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_
     const ergo_segments segments = ergo_encoder_list_segments(reader->encoder, lists, n_texts);
     ergo_segment *segment = segments.items;
     for (size_t j = 0; j < n_jobs; j++) {
-        const ergo_reading_job *job = jobs[j];
+        const ergo_encoder_job *job = jobs[j];
         for (uint32_t i = 0, t = 0; i < job->n_tokens; t++) {
             const uint32_t end = t < job->n_breaks ? job->breaks[t] : (uint32_t)job->n_tokens;
             const ergo_span text = {row, end - i};
@@ -120,7 +120,7 @@ static void encode(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_
     ergo_encoder_run(reader->encoder, 0, reader->model->info.layers, segments, NULL);
 }
 
-ergo_status ergo_reader_run(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs,
+ergo_status ergo_reader_run(ergo_reader *reader, ergo_encoder_job *const *jobs, size_t n_jobs,
                             ergo_error *err)
 {
     size_t rows = 0;

@@ -17,7 +17,7 @@ typedef struct {
     /* [n_breaks], rising. Where a further text starts, which sees only itself and counts from 0. */
     const uint32_t *breaks;
     size_t n_breaks;
-} ergo_reading_job;
+} ergo_encoder_job;
 
 /* Upload the weights, and reserve room for `max_batch_tokens` or the longest text if that is more.
  * Ownership  Release *out with ergo_reader_free(), which accepts NULL.
@@ -32,7 +32,7 @@ ergo_status ergo_reader_twin(const ergo_reader *first, ergo_device *device, ergo
                              ergo_error *err);
 
 /* Encode one job, or several of at most `max_batch_tokens` together. Allocates nothing. */
-ergo_status ergo_reader_run(ergo_reader *reader, ergo_reading_job *const *jobs, size_t n_jobs,
+ergo_status ergo_reader_run(ergo_reader *reader, ergo_encoder_job *const *jobs, size_t n_jobs,
                             ergo_error *err);
 
 #endif

@@ -74,6 +74,15 @@ static ergo_value run_average(const ergo_arguments *in)
     return divided_sum(in->args, in->count, in->count);
 }
 
+static ergo_value run_median(const ergo_arguments *in)
+{
+    sort(in);
+    if (!in->count || in->args[0].kind != in->args[in->count - 1].kind)
+        return ergo_missing();
+    const size_t middle = 2 - in->count % 2;
+    return divided_sum(in->args + (in->count - 1) / 2, middle, middle);
+}
+
 static ergo_value extreme(const ergo_arguments *in, int direction)
 {
     ergo_value best = in->count ? in->args[0] : ergo_missing();
@@ -125,6 +134,9 @@ static const ergo_function aggregates[] = {
      .query = {"sum(%1)", "SUM(%1)"}},
     {"average", 1, 1, {ERGO_AMOUNTS}, 0, run_average, "the average %1", .is_aggregate = true,
      .query = {"avg(%1)", "AVG(xsd:double(%1))"},
+     .divides = true},
+    {"median", 1, 1, {ERGO_AMOUNTS}, 0, run_median, "the median %1", .is_aggregate = true,
+     .query = {"SELECT avg(value) FROM %1 WHERE place IN ((total + 1) / 2, total / 2 + 1)"},
      .divides = true},
     {"min", 1, 1, {ERGO_QUANTITIES}, 0, run_min,
      "the lowest %1", .dated = "the earliest %1", .is_aggregate = true,

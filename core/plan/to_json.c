@@ -34,7 +34,7 @@ static json_t *number_json(ergo_value number)
                         : json_integer(number.digits);
 }
 
-json_t *ergo_cell_json(ergo_value value)
+json_t *ergo_cell_json(const ergo_graph *graph, ergo_value value)
 {
     char buffer[ERGO_FORMATTED_BYTES];
     switch ((ergo_term_kind)value.kind) {
@@ -45,8 +45,10 @@ json_t *ergo_cell_json(ergo_value value)
                                               ergo_value_of(ERGO_NUMBER, 1000)));
     case ERGO_BOOLEAN:
         return json_boolean(value.truth);
-    case ERGO_NODE:
     case ERGO_DATE:
+        return json_string(value.term == ERGO_NONE ? ergo_value_format(value, buffer)
+                                                   : ergo_graph_term(graph, value.term).label);
+    case ERGO_NODE:
     case ERGO_STRING:
     case ERGO_TIME:
         return json_string(ergo_value_format(value, buffer));
@@ -75,7 +77,7 @@ static json_t *value_json(const writer *w, ergo_value value)
         value.scale != ERGO_INEXACT && value.digits < most && value.digits > -most;
     if (value.kind == ERGO_STRING || value.kind == ERGO_BOOLEAN || value.kind == ERGO_MISSING ||
         (value.kind == ERGO_NUMBER && is_short))
-        return ergo_cell_json(value);
+        return ergo_cell_json(w->graph, value);
     char buffer[ERGO_FORMATTED_BYTES];
     return json_pack("{ss}", ergo_type_name(value.kind),
                      value.kind == ERGO_NODE ? ergo_graph_term(w->graph, value.term).id

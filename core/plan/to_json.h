@@ -10,8 +10,9 @@
 /* ergo_plan_from_json() reads it back as the same plan. */
 json_t *ergo_plan_to_json(const ergo_graph *graph, const ergo_plan *plan);
 
-/* A number, a string, a boolean or null. A thing is its label, and a duration its seconds. */
-json_t *ergo_cell_json(ergo_value value);
+/* A number, a string, a boolean or null. A thing is its label, and a duration its seconds. A date
+ * that was read from the graph is its text there. */
+json_t *ergo_cell_json(const ergo_graph *graph, ergo_value value);
 
 /* [{"name", "type"}] */
 json_t *ergo_headings_json(const ergo_operation *operation);

@@ -239,7 +239,7 @@ static size_t distance_bucket(ergo_place place, size_t token)
 /* Fill in an action's vector and attention, and return the direct part of its logit.
  * `operands` is [subgraphs, 2 * width], and `words` is [n, 3 * width]: keys, values and gates. */
 static float read_action(const ergo_encoding *e, const ergo_state *state, const ergo_action *action,
-                         const float *operands, const float *words, ergo_verdict *out)
+                         const float *operands, const float *words, ergo_judgement *out)
 {
     const ergo_policy *p = e->policy;
     const size_t d = p->width, op = action->op;
@@ -295,12 +295,13 @@ static void summarise(const ergo_encoding *e, const ergo_thought *thought, const
     ergo_dense_apply(&e->policy->state_out, hidden, out);
 }
 
-ergo_verdict *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena, const ergo_state *state,
-                                const ergo_thought *thought, const ergo_actions *actions)
+ergo_judgement *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena,
+                                  const ergo_state *state, const ergo_thought *thought,
+                                  const ergo_actions *actions)
 {
     const ergo_policy *p = e->policy;
     const size_t d = p->width, count = state->n_sources + 1;
-    ergo_verdict *verdicts = ERGO_NEW(arena, ergo_verdict, actions->count);
+    ergo_judgement *verdicts = ERGO_NEW(arena, ergo_judgement, actions->count);
     float *h = ERGO_NEW(arena, float, count *d), *mapped = ERGO_NEW(arena, float, count * 3 * d);
     float *words = ERGO_NEW(arena, float, e->n * 3 * d),
           *logits = ERGO_NEW(arena, float, actions->count);
@@ -317,7 +318,7 @@ ergo_verdict *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena, const
     for (size_t i = 0; i < e->n; i++)
         ergo_dense_apply(&p->question, thought->left + i * d, words + i * 3 * d);
     for (size_t a = 0; a < actions->count; a++, room += d + e->n) {
-        verdicts[a] = (ergo_verdict){0, room, room + d};
+        verdicts[a] = (ergo_judgement){0, room, room + d};
         logits[a] = read_action(e, state, &actions->items[a], mapped, words, &verdicts[a]);
         logits[a] += dot(verdicts[a].vector, wanted, d) / sqrtf((float)d);
     }
@@ -328,7 +329,7 @@ ergo_verdict *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena, const
 }
 
 bool ergo_policy_advance(const ergo_encoding *e, ergo_arena *arena, const ergo_thought *thought,
-                         const ergo_verdict *verdict, uint32_t id, ergo_thought *next)
+                         const ergo_judgement *verdict, uint32_t id, ergo_thought *next)
 {
     const size_t d = e->policy->width;
     float *left = ERGO_NEW(arena, float, (e->n + 1) * d), taken[WIDTH];

@@ -24,7 +24,7 @@ typedef struct {
     float probability;
     float *vector;    /* [width] */
     float *attention; /* [1 + the question's tokens]; the first is [CLS]. */
-} ergo_verdict;
+} ergo_judgement;
 
 /* `states` [the question's ids, the encoder's width] come from ergo_reader_run(). */
 const ergo_encoding *ergo_policy_begin(const ergo_policy *policy, ergo_arena *arena,
@@ -32,13 +32,13 @@ const ergo_encoding *ergo_policy_begin(const ergo_policy *policy, ergo_arena *ar
                                        ergo_thought *first);
 
 /* One verdict for each action (Eq. 1, 3 and 7). */
-ergo_verdict *ergo_policy_judge(const ergo_encoding *encoding, ergo_arena *arena,
-                                const ergo_state *state, const ergo_thought *thought,
-                                const ergo_actions *actions);
+ergo_judgement *ergo_policy_judge(const ergo_encoding *encoding, ergo_arena *arena,
+                                  const ergo_state *state, const ergo_thought *thought,
+                                  const ergo_actions *actions);
 
 /* The thought after the action that `verdict` judged made the subgraph `id`. */
 bool ergo_policy_advance(const ergo_encoding *encoding, ergo_arena *arena,
-                         const ergo_thought *thought, const ergo_verdict *verdict, uint32_t id,
+                         const ergo_thought *thought, const ergo_judgement *verdict, uint32_t id,
                          ergo_thought *next);
 
 #endif

@@ -93,7 +93,7 @@ static bool is_beaten(const ergo_prior *prior, const option *options, const opti
 }
 
 uint64_t ergo_prior_choose(const ergo_prior *prior, const ergo_question *q, const ergo_state *state,
-                           const ergo_actions *actions, ergo_verdict *verdicts)
+                           const ergo_actions *actions, ergo_judgement *verdicts)
 {
     /* With these, names are not interchangeable. After a comma, "has" is only a further branch. */
     const ergo_word_set *cues = q->cues.of;

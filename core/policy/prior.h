@@ -28,6 +28,6 @@ uint32_t ergo_step_kind(const ergo_question *question, const ergo_state *state,
  * for each subgraph's id, or 0 if it decides nothing. */
 uint64_t ergo_prior_choose(const ergo_prior *prior, const ergo_question *question,
                            const ergo_state *state, const ergo_actions *actions,
-                           ergo_verdict *verdicts);
+                           ergo_judgement *verdicts);
 
 #endif

@@ -70,7 +70,7 @@ static ergo_status add_pair(ergo_arena *arena, const ergo_tokenizer *tokenizer,
 
 ergo_status ergo_verifier_prepare(const ergo_policy *policy, ergo_arena *arena,
                                   const ergo_question *q, const ergo_subgraph *const *readings,
-                                  size_t count, ergo_reading_job *out, ergo_error *err)
+                                  size_t count, ergo_encoder_job *out, ergo_error *err)
 {
     const size_t longest = q->tokens.count + MAX_PHRASE_TOKENS + 3;
     texts pairs = {0};
@@ -83,13 +83,13 @@ ergo_status ergo_verifier_prepare(const ergo_policy *policy, ergo_arena *arena,
     float *states =
         ERGO_NEW(arena, float, pairs.ids.count *ergo_model_describe(policy->model)->width);
     *out =
-        (ergo_reading_job){pairs.ids.count, pairs.ids.items, pairs.types.items, pairs.marks.items,
+        (ergo_encoder_job){pairs.ids.count, pairs.ids.items, pairs.types.items, pairs.marks.items,
                            states,          breaks.items,    breaks.count};
     return ergo_arena_check(arena, err);
 }
 
 float ergo_verifier_logit(const ergo_policy *policy, ergo_arena *arena, const ergo_question *q,
-                          const ergo_reading_job *job, size_t index)
+                          const ergo_encoder_job *job, size_t index)
 {
     const size_t wide = policy->judge_in.inputs / 2, length = q->tokens.count;
     const float *states = job->states + (index ? job->breaks[index - 1] : 0) * wide;

@@ -13,10 +13,10 @@
 ergo_status ergo_verifier_prepare(const ergo_policy *policy, ergo_arena *arena,
                                   const ergo_question *question,
                                   const ergo_subgraph *const *readings, size_t count,
-                                  ergo_reading_job *out, ergo_error *err);
+                                  ergo_encoder_job *out, ergo_error *err);
 
 /* After that pass: the log-odds that reading `index` is right. */
 float ergo_verifier_logit(const ergo_policy *policy, ergo_arena *arena,
-                          const ergo_question *question, const ergo_reading_job *job, size_t index);
+                          const ergo_question *question, const ergo_encoder_job *job, size_t index);
 
 #endif

@@ -174,8 +174,8 @@ static bool set_work(ergo_request *request)
 {
     ask_state *state = request->state;
     const ergo_service *service = request->service;
-    request->work.job = state->job.reading.n_tokens ? &state->job.reading : NULL;
-    request->work.cost = state->job.reading.n_tokens;
+    request->work.job = state->job.encoding.n_tokens ? &state->job.encoding : NULL;
+    request->work.cost = state->job.encoding.n_tokens;
     if (state->job.scoring) {
         request->detour =
             &service->scoring_queues[state->embedded - service->catalog.embeddings.items];

@@ -32,8 +32,8 @@ static json_t *value_json(const writer *w, ergo_value value)
             ? ergo_graph_term(w->graph, value.term).label
             : ergo_value_format(value.kind == ERGO_NUMBER ? ergo_number_tidy(value) : value,
                                 buffer);
-    return json_pack("{so so ss}", "label", ergo_json_text(label), "value", ergo_cell_json(value),
-                     "datatype", ergo_datatype_name(value.kind));
+    return json_pack("{so so ss}", "label", ergo_json_text(label), "value",
+                     ergo_cell_json(w->graph, value), "datatype", ergo_datatype_name(value.kind));
 }
 
 static json_t *term_json(const writer *w, uint32_t term)
@@ -49,7 +49,8 @@ static json_t *answers_json(const writer *w, const ergo_page *page)
         json_t *answer = value_json(w, it->cells[0]), *values = json_object();
         for (size_t c = 1; c < it->width; c++)
             if (it->cells[c].kind != ERGO_MISSING)
-                ergo_json_put(&values, page->of->columns[c].name, ergo_cell_json(it->cells[c]));
+                ergo_json_put(&values, page->of->columns[c].name,
+                              ergo_cell_json(w->graph, it->cells[c]));
         ergo_json_put(&answer, "score", it->inferred ? ergo_json_float(it->score) : json_real(1));
         ergo_json_put(&answer, "inferred", json_boolean(it->inferred));
         ergo_json_put(&answer, "values", values);
@@ -58,14 +59,15 @@ static json_t *answers_json(const writer *w, const ergo_page *page)
     return list;
 }
 
-static json_t *table_json(const ergo_page *page)
+static json_t *table_json(const writer *w, const ergo_page *page)
 {
     json_t *rows = json_array();
     for (size_t i = 0; i < page->answers.count; i++) {
         const ergo_answer *it = &page->answers.items[i];
         json_t *row = json_array();
         for (size_t c = 0; c < page->of->width; c++)
-            ergo_json_append(&row, c < it->width ? ergo_cell_json(it->cells[c]) : json_null());
+            ergo_json_append(&row,
+                             c < it->width ? ergo_cell_json(w->graph, it->cells[c]) : json_null());
         ergo_json_append(&rows, row);
     }
     return json_pack("{so so}", "columns", page->of ? ergo_headings_json(page->of) : json_array(),
@@ -80,7 +82,7 @@ static json_t *argument_json(const writer *w, const ergo_argument *argument)
     case ERGO_ARGUMENT_CLASS:
         return caption_json(&w->graph->classes.items[argument->value.digits].caption);
     case ERGO_ARGUMENT_CELL:
-        return ergo_cell_json(argument->value);
+        return ergo_cell_json(w->graph, argument->value);
     }
     return NULL;
 }
@@ -201,7 +203,7 @@ json_t *ergo_ask_result_json(ergo_arena *arena, const ergo_graph *graph, const c
     json_t *json = json_pack("{ss}", "status", ergo_outcome_name(result->outcome));
     put_text_if_any(&json, "detail", result->detail);
     ergo_json_merge(&json, parse_json(w, best));
-    ergo_json_put(&json, "table", table_json(&best->page));
+    ergo_json_put(&json, "table", table_json(w, &best->page));
     json_t *warnings = json_array(), *entities = json_array();
     for (size_t i = 0; i < best->cautions.warnings.count; i++)
         ergo_json_append(&warnings, ergo_json_text(best->cautions.warnings.items[i]));

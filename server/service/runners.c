@@ -138,7 +138,7 @@ static ergo_status run_readings(void *reader, void *const *jobs, size_t n_jobs,
                                 const ergo_pause *pause, ergo_error *err)
 {
     (void)pause;
-    ergo_reading_job *typed[ERGO_MAX_BATCH_JOBS];
+    ergo_encoder_job *typed[ERGO_MAX_BATCH_JOBS];
     for (size_t i = 0; i < n_jobs; i++)
         typed[i] = jobs[i];
     return ergo_reader_run(reader, typed, n_jobs, err);
@@ -152,7 +152,7 @@ static ergo_status make_trial_reading(const void *model, ergo_arena *arena, size
     const ergo_model_info *info = ergo_model_describe(model);
     const ergo_framing *framing = ergo_tokenizer_framing(ergo_model_tokenizer(model));
     const size_t count = ERGO_MIN(lengths[which], info->max_tokens);
-    ergo_reading_job *job = ERGO_NEW(arena, ergo_reading_job, 1);
+    ergo_encoder_job *job = ERGO_NEW(arena, ergo_encoder_job, 1);
     uint32_t *ids = ERGO_NEW(arena, uint32_t, count), *types = ERGO_NEW(arena, uint32_t, count);
     float *states = ERGO_NEW(arena, float, (info->width * count));
     if (!job || !ids || !types || !states)
@@ -161,7 +161,7 @@ static ergo_status make_trial_reading(const void *model, ergo_arena *arena, size
         ids[i] = (uint32_t)((i + count) * 7919 % framing->vocabulary);
     ids[0] = framing->cls;
     ids[count - 1] = framing->sep;
-    *job = (ergo_reading_job){.n_tokens = count, .ids = ids, .types = types, .states = states};
+    *job = (ergo_encoder_job){.n_tokens = count, .ids = ids, .types = types, .states = states};
     *out = job;
     *cost = count;
     return ERGO_OK;
@@ -169,7 +169,7 @@ static ergo_status make_trial_reading(const void *model, ergo_arena *arena, size
 
 static double reading_distance(const void *model, const void *job, const void *wanted)
 {
-    const ergo_reading_job *a = job, *b = wanted;
+    const ergo_encoder_job *a = job, *b = wanted;
     const size_t width = ergo_model_describe(model)->width;
     double most = 0;
     for (size_t at = 0; at < a->n_tokens * width; at += width)
