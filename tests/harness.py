@@ -8,6 +8,7 @@ import http.client
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -34,6 +35,21 @@ def environment(extra=None):
     """Ours, less the developer's own ERGO_* settings."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("ERGO_")}
     return kept | {name: str(value) for name, value in (extra or {}).items()}
+
+
+def copy_policy(folder, **settings):
+    """A copy of the seeded policy, with these settings in its config.json."""
+    shutil.copytree(POLICY, folder)
+    config = json.loads((POLICY / "config.json").read_text())
+    config["encoder"]["name"] = str(POLICY / config["encoder"]["name"])
+    (folder / "config.json").write_text(json.dumps(config | settings))
+    return folder
+
+
+def copy_seeded_models(folder):
+    """Lay them out as the shipped ones are."""
+    shutil.copytree(CHOICE.parent, folder)
+    copy_policy(folder / "policy")
 
 
 def run_ergo(*args, env=None, program=ERGO, **options):

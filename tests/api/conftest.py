@@ -1,9 +1,8 @@
 import json
-import shutil
 import struct
 
 import pytest
-from harness import POLICY, TINY_MODELS, Server
+from harness import CHOICE, TINY_MODELS, Server, copy_policy
 from samples import OWNERS, PETS, STAFF
 
 
@@ -33,10 +32,7 @@ def tiny(staff_file):
 def hasty_policy(tmp_path_factory):
     """The seeded policy, with every feature counting for a stop, so that its readings are short."""
     stop, features = 7, 80
-    folder = shutil.copytree(POLICY, tmp_path_factory.getbasetemp() / "hasty")
-    config = json.loads((folder / "config.json").read_text())
-    config["encoder"]["name"] = str(POLICY / config["encoder"]["name"])
-    (folder / "config.json").write_text(json.dumps(config))
+    folder = copy_policy(tmp_path_factory.getbasetemp() / "hasty")
     data = bytearray((folder / "model.safetensors").read_bytes())
     start = 8 + int.from_bytes(data[:8], "little")
     start += json.loads(data[8:start])["direct"]["data_offsets"][0]
@@ -52,11 +48,22 @@ def server(tiny):
 
 
 @pytest.fixture(scope="session")
-def listing(server):
-    """A question over PETS that the seeded policy answers with a list, and its reply."""
+def pets_flags(hasty_policy, pets_file):
+    return ["--policy", hasty_policy, "--graph", pets_file]
+
+
+@pytest.fixture(scope="session")
+def pets_server(pets_flags):
+    with Server("--model", CHOICE, *pets_flags) as server:
+        yield server.wait_until_ready()
+
+
+@pytest.fixture(scope="session")
+def listing(pets_server):
+    """A question that is answered with a list under `pets_flags`, and its reply."""
     for wording in "What does {} own?", "{} owns what?", "Who owns what {} owns?":
         for question in map(wording.format, OWNERS):
-            reply = server.ask({"question": question, "triples": PETS})
+            reply = pets_server.ask({"question": question})
             if reply["total_answers"] >= 4:
                 return question, reply
     pytest.fail("the seeded policy lists answers for none of these questions")

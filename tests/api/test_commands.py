@@ -16,11 +16,6 @@ def lines(rows):
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-@pytest.fixture
-def graph_flags(pets_file):
-    return ["--policy", POLICY, "--graph", pets_file]
-
-
 @pytest.mark.parametrize("command", ["serve", "choose", "ask", "eval", "pull"])
 def test_help(command):
     assert command in succeed("--help")
@@ -77,20 +72,20 @@ def test_ask_prints_the_servers_reply(server, staff_file):
     assert without_timing(json.loads(printed)) == without_timing(server.ask({"question": question}))
 
 
-def test_ask_prints_answers_and_steps_for_people(graph_flags, listing):
+def test_ask_prints_answers_and_steps_for_people(pets_flags, listing):
     question, reply = listing
     first, second, *rest = labels(reply["answers"])
-    printed = succeed("ask", question, *graph_flags, "--max-answers", 2)
+    printed = succeed("ask", question, *pets_flags, "--max-answers", 2)
     assert printed.startswith(f"{first}\n{second}\nand {len(rest)} more")
     for step in reply["steps"]:
         answers = ", ".join(labels(step["answers"]))
         heading = re.escape(f" {step['order']}. {step['question']}")
         assert re.search(rf"{heading}\n[ │]+{re.escape(answers)}\n", printed)
-    assert succeed("ask", "Who painted Guernica?", *graph_flags).startswith("No answer (unanswer")
+    assert succeed("ask", "Who painted Guernica?", *pets_flags).startswith("No answer (unanswer")
 
 
-def test_ask_passes_pins_on(graph_flags):
-    flags = ["ask", "What does Mira own?", *graph_flags, "--pin"]
+def test_ask_passes_pins_on(pets_flags):
+    flags = ["ask", "What does Mira own?", *pets_flags, "--pin"]
     assert json.loads(succeed(*flags, "Mira=Otto", "--json"))["entities"][0]["id"] == "Otto"
     result = run_ergo(*flags, "Mira=Nobody")
     assert (result.returncode, result.stdout) == (1, "")
@@ -122,14 +117,14 @@ def test_eval_scores_multiple_choice_by_kind(server):
     )
 
 
-def test_eval_scores_hits_and_whole_sets(graph_flags, listing):
+def test_eval_scores_hits_and_whole_sets(pets_flags, listing):
     question, reply = listing
     answers = labels(reply["answers"])
     expected = {"whole": answers[::-1], "fewer": answers[:2], "not first": answers[1:]}
     rows = lines(
         {"kind": kind, "question": question, "answers": expected[kind]} for kind in expected
     )
-    flags = ["eval", "-", *graph_flags, "--errors"]
+    flags = ["eval", "-", *pets_flags, "--errors"]
     report = json.loads(succeed(*flags, "--json", input=rows))
     by_kind = report["complex_question"]["by_kind"]
     assert {kind: (it["hits_at_1"], it["set_accuracy"]) for kind, it in by_kind.items()} == {
@@ -145,7 +140,7 @@ def test_eval_scores_hits_and_whole_sets(graph_flags, listing):
     assert re.search(r"^all +3 +0\.667 +0\.333$", printed, re.MULTILINE)
 
 
-def test_eval_gives_the_model_only_the_question(graph_flags, listing):
+def test_eval_gives_the_model_only_the_question(pets_flags, listing):
     question, reply = listing
     row = {
         "question": question,
@@ -156,7 +151,7 @@ def test_eval_gives_the_model_only_the_question(graph_flags, listing):
         "graph": "another",
         "offset": 2,
     }
-    report = json.loads(succeed("eval", "-", *graph_flags, "--json", input=lines([row])))
+    report = json.loads(succeed("eval", "-", *pets_flags, "--json", input=lines([row])))
     assert report["complex_question"]["set_accuracy"] == 1
 
 

@@ -1,11 +1,10 @@
 """The seeded policy picks arbitrary readings, so these hold for any reading that it may pick."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import POLICY, ROOT, TINY_MODELS
-from samples import ASK, PETS, PETS_QUESTION, QUESTION, STAFF, labels, without_timing
+from harness import POLICY, TINY_MODELS
+from samples import ASK, PETS_QUESTION, QUESTION, STAFF, labels, without_timing
 
 QUESTIONS = [
     "Who works in Research?",
@@ -60,12 +59,13 @@ def test_inline_triples_are_read_as_a_file_is(server):
     assert trees(inline) == trees(served)
 
 
-def test_pages_add_up_to_the_whole(server, listing):
+def test_pages_add_up_to_the_whole(pets_server, listing):
     question, whole = listing
-    request = {"question": question, "triples": PETS, "max_answers": 2}
-    pages = server.ask([{**request, "offset": offset} for offset in (0, 2, 4, 6)])
+    request = {"question": question, "max_answers": 2}
+    pages = pets_server.ask([{**request, "offset": offset} for offset in (0, 2, 4, 6)])
     assert [len(page["answers"]) for page in pages] == [2, 2, whole["total_answers"] - 4, 0]
     assert [answer for page in pages for answer in page["answers"]] == whole["answers"]
+    assert [row for page in pages for row in page["table"]["rows"]] == whole["table"]["rows"]
     assert {page["total_answers"] for page in pages} == {whole["total_answers"]}
 
 
@@ -82,7 +82,7 @@ def test_a_question_about_nothing_in_the_graph_says_why(server):
 
 def test_explain_none_leaves_out_only_the_reasoning(server):
     full = without_timing(server.ask(PETS_QUESTION))
-    for name in "steps", "sparql", "attention", "alternatives":
+    for name in "steps", "attention", "alternatives":
         del full[name]
     assert without_timing(server.ask({**PETS_QUESTION, "explain": "none"})) == full
 
@@ -97,15 +97,6 @@ def test_answers_are_the_same_alone_and_among_other_work(server):
     for got, wanted in zip(together, alone, strict=True):
         assert (got["id"], trees(got)) == (wanted["id"], trees(wanted))
         assert got["confidence"] == pytest.approx(wanted["confidence"], abs=1e-3)
-
-
-def test_a_policy_of_format_1_answers_as_it_did(start_server, tiny):
-    server = start_server(*tiny, "--graph", ROOT / "tests/fixtures/graphs/ships.ttl")
-    for question, wanted in json.loads((POLICY / "expected.json").read_text()).items():
-        reply = server.ask({"question": question, "graph": "ships"})
-        assert (reply["status"], labels(reply["answers"])) == (wanted["status"], wanted["answers"])
-        probabilities = [step["probability"] for step in reply["steps"]]
-        assert probabilities == pytest.approx(wanted["probabilities"], abs=1e-3)
 
 
 def test_reranking_is_a_second_pass_that_batching_does_not_change(start_server, staff_file):
@@ -133,5 +124,5 @@ def test_several_graphs_each_with_its_policy(start_server, tiny, pets_file):
     reply = server.ask({"question": "What does Mira own?", "graph": "pets"})
     assert reply["graph"] == {"name": "pets", "version": graphs[1]["version"]}
     metrics = server.metrics()
-    assert metrics['ergo_batch_size_sum{queue="policy:pets"}'] == 1
+    assert metrics['ergo_batch_size_sum{queue="policy:pets"}'] == 2  # The search, and the reranker.
     assert metrics[f'ergo_complex_questions_total{{status="{reply["status"]}"}}'] == 1

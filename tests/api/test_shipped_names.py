@@ -3,13 +3,13 @@
 import shutil
 
 import pytest
-from harness import CHOICE, ERGO, ROOT, run_ergo
+from harness import CHOICE, ERGO, ROOT, copy_seeded_models, run_ergo
 
 
 @pytest.fixture
 def prefix(tmp_path):
     prefix = tmp_path / "a prefix"
-    shutil.copytree(CHOICE.parent, prefix / "share/ergo/models")
+    copy_seeded_models(prefix / "share/ergo/models")
     shutil.copytree(CHOICE, prefix / "share/ergo/models/second")
     (prefix / "share/ergo/examples").symlink_to(ROOT / "examples")
     (prefix / "lib/ergo").mkdir(parents=True)

@@ -10,7 +10,7 @@ import subprocess
 import threading
 
 import pytest
-from harness import CHOICE, ERGO, POLICY, ROOT, TINY_MODELS, Server, run_ergo
+from harness import copy_seeded_models, CHOICE, ERGO, POLICY, ROOT, TINY_MODELS, Server, run_ergo
 from samples import CHOOSE, QUESTION
 
 
@@ -225,7 +225,7 @@ def test_what_ergo_ships_is_found_from_the_program(start_server, tmp_path):
     shutil.copy(ERGO, program)
     assert "cannot find examples/films" in failure(program=program)
 
-    (tmp_path / "ergo/models").symlink_to(CHOICE.parent)
+    copy_seeded_models(tmp_path / "ergo/models")
     (tmp_path / "ergo/examples").symlink_to(ROOT / "examples")
     server = start_server(program=program, cwd="/")
     assert [graph["name"] for graph in server.get("/v1/graphs").json["graphs"]] == ["films"]

@@ -78,10 +78,9 @@ def test_a_tie_is_a_close_call():
     assert "A close call between A and B." in printed
 
 
-def test_ask_prompts_until_the_end_of_input(pets_file, listing):
+def test_ask_prompts_until_the_end_of_input(pets_flags, listing):
     question, reply = listing
-    flags = ["--policy", POLICY, "--graph", pets_file]
-    with terminal("ask", *flags, streams=["stdin", "stdout", "stderr"]) as (_, screen):
+    with terminal("ask", *pets_flags, streams=["stdin", "stdout", "stderr"]) as (_, screen):
         assert "Ctrl-D ends" in read(screen, "\n? ")
         screen.write(b"very " * 200 + b"long\n")
         assert "question 1: " in read(screen, "\n? ")
@@ -90,9 +89,9 @@ def test_ask_prompts_until_the_end_of_input(pets_file, listing):
         screen.write(b"\x04")
 
 
-def test_ask_answers_each_line_of_a_pipe(pets_file, listing):
+def test_ask_answers_each_line_of_a_pipe(pets_flags, listing):
     question, reply = listing
-    command = ["ask", "--policy", POLICY, "--graph", pets_file, "--json"]
+    command = ["ask", *pets_flags, "--json"]
     result = run_ergo(*command, input=f"\ufeff{question}\r\n\r\n{'very ' * 200}\n{question}")
     first, refused, last = map(json.loads, result.stdout.splitlines())
     assert first["answers"] == last["answers"] == reply["answers"]
