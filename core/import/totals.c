@@ -322,7 +322,8 @@ static void mark_found(finder *f, bool *dropped)
     find_called(f);
     f->sums = f->found.count ? ERGO_NEW(&f->arena, double, rows + 1) : NULL;
     for (size_t c = 0; f->sums && c < f->table->columns.count; c++)
-        check_column(f, &f->table->columns.items[c]);
+        if (!ergo_is_key_word(ergo_last_word(f->table->columns.items[c].label)))
+            check_column(f, &f->table->columns.items[c]); /* Ids 1 and 2 add up to 3 by chance. */
     judge_called(f, dropped);
     if (!dropped[rows - 1])
         dropped[rows - 1] = is_unnamed_total(f, rows - 1, dropped);

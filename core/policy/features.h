@@ -21,13 +21,13 @@ typedef union {
 } ergo_features;
 
 /* Those of a subgraph. Their names are in a policy's file too. */
-#define ERGO_SUBGRAPH_FEATURE_LIST(X)                                                           \
-    X(mention)                                                                                  \
-    X(capitalised)                                                                              \
-    X(required)                                                                                 \
-    X(words)                                                                                    \
-    X(exact) X(folded) X(partial) X(like_label) X(size) X(empty) X(single) X(literal) X(latest) \
-        X(depth)
+#define ERGO_SUBGRAPH_FEATURE_LIST(X) \
+    X(mention)                        \
+    X(capitalised)                    \
+    X(required)                       \
+    X(words)                          \
+    X(exact)                          \
+    X(folded) X(partial) X(like_label) X(size) X(empty) X(single) X(literal) X(latest) X(depth)
 
 #define ERGO_AS_INDEX(name) ERGO_SUBGRAPH_FEATURE_##name,
 #define ERGO_AS_FIELD(name) float name;

@@ -138,8 +138,8 @@ static ergo_status read_vocabulary(const ergo_policy *p, const char *path, ergo_
     if (format == 1)
         return ergo_fail(
             err, ERGO_INVALID,
-            "%s is a policy of format 1, which is no longer read; CHANGELOG.md says how "
-            "to convert it",
+            "%s is a policy of format 1, which is no longer read; convert it with the last "
+            "release's `ergo-train policy --start-from OLD --steps 0 --calibrate-on 0 --out NEW`",
             path);
     json_t *older = format == 2 ? ergo_format_2_vocabulary() : NULL;
     const ergo_status status = ergo_vocabulary_read(

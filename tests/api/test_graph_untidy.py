@@ -24,6 +24,7 @@ LAYOUTS = {
     "totals strewn about": ("y,sex,n / 1,F,3 / 2,F,4 / 1,M,5 / 2,M,1 / 1,Total,8 / 2,Total,5", "n", [3, 4, 5, 1]),
     "a whole by its name": ("x,n,m / Ruritania,10,14 / a,1,2 / b,2,3 / c,3,4 / d,4,5", "n", [1, 2, 3, 4]),
     "a company called Total": ("x,land,n / Esso,US,9 / Shell,NL,7 / Total,FR,5", "n", [9, 7, 5]),
+    "ids that add up": ("id,x / 1,p / 2,q / 3,National Trust / 4,r", "id", [1, 2, 3, 4]),
     "a film called Total": ("x,year / Alien,1990 / Total Recall,1990 / Zulu,1964", "year", [1990, 1990, 1964]),
     "merged labels": ("g,h,x,n / a,u,p,1 / ,,q,2 / ,v,r,3 / b,u,s,4 / ,,t,5", "h", list("uuvuu")),
     "merged, with subtotals": ("g,x,n / a,p,1 / ,q,2 / ,Total,3 / b,r,4 / ,s,5 / ,Total,9", "g", list("aabb")),

@@ -10,7 +10,7 @@ import subprocess
 import threading
 
 import pytest
-from harness import copy_seeded_models, CHOICE, ERGO, POLICY, ROOT, TINY_MODELS, Server, run_ergo
+from harness import CHOICE, ERGO, POLICY, ROOT, TINY_MODELS, Server, copy_seeded_models, run_ergo
 from samples import CHOOSE, QUESTION
 
 

@@ -37,7 +37,6 @@ SHIPPED = (
         "Which books by Jane Austen were not published before 1815?",
     ],
 )
-SEEDED_2 = (POLICY, *SEEDED[1:])
 
 
 def fits(action, step, episode, graph):
@@ -53,19 +52,18 @@ def fits(action, step, episode, graph):
 
 @pytest.mark.parametrize(
     ("folder", "path", "questions"),
-    [SEEDED, SEEDED_2, SHIPPED],
-    ids=["format 1", "format 2", "shipped"],
+    [SEEDED, SHIPPED],
+    ids=["seeded", "shipped"],
 )
 @torch.no_grad()
 def test_each_step_has_the_reference_probability(folder, path, questions):
-    """For format 1, the reference is the widened network that training would start from."""
+    """For an older format, the reference is the widened network that training would start from."""
     network, graph = Policy.load(folder), Graph(path)
     tokenizer = Tokenizer(network.base.tokenizer)
-    version = json.loads((folder / "config.json").read_text())["format_version"]
     compared = 0
     for question in questions:
         result = run_ergo("ask", "--json", "--graph", path, "--policy", folder, question)
-        episode, steps = Episode(graph, tokenizer, {"question": question, "format": version}), []
+        episode, steps = Episode(graph, tokenizer, {"question": question}), []
         for reported in json.loads(result.stdout)["steps"]:
             if (
                 "entity" in reported["arguments"]
@@ -87,7 +85,7 @@ def test_each_step_has_the_reference_probability(folder, path, questions):
 
 
 @pytest.mark.parametrize(
-    ("folder", "path", "questions"), [SEEDED_2, SHIPPED], ids=["seeded", "shipped"]
+    ("folder", "path", "questions"), [SEEDED, SHIPPED], ids=["seeded", "shipped"]
 )
 @torch.no_grad()
 def test_the_reranker_gives_the_reference_verdicts(folder, path, questions):

@@ -7,13 +7,15 @@ import shutil
 import pytest
 import torch
 from ergo_train.cli import main
-from ergo_train.policy.grammar import Op
+from ergo_train.folder import write_model
+from ergo_train.policy.grammar import VOCABULARY, Op
 from ergo_train.policy.graph import Asker, Graph
+from ergo_train.policy.network import Policy
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.reinforce import advantages
 from ergo_train.policy.rollouts import Walker
 from ergo_train.policy.teacher import FIRST_STEP_ID
-from harness import POLICY, ROOT, run_ergo
+from harness import POLICY, ROOT, copy_policy, run_ergo
 
 SHIPPED = ROOT / "models/policy"
 
@@ -87,6 +89,8 @@ def test_tuning_learns_from_answers_and_is_served(coded, tmp_path, capsys):
     main(["policy", *map(str, flags), "--threads", "1"])
     before, after = map(float, re.findall(r"held-out.*Hits@1 (\S+),", capsys.readouterr().err))
     assert before < after == 1
+    config = json.loads((tmp_path / "tuned/config.json").read_text())
+    assert (config["format_version"], config["vocabulary"]) == (3, VOCABULARY)
     served = ["--graph", f"mine={coded[1]}", "--policy", f"mine={tmp_path / 'tuned'}"]
     report = json.loads(run_ergo("eval", "--json", coded[3], *served).stdout)
     assert report["complex_question"]["hits_at_1"] > 0.9
@@ -103,3 +107,24 @@ def test_bad_questions_stop_it_before_it_starts(coded, tmp_path, text, said):
     coded[3].write_text(text)
     with pytest.raises(SystemExit, match=said):
         main(["policy", *map(str, [*coded, "--start-from", POLICY, "--out", tmp_path / "out"])])
+
+
+def test_a_policy_of_format_2_goes_on_in_format_3_with_the_same_weights(tmp_path):
+    network = Policy.load(POLICY)
+    confidence = json.loads((POLICY / "config.json").read_text())["confidence"]
+    config = {"licence": "MIT", **network.config(), "confidence": confidence}
+    config["encoder"]["name"] = str(ROOT / "tests/fixtures/v1/bert")
+    write_model(tmp_path, "policy", config, network)
+    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 3
+    again = Policy.load(tmp_path).state_dict()
+    for name, weight in Policy.load(POLICY).state_dict().items():
+        if name.split(".")[0] not in ("operations", "action_features"):  # New rows are random.
+            assert torch.allclose(again[name], weight, atol=1e-3), name
+    ships = ["--graph", ROOT / "tests/fixtures/graphs/ships.ttl", "--policy", tmp_path]
+    assert run_ergo("ask", *ships, "ships of Brandt").returncode == 0
+
+
+def test_a_policy_of_format_1_is_refused_with_the_way_to_convert_it(coded, tmp_path):
+    old = copy_policy(tmp_path / "old", format_version=1)
+    with pytest.raises(SystemExit, match="--start-from OLD --steps 0"):
+        main(["policy", *map(str, [*coded, "--start-from", old, "--out", tmp_path / "out"])])

@@ -12,7 +12,8 @@ from ergo_train.policy.grammar import FORMAT_2_VOCABULARY, VOCABULARY, Vocabular
 def vocabulary_of(config: dict[str, Any]) -> Vocabulary:
     if config["format_version"] == 1:
         raise UserError(
-            "a policy of format 1 is no longer read; CHANGELOG.md says how to convert it"
+            "a policy of format 1 is no longer read; convert it with the last release's "
+            "`ergo-train policy --start-from OLD --steps 0 --calibrate-on 0 --out NEW`"
         )
     vocabulary: Vocabulary = config.get("vocabulary", FORMAT_2_VOCABULARY)
     return vocabulary
