@@ -402,3 +402,22 @@ const char *ergo_plan_sql(ergo_arena *arena, const ergo_graph *graph, const ergo
     const bool has_tables = json_array_size(json_object_get(graph->about, "tables")) > 0;
     return has_tables ? ergo_write_query(arena, &w.writer, plan, write_statement) : NULL;
 }
+
+const char *ergo_sql_without_blanks(ergo_arena *arena, const ergo_graph *graph,
+                                    const ergo_plan *plan, const char *sql)
+{
+    const ergo_operation *result = ergo_plan_result(plan);
+    ergo_db db;
+    if (!ergo_db_describe(arena, graph, &db))
+        return NULL;
+    const char *name = ergo_db_unique(arena, &db.taken, "result"), *cells = "", *columns = "";
+    for (size_t c = 0; c < result->width; c++) {
+        cells = ergo_arena_format(arena, "%s%scell_%zu", cells, c ? ", " : "", c + 1);
+        columns = ergo_arena_format(arena, "%s%scell_%zu AS %s", columns, c ? ", " : "", c + 1,
+                                    ergo_db_quote(arena, result->columns[c].name));
+    }
+    name = ergo_db_quote(arena, name);
+    return ergo_arena_format(
+        arena, "WITH %s(%s) AS (\n%s\n)\nSELECT %s\nFROM %s\nWHERE coalesce(%s, NULL) IS NOT NULL",
+        name, cells, sql, columns, name, cells);
+}

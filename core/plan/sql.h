@@ -9,4 +9,8 @@
  * cases. */
 const char *ergo_plan_sql(ergo_arena *arena, const ergo_graph *graph, const ergo_plan *plan);
 
+/* The plan's statement `sql`, less any row whose cells are all null. */
+const char *ergo_sql_without_blanks(ergo_arena *arena, const ergo_graph *graph,
+                                    const ergo_plan *plan, const char *sql);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include "core/base/utf8.h"
 #include "core/plan/reading.h"
+#include "core/plan/sparql.h"
+#include "core/plan/sql.h"
 #include "core/plan/to_json.h"
 #include "core/store/number.h"
 #include "server/api/json.h"
@@ -139,12 +141,29 @@ static void put_text_if_any(json_t **json, const char *key, const char *text)
         ergo_json_put(json, key, ergo_json_text(text));
 }
 
+/* A query would give the very number that was refused. */
+static bool has_queries(const ergo_parse *parse)
+{
+    return parse->plan.count && !parse->cautions.objection;
+}
+
 static void put_explanation(const writer *w, json_t **json, const ergo_parse *parse)
 {
     json_t *steps = json_array();
     for (size_t i = 0; i < parse->steps.count; i++)
         ergo_json_append(&steps, step_json(w, &parse->steps.items[i], i + 1));
     ergo_json_put(json, "steps", steps);
+    if (has_queries(parse))
+        put_text_if_any(json, "sparql", ergo_plan_sparql(w->arena, w->graph, &parse->plan));
+}
+
+/* A table leaves out a lone row that has no value, such as the sum of nothing. */
+static const char *sql_of(const writer *w, const ergo_parse *parse)
+{
+    const char *sql = ergo_plan_sql(w->arena, w->graph, &parse->plan);
+    const bool may_be_blank = ergo_plan_result(&parse->plan)->has_one_row && !parse->page.total;
+    return sql && may_be_blank ? ergo_sql_without_blanks(w->arena, w->graph, &parse->plan, sql)
+                               : sql;
 }
 
 static json_t *parse_json(const writer *w, const ergo_parse *parse)
@@ -157,6 +176,8 @@ static json_t *parse_json(const writer *w, const ergo_parse *parse)
                         ergo_plan_reading(w->arena, w->graph, ergo_plan_result(&parse->plan)));
         ergo_json_put(&json, "plan", ergo_plan_to_json(w->graph, &parse->plan));
     }
+    if (has_queries(parse))
+        put_text_if_any(&json, "sql", sql_of(w, parse));
     if (w->explain)
         put_explanation(w, &json, parse);
     return json;

@@ -82,7 +82,7 @@ def test_a_question_about_nothing_in_the_graph_says_why(server):
 
 def test_explain_none_leaves_out_only_the_reasoning(server):
     full = without_timing(server.ask(PETS_QUESTION))
-    for name in "steps", "attention", "alternatives":
+    for name in "steps", "sparql", "attention", "alternatives":
         del full[name]
     assert without_timing(server.ask({**PETS_QUESTION, "explain": "none"})) == full
 
