@@ -13,7 +13,7 @@
 
 #include "core/base/file.h"
 
-enum { MAX_SENSES = 8, MAX_KEY = 64, PERSON_FILE = 18, MAX_REMOVES = 12 };
+enum { MAX_SENSES = 8, MAX_KEY = 64, ARTIFACT_FILE = 6, PERSON_FILE = 18, MAX_REMOVES = 12 };
 
 typedef struct {
     const char *at, *end;
@@ -225,14 +225,26 @@ static span sense_line(ergo_part part, size_t offset)
     return line_at(file->at + ERGO_MIN(offset, (size_t)(file->end - file->at)), file);
 }
 
+static bool is_in_file(const char *noun, size_t most, size_t file)
+{
+    const sense_list senses = senses_of(noun, ERGO_NOUN, most);
+    for (size_t i = 0; i < senses.count; i++) {
+        span line = sense_line(ERGO_NOUN, senses.offsets[i]);
+        skip_fields(&line, 1);
+        if (next_number(&line, 10) == file)
+            return true;
+    }
+    return false;
+}
+
 bool ergo_wordnet_is_person(const char *noun)
 {
-    const sense_list senses = senses_of(noun, ERGO_NOUN, 1);
-    if (!senses.count)
-        return false;
-    span line = sense_line(ERGO_NOUN, senses.offsets[0]);
-    skip_fields(&line, 1);
-    return next_number(&line, 10) == PERSON_FILE;
+    return is_in_file(noun, 1, PERSON_FILE);
+}
+
+bool ergo_wordnet_may_be_artifact(const char *noun)
+{
+    return is_in_file(noun, 3, ARTIFACT_FILE);
 }
 
 /* Whether pointers with `symbol`, or any if it is 0, lead to a goal in at most `steps`. */

@@ -23,6 +23,9 @@ const char *ergo_wordnet_lemma(ergo_arena *arena, const char *word, ergo_part pa
 /* Whether the noun's commonest sense is a person. */
 bool ergo_wordnet_is_person(const char *noun);
 
+/* Whether one of its three commonest senses is something made. */
+bool ergo_wordnet_may_be_artifact(const char *noun);
+
 typedef enum {
     ERGO_SYNONYM, /* They share a sense. */
     ERGO_ANTONYM,

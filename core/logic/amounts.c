@@ -83,7 +83,7 @@ static void read_preposition(ergo_reader *reader, const char *word, bool factual
     const bool bounds = is_time(frame) ? before || after || by : before || (after && !factual);
     if (bounds && frame->comparison == ERGO_EQUAL)
         frame->comparison = before ? ERGO_LESS : by ? ERGO_AT_MOST : ERGO_MORE;
-    else if (by || strcmp(word, "to") == 0 || strcmp(word, "since") == 0)
+    else if (by || (strcmp(word, "to") == 0 && strcmp(frame->head, "be") != 0) || strcmp(word, "since") == 0)
         ergo_add_role(reader, frame, (ergo_role){word, NULL, true, ""});
     /* "After two years" may count the second anniversary. */
     reader->failed |= bounds && !is_time(frame) && reader->asking;
@@ -146,13 +146,13 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *
     const char *preposition = phrase->construction == ERGO_SAME ? phrase->words->text : "";
     while (phrase->construction == ERGO_SAME)
         phrase = phrase->parts[0];
-    const bool bare = phrase->category == ERGO_QUANTITY;
+    const bool bare = phrase->category != ERGO_AMOUNT;
     const ergo_phrase *bound = bare ? NULL : phrase->parts[0];
     const ergo_phrase *quantity = bare ? phrase : phrase->parts[1];
     if (bound && ergo_holds_word(bound, ERGO_WORD_BETWEEN))
         return read_range(reader, phrase, frame, setting);
     if (quantity->category == ERGO_NUMBER)
-        read_quantity(reader, quantity, phrase->parts[2], NULL, &frame);
+        read_quantity(reader, quantity, bare ? NULL : phrase->parts[2], NULL, &frame);
     else
         read_quantity(reader, quantity->parts[0], quantity->parts[1], quantity->parts[2], &frame);
     read_tail(reader, quantity, &frame);

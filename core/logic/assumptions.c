@@ -28,7 +28,7 @@ static bool has_sort(const ergo_passage *passage, const ergo_referent *referent)
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
         if (use->frame->part == ERGO_NOUN && about(use) == referent && use->fact && use->sign > 0 &&
-            !(use->presupposed && referent->noun && *referent->noun <= 'Z'))
+            !(use->presupposed && referent->branded))
             return true;
     }
     return false;
@@ -85,7 +85,7 @@ static void assume_sort(ergo_world *world, const ergo_passage *passage, const er
         const bool unsorted = !has_sort(passage, it);
         const bool kind_of =
             !it->named && sort->frame->n_roles == 1 &&
-            ergo_wordnet_relates(it->head, ERGO_NOUN, ERGO_KIND_OF, variable->head, ERGO_NOUN, 1);
+            ergo_wordnet_relates(it->head, ERGO_NOUN, ERGO_KIND_OF, variable->head, ERGO_NOUN, 2);
         const bool met = meets_condition(passage, variable, it);
         const bool sure = kind_of || (unsorted && alone && met);
         if (sure || unsorted || met)

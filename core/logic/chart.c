@@ -3,6 +3,7 @@
  * at once. A span keeps the cheapest edge of each category and form. */
 #include "core/logic/chart.h"
 
+#include "core/base/utf8.h"
 #include "core/logic/uses.h"
 
 enum {
@@ -182,13 +183,19 @@ static void add_word(chart *c, size_t at)
         e.cost = use->cost;
         e.use = use;
         add_edge(c, &e);
+        e.category = ERGO_LABELLED;
+        if (use->part == ERGO_NOUN && use->form == ERGO_FORM_SINGULAR &&
+            (word->capital || ergo_word_is(use->lemma, ERGO_WORD_LABELLED)))
+            add_edge(c, &e);
     }
     const bool kinds[] = {
         [ERGO_NUMBER] = word->is_number,
         [ERGO_NTH] = word->ordinal > 0,
         [ERGO_ER] = word->degree == ERGO_COMPARATIVE,
         [ERGO_EST] = word->degree == ERGO_SUPERLATIVE,
-        [ERGO_LETTER] = word->capital && !word->text[1] && at,
+        [ERGO_LETTER] = word->capital && !word->text[1] && !word->is_number && !ergo_lexeme_is(word, "i"),
+        [ERGO_LABEL] = (word->is_number && !word->unit) || (word->capital && !word->text[1] && !ergo_lexeme_is(word, "i")) ||
+                       (!word->is_number && !word->ordinal && ergo_is_digit(*word->text)),
     };
     for (size_t category = ERGO_NUMBER; category < ERGO_COUNT(kinds); category++) {
         edge e = leaf;

@@ -28,6 +28,7 @@ static const ergo_formula *say_of(ergo_reader *reader, ergo_referent *referent,
         reader->main_subject = referent;
     const ergo_formula *said = ergo_read_verb_phrase(reader, context, setting, NULL);
     keep_antecedent(reader, context, setting);
+    reader->last_said = context;
     return said;
 }
 
@@ -131,7 +132,11 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
         ERGO_PUSH(reader->arena, &reader->cases,
                   (ergo_rule_case){subject, subject ? subject->description : ergo_true(), supposed,
                                    reader->statement});
-    return join_condition(reader, how, said, supposed);
+    const ergo_formula *rule = join_condition(reader, how, said, supposed);
+    if (!phrase->parts[2])
+        return rule;
+    const ergo_formula *in_which_case = read_clause(reader, phrase->parts[2], setting, NULL);
+    return ergo_join(reader->arena, ERGO_AND, rule, ergo_join(reader->arena, ERGO_IMPLIES, supposed, in_which_case));
 }
 
 static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase *phrase,
@@ -162,6 +167,36 @@ static const ergo_formula *read_command(ergo_reader *reader, const ergo_phrase *
     return say_of(reader, subject, setting, phrase->parts[0]);
 }
 
+/* A copy of a verb phrase that ends in `complement`, in place of one of the same category. */
+static const ergo_phrase *with_last_complement(ergo_reader *reader, const ergo_phrase *phrase,
+                                               const ergo_phrase *complement)
+{
+    if (!phrase || phrase->category == complement->category)
+        return phrase ? complement : NULL;
+    const bool open = phrase->construction == ERGO_AUXILIARY || phrase->construction == ERGO_COMPLETED;
+    const ergo_phrase *last = open ? with_last_complement(reader, phrase->parts[1], complement) : NULL;
+    ergo_phrase *copy = last ? ERGO_NEW(reader->arena, ergo_phrase, 1) : NULL;
+    if (copy) {
+        *copy = *phrase;
+        copy->parts[1] = last;
+    }
+    return copy;
+}
+
+/* "P" is "P is true". */
+static const ergo_formula *read_letter(ergo_reader *reader, const ergo_phrase *letter)
+{
+    ergo_referent draft = {.head = letter->words->text, .shown = letter->words->written, .named = true,
+                           .definite = true, .description = ergo_true()};
+    ERGO_PUSH(reader->arena, &draft.words, draft.head);
+    ergo_referent *referent = ergo_referent_find(reader, &draft);
+    referent = referent ? referent : ergo_referent_keep(reader, &draft);
+    if (!referent)
+        return ergo_true();
+    return ergo_atom(reader->arena, &(ergo_frame){"true", ERGO_ADJECTIVE, ERGO_DOES, {{"object", referent, true, ""}}, 1,
+                                                  .auxiliary = "is", .verb = "true", .base = "true"});
+}
+
 static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *phrase,
                                         ergo_setting setting)
 {
@@ -189,7 +224,11 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
         return read_subject(reader, parts[0], parts[1], setting);
     }
     if (construction == ERGO_INVERSION) {
-        const ergo_phrase said = {ERGO_VP, ERGO_AUXILIARY, parts[2]->words, parts[2]->count,
+        const ergo_phrase *words = parts[2] ? parts[2] : parts[0];
+        /* "If Bo goes, so does Cy." */
+        if (!parts[2] && setting.conditional)
+            reader->antecedents[0] = reader->antecedents[1];
+        const ergo_phrase said = {ERGO_VP, ERGO_AUXILIARY, words->words, words->count,
                                   .parts = {parts[0], parts[2]}};
         ergo_phrase *kept = ERGO_NEW(reader->arena, ergo_phrase, 1);
         if (!kept)
@@ -222,6 +261,12 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
         return subject ? ergo_read_verb_phrase(reader, phrase, setting, NULL)
                        : ergo_reader_fail(reader);
     }
+    if (construction == ERGO_GAPPED) {
+        const ergo_phrase *said = with_last_complement(reader, reader->last_said, parts[1]);
+        return said ? read_subject(reader, parts[0], said, setting) : ergo_reader_fail(reader);
+    }
+    if (construction == ERGO_VARIABLE_CLAUSE)
+        return read_letter(reader, parts[0]);
     if (construction == ERGO_THERE_IS)
         return ergo_read_existence(reader, parts[0], setting, NULL);
     if (construction == ERGO_OTHERWISE)
@@ -270,11 +315,12 @@ static bool says_less_than_it_seems(const ergo_lexeme *words, size_t count)
 ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
                              ergo_reading_mode mode)
 {
-    const size_t n_individuals = reader->individuals.count;
+    const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count;
     reader->asking = mode != ERGO_READ_PREMISE;
     reader->inverted = mode == ERGO_READ_QUESTION;
     reader->failed = reader->partial = reader->floating_only = false;
     reader->hoisted.count = 0;
+    reader->first_word = words;
     reader->asks = ERGO_DOES;
     reader->presupposed = ergo_true();
     const ergo_phrase *tree =
@@ -290,6 +336,8 @@ ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size
         return (ergo_meaning){formula, reader->presupposed, reader->partial, reader->asks};
     /* A later pronoun may mean something in this sentence, so it must find nothing. */
     reader->individuals.count = n_individuals;
+    reader->classes.count = n_classes;
+    reader->last_said = NULL;
     reader->mentions.count = 0;
     reader->statement += 2;
     return (ergo_meaning){NULL, ergo_true(), true, ERGO_DOES};

@@ -2,31 +2,55 @@
 
 enum { MAX_FRAMES = 400, SENSES = 3, LONG_PASSAGE = 8 };
 
-static bool may_be_exception(const ergo_sentence *text)
+/* Whether a sentence has a word of what is asked, or of a rule's conclusion, or points back at one. */
+static bool speaks_of_rules(const ergo_passage *passage, const ergo_sentence *text)
 {
-    const ergo_lexeme *words = text->words;
-    if (ergo_phrase_within(words, text->count, ERGO_WORD_ABOUT_RULES) ||
-        ergo_phrase_within(words, text->count, ERGO_WORD_DOES_NOT_APPLY))
+    const size_t opener = ergo_phrase_at(text->words, text->count, ERGO_WORD_IDLE_OPENER);
+    if (ergo_phrase_within(text->words, text->count, ERGO_WORD_RULE_NOUN) || ergo_lexeme_is(text->words, "but") ||
+        ergo_phrase_at(text->words + opener, text->count - opener, ERGO_WORD_POINTS_BACK) ||
+        ergo_phrase_at(text->words + opener, text->count - opener, ERGO_WORD_MAY_DENY_CLAIM) ||
+        ergo_phrase_within(text->words, text->count, ERGO_WORD_MODAL) ||
+        ergo_lexeme_is(&text->words[text->count - 1], "not"))
         return true;
-    /* "... if any of these holds:" makes conditions of the sentences after it. */
-    if (text->mark == ':' && (ergo_phrase_within(words, text->count, ERGO_WORD_IF) ||
-                              ergo_phrase_within(words, text->count, ERGO_WORD_OPENS_CHOICES)))
-        return true;
-    for (size_t i = 0; i < text->count; i++) {
-        const size_t closure = ergo_phrase_at(words + i, text->count - i, ERGO_WORD_NO_MORE);
-        if (closure)
-            i += closure - 1;
-        else if (ergo_word_is(words[i].text, ERGO_WORD_MAY_EXCEPT))
-            return true;
+    for (size_t f = 0; f < passage->frames.count; f++) {
+        const ergo_frame_use *use = &passage->frames.items[f];
+        const char *verb = use->frame->base ? use->frame->base : "";
+        for (size_t i = 0; !use->presupposed && !use->frame->supposed && i < text->count; i++)
+            for (size_t k = 0; k < text->words[i].n_uses; k++)
+                if (strcmp(text->words[i].uses[k].lemma, use->frame->head) == 0 ||
+                    strcmp(text->words[i].uses[k].lemma, verb) == 0)
+                    return true;
     }
     return false;
+}
+
+static bool may_be_exception(const ergo_passage *passage, const ergo_sentence *text)
+{
+    const ergo_lexeme *words = text->words;
+    const size_t count = text->count;
+    if (ergo_phrase_within(words, count, ERGO_WORD_ABOUT_RULES) ||
+        ergo_phrase_within(words, count, ERGO_WORD_DOES_NOT_APPLY) ||
+        ergo_phrase_within(words, count, ERGO_WORD_MAY_EXCEPT))
+        return true;
+    /* "... if any of these holds:" makes conditions of the sentences after it, and "He said:" makes
+     * them hearsay. */
+    if (text->mark == ':' && (ergo_phrase_within(words, count, ERGO_WORD_IF) ||
+                              ergo_phrase_within(words, count, ERGO_WORD_OPENS_CHOICES)))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (ergo_word_is(words[i].text, ERGO_WORD_REPORTS_SPEECH) &&
+            (i + 1 == count || strchr(",:", *words[i + 1].text)))
+            return true;
+    /* "No other fee applies" says only that there is nothing more. */
+    return ergo_phrase_within(words, count, ERGO_WORD_MAY_DENY_CLAIM) &&
+           !ergo_phrase_within(words, count, ERGO_WORD_THE_REST) && speaks_of_rules(passage, text);
 }
 
 bool ergo_may_have_exception(const ergo_passage *passage)
 {
     for (size_t i = 0; i < passage->premises.count; i++) {
         const ergo_premise *premise = &passage->premises.items[i];
-        if (!premise->meaning.formula && !premise->scene && may_be_exception(&premise->text))
+        if (!premise->meaning.formula && !premise->scene && may_be_exception(passage, &premise->text))
             return true;
     }
     return false;
@@ -105,6 +129,17 @@ static bool mentions(const ergo_frame *frame, const char *lemma)
     return false;
 }
 
+/* "is placed in Sales" and "is in Sales"; "a silk square" and "is made of silk". */
+static bool share_detail(const ergo_frame *a, const ergo_frame *b)
+{
+    for (const ergo_role *role = a->roles + 1; role < a->roles + a->n_roles; role++) {
+        const ergo_role *same = ergo_frame_role(b, role->name);
+        const bool copula = strcmp(a->head, "be") == 0 || strcmp(b->head, "be") == 0;
+        if (role->filler ? copula && same && same->filler && same_words(role->filler, same->filler) : mentions(b, role->name))
+            return true;
+    }
+    return false;
+}
 /* Whether the frames say different things of different objects: "has a key", "has a locker". */
 static bool differ_in_object(const ergo_frame *a, const ergo_frame *b)
 {
@@ -128,6 +163,8 @@ static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second,
     }
     if (first->presupposed && second->presupposed)
         return false;
+    if (share_detail(a, b) || share_detail(b, a))
+        return true;
     return heads_related || (!first->presupposed && mentions(b, a->head)) ||
            (!second->presupposed && mentions(a, b->head)) ||
            (a->unit && b->unit && strcmp(a->unit, b->unit) == 0);

@@ -26,12 +26,17 @@ typedef struct ergo_referent {
     struct ergo_referent *owner;
     const ergo_formula *description; /* What its words say of it. */
     bool plural, person, named, definite;
+    bool artifact; /* Its noun may mean something made, as "printer" may. */
+    bool branded;  /* Its noun has a capital: "the Skoda". */
+    bool place;
     bool exact;   /* None of its words may be left out: "a former member". */
     bool fixed;   /* "I", "you", or the "it" that rains. */
     bool of_rule; /* It was first met in a rule: "the tenant". */
+    const ergo_strings *adopted; /* The words by which a case has since called it. */
     /* Of a variable, or of a kind that may become one. */
     ergo_formula *binder;
     bool in_scope, hoistable;
+    const struct ergo_referent *class_owner; /* "the firm", of "all of the firm's vans". */
     uint32_t value; /* While it is being grounded: a thing's number plus one. */
 } ergo_referent;
 

@@ -10,6 +10,8 @@
 
 enum { MAX_COMPLEMENTS = 8 };
 
+#define RECIPIENT "to whom"
+
 typedef struct {
     const ergo_phrase *phrase;
     const char *role; /* Of an object; else NULL. */
@@ -150,12 +152,17 @@ static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_set
 /* What is given to someone, they get. */
 static void normalise(ergo_frame *frame)
 {
-    if (frame->part != ERGO_VERB || !ergo_word_is(frame->head, ERGO_WORD_GIVES) ||
-        !ergo_frame_role(frame, "to") || ergo_frame_role(frame, "from"))
+    if (frame->part != ERGO_VERB)
+        return;
+    if (ergo_word_is(frame->head, ERGO_WORD_LOCATES) && frame->n_roles > 1 && !ergo_frame_role(frame, "subject") && ergo_frame_role(frame, "in"))
+        frame->head = "be";
+    if (ergo_word_is(frame->head, ERGO_WORD_TAKES_TWO) && !ergo_frame_role(frame, RECIPIENT))
+        rename_role(frame, "to", RECIPIENT);
+    if (!ergo_word_is(frame->head, ERGO_WORD_GIVES) || !ergo_frame_role(frame, RECIPIENT) || ergo_frame_role(frame, "from"))
         return;
     frame->head = "get";
     rename_role(frame, "subject", "from");
-    rename_role(frame, "to", "subject");
+    rename_role(frame, RECIPIENT, "subject");
 }
 
 static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting setting)
@@ -199,10 +206,9 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
     const bool detail = manner || ergo_starts_with(phrase, ERGO_WORD_INTENSIFIER) ||
                         ergo_lexeme_is(phrase->words, "this");
     const char *written = ergo_written(reader, phrase);
-    const char *name =
-        phrase->count == 1
-            ? phrase->words->text
-            : ergo_arena_format(reader->arena, "%s %s", phrase->words->text, phrase->words[1].text);
+    const char *name = phrase->words->text;
+    for (size_t i = 1; i < phrase->count; i++)
+        name = ergo_arena_format(reader->arena, "%s %s", name, phrase->words[i].text);
     ergo_add_role(reader, &it.frame, (ergo_role){name, NULL, !detail, written});
     return fill(reader, it, setting);
 }
@@ -222,7 +228,7 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     const char *word =
         phrase->parts[0]->count == 1 ? phrase->words->text : ergo_written(reader, phrase->parts[0]);
     const bool alone = is_head(&it.frame, "be") && it.frame.n_roles == 1;
-    if (strcmp(word, "without") == 0 && !it.without &&
+    if (strcmp(word, "without") == 0 && !it.without && (!it.passive || setting.negated || setting.none) &&
         (setting.negated || setting.none || setting.modality == ERGO_DOES)) {
         it.without = object;
         return fill(reader, it, setting);
@@ -233,6 +239,7 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
         setting.auxiliary = NULL;
         return ergo_read_is_a(reader, object, setting, NULL);
     }
+    
     it.role = (ergo_role){word, NULL, alone || !ergo_word_is(word, ERGO_WORD_ADDS_DETAIL), word};
     if (alone && strcmp(word, "with") == 0) {
         it.frame = (ergo_frame){
@@ -243,8 +250,10 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
         it.role.name = "subject";
     }
     it.role.needed |= ergo_holds_word(object, ERGO_WORD_NOT_A_DETAIL);
-    return ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting,
-                                 (ergo_scope){fill_role, &it});
+    /* "is there with no hat" denies the hat, not the being there. */
+    if (strcmp(word, "with") == 0 && !alone && ergo_starts_with(object, ERGO_WORD_NONE))
+        return ergo_reader_fail(reader);
+    return ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting, (ergo_scope){fill_role, &it});
 }
 
 static const ergo_formula *fill_with(ergo_reader *reader, const ergo_phrase *phrase,
@@ -254,7 +263,7 @@ static const ergo_formula *fill_with(ergo_reader *reader, const ergo_phrase *phr
     const ergo_phrase **held =
         phrase->category == ERGO_ORDER      ? &it.order
         : phrase->construction == ERGO_ONLY ? &it.only
-        : phrase->category == ERGO_AMOUNT || phrase->category == ERGO_QUANTITY
+        : phrase->category == ERGO_AMOUNT || phrase->category == ERGO_QUANTITY || phrase->category == ERGO_NUMBER
             ? &it.amounts[it.amounts[0] != NULL]
             : NULL;
     if (held) {
@@ -316,10 +325,10 @@ static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_sett
     const ergo_phrase *first = phrase->parts[1], *second = phrase->parts[2];
     if (it->passive && first) {
         reader->failed |= second || !(verb->form & ERGO_FORM_TAKES_TWO);
-        frame->roles[0].name = "to";
+        frame->roles[0].name = RECIPIENT;
     }
     add_complement(reader, it, phrase->parts[3], NULL);
-    add_complement(reader, it, first, second ? "to" : "object");
+    add_complement(reader, it, first, second ? RECIPIENT : "object");
     add_complement(reader, it, second, "object");
 }
 

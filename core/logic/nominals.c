@@ -37,8 +37,12 @@ ergo_nominal ergo_nominal_of(ergo_reader *reader, const ergo_phrase *nbar)
         else
             add_phrase(reader, nominal.posts, &nominal.n_posts, post);
     }
-    for (; nbar->category == ERGO_NOMINAL; nbar = nbar->parts[1])
-        add_phrase(reader, nominal.modifiers, &nominal.n_modifiers, nbar->parts[0]);
+    for (; nbar->category == ERGO_NOMINAL; nbar = nbar->parts[1]) {
+        const ergo_phrase *modifier = nbar->parts[0];
+        for (; modifier->category == ERGO_ADJECTIVES; modifier = modifier->parts[1])
+            add_phrase(reader, nominal.modifiers, &nominal.n_modifiers, modifier->parts[0]);
+        add_phrase(reader, nominal.modifiers, &nominal.n_modifiers, modifier);
+    }
     nominal.head = nbar;
     /* A "member of staff" and a "staff member" are staff. */
     const ergo_phrase *group = nominal.of            ? nominal.of->parts[0]
@@ -94,6 +98,8 @@ ergo_referent ergo_nominal_draft(ergo_reader *reader, const ergo_nominal *nomina
         .person = ergo_word_is(noun, ERGO_WORD_SOMEBODY) || (head && ergo_wordnet_is_person(noun)),
     };
     draft.plural |= ergo_word_is(noun, ERGO_WORD_PLURAL_ALSO);
+    draft.artifact = head && ergo_wordnet_may_be_artifact(noun);
+    draft.branded = head && head->words->capital && !head->words->opens;
     if (*draft.head)
         add_word(reader, &draft, draft.head);
     for (size_t i = 0; i < nominal->n_modifiers; i++)
@@ -139,7 +145,7 @@ const ergo_formula *ergo_property(ergo_reader *reader, ergo_frame frame)
 static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_phrase *modifier,
                                          ergo_setting setting, ergo_frame *noun)
 {
-    if (modifier->category == ERGO_QUANTITY)
+    if (modifier->category == ERGO_QUANTITY || (modifier->category == ERGO_NUMBER && modifier->words->unit))
         return ergo_read_verb_phrase(reader, modifier, setting, NULL);
     const bool property = (modifier->category == ERGO_ADJ && !modifier->words->ordinal) ||
                           (modifier->category == ERGO_V && !(modifier->form & ERGO_FORM_ING));

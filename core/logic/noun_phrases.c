@@ -47,6 +47,14 @@ static noun_phrase take_apart(ergo_reader *reader, const ergo_phrase *phrase, er
         np.nominal.n_posts = second != NULL;
         return np;
     }
+    if (phrase->construction == ERGO_NP_OWNED) {
+        /* "Gail's" is Gail's one of what was last owned. */
+        second = reader->last_owned = second ? second : reader->last_owned;
+        np.determiner = phrase->parts[2];
+        reader->failed |= !second;
+        if (!second)
+            return np;
+    }
     np.nominal = ergo_nominal_of(reader, second ? second : first);
     ergo_referent **owner = &np.nominal.owner;
     if (phrase->construction == ERGO_NP_OWNED)
@@ -56,6 +64,11 @@ static noun_phrase take_apart(ergo_reader *reader, const ergo_phrase *phrase, er
         *owner = ergo_pronoun_resolve(reader, first, ERGO_AS_OWNER, setting);
     else if (second)
         np.determiner = first;
+    /* The number in "the two doors" says nothing of each. */
+    ergo_nominal *nominal = &np.nominal;
+    if (second && nominal->n_modifiers && nominal->modifiers[0]->category == ERGO_NUMBER &&
+        !nominal->modifiers[0]->words->unit && (nominal->head->form & ERGO_FORM_PLURAL))
+        memmove(nominal->modifiers, nominal->modifiers + 1, --nominal->n_modifiers * sizeof(const ergo_phrase *));
     return np;
 }
 
@@ -76,7 +89,7 @@ static bool is_name(const noun_phrase *np)
 
 static bool is_definite(const noun_phrase *np)
 {
-    return np->nominal.owner ||
+    return (np->nominal.owner && !np->determiner) ||
            (np->determiner && np->nominal.head &&
             (ergo_phrase_is(np->determiner->words, np->determiner->count, ERGO_WORD_DEFINITE) ||
              ergo_lexeme_is(np->determiner->words, "both")));
@@ -90,9 +103,14 @@ static ergo_referent *individual(ergo_reader *reader, const noun_phrase *np, erg
     draft.named = is_name(np) && !has_label(&np->nominal);
     draft.definite = !is_new;
     draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
-    /* WordNet knows few first names, and takes "Rose" for a flower. */
-    if (draft.named && !ergo_wordnet_has(draft.head, ERGO_NOUN))
-        draft.person = false;
+    
+    const char *before = np->whole->words == reader->first_word ? "" : np->whole->words[-1].text;
+    draft.place = draft.named && (strcmp(before, "in") == 0 || strcmp(before, "at") == 0 ||
+                                  (ergo_word_is(before, ERGO_WORD_PREPOSITION) && !draft.person &&
+                                   ergo_wordnet_has(draft.head, ERGO_NOUN)));
+    draft.person &= !draft.named;
+    /* "Food is banned" may be meant of whatever is food. */
+    reader->partial |= !draft.named && np->whole->construction == ERGO_NP_BARE && !has_label(&np->nominal);
     if (np->determiner && ergo_lexeme_is(np->determiner->words, "both")) {
         draft.exact = reader->partial = true;
         ERGO_PUSH(reader->arena, &draft.words, "both");
@@ -150,7 +168,7 @@ static const ergo_formula *read_object(ergo_reader *reader, const noun_phrase *n
         return apply(reader, individual(reader, np, setting, true), setting, task);
     if (np->nominal.n_posts && how == ERGO_GENERIC && !setting.condition && !setting.negated &&
         !reader->asking && !setting.episodic)
-        return quantify(reader, np, ERGO_GENERIC_OBJECT, setting, task);
+        return quantify(reader, np, ERGO_SOME_OR_ALL, setting, task);
     if (np->nominal.n_posts)
         return quantify(reader, np, how == ERGO_NO ? ERGO_NO : ERGO_AT_LEAST_ONE, setting, task);
     reader->partial |= np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_VAGUE_SHARE);
@@ -175,6 +193,10 @@ static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *
                                         ergo_quantity_word how, ergo_setting setting,
                                         const noun_task *task)
 {
+    /* "Someone is either red or blue" may be said of anyone. */
+    const bool of_anyone = !np->nominal.head && !np->nominal.n_posts && how == ERGO_AT_LEAST_ONE &&
+                           !setting.episodic && !setting.condition && !reader->asking;
+    how = of_anyone ? ERGO_SOME_OR_ALL : how;
     if (how != ERGO_ONE && how != ERGO_GENERIC && how != ERGO_ANY)
         return quantify(reader, np, how, setting, task);
     if (setting.condition || (how == ERGO_ANY && reader->inverted))
@@ -196,6 +218,18 @@ static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *
     return quantify(reader, np, unclear ? ERGO_ONE : ERGO_GENERIC, setting, task);
 }
 
+/* A rule's "the tenant" is any tenant, if the passage goes on to say that someone is one. */
+static bool is_role_of_someone(ergo_reader *reader, const noun_phrase *np, ergo_setting setting)
+{
+    if (!is_definite(np) || np->nominal.owner || reader->asking ||
+        !(setting.condition || setting.conditional || setting.modal) ||
+        !ergo_lexeme_is(np->determiner->words, "the"))
+        return false;
+    const ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
+    const char *predicated = ergo_arena_format(reader->arena, "is %s %s", strchr("aeiouAEIOU", *draft.noun) ? "an" : "a", draft.noun);
+    return draft.person && !draft.plural && strcasestr(reader->later, predicated) && !ergo_referent_find(reader, &draft);
+}
+
 static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase *phrase,
                                           ergo_setting setting, const noun_task *task)
 {
@@ -209,6 +243,14 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
                        ergo_starts_with(np.nominal.modifiers[0], ERGO_WORD_THE_REST);
     if (reader->failed)
         return ergo_true();
+    if (is_role_of_someone(reader, &np, setting))
+        return subject ? read_subject(reader, &np, ERGO_ONE, setting, task) : read_kind(reader, &np, setting, task);
+    if (!quantified && !is_definite(&np) && np.nominal.n_modifiers && np.nominal.modifiers[0]->category == ERGO_NUMBER && plural) {
+        reader->partial = true; /* "Twelve technicians" are a group, known by those words. */
+        return subject ? apply(reader, individual(reader, &np, setting, false), setting, task) : read_kind(reader, &np, setting, task);
+    }
+    if (is_name(&np) && np.nominal.n_posts)
+        return ergo_reader_fail(reader);
     if (is_definite(&np) && plural && subject && (np.nominal.n_posts || setting.exception) &&
         !setting.condition)
         return quantify(reader, &np, ERGO_EVERY, setting, task);
@@ -220,7 +262,7 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
                    : apply(reader, individual(reader, &np, setting, false), setting, task);
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
     if (task->position == ERGO_AS_OWNER)
-        return quantify(reader, &np, ERGO_OWNER, setting, task);
+        return how == ERGO_AT_LEAST_ONE || how == ERGO_NO || how == ERGO_NOT_EVERY ? ergo_reader_fail(reader) : quantify(reader, &np, ERGO_OWNER, setting, task);
     return (subject ? read_subject : read_object)(reader, &np, how, setting, task);
 }
 
@@ -308,19 +350,20 @@ const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phras
     if (!is_described(phrase) || !ergo_reader_step(reader))
         return ergo_reader_fail(reader);
     const noun_phrase np = take_apart(reader, phrase, setting);
+    if (reader->failed)
+        return ergo_true();
     if (context && (is_name(&np) || (is_definite(&np) && !(phrase->form & ERGO_FORM_PLURAL))))
         return ergo_read_noun_phrase(reader, phrase, ERGO_AS_OBJECT, setting,
                                      (ergo_scope){is_same, NULL});
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
-    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || (how == ERGO_NO && !np.nominal.head))
+    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || (how == ERGO_NO && !np.nominal.head) ||
+        ergo_word_within(phrase->words, phrase->count, "only") || ergo_word_within(phrase->words, phrase->count, "other"))
         return ergo_reader_fail(reader);
     /* "is the owner" says more than "is an owner", and its denial says less. */
-    if (is_definite(&np) && !np.nominal.owner && !context) {
-        reader->partial = true;
-        ergo_referent draft = ergo_nominal_draft(reader, &np.nominal, phrase);
-        reader->failed |= setting.negated && !draft.words.count;
-    }
-    const ergo_formula *is = ergo_nominal_describe(reader, &np.nominal, setting.subject, setting);
+    reader->partial |= is_definite(&np) && !np.nominal.owner && !context;
+    const ergo_formula *is = ergo_known_class(reader, &np.nominal, phrase, setting.subject);
+    is = is ? is : ergo_nominal_describe(reader, &np.nominal, setting.subject, setting);
+    reader->failed |= is->op == ERGO_TRUE;
     return how == ERGO_NO ? ergo_not(reader->arena, is) : is;
 }
 
@@ -349,7 +392,7 @@ const ergo_formula *ergo_read_existence(ergo_reader *reader, const ergo_phrase *
     const noun_phrase np = take_apart(reader, phrase, setting);
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
     const noun_task task = {ERGO_AS_SUBJECT, {is_there, &np.nominal}};
-    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || is_definite(&np))
+    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || is_definite(&np) || reader->failed)
         return ergo_reader_fail(reader);
     if (how == ERGO_ONE && ergo_is_factual(reader, setting))
         return apply(reader, individual(reader, &np, setting, true), setting, &task);

@@ -154,6 +154,10 @@ static bool take_number(cursor *at)
         number->unit = suffix;
     else if (suffix && *suffix && !(number->unit && strcmp(number->unit, ERGO_UNIT_CLOCK) == 0))
         return false;
+    if (strcmp(ahead(at, 0), "degrees") == 0 && strlen(ahead(at, 1)) == 1 && strchr("cf", *ahead(at, 1))) {
+        number->unit = *ahead(at, 1) == 'c' ? "degree" : "degree Fahrenheit";
+        at->taken += 2;
+    }
     if (take(at, "%") || (strcmp(ahead(at, 1), "cent") == 0 && take(at, "per") && take(at, "cent")))
         number->unit = "%";
     return number->is_number || number->ordinal;

@@ -50,6 +50,7 @@ static ergo_meaning read_apart(ergo_reader *reader, const ergo_lexeme *words, si
 {
     ergo_reader copy = *reader;
     copy.mentions.capacity = copy.mentions.count;
+    copy.classes.capacity = copy.classes.count;
     copy.individuals.capacity = copy.individuals.count;
     const ergo_meaning meaning = ergo_read_words(&copy, words, count, mode);
     reader->effort = copy.effort;
@@ -102,6 +103,9 @@ static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_se
     ergo_meaning meaning = {0};
     if (!stem->gap && !n_after)
         return meaning;
+    /* "What deposit does she pay?" asks for an amount of something. */
+    if (rest > stem->gap + stem->gap_size && option.words->is_number)
+        return meaning;
     const bool inverted = !stem->gap && n_after > 2 &&
                           ergo_word_is(after->text, ERGO_WORD_FORM_OF_DO) &&
                           !ergo_lexeme_is(after + 1, "not");
@@ -122,6 +126,29 @@ static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_se
     }
     *text = ergo_phrase_written(arena, words.items, words.count);
     return meaning;
+}
+
+/* "Ann, Bo, Cy" is "Ann is first and Bo is second and Cy is third". */
+static ergo_meaning read_order(ergo_reader *reader, ergo_sentence option)
+{
+    ergo_arena *arena = reader->arena;
+    ergo_meaning all = {.formula = ergo_true(), .presupposed = ergo_true()};
+    long place = 0;
+    for (size_t from = 0, to = 1; to <= option.count && all.formula; to++) {
+        if (to < option.count && !strchr(",;", *option.words[to].text))
+            continue;
+        from += from + 1 < to && ergo_lexeme_is(&option.words[from], "and");
+        lexemes words = {0};
+        append(arena, &words, option.words + from, to - from);
+        ERGO_PUSH(arena, &words, (ergo_lexeme){.text = "is", .written = "is"});
+        place++;
+        ERGO_PUSH(arena, &words, (ergo_lexeme){.text = "nth", .written = ergo_arena_format(arena, "in place %ld", place), .ordinal = place});
+        const ergo_meaning one = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
+        all.formula = one.formula ? ergo_join(arena, ERGO_AND, all.formula, one.formula) : NULL;
+        from = to + 1;
+    }
+    all.formula = place >= 3 ? all.formula : NULL;
+    return all;
 }
 
 static ergo_sentence without_only(ergo_sentence text)
@@ -180,7 +207,9 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
             stem->kind == ERGO_STEM_OPTIONS ||
             (!meaning.formula && ergo_phrase_at(stem->words, stem->count, ERGO_WORD_ASKS_OUTCOME) &&
              !ergo_phrase_within(stem->words, stem->count, ERGO_WORD_IF));
-        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && whole) {
+        if (stem->of_orders) {
+            meaning = read_order(reader, *option);
+        } else if (options[i].kind == ERGO_OPTION_CLAIM && option->count && whole) {
             meaning = read_apart(reader, option->words + so, option->count - so, ERGO_READ_CLAIM);
             text = ergo_phrase_written(arena, option->words, option->count);
         }

@@ -93,6 +93,22 @@ static void join_order(ergo_world *world, ergo_proposition *proposition, const c
     ergo_u32s_make_set(things);
 }
 
+/* "Four people are interviewed. Ann is seen before Bo. Who is interviewed first?" */
+static bool is_named_in_scene(const ergo_passage *passage, const ergo_frame *frame)
+{
+    const ergo_sentence *opening = &passage->premises.items->text;
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        if (use->premise != SIZE_MAX && use->frame->place.placing && strcmp(use->frame->head, frame->head) == 0)
+            return false;
+    }
+    for (size_t i = 0; i < opening->count; i++)
+        for (size_t k = 0; k < opening->words[i].n_uses; k++)
+            if (strcmp(opening->words[i].uses[k].lemma, frame->head) == 0)
+                return true;
+    return false;
+}
+
 static void find_orders(ergo_world *world, const ergo_passage *passage)
 {
     ergo_arena *arena = world->arena;
@@ -101,7 +117,8 @@ static void find_orders(ergo_world *world, const ergo_passage *passage)
     for (const ergo_proposition *p = all; p < end; p++)
         if (p->frame->place.placing) {
             add_string(arena, &axes, p->frame->place.axis);
-            add_string(arena, &activities, activity(world, p));
+            if (!is_named_in_scene(passage, p->frame))
+                add_string(arena, &activities, activity(world, p));
         }
     for (ergo_proposition *p = all; p < end; p++)
         if (p->frame->place.placing) {

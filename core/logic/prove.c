@@ -31,6 +31,10 @@ static void take_conclusion(ergo_sentences *context, ergo_stem *stem)
 {
     const ergo_sentence *last = context->count ? &context->items[context->count - 1] : NULL;
     size_t opening = last ? ergo_phrase_at(last->words, last->count, ERGO_WORD_THEREFORE) : 0;
+    for (size_t i = 0; last && !opening && i < ERGO_MIN(last->count, (size_t)5); i++) {
+        const size_t size = ergo_phrase_at(last->words + i, last->count - i, ERGO_WORD_CONCLUDES_THAT);
+        opening = size ? i + size : 0;
+    }
     if (!opening || opening + 1 >= last->count) {
         stem->kind = ERGO_STEM_UNREAD;
         return;
@@ -175,7 +179,7 @@ static void choose_option(attempt *a)
         n_unknown += !fit;
     }
     /* What fills a gap may be true, yet less complete than an option that was not read. */
-    if (n_met == 1 && (all_read || a->stem.kind != ERGO_STEM_GAP)) {
+    if (n_met == 1 && (all_read || (a->stem.kind != ERGO_STEM_GAP && !a->stem.exactly))) {
         out->answer = met;
         ergo_judge_explain(&a->judge, met, out->verdicts[met], a->claim_texts.items[met],
                            &out->proof);

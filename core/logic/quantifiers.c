@@ -26,7 +26,8 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
     size_t n = 0;
     for (size_t i = reader->cases.count; i--; n++) {
         const ergo_rule_case *earlier = &reader->cases.items[i];
-        if (earlier->statement + n + 1 != reader->statement || !subject != !earlier->subject)
+        if (earlier->statement + n + 1 != reader->statement || !subject != !earlier->subject ||
+            (subject && *subject->head && strcmp(subject->head, earlier->subject->head) != 0))
             break;
         const ergo_formula *applies =
             ergo_join(arena, ERGO_AND, earlier->restriction, earlier->condition);
@@ -47,7 +48,7 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
         }
         none = ergo_join(arena, ERGO_AND, none, ergo_not(arena, applies));
     }
-    reader->partial |= n > 1;
+    reader->partial |= n > 1 || (subject && !*subject->head);
     return n ? none : ergo_reader_fail(reader);
 }
 
@@ -63,6 +64,25 @@ const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula
     return body ? body : ergo_reader_fail(reader);
 }
 
+const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *nominal,
+                                     const ergo_phrase *whole, ergo_referent *referent)
+{
+    if (!nominal->head || nominal->n_modifiers || nominal->n_posts || nominal->of || nominal->owner ||
+        whole->count < 4 || !ergo_lexeme_is(nominal->head->words - 1, "the"))
+        return NULL;
+    const ergo_referent *found = NULL;
+    for (size_t i = 0; i < reader->classes.count; i++) {
+        const ergo_referent *class = reader->classes.items[i];
+        if (strcmp(class->head, nominal->head->use->lemma) != 0)
+            continue;
+        if (found && (found->class_owner != class->class_owner || !ergo_strings_within(&class->words, &found->words) ||
+                      class->words.count != found->words.count))
+            return NULL;
+        found = class;
+    }
+    return found ? ergo_formula_replace(reader->arena, found->description, found, referent) : NULL;
+}
+
 static const ergo_formula *restrict_to(ergo_reader *reader, const ergo_quantifier *quantifier,
                                        ergo_referent *variable)
 {
@@ -74,8 +94,12 @@ static const ergo_formula *restrict_to(ergo_reader *reader, const ergo_quantifie
         memmove(nominal.modifiers, nominal.modifiers + 1,
                 --nominal.n_modifiers * sizeof(const ergo_phrase *));
     }
-    const ergo_formula *restriction =
-        ergo_nominal_describe(reader, &nominal, variable, (ergo_setting){.condition = true});
+    const ergo_formula *known = ergo_known_class(reader, &nominal, quantifier->whole, variable);
+    if (known)
+        return known;
+    if (quantifier->determiner && nominal.head && (nominal.owner || ergo_word_within(quantifier->whole->words, (size_t)(nominal.head->words - quantifier->whole->words), "the")))
+        ERGO_PUSH(reader->arena, &reader->classes, variable);
+    const ergo_formula *restriction = ergo_nominal_describe(reader, &nominal, variable, (ergo_setting){.condition = true});
     return other ? ergo_join(reader->arena, ERGO_AND, restriction,
                              ergo_no_earlier_case(reader, variable))
                  : restriction;
@@ -125,7 +149,7 @@ static const ergo_formula *finish(ergo_reader *reader, ergo_quantity_word how,
         return ergo_not(arena, bind(reader, ERGO_ALL, variable, body));
     case ERGO_AT_LEAST_ONE:
         return bind(reader, ERGO_SOME, variable, body);
-    case ERGO_GENERIC_OBJECT:
+    case ERGO_SOME_OR_ALL:
     case ERGO_ONE:
         return ergo_join(arena, ERGO_VAGUE, bind(reader, ERGO_SOME, variable, body),
                          bind(reader, ERGO_ALL, variable, body));
@@ -140,6 +164,8 @@ const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *qu
     ergo_referent draft = ergo_nominal_draft(reader, quantifier->nominal, quantifier->whole);
     draft.sort = ERGO_VARIABLE;
     draft.in_scope = true;
+    draft.class_owner = draft.owner;
+    draft.owner = NULL;
     ergo_referent *variable = ergo_referent_keep(reader, &draft);
     if (!variable || !ergo_reader_step(reader))
         return ergo_reader_fail(reader);

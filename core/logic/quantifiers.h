@@ -6,7 +6,7 @@
 
 typedef enum {
     ERGO_GENERIC,        /* "members", and "a member" in a rule. */
-    ERGO_GENERIC_OBJECT, /* "covers kettles made in 2021": some of them, and perhaps all. */
+    ERGO_SOME_OR_ALL, /* "covers kettles made in 2021": some of them, and perhaps all. */
     ERGO_ONE,            /* "a member": one, or perhaps any. */
     ERGO_OWNER,          /* "a member's" */
     ERGO_ANY,
@@ -28,6 +28,11 @@ typedef struct {
 
 const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *quantifier,
                                   ergo_setting setting, ergo_scope scope);
+
+/* "One of the keyholders", after "the building's keyholders", is one of those. Returns what they are
+ * said to be, of `referent`; or NULL if the phrase takes up no earlier class. */
+const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *nominal,
+                                     const ergo_phrase *whole, ergo_referent *referent);
 
 /* That none of the rules just before applies to `subject`, which is NULL if they have no variable.
  * The sentence fails if there are none. */

@@ -58,6 +58,7 @@ typedef struct {
     const ergo_phrase *phrases[MAX_MEMBERS];
     size_t count;
     ergo_construction conjunction, marker; /* "or" and "either", say. */
+    const ergo_lexeme *first_word;
     bool unclear;
 } member_list;
 
@@ -85,13 +86,20 @@ static void collect(member_list *list, const ergo_phrase *phrase, ergo_category 
 
 static member_list members_of(const ergo_phrase *phrase)
 {
-    member_list list = {0};
+    member_list list = {.first_word = phrase->words};
+    const bool of_these = phrase->construction == ERGO_JOIN_SOME || phrase->construction == ERGO_JOIN_ONE;
     for (; phrase->construction > ERGO_JOIN_NOR && phrase->construction <= ERGO_JOIN_ONE;
          phrase = phrase->parts[0])
         list.marker = list.marker ? list.marker : phrase->construction;
     if (phrase->construction == ERGO_JOIN_NOR)
-        return (member_list){{phrase->parts[0], phrase->parts[1]}, 2, ERGO_JOIN_NOR, 0, false};
+        return (member_list){{phrase->parts[0], phrase->parts[1]}, 2, ERGO_JOIN_NOR, 0, phrase->words, false};
     collect(&list, phrase, phrase->category);
+    if (of_these)
+        list.conjunction = ERGO_JOIN_OR;
+    /* "is not red and round" may deny the first, or the pair. */
+    list.unclear |= phrase->category == ERGO_PREDICATE && list.count > 1 &&
+                    list.phrases[0]->construction == ERGO_DENY && list.phrases[1]->construction != ERGO_DENY &&
+                    !ergo_lexeme_is(list.phrases[1]->words - 1, "but") && !ergo_lexeme_is(list.phrases[1]->words - 1, "or");
     const bool commas = ergo_word_within(phrase->words, phrase->count, ",");
     for (size_t i = 0; i < list.count; i++) {
         const ergo_phrase *member = list.phrases[i];
@@ -125,9 +133,10 @@ static const ergo_formula *join_members(ergo_reader *reader, const member_list *
     if (list->conjunction != ERGO_JOIN_OR)
         return list->conjunction == ERGO_JOIN_AND ? all : ergo_not(arena, any);
     if (list->marker == ERGO_JOIN_ONE)
-        return ergo_join(arena, ERGO_AND, any,
-                         list->count == 2 ? ergo_not(arena, all) : ergo_reader_fail(reader));
+        return list->count == 2 ? ergo_join(arena, ERGO_AND, any, ergo_not(arena, all)) : one;
     /* "may have tea or coffee" allows each. */
+    if (list->marker == ERGO_JOIN_SOME && ergo_lexeme_is(list->first_word, "one"))
+        return ergo_join(arena, ERGO_VAGUE, any, one);
     if (setting.modality == ERGO_MAY && !denied && !setting.condition)
         return ergo_join(arena, ERGO_VAGUE, any, all);
     const bool may_exclude = list->marker == ERGO_JOIN_EITHER ||

@@ -39,6 +39,8 @@ typedef struct {
     ergo_referents individuals;
     ERGO_VEC(ergo_mention) mentions;
     ERGO_VEC(ergo_rule_case) cases;
+    const ergo_phrase *last_owned, *last_said; /* A nominal after "'s", and a verb phrase. */
+    ergo_referents classes; /* The variables of plural phrases, for "some of the ...". */
     ergo_antecedent antecedents[2];    /* In a main clause, and in a condition. */
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
     const ergo_referent *adopter; /* Who owns what the rules call "the deposit" or "the flat". */
@@ -46,6 +48,7 @@ typedef struct {
     size_t statement;             /* Counts the clauses that stand alone. */
 
     /* The sentence. */
+    const ergo_lexeme *first_word;
     const char *later; /* The text after it, with the question. */
     bool asking;       /* It is to be judged, not believed. */
     bool inverted;     /* It is a question for yes or no. */

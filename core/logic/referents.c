@@ -59,12 +59,20 @@ static ergo_referent *adopt(ergo_reader *reader, const ergo_referent *draft)
     for (size_t i = 0; i < reader->individuals.count; i++) {
         ergo_referent *earlier = reader->individuals.items[i];
         if (!earlier->of_rule || earlier->owner || strcmp(draft->head, earlier->head) != 0 ||
-            draft->words.count != earlier->words.count ||
-            !ergo_strings_within(&draft->words, &earlier->words))
+            (draft->exact && draft->words.count != earlier->words.count) ||
+            !ergo_strings_within(&earlier->words, &draft->words))
             continue;
         if (reader->adopter && reader->adopter != draft->owner)
             reader->failed = reader->muddled = true;
         reader->adopter = draft->owner;
+        /* "Tom's red car" and "Tom's blue car" cannot both be "the car". */
+        if (earlier->adopted && !ergo_strings_within(&draft->words, earlier->adopted))
+            reader->failed = reader->muddled = true;
+        ergo_strings *words = earlier->adopted ? NULL : ERGO_NEW(reader->arena, ergo_strings, 1);
+        if (words) {
+            *words = draft->words;
+            earlier->adopted = words;
+        }
         return earlier;
     }
     return NULL;
@@ -125,8 +133,10 @@ static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
     if (referent->plural && !variable)
         return 0;
     if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON))
-        return referent->person ? 2 : referent->named || anything;
-    return referent->person ? 0 : referent->named ? 1 : 2 * !referent->plural;
+        return referent->person || (referent->named && !referent->place) ? 2 : anything;
+    if (referent->named)
+        return 1;
+    return referent->person && !referent->artifact ? 0 : 2 * !referent->plural;
 }
 
 /* The best of a statement's referents. *unclear is set if there are several. */
@@ -142,6 +152,7 @@ static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
         const bool past = statement != reader->statement;
         const int fit = suits(pronoun, referent);
         if (mention->statement != statement || referent == barred || !fit ||
+ (referent->owner && ergo_starts_with(pronoun, ERGO_WORD_POSSESSIVE) && pronoun->category == ERGO_LISTED) ||
             (past && referent->sort != ERGO_INDIVIDUAL && !mention->subject))
             continue;
         /* A name may be a man's or a woman's, so being the subject does not settle it. */

@@ -112,6 +112,8 @@ static size_t marker_size(const ergo_lexeme *words, size_t count)
         if (bracket || (ergo_is_digit(*words[open].text) && strchr(".,:", *words[open + 1].text)))
             return open + 2;
     }
+    if (count > 2 && ergo_is_digit(*words->text) && strchr(words->text, '.') && words[1].capital)
+        return 1;
     if (count > 3 && ergo_is_digit(*words[1].text) && ergo_lexeme_is(&words[2], ":") &&
         (count < 4 || words[3].start > words[2].end))
         return 3;
@@ -146,6 +148,8 @@ static bool ends_sentence(const ergo_lexeme *words, size_t i, size_t count)
 /* "full-time" is one word; "35-euro" and "second-tallest" are two. */
 static bool joins_by_hyphen(const ergo_lexeme *before, const ergo_lexeme *after)
 {
+    if (ergo_is_digit(*before->text) && after->capital && !after->text[1])
+        return true;
     if (ergo_is_numeral(before) || ergo_lexeme_is(after, "old"))
         return false;
     return !ergo_lexeme_is(after, "last") &&
@@ -171,6 +175,8 @@ static size_t tidy(ergo_arena *arena, ergo_lexeme *words, size_t count)
         const bool idle = ergo_word_is(word->text, ERGO_WORD_IDLE_ADVERB) &&
                           !(i + 1 < count && ergo_lexeme_is(&word[1], "'s")) &&
                           !(last && ergo_lexeme_is(last, "not") && ergo_lexeme_is(word, "always"));
+        if (idle && last && ergo_lexeme_is(last, "right") && ergo_lexeme_is(word, "now"))
+            n--;
         const bool spare_comma = ergo_lexeme_is(word, ",") && (!last || ergo_lexeme_is(last, ","));
         if ((!hyphen || ergo_is_digit(*word[1].text)) && !idle && !spare_comma &&
             !strchr(".\n", *word->text))
@@ -206,7 +212,7 @@ ergo_sentences ergo_sentences_split(ergo_arena *arena, const char *text, const c
     ergo_sentences sentences = {0};
     for (size_t start = 0, end; start < all.count; start = end) {
         end = start + 1;
-        if (ergo_lexeme_is(&all.items[start], "\n"))
+        if (strchr("\n.?!", *all.items[start].text))
             continue;
         start += marker_size(all.items + start, all.count - start);
         for (end = start; end < all.count && !ends_sentence(all.items, end++, all.count);)

@@ -40,6 +40,7 @@ static void take_formal(reading *r, const ergo_lexeme *words, size_t count)
     r->argument |= ergo_phrase_within(words, count, ERGO_WORD_ASKS_VALIDITY);
     r->stem.entailment |= ergo_phrase_within(words, count, ERGO_WORD_ASKS_ENTAILMENT) &&
                           !(lists && ergo_word_within(words, count, "false"));
+    r->stem.exactly |= ergo_phrase_within(words, count, ERGO_WORD_ASKS_EQUIVALENT);
     if (lists)
         return;
     r->certain |= ergo_phrase_within(words, count, ERGO_WORD_ASKS_CERTAIN);
@@ -156,6 +157,14 @@ static bool find_gap(ergo_stem *stem)
     return stem->gap_size > 0;
 }
 
+/* "Which could be the order of the talks, from first to last?" */
+static bool asks_for_order(const ergo_sentence *text)
+{
+    return ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_ORDER) &&
+           !ergo_phrase_within(text->words, text->count, ERGO_WORD_FROM_THE_END) &&
+           !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF);
+}
+
 static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
 {
     ergo_stem *stem = &r->stem;
@@ -169,6 +178,18 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
         r->stated.count = 0;
         return ERGO_STEM_STATEMENT;
     }
+    const bool of_argument = r->n_asked && (ergo_word_within(text->words, text->count, "argument") || ergo_word_within(text->words, text->count, "conclusion")) &&
+                             ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_VALID) && !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF) && !ergo_phrase_within(text->words, text->count, ERGO_WORD_NOT);
+    if (yes_or_no && of_argument)
+        return ERGO_STEM_ARGUMENT;
+    if (r->n_asked && !yes_or_no && asks_for_order(text)) {
+        take_formal(r, text->words, text->count);
+        stem->wanted = r->denied != r->except || r->impossible ? ERGO_WANTS_IMPOSSIBLE : ERGO_WANTS_POSSIBLE;
+        stem->of_orders = true;
+        return ERGO_STEM_OPTIONS;
+    }
+    if (r->n_asked && !yes_or_no && ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_OF_TRUTH))
+        return ERGO_STEM_UNREAD;
     if (yes_or_no)
         return r->n_asked    ? ERGO_STEM_QUESTION
                : r->argument ? ERGO_STEM_ARGUMENT

@@ -16,8 +16,11 @@ typedef enum {
     ERGO_ER,     /* "taller" */
     ERGO_EST,    /* "tallest" */
     ERGO_LETTER, /* The "B" of "plan B". */
+    ERGO_LABEL,  /* That, or the "4" of "room 4". */
+    ERGO_LABELLED, /* A noun that often has one. */
     ERGO_LISTED, /* A phrase of a word class, kept because its words matter. */
     /* Noun phrases. */
+    ERGO_ADJECTIVES, /* "red, round and big" */
     ERGO_MODIFIER,
     ERGO_NOMINAL, /* "valid parking permit" */
     ERGO_POST,    /* "in the lab", "who has paid" */
@@ -40,9 +43,12 @@ typedef enum {
     ERGO_PREDICATE, /* What follows "be". */
     ERGO_VP,
     /* Clauses. */
+    ERGO_PROPOSITION, /* A letter that stands for a clause. */
+    ERGO_GAP, /* A clause without the verb that it shares with the one before. */
     ERGO_CLAUSE,
     ERGO_CLAUSES, /* One, or several with "and" or "or". */
     ERGO_CONDITION,
+    ERGO_INVERTED_CONDITION, /* "should it rain" */
     ERGO_RULE, /* Clauses with any conditions. */
     ERGO_STATEMENT,
     ERGO_INVERTED, /* "may Ann vote" */
@@ -62,6 +68,7 @@ typedef enum {
     ERGO_JOIN_NOR,    /* left, right */
     ERGO_JOIN_EITHER, /* a joined phrase */
     ERGO_JOIN_BOTH,   /* a joined phrase */
+    ERGO_JOIN_SOME,   /* a joined phrase, after "at least one of" */
     ERGO_JOIN_ONE,    /* a joined phrase, "but not both" */
     ERGO_DENY,        /* a phrase */
 
@@ -69,7 +76,7 @@ typedef enum {
     ERGO_NP_DETERMINED, /* determiner, nbar */
     ERGO_NP_PRONOUN,    /* pronoun */
     ERGO_NP_WHOEVER,    /* quantifier, any post */
-    ERGO_NP_OWNED,      /* owner, nbar */
+    ERGO_NP_OWNED,      /* owner, nbar if there is one, any quantifier */
     ERGO_NP_ASIDE,      /* noun phrase, and a predicate or verb phrase about it */
     ERGO_NP_EXCEPT,     /* noun phrase, noun phrase */
     ERGO_NP_ONLY,       /* noun phrase */
@@ -84,6 +91,8 @@ typedef enum {
 
     ERGO_SUBJECT,   /* noun phrase, verb phrase */
     ERGO_INVERSION, /* auxiliary, noun phrase, what follows */
+    ERGO_GAPPED, /* noun phrase, complement: "and Bo after Cy" */
+    ERGO_VARIABLE_CLAUSE, /* letter: "if P" */
     ERGO_THERE_IS,  /* noun phrase */
     ERGO_COMMAND,   /* verb phrase */
     ERGO_ELLIPTIC,  /* predicate: "if damaged" */

@@ -94,8 +94,10 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
     }
     for (size_t i = 0; i < word->n_uses; i++)
         word->uses[i].cost = (int)fmin(MAX_COST, round(log2(most / counts[i])));
-    if (word->n_uses && !ergo_use_as(word, ERGO_NOUN) && (!verb || ends_with(text, "ing")))
+    if (verb && !ergo_use_as(word, ERGO_NOUN) && ends_with(text, "ing"))
         add_use(word, ERGO_NOUN, text, ERGO_FORM_SINGULAR, UNLISTED_COST);
+    if (inflected && ends_with(text, "ed") && ergo_wordnet_has(text, ERGO_ADJECTIVE))
+        add_use(word, ERGO_ADJECTIVE, text, 0, UNLISTED_COST);
 }
 
 static void add_guessed(ergo_arena *arena, ergo_lexeme *word)
@@ -173,18 +175,26 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
                               strcmp(word->written, "IT") == 0;
         if (ergo_word_is(word->text, ERGO_WORD_FORM_OF_DO))
             add_use(word, ERGO_VERB, "do", ERGO_FORM_FINITE | ERGO_FORM_BASE, 5);
-        if (ergo_lexeme_is(word, "other"))
+        if (ergo_lexeme_is(word, "other") || ergo_lexeme_is(word, "even"))
             add_use(word, ERGO_ADJECTIVE, word->text, 0, 1);
         if (word->capital && may_name)
-            add_use(word, ERGO_NOUN, word->text, ERGO_FORM_SINGULAR, word->opens ? 6 : 0);
+            add_use(word, ERGO_NOUN, word->text, word->text[1] ? ERGO_FORM_SINGULAR : ERGO_FORM_FINITE, word->opens ? 6 : 0);
         return;
     }
     add_listed(arena, word);
     find_degree(arena, word);
-    if (!word->n_uses)
+    const bool listed = word->n_uses > 0;
+    if (!listed)
         add_guessed(arena, word);
+    if (word->capital && !listed && !strchr(word->text, '-'))
+        word->n_uses = 1;
     if (word->capital)
         add_name(word, passage);
+    /* The letters of "All A are B" are classes. */
+    if (word->capital && !word->text[1]) {
+        word->n_uses = 0;
+        add_use(word, ERGO_NOUN, word->text, ERGO_FORM_FINITE, 0);
+    }
 }
 
 const ergo_word_use *ergo_use_as(const ergo_lexeme *word, ergo_part part)

@@ -30,9 +30,13 @@ static sources list_sources(ergo_arena *arena, const ergo_passage *passage)
     for (size_t i = 0; i < passage->claims.count; i++) {
         const ergo_meaning *claim = &passage->claims.items[i];
         const ergo_formula *formula = claim->formula ? claim->formula : ergo_true();
+        const ergo_formula *given = claim->formula ? claim->presupposed : formula;
+        const ergo_formula *exist = ergo_classes_exist(arena, formula);
+        if (exist->op != ERGO_TRUE)
+            given = ergo_join(arena, ERGO_AND, given, ergo_join(arena, ERGO_VAGUE, ergo_true(), exist));
         ERGO_PUSH(
             arena, &all,
-            (source){claim->formula ? claim->presupposed : formula, false, ERGO_FROM_CLAIM, 0});
+            (source){given, false, ERGO_FROM_CLAIM, 0});
         ERGO_PUSH(arena, &all, (source){formula, false, ERGO_FROM_CLAIM, 0});
         ERGO_PUSH(arena, &all, (source){formula, true, ERGO_FROM_CLAIM, 0});
         ergo_formula_visit(formula, 1, find_variable, &general);
@@ -124,13 +128,13 @@ static ergo_possibility check(ergo_judge *judge, size_t claim, int part, bool ge
     return all.count ? ergo_solver_check(judge->solver, &all, generous) : ERGO_GAVE_UP;
 }
 
-/* *impossible is set if the claim can neither hold nor fail. */
-static ergo_verdict decide(ergo_judge *judge, size_t claim, bool generous, bool *impossible)
+
+static ergo_verdict decide(ergo_judge *judge, size_t claim, bool generous)
 {
     const ergo_possibility holds = check(judge, claim, HOLDS, generous);
     const ergo_possibility fails = check(judge, claim, FAILS, generous);
-    *impossible = holds == ERGO_IMPOSSIBLE && fails == ERGO_IMPOSSIBLE;
-    if (holds == ERGO_GAVE_UP || fails == ERGO_GAVE_UP || *impossible)
+    const bool impossible = holds == ERGO_IMPOSSIBLE && fails == ERGO_IMPOSSIBLE;
+    if (holds == ERGO_GAVE_UP || fails == ERGO_GAVE_UP || impossible)
         return ERGO_UNREAD;
     return holds == fails ? ERGO_OPEN : holds == ERGO_POSSIBLE ? ERGO_FOLLOWS : ERGO_CONTRADICTED;
 }
@@ -140,15 +144,12 @@ ergo_verdict ergo_judge_claim(ergo_judge *judge, size_t claim)
     const ergo_meaning *meaning = &judge->passage->claims.items[claim];
     if (!judge->solver || judge->inconsistent || !meaning->formula)
         return ERGO_UNREAD;
-    bool impossible;
-    const ergo_verdict verdict = decide(judge, claim, false, &impossible);
+    const ergo_verdict verdict = decide(judge, claim, false);
     if (verdict == ERGO_OPEN && (judge->may_say_more || meaning->partial))
         return ERGO_UNREAD;
     if (verdict == ERGO_UNREAD || !judge->world.vague)
         return verdict;
-    /* If the passage cannot be meant generously, the letter stands. */
-    const bool agrees = decide(judge, claim, true, &impossible) == verdict;
-    return agrees || (impossible && verdict != ERGO_OPEN) ? verdict : ERGO_UNREAD;
+    return decide(judge, claim, true) == verdict ? verdict : ERGO_UNREAD;
 }
 
 static void explain_open(ergo_judge *judge, size_t claim, const char *text, ergo_proof *proof)
