@@ -9,6 +9,7 @@
 enum {
     INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING,
     LONGEST_PHRASE = 7,
+    COST_SCALE = 8, /* What is left over breaks ties, for the "and" with less before it. */
     PHRASES_KNOWN = 1, /* A phrase has a word or more, so this bit of `phrases` is free. */
 };
 
@@ -30,6 +31,7 @@ typedef struct {
     const ergo_lexeme *words;
     size_t count;
     long *effort;
+    const ergo_strings *verbs;
     edge *(*starting)[ERGO_CATEGORIES];    /* [count + 1] */
     uint8_t (*phrases)[ERGO_WORD_CLASSES]; /* [count + 1] Bit n: a phrase of n words starts here. */
     edge *ending[ERGO_MAX_SENTENCE_WORDS + 1]; /* Of the edges that start at the current word. */
@@ -76,7 +78,9 @@ static void finish_rule(chart *c, const ergo_syntax_rule *rule, edge built)
 {
     built.form = rule->form ? rule->form : built.form == ~0u ? 0 : built.form & INFLECTION;
     built.form |= is_join(rule->construction) ? ERGO_FORM_JOINED : 0;
-    built.cost += rule->cost;
+    built.cost += rule->cost * COST_SCALE;
+    if (is_join(rule->construction) && built.parts[1])
+        built.cost += (int)ERGO_MIN(built.parts[0]->end - built.parts[0]->start, COST_SCALE - 1u);
     add_edge(c, &built);
 }
 
@@ -180,7 +184,8 @@ static void add_word(chart *c, size_t at)
         edge e = leaf;
         e.category = (ergo_category)(ERGO_N + use->part);
         e.form = use->form | (use->part == ERGO_VERB ? verb_classes(use->lemma) : 0);
-        e.cost = use->cost;
+        const bool met = use->part == ERGO_VERB && (!word->capital || word->opens) && ergo_strings_has(c->verbs, use->lemma);
+        e.cost = met ? 0 : use->cost * COST_SCALE;
         e.use = use;
         add_edge(c, &e);
         e.category = ERGO_LABELLED;
@@ -200,6 +205,8 @@ static void add_word(chart *c, size_t at)
     for (size_t category = ERGO_NUMBER; category < ERGO_COUNT(kinds); category++) {
         edge e = leaf;
         e.category = (ergo_category)category;
+        /* A number agrees with the noun that it counts, unless it has a unit already. */
+        e.form = category != ERGO_NUMBER ? 0 : word->unit ? ERGO_FORM_BASE : word->value == 1 ? ERGO_FORM_SINGULAR : ERGO_FORM_PLURAL;
         if (kinds[category])
             add_edge(c, &e);
     }
@@ -236,11 +243,11 @@ static const ergo_phrase *copy_tree(ergo_arena *arena, const chart *c, const edg
 }
 
 const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
-                                    ergo_category goal, long *effort)
+                                    ergo_category goal, const ergo_strings *verbs, long *effort)
 {
     if (!count || count > ERGO_MAX_SENTENCE_WORDS)
         return NULL;
-    chart c = {.words = words, .count = count, .effort = effort};
+    chart c = {.words = words, .count = count, .effort = effort, .verbs = verbs};
     c.starting = ergo_arena_array(&c.arena, count + 1, sizeof *c.starting);
     c.phrases = ergo_arena_array(&c.arena, count + 1, sizeof *c.phrases);
     for (size_t start = count; start-- && *effort > 0 && !c.arena.failed;)

@@ -2,6 +2,7 @@
 #ifndef ERGO_LOGIC_CHART_H
 #define ERGO_LOGIC_CHART_H
 
+#include "core/logic/formula.h"
 #include "core/logic/syntax.h"
 
 enum { ERGO_MAX_SENTENCE_WORDS = 64, ERGO_MAX_PARTS = 4 };
@@ -17,9 +18,9 @@ typedef struct ergo_phrase {
 } ergo_phrase;
 
 /* NULL if there is no tree, if the sentence is too long, or once `*effort` is spent. Each rule that
- * is tried takes one from it. The tree is in `arena`, and borrows `words`. */
+ * is tried takes one from it. The tree is in `arena`, and borrows `words`. `verbs` are the lemmas that the passage has already used as verbs, and so likely will again. */
 const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
-                                    ergo_category goal, long *effort);
+                                    ergo_category goal, const ergo_strings *verbs, long *effort);
 
 /* The tree in brackets, for tests and for finding faults. */
 const char *ergo_phrase_brackets(ergo_arena *arena, const ergo_phrase *phrase);

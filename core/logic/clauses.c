@@ -1,5 +1,6 @@
 #include "core/logic/clauses.h"
 
+#include "core/logic/exceptions.h"
 #include "core/logic/noun_phrases.h"
 #include "core/logic/quantifiers.h"
 #include "core/logic/verb_phrases.h"
@@ -142,8 +143,18 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
 static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase *phrase,
                                           ergo_setting setting)
 {
-    ergo_referent *subject =
-        reader->cases.count ? reader->cases.items[reader->cases.count - 1].subject : NULL;
+    const ergo_rule_case *last = reader->cases.count ? &reader->cases.items[reader->cases.count - 1] : NULL;
+    /* After "Students who score 70 pass", it is of students who do not that the rest is said. */
+    if (!last || last->statement + 1 != reader->statement)
+        return ergo_reader_fail(reader);
+    ergo_referent *subject = last->subject;
+    if (subject && last->condition->op == ERGO_TRUE) {
+        ergo_referent other = *subject;
+        other.head = "";
+        other.description = ergo_true();
+        if ((subject = ergo_referent_keep(reader, &other)))
+            ergo_referent_mention(reader, subject, true);
+    }
     const ergo_formula *otherwise = ergo_no_earlier_case(reader, subject);
     if (subject)
         ergo_referent_hoist(reader, subject);
@@ -277,6 +288,11 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
                                         : ergo_reader_fail(reader);
 }
 
+static const ergo_formula *is_individual(ergo_reader *reader, ergo_referent *referent, ergo_setting setting, const void *context)
+{
+    (void)setting, (void)context;
+    return referent->sort == ERGO_INDIVIDUAL ? ergo_true() : ergo_reader_fail(reader);
+}
 /* Clauses that "and" joins at the top are statements of their own, for "other" and for pronouns. */
 static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase *phrase)
 {
@@ -286,8 +302,13 @@ static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase
         const ergo_formula *first = read_statement(reader, phrase->parts[0]);
         return ergo_join(reader->arena, ERGO_AND, first, read_statement(reader, phrase->parts[1]));
     }
+    if (phrase->construction == ERGO_KNOWN) {
+        /* Whoever knows it must be someone in particular: "nobody knows that" asserts nothing. */
+        ergo_read_noun_phrase(reader, phrase->parts[0], ERGO_AS_SUBJECT, (ergo_setting){.episodic = true}, (ergo_scope){is_individual, NULL});
+        return reader->asking ? ergo_reader_fail(reader) : read_statement(reader, phrase->parts[1]);
+    }
     reader->main_subject = NULL;
-    const ergo_formula *body = read_clause(reader, phrase, (ergo_setting){0}, NULL);
+    const ergo_formula *body = phrase->construction == ERGO_EXEMPTION ? ergo_read_exemption(reader, phrase->parts[0]) : read_clause(reader, phrase, (ergo_setting){0}, NULL);
     reader->failed |= reader->floating_only;
     return ergo_close_statement(reader, body);
 }
@@ -304,18 +325,16 @@ static const ergo_formula *read_question(ergo_reader *reader, const ergo_phrase 
     return asked;
 }
 
-static bool says_less_than_it_seems(const ergo_lexeme *words, size_t count)
+static bool says_less_than_it_seems(const ergo_phrase *tree)
 {
-    if (ergo_phrase_within(words, count, ERGO_WORD_HEDGE) ||
-        ergo_phrase_within(words, count, ERGO_WORD_ABOUT_RULES))
-        return true;
-    return ergo_phrase_within(words, count, ERGO_WORD_DOES_NOT_APPLY);
+    return ergo_holds_word(tree, ERGO_WORD_HEDGE) ||
+           (tree->construction != ERGO_EXEMPTION && (ergo_holds_word(tree, ERGO_WORD_ABOUT_RULES) || ergo_holds_word(tree, ERGO_WORD_DOES_NOT_APPLY)));
 }
 
 ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
                              ergo_reading_mode mode)
 {
-    const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count;
+    const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count, n_cases = reader->cases.count;
     reader->asking = mode != ERGO_READ_PREMISE;
     reader->inverted = mode == ERGO_READ_QUESTION;
     reader->failed = reader->partial = reader->floating_only = false;
@@ -324,19 +343,20 @@ ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size
     reader->asks = ERGO_DOES;
     reader->presupposed = ergo_true();
     const ergo_phrase *tree =
-        says_less_than_it_seems(words, count)
-            ? NULL
-            : ergo_chart_parse(reader->arena, words, count,
-                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT, &reader->effort);
-    const ergo_formula *formula = !tree              ? ergo_reader_fail(reader)
+         ergo_chart_parse(reader->arena, words, count,
+                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT, &reader->verbs, &reader->effort);
+    const ergo_formula *formula = !tree || says_less_than_it_seems(tree) ? ergo_reader_fail(reader)
                                   : reader->inverted ? read_question(reader, tree)
                                                      : read_statement(reader, tree);
+    if (!reader->failed && !reader->asking && ergo_word_is(words->text, ERGO_WORD_CONTRASTS))
+        ergo_narrow_earlier_rules(reader, n_cases);
     if (!reader->failed && ergo_formula_is_closed(formula) &&
         ergo_formula_is_closed(reader->presupposed))
         return (ergo_meaning){formula, reader->presupposed, reader->partial, reader->asks};
     /* A later pronoun may mean something in this sentence, so it must find nothing. */
     reader->individuals.count = n_individuals;
     reader->classes.count = n_classes;
+    reader->cases.count = n_cases;
     reader->last_said = NULL;
     reader->mentions.count = 0;
     reader->statement += 2;

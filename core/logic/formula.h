@@ -34,7 +34,8 @@ typedef struct ergo_referent {
     bool of_rule; /* It was first met in a rule: "the tenant". */
     const ergo_strings *adopted; /* The words by which a case has since called it. */
     /* Of a variable, or of a kind that may become one. */
-    ergo_formula *binder;
+    ergo_formula *binder; /* Its quantifier, while its statement is being read. */
+    ergo_formula *rule;   /* The same afterwards, if it is an "all". */
     bool in_scope, hoistable;
     const struct ergo_referent *class_owner; /* "the firm", of "all of the firm's vans". */
     uint32_t value; /* While it is being grounded: a thing's number plus one. */

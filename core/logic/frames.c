@@ -75,7 +75,7 @@ static ergo_frame measured(ergo_arena *arena, ergo_frame frame)
                 (ergo_role){object->filler->words.items[i], NULL, true, ""};
         frame.roles[1] = frame.roles[--frame.n_roles];
     }
-    if (ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) ||
+    if (ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) || (is_head(&frame, "have") && !object) ||
         ergo_word_is(frame.head, ERGO_WORD_EXCEEDS)) {
         frame.comparison = ergo_word_is(frame.head, ERGO_WORD_EXCEEDS) ? ERGO_MORE : ERGO_EQUAL;
         frame.head = "be";
@@ -235,6 +235,10 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     }
     if (object->category != ERGO_NP)
         return fill_opaque(reader, it, setting, word, object);
+    if (reader->weekdays && ergo_word_is(word, ERGO_WORD_BEFORE_SLOT) && ergo_starts_with(object, ERGO_WORD_WEEKDAY) && !it.order) {
+        it.order = object;
+        return fill(reader, it, setting);
+    }
     if (strcmp(word, "as") == 0 && it.count == 1 && ergo_word_is(it.frame.head, ERGO_WORD_IS_A)) {
         setting.auxiliary = NULL;
         return ergo_read_is_a(reader, object, setting, NULL);
@@ -263,7 +267,7 @@ static const ergo_formula *fill_with(ergo_reader *reader, const ergo_phrase *phr
     const ergo_phrase **held =
         phrase->category == ERGO_ORDER      ? &it.order
         : phrase->construction == ERGO_ONLY ? &it.only
-        : phrase->category == ERGO_AMOUNT || phrase->category == ERGO_QUANTITY || phrase->category == ERGO_NUMBER
+        : phrase->category == ERGO_AMOUNT || phrase->category == ERGO_MEASURE || phrase->category == ERGO_NUMBER
             ? &it.amounts[it.amounts[0] != NULL]
             : NULL;
     if (held) {
@@ -313,6 +317,8 @@ static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_sett
     const ergo_phrase *verb = phrase->category == ERGO_V ? phrase : phrase->parts[0];
     ergo_frame *frame = &it->frame;
     frame->base = verb->use->lemma;
+    if (!reader->asking && !ergo_strings_has(&reader->verbs, frame->base))
+        ERGO_PUSH(reader->arena, &reader->verbs, frame->base);
     frame->head = usual_verb(reader, frame->base);
     frame->verb = verb->words->text;
     it->passive = setting.after_be && !(verb->form & ERGO_FORM_ING);

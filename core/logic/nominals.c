@@ -145,7 +145,7 @@ const ergo_formula *ergo_property(ergo_reader *reader, ergo_frame frame)
 static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_phrase *modifier,
                                          ergo_setting setting, ergo_frame *noun)
 {
-    if (modifier->category == ERGO_QUANTITY || (modifier->category == ERGO_NUMBER && modifier->words->unit))
+    if (modifier->category == ERGO_MEASURE || (modifier->category == ERGO_NUMBER && modifier->words->unit))
         return ergo_read_verb_phrase(reader, modifier, setting, NULL);
     const bool property = (modifier->category == ERGO_ADJ && !modifier->words->ordinal) ||
                           (modifier->category == ERGO_V && !(modifier->form & ERGO_FORM_ING));

@@ -50,6 +50,7 @@ static ergo_meaning read_apart(ergo_reader *reader, const ergo_lexeme *words, si
 {
     ergo_reader copy = *reader;
     copy.mentions.capacity = copy.mentions.count;
+    copy.cases.capacity = copy.cases.count;
     copy.classes.capacity = copy.classes.count;
     copy.individuals.capacity = copy.individuals.count;
     const ergo_meaning meaning = ergo_read_words(&copy, words, count, mode);

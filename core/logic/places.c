@@ -116,14 +116,19 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phra
         return ergo_read_joined(reader, phrase, setting, ergo_read_place, frame);
     const ergo_phrase *words = phrase->parts[0];
     ergo_frame placed = *(const ergo_frame *)frame;
+    if (phrase->category == ERGO_NP) {
+        placed.place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, ergo_word_rank(phrase->words->text, ERGO_WORD_WEEKDAY)};
+        placed.amount = ergo_arena_format(reader->arena, "on %s", phrase->words->written);
+        return phrase->count == 1 && placed.place.places ? ergo_atom(reader->arena, &placed) : ergo_reader_fail(reader);
+    }
     if (words->category == ERGO_LISTED)
         return read_between(reader, phrase, setting, placed);
     placed.place = read_words(words);
-    placed.amount = ergo_written(reader, words->category == ERGO_RANK ? phrase : words);
+    placed.amount = ergo_written(reader, words->category != ERGO_RELATION ? phrase : words);
     if (strcmp(placed.place.axis, ERGO_AXIS_DOWN) == 0 &&
         ergo_word_is(placed.head, ERGO_WORD_RANKING_VERB))
         placed.place.axis = ERGO_AXIS_TIME;
-    if (words->category == ERGO_RANK)
+    if (words->category != ERGO_RELATION)
         return read_rank(reader, words, placed);
     placed.place.placing = ERGO_BEFORE;
     if (ergo_holds_word(words, ERGO_WORD_NEXT_TO))

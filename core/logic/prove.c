@@ -1,5 +1,6 @@
 #include "core/logic/prove.h"
 
+#include "core/logic/occasion.h"
 #include "core/logic/options.h"
 #include "core/logic/verdicts.h"
 #include "core/logic/wording.h"
@@ -9,6 +10,7 @@ typedef struct {
     const ergo_prove_request *request;
     ergo_proved *out;
     ergo_option *options;
+    const char *text; /* The passage, then the question. */
     ergo_stem stem;
     ergo_reader reader;
     ergo_passage passage;
@@ -45,12 +47,37 @@ static void take_conclusion(ergo_sentences *context, ergo_stem *stem)
     context->count--;
 }
 
+/* "Five talks are held from Monday to Friday, one a day": the last day's number must be the count. */
+static bool is_week_of_places(const ergo_sentence *opening)
+{
+    long last = 0;
+    bool counted = false;
+    for (size_t i = 0; i < opening->count; i++)
+        last = ERGO_MAX(last, ergo_word_rank(opening->words[i].text, ERGO_WORD_WEEKDAY));
+    for (size_t i = 0; i < opening->count; i++)
+        counted |= opening->words[i].is_number && opening->words[i].value == (double)last;
+    return counted && ergo_word_within(opening->words, opening->count, "monday") &&
+           ergo_phrase_within(opening->words, opening->count, ERGO_WORD_ONE_A_DAY);
+}
+
+static void drop_occasion(attempt *a, const ergo_sentences *context, const ergo_sentences *question)
+{
+    const size_t count = context->count + question->count + a->request->n_options;
+    ergo_sentence **all = ERGO_NEW(a->arena, ergo_sentence *, count);
+    for (size_t i = 0; all && i < count; i++) {
+        const size_t later = i - context->count;
+        all[i] = i < context->count ? &context->items[i] : later < question->count ? &question->items[later] : &a->options[later - question->count].text;
+    }
+    if (all)
+        ergo_occasion_drop(all, count, context->count, a->text);
+}
+
 static void read_passage(attempt *a, const ergo_sentences *context)
 {
     const ergo_prove_request *request = a->request;
-    const char *all = ergo_arena_format(a->arena, "%s %s", request->context, request->question);
+    a->reader.weekdays = context->count && is_week_of_places(context->items);
     for (size_t i = 0; i < context->count && !a->arena->failed; i++) {
-        a->reader.later = all + context->items[i].end;
+        a->reader.later = a->text + context->items[i].end;
         ergo_passage_add(&a->reader, &a->passage, context->items[i], ERGO_IN_CONTEXT);
     }
     a->reader.later = request->question;
@@ -207,8 +234,9 @@ static void try_to_prove(attempt *a)
     ergo_sentences context = ergo_sentences_split(arena, request->context, request->context);
     const ergo_sentences question =
         ergo_sentences_split(arena, request->question, request->context);
-    a->stem =
-        ergo_stem_read(arena, &question, ergo_options_are_answers(a->options, request->n_options));
+    a->text = ergo_arena_format(arena, "%s %s", request->context, request->question);
+    drop_occasion(a, &context, &question);
+    a->stem = ergo_stem_read(arena, &question, ergo_options_are_answers(a->options, request->n_options));
     if (a->stem.kind == ERGO_STEM_ARGUMENT)
         take_conclusion(&context, &a->stem);
     read_passage(a, &context);

@@ -26,7 +26,8 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
     size_t n = 0;
     for (size_t i = reader->cases.count; i--; n++) {
         const ergo_rule_case *earlier = &reader->cases.items[i];
-        if (earlier->statement + n + 1 != reader->statement || !subject != !earlier->subject ||
+        const size_t next = n ? earlier[1].statement : reader->statement;
+        if ((earlier->statement + 1 != next && (n || !subject || !*subject->head)) || !subject != !earlier->subject ||
             (subject && *subject->head && strcmp(subject->head, earlier->subject->head) != 0))
             break;
         const ergo_formula *applies =
@@ -56,7 +57,7 @@ const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula
 {
     while (reader->hoisted.count && body) {
         ergo_referent *variable = reader->hoisted.items[--reader->hoisted.count];
-        body = ergo_bind(reader->arena, ERGO_ALL, variable, variable->description, body);
+        body = variable->rule = ergo_bind(reader->arena, ERGO_ALL, variable, variable->description, body);
     }
     for (size_t i = 0; i < reader->mentions.count; i++)
         reader->mentions.items[i].referent->binder = NULL;
@@ -130,6 +131,7 @@ static const ergo_formula *bind(ergo_reader *reader, ergo_operator op, ergo_refe
         if (reader->hoisted.items[i] == variable)
             return body;
     variable->binder = ergo_bind(reader->arena, op, variable, variable->description, body);
+    variable->rule = op == ERGO_ALL ? variable->binder : NULL;
     return variable->binder ? variable->binder : ergo_reader_fail(reader);
 }
 

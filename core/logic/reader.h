@@ -43,6 +43,8 @@ typedef struct {
     ergo_referents classes; /* The variables of plural phrases, for "some of the ...". */
     ergo_antecedent antecedents[2];    /* In a main clause, and in a condition. */
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
+    ergo_strings verbs;
+    bool weekdays; /* The days of the week are the places of an order. */
     const ergo_referent *adopter; /* Who owns what the rules call "the deposit" or "the flat". */
     bool muddled;                 /* Two people do, so what was read before is in doubt. */
     size_t statement;             /* Counts the clauses that stand alone. */

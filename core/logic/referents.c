@@ -194,7 +194,7 @@ ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pron
         return ergo_referent_fixed(reader, strchr("im", *pronoun->words->text) ? "I" : "we", true);
     if (position == ERGO_AS_OWNER && setting.subject && suits(pronoun, setting.subject))
         return setting.subject;
-    const ergo_referent *barred = position == ERGO_AS_OBJECT ? setting.subject : NULL;
+    const ergo_referent *barred = position != ERGO_AS_OWNER ? setting.subject : NULL;
     for (size_t back = 0; back <= ERGO_MIN(reader->statement, (size_t)2); back++) {
         bool unclear = false;
         ergo_referent *best = best_in(reader, reader->statement - back, pronoun, barred, &unclear);

@@ -27,10 +27,12 @@ typedef enum {
     ERGO_NBAR,    /* A nominal with any of those after it. */
     ERGO_NP,
     ERGO_PP,
+    ERGO_MEASURE, /* The "3-day" of "a 3-day pass". */
     ERGO_QUANTITY, /* "3 days" */
     ERGO_AMOUNT,   /* "at least 3 days" */
     ERGO_RELATION, /* "taller than", "to the left of" */
     ERGO_RANK,     /* "second from the left" */
+    ERGO_SLOT, /* "third day" */
     ERGO_ORDER,    /* "two places behind Ann", "in third place" */
     /* Verb phrases. */
     ERGO_BE,
@@ -106,6 +108,8 @@ typedef enum {
     ERGO_UNLESS,
     ERGO_EVEN_IF,
     ERGO_OTHERWISE, /* rule */
+    ERGO_KNOWN, /* who knows, and a statement */
+    ERGO_EXEMPTION, /* whom the last rule leaves out */
     ERGO_SEQUENCE,  /* two statements */
 } ergo_construction;
 

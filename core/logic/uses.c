@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/base/utf8.h"
+#include "core/logic/numerals.h"
 
 enum { MAX_COST = 7, UNLISTED_COST = 8 };
 
@@ -92,8 +93,9 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
         counts[i] = 2.0 + ergo_wordnet_count(word->uses[i].lemma, word->uses[i].part);
         most = fmax(most, counts[i]);
     }
+    /* What can be an adjective is one before a noun and after "is", so that the two always agree. */
     for (size_t i = 0; i < word->n_uses; i++)
-        word->uses[i].cost = (int)fmin(MAX_COST, round(log2(most / counts[i])));
+        word->uses[i].cost = (int)fmin(word->uses[i].part == ERGO_ADJECTIVE ? 1 : MAX_COST, round(log2(most / counts[i])));
     if (verb && !ergo_use_as(word, ERGO_NOUN) && ends_with(text, "ing"))
         add_use(word, ERGO_NOUN, text, ERGO_FORM_SINGULAR, UNLISTED_COST);
     if (inflected && ends_with(text, "ed") && ergo_wordnet_has(text, ERGO_ADJECTIVE))
@@ -166,6 +168,8 @@ static void find_degree(ergo_arena *arena, ergo_lexeme *word)
 void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
 {
     size_t at = 0;
+    if (word->is_number && word->opens && !word->unit)
+        add_use(word, ERGO_NOUN, word->text, ERGO_FORM_SINGULAR, MAX_COST);
     if (word->is_number || !ergo_is_alnum(ergo_utf8_next(word->text, strlen(word->text), &at)))
         return;
     if (ergo_word_is(word->text, ERGO_WORD_STRUCTURAL)) {
@@ -188,6 +192,9 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
         add_guessed(arena, word);
     if (word->capital && !listed && !strchr(word->text, '-'))
         word->n_uses = 1;
+    double scale = 1;
+    if (strlen(word->text) <= 3 && ergo_unit_convert(word->text, &scale) != word->text && word->n_uses && word->uses->part == ERGO_NOUN && !ergo_lexeme_is(word, "day"))
+        word->uses->form = ERGO_FORM_FINITE; /* "5 kg" */
     if (word->capital)
         add_name(word, passage);
     /* The letters of "All A are B" are classes. */

@@ -55,6 +55,9 @@ void ergo_take_tense(const ergo_phrase *phrase, ergo_setting *setting)
 static const ergo_formula *read_denied(ergo_reader *reader, const ergo_phrase *phrase,
                                        ergo_setting setting, const void *gap)
 {
+    /* "are not both" denies the pair, and by now each is being read alone. */
+    if (!phrase->words->opens && phrase->words != reader->first_word && ergo_word_is(phrase->words[-1].text, ERGO_WORD_OF_THE_PAIR))
+        return ergo_reader_fail(reader);
     /* "not red but blue" and "not red and not blue" deny only the first. */
     if (phrase->construction == ERGO_JOIN_AND &&
         (phrase->parts[1]->construction == ERGO_DENY ||
