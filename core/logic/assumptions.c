@@ -88,7 +88,7 @@ static void assume_sort(ergo_world *world, const ergo_passage *passage, const er
             ergo_wordnet_relates(it->head, ERGO_NOUN, ERGO_KIND_OF, variable->head, ERGO_NOUN, 2);
         const bool met = meets_condition(passage, variable, it);
         const bool sure = kind_of || (unsorted && alone && met);
-        if (sure || unsorted || met)
+        if (sure || unsorted || met || (it->person == variable->person && !it->named))
             ergo_world_assert(world, ergo_world_ground_as(world, &atom, false, variable, t),
                               sure ? ERGO_FROM_ASSUMPTION : ERGO_FROM_GENEROSITY, 0);
     }

@@ -7,7 +7,7 @@
 #include "core/logic/uses.h"
 
 enum {
-    INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING,
+    INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING | ERGO_FORM_PASSIVE,
     LONGEST_PHRASE = 7,
     COST_SCALE = 8, /* What is left over breaks ties, for the "and" with less before it. */
     PHRASES_KNOWN = 1, /* A phrase has a word or more, so this bit of `phrases` is free. */
@@ -68,19 +68,28 @@ static unsigned phrases_at(chart *c, size_t at, ergo_word_class class)
     return *sizes;
 }
 
-static bool is_join(ergo_construction construction)
+static unsigned joined_form(const edge *built)
 {
-    return (construction >= ERGO_JOIN_AND && construction <= ERGO_JOIN_ONE) ||
-           construction == ERGO_SEQUENCE;
+    const ergo_construction how = built->construction;
+    if (how == ERGO_JOIN_COMMA)
+        return built->parts[1]->form & ERGO_FORM_JOINED;
+    if (how == ERGO_JOIN_AND || how == ERGO_SEQUENCE)
+        return ERGO_FORM_AND;
+    return how == ERGO_JOIN_OR ? ERGO_FORM_OR : 0;
 }
 
 static void finish_rule(chart *c, const ergo_syntax_rule *rule, edge built)
 {
     built.form = rule->form ? rule->form : built.form == ~0u ? 0 : built.form & INFLECTION;
-    built.form |= is_join(rule->construction) ? ERGO_FORM_JOINED : 0;
+    built.form |= joined_form(&built);
     built.cost += rule->cost * COST_SCALE;
-    if (is_join(rule->construction) && built.parts[1])
-        built.cost += (int)ERGO_MIN(built.parts[0]->end - built.parts[0]->start, COST_SCALE - 1u);
+    /* Of readings that cost the same, a bare "and" joins little, and one after a comma much. */
+    if (built.form & ERGO_FORM_JOINED) {
+        const edge *left = built.parts[0];
+        const int size = (int)ERGO_MIN(left->end - left->start, COST_SCALE - 1u);
+        const bool comma = built.construction != ERGO_JOIN_COMMA && ergo_lexeme_is(&c->words[left->end], ",");
+        built.cost += comma ? COST_SCALE - 1 - size : size;
+    }
     add_edge(c, &built);
 }
 
@@ -185,6 +194,7 @@ static void add_word(chart *c, size_t at)
         e.category = (ergo_category)(ERGO_N + use->part);
         e.form = use->form | (use->part == ERGO_VERB ? verb_classes(use->lemma) : 0);
         const bool met = use->part == ERGO_VERB && (!word->capital || word->opens) && ergo_strings_has(c->verbs, use->lemma);
+        e.form |= use->form & ERGO_FORM_PARTICIPLE ? ERGO_FORM_PASSIVE : 0;
         e.cost = met ? 0 : use->cost * COST_SCALE;
         e.use = use;
         add_edge(c, &e);
@@ -235,8 +245,7 @@ static const ergo_phrase *copy_tree(ergo_arena *arena, const chart *c, const edg
     ergo_phrase *phrase = e ? ERGO_NEW(arena, ergo_phrase, 1) : NULL;
     if (!phrase)
         return NULL;
-    *phrase = (ergo_phrase){
-        e->category, e->construction, c->words + e->start, e->end - e->start, e->form, e->use, {0}};
+    *phrase = (ergo_phrase){e->category == ERGO_QUANTIFIED ? ERGO_NP : e->category, e->construction, c->words + e->start, e->end - e->start, e->form, e->use, {0}};
     for (size_t i = 0; i < ERGO_MAX_PARTS; i++)
         phrase->parts[i] = copy_tree(arena, c, e->parts[i]);
     return phrase;

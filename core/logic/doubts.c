@@ -94,6 +94,9 @@ static bool fillers_clear(const ergo_referent *a, const ergo_referent *b)
         return true;
     if (strcmp(a->head, b->head) == 0)
         return a->sort == ERGO_KIND || b->sort == ERGO_KIND || !may_be_one(a, b);
+    /* The "X" of a rule may stand for anyone. */
+    if (a->named && b->named && (strlen(a->head) == 1) != (strlen(b->head) == 1))
+        return false;
     /* A rule's "the tenant" may be the Tom of the case. */
     if (a->named != b->named && (a->named ? b : a)->of_rule)
         return false;

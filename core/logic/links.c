@@ -70,7 +70,7 @@ static void assert_either(ergo_world *world, const ergo_ground *left, uint32_t r
 }
 
 /* Whoever owns Rex, if Rex is a dog, owns a dog. */
-static void link_detail(ergo_world *world, uint32_t general, uint32_t specific)
+static void link_detail(ergo_world *world, uint32_t general, uint32_t specific, ergo_origin origin)
 {
     const ergo_proposition g = world->propositions.items[general];
     const ergo_proposition s = world->propositions.items[specific];
@@ -84,7 +84,7 @@ static void link_detail(ergo_world *world, uint32_t general, uint32_t specific)
         fails = ergo_ground_join(world, ERGO_EITHER, fails,
                                  ergo_world_ground_as(world, kind->description, true, kind, thing));
     }
-    assert_either(world, fails, general, false, ERGO_FROM_WORDING);
+    assert_either(world, fails, general, false, origin);
 }
 
 /* "Three years" of a rule are the "three years of service" of a case, if no others could be. */
@@ -152,19 +152,23 @@ static void link_opposites(ergo_world *world, uint32_t a, uint32_t b, opposition
                   how == COMPLEMENTARY ? ERGO_FROM_WORDING : ERGO_FROM_GENEROSITY);
 }
 
-static bool obliges_to(const ergo_frame *must, const ergo_frame *may)
+/* Whether the frames differ only in going from "must" towards "may". */
+static bool is_weaker_mode(const ergo_frame *strong, const ergo_frame *weak)
 {
-    return must->modality == ERGO_MUST && may->modality == ERGO_MAY && !must->unit && !may->unit &&
-           !must->place.placing && !may->place.placing && must->part == may->part &&
-           strcmp(must->head, may->head) == 0;
+    return strong->modality != weak->modality && strong->modality != ERGO_MAY && weak->modality != ERGO_MUST &&
+           !strong->unit && !weak->unit && !strong->place.placing && !weak->place.placing &&
+           strong->part == weak->part && strcmp(strong->head, weak->head) == 0;
 }
 
 /* Link every proposition of one head to every one of another, or of the same. */
-static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second)
+static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second, const ergo_strings *done)
 {
     const ergo_frame *a = world->propositions.items[*first->items].frame;
     const ergo_frame *b = world->propositions.items[*second->items].frame;
-    const bool implies = (first == second && !a->unit && !a->place.placing) || obliges_to(a, b);
+    const bool implies = (first == second && !a->unit && !a->place.placing) || is_weaker_mode(a, b);
+    const bool by_obedience = first != second && (a->modality == ERGO_DOES || b->modality == ERGO_DOES);
+    if (implies && by_obedience && !ergo_strings_has(done, a->head))
+        return;
     const opposition how = implies || first == second ? UNRELATED : oppose(a, b);
     for (size_t i = 0; (implies || how) && i < first->count; i++)
         for (size_t j = 0; j < second->count && !world->too_large; j++) {
@@ -172,11 +176,11 @@ static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32
             if (how)
                 link_opposites(world, first->items[i], second->items[j], how);
             else if (first->items[i] != second->items[j])
-                link_detail(world, second->items[j], first->items[i]);
+                link_detail(world, second->items[j], first->items[i], by_obedience ? ERGO_FROM_OBEDIENCE : ERGO_FROM_WORDING);
         }
 }
 
-void ergo_world_link(ergo_world *world)
+void ergo_world_link(ergo_world *world, const ergo_strings *done)
 {
     const size_t n_heads = ergo_names_count(&world->heads);
     ergo_u32s *by_head = ERGO_NEW(world->arena, ergo_u32s, n_heads);
@@ -186,7 +190,7 @@ void ergo_world_link(ergo_world *world)
     world->n_nodes = 0;
     for (size_t a = 0; by_head && a < n_heads; a++)
         for (size_t b = 0; b < n_heads && !world->too_large; b++)
-            link_heads(world, &by_head[a], &by_head[b]);
+            link_heads(world, &by_head[a], &by_head[b], done);
     if (!world->too_large)
         merge_quantities(world);
 }

@@ -344,6 +344,10 @@ static bool is_described(const ergo_phrase *phrase)
 const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phrase,
                                    ergo_setting setting, const void *context)
 {
+    /* "The desserts are cake and fruit" lists them. */
+    const ergo_referent *subject = setting.subject;
+    if (ergo_is_joined(phrase) && !context && subject->plural && strncasecmp(subject->shown, "the ", 4) == 0)
+        return ergo_reader_fail(reader);
     if (ergo_is_joined(phrase))
         return (context ? ergo_read_any_of : ergo_read_joined)(reader, phrase, setting,
                                                                ergo_read_is_a, context);

@@ -129,13 +129,13 @@ static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
     if (ergo_starts_with(pronoun, ERGO_WORD_THEY))
         return referent->plural || (variable && (referent->person || anything))
                    ? 2
-                   : referent->person || referent->named;
+                   : referent->person || referent->named || variable;
     if (referent->plural && !variable)
         return 0;
     if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON))
-        return referent->person || (referent->named && !referent->place) ? 2 : anything;
+        return referent->person || (referent->named && !referent->place) ? 2 : variable;
     if (referent->named)
-        return 1;
+        return strlen(referent->head) == 1 || strpbrk(referent->head, "0123456789") ? 2 : 1;
     return referent->person && !referent->artifact ? 0 : 2 * !referent->plural;
 }
 

@@ -172,6 +172,12 @@ static size_t tidy(ergo_arena *arena, ergo_lexeme *words, size_t count)
             last->end = words[++i].end;
             continue;
         }
+        /* "he/she" and "and/or" */
+        if (ergo_lexeme_is(word, "/") && last && i + 1 < count && ergo_word_is(word[1].text, ERGO_WORD_AFTER_STROKE)) {
+            *last = ergo_lexeme_is(&word[1], "or") ? word[1] : *last;
+            i++;
+            continue;
+        }
         const bool idle = ergo_word_is(word->text, ERGO_WORD_IDLE_ADVERB) &&
                           !(i + 1 < count && ergo_lexeme_is(&word[1], "'s")) &&
                           !(last && ergo_lexeme_is(last, "not") && ergo_lexeme_is(word, "always"));

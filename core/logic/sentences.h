@@ -16,7 +16,10 @@ enum {
     ERGO_FORM_BASE = 4,
     ERGO_FORM_PARTICIPLE = 8,
     ERGO_FORM_ING = 16,
-    ERGO_FORM_JOINED = 32, /* The phrase is several, with "and" or "or". */
+    ERGO_FORM_PASSIVE = 32, /* A participle that has not been given its object. */
+    ERGO_FORM_AND = 64,     /* The phrase is several, joined so. */
+    ERGO_FORM_OR = 128,
+    ERGO_FORM_JOINED = ERGO_FORM_AND | ERGO_FORM_OR,
 };
 
 /* One way to take a word. The parser prefers the least total cost. */

@@ -109,6 +109,8 @@ static const char *opening_of(const prover *p, const ergo_u32s *from)
 {
     if (p->assertion->origin == ERGO_FROM_ASSUMPTION)
         return "The passage takes it for granted that";
+    if (p->assertion->origin == ERGO_FROM_OBEDIENCE)
+        return "So, if the rules are kept,";
     if (p->supposing && !from->count)
         return "Suppose that";
     return from->count                               ? "So"

@@ -22,7 +22,8 @@
 enum {
     ONE = ERGO_FORM_SINGULAR, MANY = ERGO_FORM_PLURAL, FINITE = ERGO_FORM_FINITE,
     BASE = ERGO_FORM_BASE, ED = ERGO_FORM_PARTICIPLE, ING = ERGO_FORM_ING,
-    JOINED = ERGO_FORM_JOINED,
+    PASSIVE = ERGO_FORM_PASSIVE, ACTIVE = FINITE | BASE | ED | ING,
+    JOINED = ERGO_FORM_JOINED, AND = ERGO_FORM_AND, OR = ERGO_FORM_OR,
 };
 
 /* "and", "or", lists, "either", "both" and "neither", for one category. */
@@ -31,10 +32,12 @@ enum {
     RULE(c, JOIN_OR, cost, form, part, COMMA, L("or"), part),                                \
     RULE(c, JOIN_NOR, cost, form, L("neither"), part, COMMA, L("nor"), part),                \
     RULE(c, JOIN_COMMA, (cost) + 1, form, part, L(","), HF(c, JOINED)),                      \
-    RULE(c, JOIN_EITHER, 0, 0, L("either"), HF(c, JOINED)),                                  \
-    RULE(c, JOIN_BOTH, 0, 0, L("both"), HF(c, JOINED)),                                      \
-    RULE(c, JOIN_BOTH, 0, 0, HF(c, JOINED), COMMA, W(OR_BOTH)),                              \
-    RULE(c, JOIN_ONE, 0, 0, HF(c, JOINED), COMMA, W(NOT_BOTH))
+    RULE(c, JOIN_EITHER, 0, 0, L("either"), HF(c, OR))    ,                                  \
+    RULE(c, JOIN_ONE, 0, 0, L("either"), HF(c, OR), COMMA, W(NOT_BOTH)),                     \
+    RULE(c, JOIN_BOTH, 0, 0, L("either"), HF(c, OR), COMMA, W(OR_BOTH)),                     \
+    RULE(c, JOIN_BOTH, 0, 0, L("both"), HF(c, AND))   ,                                      \
+    RULE(c, JOIN_BOTH, 0, 0, HF(c, OR), COMMA, W(OR_BOTH))    ,                              \
+    RULE(c, JOIN_ONE, 0, 0, HF(c, OR), COMMA, W(NOT_BOTH))
 
 /* A condition after or before its main part. */
 #define CONDITIONAL(class)                                                                   \
@@ -69,7 +72,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(POST, SAME, 3, 0, K(PP)),
     RULE(POST, SAME, 3, 0, K(AMOUNT)),
     RULE(POST, COMPLETED, 3, 0, K(PP), K(AMOUNT)),
-    RULE(POST, ELLIPTIC, 4, 0, KF(VC, ED | ING)),
+    RULE(POST, ELLIPTIC, 4, 0, KF(VC, PASSIVE | ING)),
     RULE(POST, SAME, 6, 0, K(AP)),
     RULE(POST, SAME, 4, 0, K(ORDER)),
     RULE(POST, DENY, 2, 0, L("not"), K(POST)),
@@ -86,11 +89,11 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(NP, NP_DETERMINED, 0, ONE, KW(INDEFINITE), KF(NBAR, ONE)),
     RULE(NP, NP_DETERMINED, 0, ONE, KW(ONE_OF), KF(NBAR, MANY)),
     RULE(NP, NP_DETERMINED, 1, MANY, KW(BOTH_OF), KF(NBAR, MANY)),
-    RULE(NP, NP_DETERMINED, 0, 0, KW(QUANTIFIER), H(NBAR)),
-    RULE(NP, NP_DETERMINED, 0, FINITE, KW(QUANTIFIER), OL("of"), OW(DEFINITE_OR_OURS), KF(NBAR, MANY)),
-    RULE(NP, NP_DETERMINED, 1, FINITE, KW(QUANTIFIER), L("of"), W(DEFINITE_OR_OURS), K(NBAR)),
+    RULE(QUANTIFIED, NP_DETERMINED, 0, 0, KW(QUANTIFIER), H(NBAR)),
+    RULE(QUANTIFIED, NP_DETERMINED, 0, FINITE, KW(QUANTIFIER), OL("of"), OW(DEFINITE_OR_OURS), KF(NBAR, MANY)),
+    RULE(QUANTIFIED, NP_DETERMINED, 1, FINITE, KW(QUANTIFIER), L("of"), W(DEFINITE_OR_OURS), K(NBAR)),
     RULE(NP, NP_OWNED, 1, 0, K(NP), L("'s"), H(NBAR)),
-    RULE(NP, NP_OWNED, -1, FINITE, KWN(QUANTIFIER, 3), L("of"), KN(NP, 1), L("'s"), KN(NBAR, 2)),
+    RULE(QUANTIFIED, NP_OWNED, -1, FINITE, KWN(QUANTIFIER, 3), L("of"), KN(NP, 1), L("'s"), KN(NBAR, 2)),
     RULE(NP, NP_OWNED, -1, ONE, KWN(ONE, 3), L("of"), KN(NP, 1), L("'s"), KN(NBAR, 2)),
     RULE(NP, NP_OWNED, 6, FINITE, KF(NP, ONE), L("'s")),
     RULE(NP, JOIN_SOME, -2, FINITE, W(SOME_OF), KF(NP, JOINED)),
@@ -100,20 +103,22 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(NP, NP_PRONOUN, 0, MANY, KW(THEY)),
     RULE(NP, NP_PRONOUN, 0, MANY, KW(SPEAKER)),
     RULE(NP, NP_PRONOUN, 0, MANY, KW(YOU)),
-    RULE(NP, NP_WHOEVER, 1, FINITE, KW(WHOEVER)),
-    RULE(NP, NP_WHOEVER, 0, FINITE, KW(WHOEVER), K(POST)),
-    RULE(NP, NP_WHOEVER, 0, FINITE, KW(WHOEVER_ALONE), KF(VP, FINITE)),
+    RULE(QUANTIFIED, NP_WHOEVER, 1, FINITE, KW(WHOEVER)),
+    RULE(QUANTIFIED, NP_WHOEVER, 0, FINITE, KW(WHOEVER), K(POST)),
+    RULE(QUANTIFIED, NP_WHOEVER, 0, FINITE, KW(WHOEVER_ALONE), KF(VP, FINITE)),
     RULE(NP, NP_ASIDE, 2, 0, H(NP), L(","), W(RELATIVE), HF(VP, FINITE), COMMA),
     RULE(NP, NP_ASIDE, 7, 0, HF(NP, ONE), L(","), KF(NP, ONE), L(",")),
     RULE(NP, NP_ASIDE, 4, 0, HF(NP, ONE), L(","), K(AMOUNT), L(",")),
-    RULE(NP, NP_EXCEPT, 2, 0, H(NP), COMMA, W(EXCEPT), K(NP), COMMA),
+    RULE(NP, SAME, 0, 0, H(QUANTIFIED)),
+    RULE(NP, NP_EXCEPT, 1, 0, H(QUANTIFIED), COMMA, W(EXCEPT), K(NP), COMMA),
+    RULE(NP, NP_EXCEPT, 2, 0, HF(NP, MANY), L(","), W(EXCEPT), K(NP), L(",")),
     RULE(NP, NP_ONLY, 1, 0, L("only"), H(NP)),
     COORDINATION(NP, K(NP), 3, FINITE),
     RULE(PP, PAIR, 0, 0, KW(PREPOSITION), K(NP)),
     RULE(PP, PAIR, 3, 0, KW(PREPOSITION), KF(VC, ING)),
     RULE(PP, JOIN_AND, 2, 0, K(PP), W(AND), K(PP)),
     RULE(PP, JOIN_OR, 2, 0, K(PP), L("or"), K(PP)),
-    RULE(PP, JOIN_EITHER, 0, 0, L("either"), KF(PP, JOINED)),
+    RULE(PP, JOIN_EITHER, 0, 0, L("either"), KF(PP, OR)),
 
     /* Amounts. */
     RULE(QUANTITY, PAIR, 1, 0, K(NUMBER), OW(AFTER_AMOUNT)),
@@ -122,6 +127,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(QUANTITY, PAIR, 1, 0, K(NUMBER), K(N), L("'s"), K(NOMINAL)),
     RULE(QUANTITY, PAIR, 0, 0, K(NUMBER), K(N), L("of"), OL("the"), K(NOMINAL)),
     RULE(QUANTITY, PAIR, 0, 0, K(NUMBER), K(N), L("after"), OL("the"), K(NOMINAL)),
+    RULE(QUANTITY, PAIR, 1, 0, K(NUMBER), K(N), L("from"), OL("the"), K(NOMINAL)),
     RULE(AMOUNT, PAIR, 0, 0, KN(QUANTITY, 2)),
     RULE(AMOUNT, PAIR, 0, 0, KW(BOUND), K(QUANTITY)),
     RULE(AMOUNT, PAIR, 0, 0, KN(QUANTITY, 2), KWN(OR_BEYOND, 1)),
@@ -165,17 +171,18 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(ORDER, JOIN_AND, 1, 0, K(ORDER), COMMA, W(AND), K(ORDER)),
     RULE(ORDER, JOIN_OR, 1, 0, K(ORDER), L("or"), OL("else"), K(ORDER)),
     RULE(ORDER, JOIN_NOR, 1, 0, L("neither"), K(ORDER), L("nor"), K(ORDER)),
-    RULE(ORDER, JOIN_EITHER, 0, 0, L("either"), KF(ORDER, JOINED)),
+    RULE(ORDER, JOIN_EITHER, 0, 0, L("either"), KF(ORDER, OR)),
 
     /* Verbs and their complements. */
     RULE(VO, OBJECTS, 0, 0, H(V)),
-    RULE(VO, OBJECTS, 0, 0, H(V), K(NP)),
+    RULE(VO, OBJECTS, 0, 0, HF(V, ACTIVE), K(NP)),
+    RULE(VO, OBJECTS, 1, 0, HF(V, ERGO_FORM_TAKES_TWO), K(NP)),
     RULE(VO, OBJECTS, 2, 0, HF(V, ERGO_FORM_TAKES_TWO), K(NP), K(NP)),
     RULE(VO, INFINITIVE, 0, 0, HF(V, ERGO_FORM_TAKES_INFINITIVE), L("to"), KF(VP, BASE)),
     RULE(VO, INFINITIVE, 1, 0, HF(V, ERGO_FORM_TAKES_GERUND), KF(VC, ING)),
-    RULE(VO, OBJECTS, 1, 0, H(V), KN(NP, 2), KWN(PARTICLE, 4)),
+    RULE(VO, OBJECTS, 1, 0, HF(V, ACTIVE), KN(NP, 2), KWN(PARTICLE, 4)),
     RULE(VO, OBJECTS, 1, 0, H(V), KWN(PARTICLE, 4)),
-    RULE(VO, OBJECTS, 2, 0, H(V), KWN(PARTICLE, 4), KN(NP, 2)),
+    RULE(VO, OBJECTS, 2, 0, HF(V, ACTIVE), KWN(PARTICLE, 4), KN(NP, 2)),
     RULE(VC, SAME, 0, 0, H(VO)),
     RULE(VC, COMPLETED, 0, 0, H(VC), K(COMPLEMENT)),
     RULE(VC, COMPLETED, 2, 0, KN(ADV, 2), {.category = ERGO_VC, .head = true, .slot = 1}),
@@ -194,7 +201,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(AP, COMPLETED, 0, 0, K(AP), K(COMPLEMENT)),
     RULE(PREDICATE, SAME, 0, 0, K(AP)),
     RULE(PREDICATE, SAME, 1, 0, K(NP)),
-    RULE(PREDICATE, SAME, 0, 0, KF(VC, ED)),
+    RULE(PREDICATE, SAME, 0, 0, KF(VC, PASSIVE)),
     RULE(PREDICATE, SAME, 0, 0, KF(VP, ING)),
     RULE(PREDICATE, SAME, 1, 0, K(PP)),
     RULE(PREDICATE, COMPLETED, 1, 0, K(PP), K(COMPLEMENT)),
@@ -241,6 +248,9 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(VP, JOIN_AND, 1, BASE, KF(VP, BASE), COMMA, W(AND), KF(VP, BASE)),
     RULE(VP, JOIN_OR, 1, BASE, KF(VP, BASE), COMMA, L("or"), KF(VP, BASE)),
     COORDINATION(VP, H(VP), 3, 0),
+    RULE(VP, JOIN_EITHER, 1, 0, H(UNEVEN_OR)),
+    RULE(UNEVEN_OR, JOIN_OR, 3, 0, H(BE_EITHER), COMMA, L("or"), HF(VP, FINITE)),
+    RULE(BE_EITHER, AUXILIARY, 0, 0, H(BE), L("either"), K(PREDICATE)),
 
     /* Clauses. */
     RULE(CLAUSE, SUBJECT, 0, 0, H(NP), HF(VP, FINITE)),
@@ -264,7 +274,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(RULE, DENY, -3, 0, W(IT_IS_FALSE), K(RULE)),
     COORDINATION(CLAUSES, K(CLAUSES), 4, 0),
     RULE(CONDITION, SAME, 0, 0, K(CLAUSES)),
-    RULE(CONDITION, ELLIPTIC, 6, 0, KF(VC, ED)),
+    RULE(CONDITION, ELLIPTIC, 6, 0, KF(VC, PASSIVE)),
     RULE(CONDITION, ELLIPTIC, 6, 0, K(AP)),
     RULE(RULE, SAME, 0, 0, K(CLAUSES)),
     RULE(RULE, COMMAND, 12, 0, KF(VP, BASE)),

@@ -26,6 +26,7 @@ typedef enum {
     ERGO_POST,    /* "in the lab", "who has paid" */
     ERGO_NBAR,    /* A nominal with any of those after it. */
     ERGO_NP,
+    ERGO_QUANTIFIED, /* One with "all" or the like. In a tree it is an ERGO_NP. */
     ERGO_PP,
     ERGO_MEASURE, /* The "3-day" of "a 3-day pass". */
     ERGO_QUANTITY, /* "3 days" */
@@ -44,6 +45,8 @@ typedef enum {
     ERGO_AP,        /* An adjective with its complements. */
     ERGO_PREDICATE, /* What follows "be". */
     ERGO_VP,
+    ERGO_BE_EITHER, /* "is either red" ... */
+    ERGO_UNEVEN_OR, /* ... "or has a hat" */
     /* Clauses. */
     ERGO_PROPOSITION, /* A letter that stands for a clause. */
     ERGO_GAP, /* A clause without the verb that it shares with the one before. */
@@ -138,9 +141,9 @@ extern const size_t ergo_syntax_rule_count;
 
 /* Added to a verb's form in the chart, so that rules can ask for verbs of a class. */
 enum {
-    ERGO_FORM_TAKES_TWO = 64,
-    ERGO_FORM_TAKES_INFINITIVE = 128,
-    ERGO_FORM_TAKES_GERUND = 256,
+    ERGO_FORM_TAKES_TWO = 256,
+    ERGO_FORM_TAKES_INFINITIVE = 512,
+    ERGO_FORM_TAKES_GERUND = 1024,
 };
 
 #endif

@@ -67,9 +67,31 @@ static void build_world(ergo_world *world, ergo_passage *passage)
         ergo_world_assert(world, ergo_world_ground(world, it->formula, it->denied), it->origin,
                           it->sentence);
     ergo_world_assume_sorts(world, passage);
-    ergo_world_link(world);
+    ergo_strings done = {0};
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        if (use->premise != SIZE_MAX && !use->frame->modality && !ergo_strings_has(&done, use->frame->head))
+            ERGO_PUSH(world->arena, &done, use->frame->head);
+    }
+    ergo_world_link(world, &done);
     if (!world->too_large)
         ergo_world_order(world, passage);
+}
+
+/* False if those that are sure contradict each other. */
+static bool choose_assertions(ergo_judge *judge, bool obeyed)
+{
+    const ergo_world *world = &judge->world;
+    judge->sure.count = judge->generous.count = 0;
+    for (uint32_t i = 0; i < world->assertions.count; i++) {
+        const ergo_origin origin = world->assertions.items[i].origin;
+        if (origin == ERGO_FROM_CLAIM || (origin == ERGO_FROM_OBEDIENCE && !obeyed))
+            continue;
+        if (origin != ERGO_FROM_GENEROSITY)
+            ERGO_PUSH(world->arena, &judge->sure, i);
+        ERGO_PUSH(world->arena, &judge->generous, i);
+    }
+    return ergo_solver_check(judge->solver, &judge->sure, false) != ERGO_IMPOSSIBLE;
 }
 
 void ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage,
@@ -84,19 +106,12 @@ void ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage
     ergo_world *world = &judge->world;
     ergo_passage_index(arena, passage);
     build_world(world, passage);
-    for (uint32_t i = 0; i < world->assertions.count; i++) {
-        const ergo_origin origin = world->assertions.items[i].origin;
-        if (origin != ERGO_FROM_CLAIM && origin != ERGO_FROM_GENEROSITY)
-            ERGO_PUSH(arena, &judge->sure, i);
-        if (origin != ERGO_FROM_CLAIM)
-            ERGO_PUSH(arena, &judge->generous, i);
-    }
     if (world->too_large || arena->failed || ergo_may_have_exception(passage))
         return;
     judge->solver = ergo_solver_open(world, cancelled);
     judge->may_say_more = ergo_may_say_more(passage, world);
-    judge->inconsistent =
-        judge->solver && ergo_solver_check(judge->solver, &judge->sure, false) == ERGO_IMPOSSIBLE;
+    /* A case may well tell of a rule that was broken. */
+    judge->inconsistent = judge->solver && !choose_assertions(judge, true) && !choose_assertions(judge, false);
 }
 
 void ergo_judge_close(ergo_judge *judge)
@@ -104,14 +119,20 @@ void ergo_judge_close(ergo_judge *judge)
     ergo_solver_close(judge->solver);
 }
 
+typedef enum {
+ TO_THE_LETTER,
+ AS_MEANT, /* Vague words are taken in their other sense. */
+ GENEROUSLY, /* And whatever a reader might grant is granted. */
+} reading;
+
 static uint32_t part_of(size_t claim, int part)
 {
     return (uint32_t)(claim * CLAIM_PARTS + (size_t)part);
 }
 
-static ergo_u32s with_claim(ergo_judge *judge, size_t claim, int part, bool generous)
+static ergo_u32s with_claim(ergo_judge *judge, size_t claim, int part, reading how)
 {
-    const ergo_u32s *base = generous ? &judge->generous : &judge->sure;
+    const ergo_u32s *base = how == GENEROUSLY ? &judge->generous : &judge->sure;
     ergo_u32s all = {0};
     if (!ERGO_RESERVE(judge->world.arena, &all, base->count + 2))
         return all;
@@ -122,17 +143,17 @@ static ergo_u32s with_claim(ergo_judge *judge, size_t claim, int part, bool gene
     return all;
 }
 
-static ergo_possibility check(ergo_judge *judge, size_t claim, int part, bool generous)
+static ergo_possibility check(ergo_judge *judge, size_t claim, int part, reading how)
 {
-    const ergo_u32s all = with_claim(judge, claim, part, generous);
-    return all.count ? ergo_solver_check(judge->solver, &all, generous) : ERGO_GAVE_UP;
+    const ergo_u32s all = with_claim(judge, claim, part, how);
+    return all.count ? ergo_solver_check(judge->solver, &all, how != TO_THE_LETTER) : ERGO_GAVE_UP;
 }
 
 
-static ergo_verdict decide(ergo_judge *judge, size_t claim, bool generous)
+static ergo_verdict decide(ergo_judge *judge, size_t claim, reading how)
 {
-    const ergo_possibility holds = check(judge, claim, HOLDS, generous);
-    const ergo_possibility fails = check(judge, claim, FAILS, generous);
+    const ergo_possibility holds = check(judge, claim, HOLDS, how);
+    const ergo_possibility fails = check(judge, claim, FAILS, how);
     const bool impossible = holds == ERGO_IMPOSSIBLE && fails == ERGO_IMPOSSIBLE;
     if (holds == ERGO_GAVE_UP || fails == ERGO_GAVE_UP || impossible)
         return ERGO_UNREAD;
@@ -144,20 +165,20 @@ ergo_verdict ergo_judge_claim(ergo_judge *judge, size_t claim)
     const ergo_meaning *meaning = &judge->passage->claims.items[claim];
     if (!judge->solver || judge->inconsistent || !meaning->formula)
         return ERGO_UNREAD;
-    const ergo_verdict verdict = decide(judge, claim, false);
+    const ergo_verdict verdict = decide(judge, claim, TO_THE_LETTER);
     if (verdict == ERGO_OPEN && (judge->may_say_more || meaning->partial))
         return ERGO_UNREAD;
     if (verdict == ERGO_UNREAD || !judge->world.vague)
         return verdict;
-    return decide(judge, claim, true) == verdict ? verdict : ERGO_UNREAD;
+    return decide(judge, claim, verdict == ERGO_OPEN ? GENEROUSLY : AS_MEANT) == verdict ? verdict : ERGO_UNREAD;
 }
 
 static void explain_open(ergo_judge *judge, size_t claim, const char *text, ergo_proof *proof)
 {
-    if (check(judge, claim, FAILS, false) == ERGO_POSSIBLE)
+    if (check(judge, claim, FAILS, TO_THE_LETTER) == ERGO_POSSIBLE)
         proof->counterexample =
             ergo_case_write(&judge->world, judge->solver, part_of(claim, FAILS));
-    if (check(judge, claim, HOLDS, false) == ERGO_POSSIBLE)
+    if (check(judge, claim, HOLDS, TO_THE_LETTER) == ERGO_POSSIBLE)
         proof->example = ergo_case_write(&judge->world, judge->solver, part_of(claim, HOLDS));
     const ergo_ground *holds = judge->world.assertions.items[part_of(claim, HOLDS)].ground;
     ergo_arena *arena = judge->world.arena;
@@ -182,7 +203,7 @@ void ergo_judge_explain(ergo_judge *judge, size_t claim, ergo_verdict verdict, c
         return;
     }
     const int opposite = verdict == ERGO_FOLLOWS ? FAILS : HOLDS;
-    ergo_u32s core = with_claim(judge, claim, opposite, false);
+    ergo_u32s core = with_claim(judge, claim, opposite, TO_THE_LETTER);
     if (!core.count)
         return;
     ergo_solver_shrink(judge->solver, &core);

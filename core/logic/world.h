@@ -52,6 +52,7 @@ typedef enum {
     ERGO_FROM_PREMISE,
     ERGO_FROM_WORDING,    /* "has a valid permit", so "has a permit". */
     ERGO_FROM_ASSUMPTION, /* That the person in the case is whom the rule is about. */
+    ERGO_FROM_OBEDIENCE,  /* That the rules are kept. */
     ERGO_FROM_GENEROSITY, /* What a reader might grant. It proves nothing, but it casts doubt. */
     ERGO_FROM_CLAIM,
 } ergo_origin;
