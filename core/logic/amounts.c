@@ -83,7 +83,8 @@ static void read_preposition(ergo_reader *reader, const char *word, bool factual
     const bool bounds = is_time(frame) ? before || after || by : before || (after && !factual);
     if (bounds && frame->comparison == ERGO_EQUAL)
         frame->comparison = before ? ERGO_LESS : by ? ERGO_AT_MOST : ERGO_MORE;
-    else if (by || (strcmp(word, "to") == 0 && strcmp(frame->head, "be") != 0) || strcmp(word, "since") == 0)
+    else if (by || (strcmp(word, "to") == 0 && strcmp(frame->head, "be") != 0) ||
+             strcmp(word, "since") == 0)
         ergo_add_role(reader, frame, (ergo_role){word, NULL, true, ""});
     /* "After two years" may count the second anniversary. */
     reader->failed |= bounds && !is_time(frame) && reader->asking;
@@ -161,6 +162,9 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *
         frame.unit = "";
     frame.unit = ergo_unit_convert(frame.unit, &frame.value);
     frame.value = round(frame.value * 1e4) / 1e4;
+    /* The "one" of "gets one" stands for a noun. */
+    reader->failed |=
+        !*frame.unit && !bound && ergo_lexeme_is(quantity->words, "one") && quantity->count == 1;
     const bool exceeds = frame.comparison == ERGO_MORE;
     frame.comparison = bound ? bound_of(bound) : exceeds ? ERGO_MORE : ERGO_EQUAL;
     read_preposition(reader, preposition,

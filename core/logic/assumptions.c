@@ -50,7 +50,7 @@ static bool meets_condition(const ergo_passage *passage, const ergo_referent *va
     const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
     for (const ergo_frame_use *condition = uses; condition < end; condition++) {
         const ergo_frame *frame = condition->frame;
-        if (!frame->supposed || frame->part == ERGO_ADJECTIVE || !concerns(frame, variable))
+        if (!frame->supposed || frame->part != ERGO_VERB || !concerns(frame, variable))
             continue;
         for (const ergo_frame_use *fact = uses; fact < end; fact++)
             if (fact->fact && strcmp(fact->frame->head, frame->head) == 0 &&

@@ -7,9 +7,14 @@
 #include "core/logic/uses.h"
 
 enum {
-    INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING | ERGO_FORM_PASSIVE,
+    INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING |
+                 ERGO_FORM_PASSIVE,
     LONGEST_PHRASE = 7,
     COST_SCALE = 8, /* What is left over breaks ties, for the "and" with less before it. */
+    NAME_COST = 6,
+    /* Past this much, and this much a word, the best reading is too strained to be the true one. */
+    MOST_COST = 11 * COST_SCALE,
+    MOST_COST_A_WORD = COST_SCALE * 5 / 4,
     PHRASES_KNOWN = 1, /* A phrase has a word or more, so this bit of `phrases` is free. */
 };
 
@@ -78,16 +83,42 @@ static unsigned joined_form(const edge *built)
     return how == ERGO_JOIN_OR ? ERGO_FORM_OR : 0;
 }
 
+static bool is_name(const chart *c, size_t at)
+{
+    return c->words[at].capital && !c->words[at].opens;
+}
+
+/* A name seldom takes a phrase after it or a common noun before it, and a complement belongs to the
+ * nearest verb. */
+static int attachment_cost(const chart *c, const edge *built)
+{
+    const edge *first = built->parts[0], *second = built->parts[1];
+    if (built->construction == ERGO_COMPLETED)
+        return (int)ERGO_MIN(first->end - first->start, COST_SCALE - 1u);
+    if (built->construction != ERGO_PAIR || !first || !second || first->start > second->start)
+        return 0;
+    if (built->category == ERGO_NBAR)
+        return is_name(c, first->end - 1) && !ergo_lexeme_is(&c->words[second->start], "of")
+                   ? NAME_COST * COST_SCALE
+                   : 0;
+    return built->category == ERGO_NOMINAL && !c->words[first->start].capital &&
+                   is_name(c, second->end - 1) && second->end == second->start + 1
+               ? NAME_COST / 2 * COST_SCALE
+               : 0;
+}
+
 static void finish_rule(chart *c, const ergo_syntax_rule *rule, edge built)
 {
     built.form = rule->form ? rule->form : built.form == ~0u ? 0 : built.form & INFLECTION;
     built.form |= joined_form(&built);
     built.cost += rule->cost * COST_SCALE;
+    built.cost += attachment_cost(c, &built);
     /* Of readings that cost the same, a bare "and" joins little, and one after a comma much. */
     if (built.form & ERGO_FORM_JOINED) {
         const edge *left = built.parts[0];
         const int size = (int)ERGO_MIN(left->end - left->start, COST_SCALE - 1u);
-        const bool comma = built.construction != ERGO_JOIN_COMMA && ergo_lexeme_is(&c->words[left->end], ",");
+        const bool comma =
+            built.construction != ERGO_JOIN_COMMA && ergo_lexeme_is(&c->words[left->end], ",");
         built.cost += comma ? COST_SCALE - 1 - size : size;
     }
     add_edge(c, &built);
@@ -193,7 +224,8 @@ static void add_word(chart *c, size_t at)
         edge e = leaf;
         e.category = (ergo_category)(ERGO_N + use->part);
         e.form = use->form | (use->part == ERGO_VERB ? verb_classes(use->lemma) : 0);
-        const bool met = use->part == ERGO_VERB && (!word->capital || word->opens) && ergo_strings_has(c->verbs, use->lemma);
+        const bool met = use->part == ERGO_VERB && (!word->capital || word->opens) &&
+                         ergo_strings_has(c->verbs, use->lemma);
         e.form |= use->form & ERGO_FORM_PARTICIPLE ? ERGO_FORM_PASSIVE : 0;
         e.cost = met ? 0 : use->cost * COST_SCALE;
         e.use = use;
@@ -208,15 +240,20 @@ static void add_word(chart *c, size_t at)
         [ERGO_NTH] = word->ordinal > 0,
         [ERGO_ER] = word->degree == ERGO_COMPARATIVE,
         [ERGO_EST] = word->degree == ERGO_SUPERLATIVE,
-        [ERGO_LETTER] = word->capital && !word->text[1] && !word->is_number && !ergo_lexeme_is(word, "i"),
-        [ERGO_LABEL] = (word->is_number && !word->unit) || (word->capital && !word->text[1] && !ergo_lexeme_is(word, "i")) ||
+        [ERGO_LETTER] =
+            word->capital && !word->text[1] && !word->is_number && !ergo_lexeme_is(word, "i"),
+        [ERGO_LABEL] = (word->is_number && !word->unit) ||
+                       (word->capital && !word->text[1] && !ergo_lexeme_is(word, "i")) ||
                        (!word->is_number && !word->ordinal && ergo_is_digit(*word->text)),
     };
     for (size_t category = ERGO_NUMBER; category < ERGO_COUNT(kinds); category++) {
         edge e = leaf;
         e.category = (ergo_category)category;
         /* A number agrees with the noun that it counts, unless it has a unit already. */
-        e.form = category != ERGO_NUMBER ? 0 : word->unit ? ERGO_FORM_BASE : word->value == 1 ? ERGO_FORM_SINGULAR : ERGO_FORM_PLURAL;
+        e.form = category != ERGO_NUMBER ? 0
+                 : word->unit            ? ERGO_FORM_BASE
+                 : word->value == 1      ? ERGO_FORM_SINGULAR
+                                         : ERGO_FORM_PLURAL;
         if (kinds[category])
             add_edge(c, &e);
     }
@@ -245,7 +282,13 @@ static const ergo_phrase *copy_tree(ergo_arena *arena, const chart *c, const edg
     ergo_phrase *phrase = e ? ERGO_NEW(arena, ergo_phrase, 1) : NULL;
     if (!phrase)
         return NULL;
-    *phrase = (ergo_phrase){e->category == ERGO_QUANTIFIED ? ERGO_NP : e->category, e->construction, c->words + e->start, e->end - e->start, e->form, e->use, {0}};
+    *phrase = (ergo_phrase){e->category == ERGO_QUANTIFIED ? ERGO_NP : e->category,
+                            e->construction,
+                            c->words + e->start,
+                            e->end - e->start,
+                            e->form,
+                            e->use,
+                            {0}};
     for (size_t i = 0; i < ERGO_MAX_PARTS; i++)
         phrase->parts[i] = copy_tree(arena, c, e->parts[i]);
     return phrase;
@@ -264,7 +307,8 @@ const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words,
     const edge *best = NULL;
     if (*effort > 0 && !c.arena.failed)
         for (const edge *e = c.starting[0][goal]; e; e = e->next_of_category)
-            if (e->end == count && (!best || e->cost < best->cost))
+            if (e->end == count && e->cost <= MOST_COST + (int)count * MOST_COST_A_WORD &&
+                (!best || e->cost < best->cost))
                 best = e;
     const ergo_phrase *tree = copy_tree(arena, &c, best);
     arena->failed |= c.arena.failed;

@@ -18,7 +18,8 @@ typedef struct ergo_phrase {
 } ergo_phrase;
 
 /* NULL if there is no tree, if the sentence is too long, or once `*effort` is spent. Each rule that
- * is tried takes one from it. The tree is in `arena`, and borrows `words`. `verbs` are the lemmas that the passage has already used as verbs, and so likely will again. */
+ * is tried takes one from it. The tree is in `arena`, and borrows `words`. `verbs` are the lemmas
+ * that the passage has already used as verbs, and so likely will again. */
 const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
                                     ergo_category goal, const ergo_strings *verbs, long *effort);
 

@@ -51,6 +51,11 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_phrase *
                                         const ergo_phrase *said, ergo_setting setting)
 {
     setting.subject = NULL;
+    /* "It is the council that decides" is about no "it". */
+    if (subject->count == 1 && ergo_lexeme_is(subject->words, "it") &&
+        ergo_starts_with(said, ERGO_WORD_BE_ONE) && said->count > 2 &&
+        ergo_lexeme_is(said->words + 1, "the") && ergo_holds_word(said, ERGO_WORD_RELATIVE))
+        return ergo_reader_fail(reader);
     if (!is_empty_subject(subject, said))
         return ergo_read_noun_phrase(reader, subject, ERGO_AS_SUBJECT, setting,
                                      (ergo_scope){say_of, said});
@@ -65,11 +70,9 @@ static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *refer
     const ergo_phrase *phrase = context;
     ergo_arena *arena = reader->arena;
     setting.subject = referent;
-    setting.auxiliary = "will";
     const ergo_formula *does = ergo_read_verb_phrase(reader, phrase->parts[2], setting, NULL);
     const ergo_formula *needed = ergo_read_verb_phrase(
-        reader, phrase->parts[1],
-        (ergo_setting){.condition = true, .subject = referent, .auxiliary = "will"}, NULL);
+        reader, phrase->parts[1], (ergo_setting){.condition = true, .subject = referent}, NULL);
     setting.modality = ERGO_MAY;
     setting.auxiliary = "may";
     const ergo_formula *may = ergo_read_verb_phrase(reader, phrase->parts[2], setting, NULL);
@@ -111,6 +114,12 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
     const ergo_phrase *main = phrase->parts[0], *condition = phrase->parts[1];
     ergo_construction how = phrase->construction;
     const bool nested = setting.conditional;
+    /* "Ann left when the bell rang" is a report, not a rule. */
+    ergo_setting tense = {0};
+    if (main->construction == ERGO_SUBJECT)
+        ergo_take_tense(main->parts[1], &tense);
+    reader->failed |= tense.episodic && how == ERGO_IF && condition->words != reader->first_word &&
+                      ergo_word_is(condition->words[-1].text, ERGO_WORD_AT_THE_TIME);
     /* "A if B unless C" has one meaning; "A unless B if C" and the like have two. */
     reader->failed |= main->construction >= ERGO_IF && main->construction <= ERGO_UNLESS &&
                       main->words < condition->words &&
@@ -137,13 +146,15 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
     if (!phrase->parts[2])
         return rule;
     const ergo_formula *in_which_case = read_clause(reader, phrase->parts[2], setting, NULL);
-    return ergo_join(reader->arena, ERGO_AND, rule, ergo_join(reader->arena, ERGO_IMPLIES, supposed, in_which_case));
+    return ergo_join(reader->arena, ERGO_AND, rule,
+                     ergo_join(reader->arena, ERGO_IMPLIES, supposed, in_which_case));
 }
 
 static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase *phrase,
                                           ergo_setting setting)
 {
-    const ergo_rule_case *last = reader->cases.count ? &reader->cases.items[reader->cases.count - 1] : NULL;
+    const ergo_rule_case *last =
+        reader->cases.count ? &reader->cases.items[reader->cases.count - 1] : NULL;
     /* After "Students who score 70 pass", it is of students who do not that the rest is said. */
     if (!last || last->statement + 1 != reader->statement)
         return ergo_reader_fail(reader);
@@ -184,8 +195,10 @@ static const ergo_phrase *with_last_complement(ergo_reader *reader, const ergo_p
 {
     if (!phrase || phrase->category == complement->category)
         return phrase ? complement : NULL;
-    const bool open = phrase->construction == ERGO_AUXILIARY || phrase->construction == ERGO_COMPLETED;
-    const ergo_phrase *last = open ? with_last_complement(reader, phrase->parts[1], complement) : NULL;
+    const bool open =
+        phrase->construction == ERGO_AUXILIARY || phrase->construction == ERGO_COMPLETED;
+    const ergo_phrase *last =
+        open ? with_last_complement(reader, phrase->parts[1], complement) : NULL;
     ergo_phrase *copy = last ? ERGO_NEW(reader->arena, ergo_phrase, 1) : NULL;
     if (copy) {
         *copy = *phrase;
@@ -197,15 +210,24 @@ static const ergo_phrase *with_last_complement(ergo_reader *reader, const ergo_p
 /* "P" is "P is true". */
 static const ergo_formula *read_letter(ergo_reader *reader, const ergo_phrase *letter)
 {
-    ergo_referent draft = {.head = letter->words->text, .shown = letter->words->written, .named = true,
-                           .definite = true, .description = ergo_true()};
+    ergo_referent draft = {.head = letter->words->text,
+                           .shown = letter->words->written,
+                           .named = true,
+                           .definite = true,
+                           .description = ergo_true()};
     ERGO_PUSH(reader->arena, &draft.words, draft.head);
     ergo_referent *referent = ergo_referent_find(reader, &draft);
     referent = referent ? referent : ergo_referent_keep(reader, &draft);
     if (!referent)
         return ergo_true();
-    return ergo_atom(reader->arena, &(ergo_frame){"true", ERGO_ADJECTIVE, ERGO_DOES, {{"object", referent, true, ""}}, 1,
-                                                  .auxiliary = "is", .verb = "true", .base = "true"});
+    return ergo_atom(reader->arena, &(ergo_frame){"true",
+                                                  ERGO_ADJECTIVE,
+                                                  ERGO_DOES,
+                                                  {{"object", referent, true, ""}},
+                                                  1,
+                                                  .auxiliary = "is",
+                                                  .verb = "true",
+                                                  .base = "true"});
 }
 
 static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *phrase,
@@ -288,7 +310,8 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
                                         : ergo_reader_fail(reader);
 }
 
-static const ergo_formula *is_individual(ergo_reader *reader, ergo_referent *referent, ergo_setting setting, const void *context)
+static const ergo_formula *is_individual(ergo_reader *reader, ergo_referent *referent,
+                                         ergo_setting setting, const void *context)
 {
     (void)setting, (void)context;
     return referent->sort == ERGO_INDIVIDUAL ? ergo_true() : ergo_reader_fail(reader);
@@ -304,11 +327,14 @@ static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase
     }
     if (phrase->construction == ERGO_KNOWN) {
         /* Whoever knows it must be someone in particular: "nobody knows that" asserts nothing. */
-        ergo_read_noun_phrase(reader, phrase->parts[0], ERGO_AS_SUBJECT, (ergo_setting){.episodic = true}, (ergo_scope){is_individual, NULL});
+        ergo_read_noun_phrase(reader, phrase->parts[0], ERGO_AS_SUBJECT,
+                              (ergo_setting){.episodic = true}, (ergo_scope){is_individual, NULL});
         return reader->asking ? ergo_reader_fail(reader) : read_statement(reader, phrase->parts[1]);
     }
     reader->main_subject = NULL;
-    const ergo_formula *body = phrase->construction == ERGO_EXEMPTION ? ergo_read_exemption(reader, phrase->parts[0]) : read_clause(reader, phrase, (ergo_setting){0}, NULL);
+    const ergo_formula *body = phrase->construction == ERGO_EXEMPTION
+                                   ? ergo_read_exemption(reader, phrase->parts[0])
+                                   : read_clause(reader, phrase, (ergo_setting){0}, NULL);
     reader->failed |= reader->floating_only;
     return ergo_close_statement(reader, body);
 }
@@ -325,16 +351,31 @@ static const ergo_formula *read_question(ergo_reader *reader, const ergo_phrase 
     return asked;
 }
 
-static bool says_less_than_it_seems(const ergo_phrase *tree)
+static bool is_hedged(const ergo_lexeme *words, size_t at, size_t count)
 {
-    return ergo_holds_word(tree, ERGO_WORD_HEDGE) ||
-           (tree->construction != ERGO_EXEMPTION && (ergo_holds_word(tree, ERGO_WORD_ABOUT_RULES) || ergo_holds_word(tree, ERGO_WORD_DOES_NOT_APPLY)));
+    const ergo_lexeme *word = &words[at], *next = at + 1 < count ? word + 1 : NULL;
+    if (ergo_word_is(word->text, ERGO_WORD_ROUGHLY))
+        return next && next->is_number;
+    if (ergo_lexeme_is(word, "few"))
+        return !at || !ergo_lexeme_is(word - 1, "a");
+    return ergo_word_is(word->text, ERGO_WORD_HEDGE) && !(next && ergo_lexeme_is(next, "both"));
+}
+
+static bool says_less_than_it_seems(const ergo_phrase *tree, const ergo_lexeme *words, size_t count)
+{
+    for (size_t at = 0; at < count; at++)
+        if (is_hedged(words, at, count))
+            return true;
+    return tree->construction != ERGO_EXEMPTION &&
+           (ergo_holds_word(tree, ERGO_WORD_ABOUT_RULES) ||
+            ergo_holds_word(tree, ERGO_WORD_DOES_NOT_APPLY));
 }
 
 ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
                              ergo_reading_mode mode)
 {
-    const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count, n_cases = reader->cases.count;
+    const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count,
+                 n_cases = reader->cases.count;
     reader->asking = mode != ERGO_READ_PREMISE;
     reader->inverted = mode == ERGO_READ_QUESTION;
     reader->failed = reader->partial = reader->floating_only = false;
@@ -342,10 +383,11 @@ ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size
     reader->first_word = words;
     reader->asks = ERGO_DOES;
     reader->presupposed = ergo_true();
-    const ergo_phrase *tree =
-         ergo_chart_parse(reader->arena, words, count,
-                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT, &reader->verbs, &reader->effort);
-    const ergo_formula *formula = !tree || says_less_than_it_seems(tree) ? ergo_reader_fail(reader)
+    const ergo_phrase *tree = ergo_chart_parse(reader->arena, words, count,
+                                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT,
+                                               &reader->verbs, &reader->effort);
+    const ergo_formula *formula = !tree || says_less_than_it_seems(tree, words, count)
+                                      ? ergo_reader_fail(reader)
                                   : reader->inverted ? read_question(reader, tree)
                                                      : read_statement(reader, tree);
     if (!reader->failed && !reader->asking && ergo_word_is(words->text, ERGO_WORD_CONTRASTS))

@@ -1,12 +1,14 @@
 #include "core/logic/doubts.h"
 
-enum { MAX_FRAMES = 400, SENSES = 3, LONG_PASSAGE = 8 };
+enum { SENSES = 3, LONG_PASSAGE = 8 };
 
-/* Whether a sentence has a word of what is asked, or of a rule's conclusion, or points back at one. */
+/* Whether a sentence has a word of what is asked, or of a rule's conclusion, or points back at one.
+ */
 static bool speaks_of_rules(const ergo_passage *passage, const ergo_sentence *text)
 {
     const size_t opener = ergo_phrase_at(text->words, text->count, ERGO_WORD_IDLE_OPENER);
-    if (ergo_phrase_within(text->words, text->count, ERGO_WORD_RULE_NOUN) || ergo_lexeme_is(text->words, "but") ||
+    if (ergo_phrase_within(text->words, text->count, ERGO_WORD_RULE_NOUN) ||
+        ergo_lexeme_is(text->words, "but") ||
         ergo_phrase_at(text->words + opener, text->count - opener, ERGO_WORD_POINTS_BACK) ||
         ergo_phrase_at(text->words + opener, text->count - opener, ERGO_WORD_MAY_DENY_CLAIM) ||
         ergo_phrase_within(text->words, text->count, ERGO_WORD_MODAL) ||
@@ -46,13 +48,70 @@ static bool may_be_exception(const ergo_passage *passage, const ergo_sentence *t
            !ergo_phrase_within(words, count, ERGO_WORD_THE_REST) && speaks_of_rules(passage, text);
 }
 
-bool ergo_may_have_exception(const ergo_passage *passage)
+static bool is_met_elsewhere(const ergo_passage *passage, const ergo_frame_use *use)
 {
-    for (size_t i = 0; i < passage->premises.count; i++) {
-        const ergo_premise *premise = &passage->premises.items[i];
-        if (!premise->meaning.formula && !premise->scene && may_be_exception(passage, &premise->text))
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *other = &passage->frames.items[i];
+        if (other->premise != use->premise && strcmp(other->frame->head, use->frame->head) == 0)
             return true;
     }
+    return false;
+}
+
+/* Whether a fact is of another time than a rule or the question needs: "will pay" for "has paid",
+ * or "was a member" for someone who is asked about now. */
+static bool is_of_other_time(const ergo_passage *passage, const ergo_frame *fact)
+{
+    const bool lasting = fact->part == ERGO_NOUN;
+    for (size_t i = 0; fact->tense && i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        const ergo_frame *frame = use->frame;
+        const bool asked = use->premise == SIZE_MAX && !use->presupposed;
+        if (lasting ? asked && frame->tense != fact->tense
+                    : fact->tense != ERGO_OVER && frame->tense == ERGO_OVER &&
+                          (asked || frame->supposed) && strcmp(frame->head, fact->head) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool ergo_may_have_exception(const ergo_passage *passage)
+{
+
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        if (use->premise == SIZE_MAX || use->presupposed)
+            continue;
+        if ((use->fact && use->sign > 0 && is_of_other_time(passage, use->frame)) ||
+            (use->sign > 0 && ergo_word_is(use->frame->head, ERGO_WORD_UNDOES) &&
+             !is_met_elsewhere(passage, use)))
+            return true;
+    }
+    for (size_t i = 0; i < passage->premises.count; i++) {
+        const ergo_premise *premise = &passage->premises.items[i];
+        if (!premise->meaning.formula && !premise->scene &&
+            may_be_exception(passage, &premise->text))
+            return true;
+    }
+    return false;
+}
+
+static bool concludes_of_class(const ergo_frame_use *use)
+{
+    const ergo_referent *about = use->frame->roles->filler;
+    return use->premise != SIZE_MAX && !use->frame->supposed && about->sort == ERGO_VARIABLE &&
+           *about->head && strcmp(about->head, use->frame->head) != 0;
+}
+
+bool ergo_may_clash(const ergo_passage *passage, size_t premise)
+{
+    const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
+    for (const ergo_frame_use *a = uses; a < end; a++)
+        for (const ergo_frame_use *b = uses;
+             b < end && a->premise == premise && concludes_of_class(a); b++)
+            if (a->sign * b->sign < 0 && concludes_of_class(b) &&
+                strcmp(a->frame->head, b->frame->head) == 0)
+                return true;
     return false;
 }
 
@@ -117,6 +176,12 @@ static bool same_shape(const ergo_frame *a, const ergo_frame *b)
             role = b->roles;
         if (!role || !fillers_clear(a->roles[i].filler, role->filler))
             return false;
+        /* Whoever is in Paris is in France, and is not in York. */
+        const ergo_referent *x = a->roles[i].filler, *y = role->filler;
+        if (i && x && strcmp(role->name, "object") != 0 && strcmp(role->name, "subject") != 0 &&
+            x->sort == ERGO_INDIVIDUAL && y->sort == ERGO_INDIVIDUAL &&
+            strcmp(x->head, y->head) != 0)
+            return false;
     }
     return true;
 }
@@ -138,7 +203,8 @@ static bool share_detail(const ergo_frame *a, const ergo_frame *b)
     for (const ergo_role *role = a->roles + 1; role < a->roles + a->n_roles; role++) {
         const ergo_role *same = ergo_frame_role(b, role->name);
         const bool copula = strcmp(a->head, "be") == 0 || strcmp(b->head, "be") == 0;
-        if (role->filler ? copula && same && same->filler && same_words(role->filler, same->filler) : mentions(b, role->name))
+        if (role->filler ? copula && same && same->filler && same_words(role->filler, same->filler)
+                         : mentions(b, role->name))
             return true;
     }
     return false;
@@ -150,7 +216,8 @@ static bool differ_in_object(const ergo_frame *a, const ergo_frame *b)
         return false;
     const ergo_referent *x = a->roles[1].filler, *y = b->roles[1].filler;
     if (!x || !y || x->sort == ERGO_VARIABLE || y->sort == ERGO_VARIABLE || x->exact || y->exact ||
-        x->named != y->named || strcmp(a->roles->name, b->roles->name) != 0)
+        x->named != y->named || strcmp(a->roles[1].name, "object") != 0 ||
+        strcmp(a->roles->name, b->roles->name) != 0)
         return false;
     return !ergo_strings_has(&x->words, y->head) && !ergo_strings_has(&y->words, x->head) &&
            !words_related(x->head, ERGO_NOUN, y->head, ERGO_NOUN);
@@ -171,6 +238,15 @@ static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second,
     return heads_related || (!first->presupposed && mentions(b, a->head)) ||
            (!second->presupposed && mentions(a, b->head)) ||
            (a->unit && b->unit && strcmp(a->unit, b->unit) == 0);
+}
+
+/* "Ann met Bo" and "whoever met Ann". */
+static bool are_turned_round(const ergo_frame *a, const ergo_frame *b)
+{
+    const ergo_role *doer = ergo_frame_role(a, "subject"), *done_to = ergo_frame_role(b, "object");
+    const ergo_role *other = ergo_frame_role(b, "subject"), *own = ergo_frame_role(a, "object");
+    return strcmp(a->head, b->head) == 0 && doer && done_to && other && own &&
+           (doer->filler == done_to->filler || other->filler == own->filler);
 }
 
 static bool is_plain(const ergo_frame *frame)
@@ -210,10 +286,12 @@ static bool has_loose_ends(const ergo_passage *passage)
         for (const ergo_frame_use *b = uses; b < a; b++)
             first_of_head &= strcmp(a->frame->head, b->frame->head) != 0;
         for (const ergo_frame_use *b = uses; b < a; b++) {
+            /* Between nouns, links.c has already granted what WordNet might. */
+            const bool nouns = a->frame->part == ERGO_NOUN && b->frame->part == ERGO_NOUN;
             const bool related =
-                !formal && first_of_head && !(a->presupposed && b->presupposed) &&
+                !formal && first_of_head && !nouns && !(a->presupposed && b->presupposed) &&
                 words_related(a->frame->head, a->frame->part, b->frame->head, b->frame->part);
-            if (are_alike(a, b, related))
+            if (are_alike(a, b, related) || (!formal && are_turned_round(a->frame, b->frame)))
                 return true;
         }
     }
@@ -222,7 +300,7 @@ static bool has_loose_ends(const ergo_passage *passage)
 
 bool ergo_may_say_more(const ergo_passage *passage, const ergo_world *world)
 {
-    if (world->weakened || world->orders.count > 1 || passage->frames.count > MAX_FRAMES)
+    if (world->weakened || world->orders.count > 1)
         return true;
     for (size_t i = 0; i < passage->premises.count; i++) {
         const ergo_premise *premise = &passage->premises.items[i];

@@ -5,8 +5,12 @@
 #include "core/logic/passage.h"
 #include "core/logic/world.h"
 
-/* Whether a sentence that was not read may be an exception to the others. */
+/* Whether a sentence that was not read may be an exception to the others, or a fact may no longer
+ * hold, or not yet. Then nothing may be proved. */
 bool ergo_may_have_exception(const ergo_passage *passage);
+
+/* Whether a premise says of a named class what another denies of one. */
+bool ergo_may_clash(const ergo_passage *passage, size_t premise);
 
 /* Whether the passage may settle more than its formulas do: if it was not read whole, or has
  * phrases that are alike but not the same, or a fact that no rule seems to use. Then nothing may be

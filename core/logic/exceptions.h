@@ -4,8 +4,8 @@
 
 #include "core/logic/reader.h"
 
-/* After "However, interns need not": the rules before the `first` case no longer reach those whom the
- * cases from there on are about. */
+/* After "However, interns need not": the rules before the `first` case no longer reach those whom
+ * the cases from there on are about. */
 void ergo_narrow_earlier_rules(ergo_reader *reader, size_t first);
 
 /* "This does not apply to interns", of the rule just before. */

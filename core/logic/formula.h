@@ -29,9 +29,9 @@ typedef struct ergo_referent {
     bool artifact; /* Its noun may mean something made, as "printer" may. */
     bool branded;  /* Its noun has a capital: "the Skoda". */
     bool place;
-    bool exact;   /* None of its words may be left out: "a former member". */
-    bool fixed;   /* "I", "you", or the "it" that rains. */
-    bool of_rule; /* It was first met in a rule: "the tenant". */
+    bool exact;                  /* None of its words may be left out: "a former member". */
+    bool fixed;                  /* "I", "you", or the "it" that rains. */
+    bool of_rule;                /* It was first met in a rule: "the tenant". */
     const ergo_strings *adopted; /* The words by which a case has since called it. */
     /* Of a variable, or of a kind that may become one. */
     ergo_formula *binder; /* Its quantifier, while its statement is being read. */
@@ -47,6 +47,9 @@ typedef struct {
     bool needed;           /* The frame with it does not imply the frame without it. */
     const char *shown;     /* The words before the filler. */
 } ergo_role;
+
+/* It makes no difference to what a frame names, but it can cast doubt on a proof. */
+typedef enum { ERGO_PRESENT, ERGO_OVER, ERGO_UNDER_WAY, ERGO_TO_COME } ergo_tense;
 
 typedef enum { ERGO_DOES, ERGO_MAY, ERGO_MUST } ergo_modality;
 
@@ -89,6 +92,7 @@ typedef struct {
     ergo_comparison comparison;
     double value;
     ergo_place place;
+    ergo_tense tense;
     bool supposed; /* It is in a condition. */
     /* For putting it into words. */
     const char *auxiliary, *verb, *base, *amount;

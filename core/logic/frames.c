@@ -154,11 +154,13 @@ static void normalise(ergo_frame *frame)
 {
     if (frame->part != ERGO_VERB)
         return;
-    if (ergo_word_is(frame->head, ERGO_WORD_LOCATES) && frame->n_roles > 1 && !ergo_frame_role(frame, "subject") && ergo_frame_role(frame, "in"))
+    if (ergo_word_is(frame->head, ERGO_WORD_LOCATES) && frame->n_roles > 1 &&
+        !ergo_frame_role(frame, "subject") && ergo_frame_role(frame, "in"))
         frame->head = "be";
     if (ergo_word_is(frame->head, ERGO_WORD_TAKES_TWO) && !ergo_frame_role(frame, RECIPIENT))
         rename_role(frame, "to", RECIPIENT);
-    if (!ergo_word_is(frame->head, ERGO_WORD_GIVES) || !ergo_frame_role(frame, RECIPIENT) || ergo_frame_role(frame, "from"))
+    if (!ergo_word_is(frame->head, ERGO_WORD_GIVES) || !ergo_frame_role(frame, RECIPIENT) ||
+        ergo_frame_role(frame, "from"))
         return;
     frame->head = "get";
     rename_role(frame, "subject", "from");
@@ -190,6 +192,9 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
                              : ergo_read_place(reader, it.order, setting, &it.frame);
     if (it.amounts[0])
         return finish_amounts(reader, &it, setting);
+    /* With nothing after them, these stand for some other verb. */
+    reader->failed |= it.frame.n_roles == 1 && !it.passive &&
+                      (is_head(&it.frame, "have") || is_head(&it.frame, "do"));
     if (!is_head(&it.frame, "lack"))
         return ergo_property(reader, it.frame);
     it.frame.head = it.frame.base = "have";
@@ -227,15 +232,18 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     const ergo_phrase *object = phrase->parts[1];
     const char *word =
         phrase->parts[0]->count == 1 ? phrase->words->text : ergo_written(reader, phrase->parts[0]);
+    reader->failed |= strcmp(word, "until") == 0 && !setting.condition && !setting.modality;
     const bool alone = is_head(&it.frame, "be") && it.frame.n_roles == 1;
-    if (strcmp(word, "without") == 0 && !it.without && (!it.passive || setting.negated || setting.none) &&
+    if (strcmp(word, "without") == 0 && !it.without &&
+        (!it.passive || setting.negated || setting.none) &&
         (setting.negated || setting.none || setting.modality == ERGO_DOES)) {
         it.without = object;
         return fill(reader, it, setting);
     }
     if (object->category != ERGO_NP)
         return fill_opaque(reader, it, setting, word, object);
-    if (reader->weekdays && ergo_word_is(word, ERGO_WORD_BEFORE_SLOT) && ergo_starts_with(object, ERGO_WORD_WEEKDAY) && !it.order) {
+    if (reader->weekdays && ergo_word_is(word, ERGO_WORD_BEFORE_SLOT) &&
+        ergo_starts_with(object, ERGO_WORD_WEEKDAY) && !it.order) {
         it.order = object;
         return fill(reader, it, setting);
     }
@@ -243,7 +251,7 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
         setting.auxiliary = NULL;
         return ergo_read_is_a(reader, object, setting, NULL);
     }
-    
+
     it.role = (ergo_role){word, NULL, alone || !ergo_word_is(word, ERGO_WORD_ADDS_DETAIL), word};
     if (alone && strcmp(word, "with") == 0) {
         it.frame = (ergo_frame){
@@ -257,19 +265,21 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     /* "is there with no hat" denies the hat, not the being there. */
     if (strcmp(word, "with") == 0 && !alone && ergo_starts_with(object, ERGO_WORD_NONE))
         return ergo_reader_fail(reader);
-    return ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting, (ergo_scope){fill_role, &it});
+    return ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting,
+                                 (ergo_scope){fill_role, &it});
 }
 
 static const ergo_formula *fill_with(ergo_reader *reader, const ergo_phrase *phrase,
                                      ergo_setting setting, const void *context)
 {
     filling it = *(const filling *)context;
-    const ergo_phrase **held =
-        phrase->category == ERGO_ORDER      ? &it.order
-        : phrase->construction == ERGO_ONLY ? &it.only
-        : phrase->category == ERGO_AMOUNT || phrase->category == ERGO_MEASURE || phrase->category == ERGO_NUMBER
-            ? &it.amounts[it.amounts[0] != NULL]
-            : NULL;
+    const ergo_phrase **held = phrase->category == ERGO_ORDER      ? &it.order
+                               : phrase->construction == ERGO_ONLY ? &it.only
+                               : phrase->category == ERGO_AMOUNT ||
+                                       phrase->category == ERGO_MEASURE ||
+                                       phrase->category == ERGO_NUMBER
+                                   ? &it.amounts[it.amounts[0] != NULL]
+                                   : NULL;
     if (held) {
         reader->failed |= *held != NULL;
         *held = held == &it.only ? phrase->parts[0] : phrase;
@@ -322,6 +332,11 @@ static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_sett
     frame->head = usual_verb(reader, frame->base);
     frame->verb = verb->words->text;
     it->passive = setting.after_be && !(verb->form & ERGO_FORM_ING);
+    if (!frame->tense && setting.after_be && !it->passive)
+        frame->tense = ERGO_UNDER_WAY;
+    else if (!frame->tense && !setting.auxiliary && !it->passive &&
+             (verb->form & (ERGO_FORM_PARTICIPLE | ERGO_FORM_BASE)) == ERGO_FORM_PARTICIPLE)
+        frame->tense = ERGO_OVER;
     frame->roles[0].name = it->passive ? "object" : "subject";
     if (phrase->construction == ERGO_INFINITIVE) {
         add_complement(reader, it, phrase->parts[1],
@@ -365,9 +380,24 @@ const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_phrase *phra
                             setting.modality,
                             {{"object", setting.subject, true, ""}},
                             1,
+                            .tense = setting.tense,
                             .supposed = setting.condition,
                             .auxiliary = setting.auxiliary}};
     start(reader, phrase, setting, &it);
+    /* What "stays open" or "comes on" is open, or on. */
+    const ergo_phrase *state =
+        it.count == 1 && !it.passive && ergo_word_is(it.frame.head, ERGO_WORD_BECOMES)
+            ? it.complements->phrase
+            : NULL;
+    if (state && !gap && state->count == 1 &&
+        (state->category == ERGO_LISTED
+             ? ergo_starts_with(state, ERGO_WORD_COMPLEMENTARY) &&
+                   (is_head(&it.frame, "come") || is_head(&it.frame, "turn") ||
+                    is_head(&it.frame, "stay"))
+             : state->category == ERGO_ADJ && !setting.negated && !is_head(&it.frame, "come"))) {
+        setting.auxiliary = NULL;
+        return ergo_read_frame(reader, state, setting, NULL);
+    }
     add_complement(reader, &it, setting.fronted, NULL);
     setting.fronted = NULL;
     if (gap) {

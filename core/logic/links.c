@@ -4,6 +4,8 @@
 
 #include "core/english/lexicon.h"
 
+enum { SENSES = 3 };
+
 /* Whether `specific` is, by its words alone, one of what `general` stands for. */
 static bool thing_covers(const ergo_world *world, uint32_t general, uint32_t specific,
                          uint32_t subject)
@@ -155,18 +157,31 @@ static void link_opposites(ergo_world *world, uint32_t a, uint32_t b, opposition
 /* Whether the frames differ only in going from "must" towards "may". */
 static bool is_weaker_mode(const ergo_frame *strong, const ergo_frame *weak)
 {
-    return strong->modality != weak->modality && strong->modality != ERGO_MAY && weak->modality != ERGO_MUST &&
-           !strong->unit && !weak->unit && !strong->place.placing && !weak->place.placing &&
-           strong->part == weak->part && strcmp(strong->head, weak->head) == 0;
+    return strong->modality != weak->modality && strong->modality != ERGO_MAY &&
+           weak->modality != ERGO_MUST && !strong->unit && !weak->unit && !strong->place.placing &&
+           !weak->place.placing && strong->part == weak->part &&
+           strcmp(strong->head, weak->head) == 0;
 }
 
+/* A reader might grant that a reptile is an animal. */
+static bool may_be_kind_of(const ergo_frame *a, const ergo_frame *b)
+{
+    return a->part == ERGO_NOUN && b->part == ERGO_NOUN && !a->modality && !b->modality &&
+           !a->unit && !b->unit &&
+           (ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_SYNONYM, b->head, ERGO_NOUN, SENSES) ||
+            ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_KIND_OF, b->head, ERGO_NOUN, SENSES));
+}
 /* Link every proposition of one head to every one of another, or of the same. */
-static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second, const ergo_strings *done)
+static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second,
+                       const ergo_strings *done)
 {
     const ergo_frame *a = world->propositions.items[*first->items].frame;
     const ergo_frame *b = world->propositions.items[*second->items].frame;
-    const bool implies = (first == second && !a->unit && !a->place.placing) || is_weaker_mode(a, b);
-    const bool by_obedience = first != second && (a->modality == ERGO_DOES || b->modality == ERGO_DOES);
+    const bool granted = first != second && may_be_kind_of(a, b);
+    const bool implies =
+        granted || (first == second && !a->unit && !a->place.placing) || is_weaker_mode(a, b);
+    const bool by_obedience =
+        first != second && !granted && (a->modality == ERGO_DOES || b->modality == ERGO_DOES);
     if (implies && by_obedience && !ergo_strings_has(done, a->head))
         return;
     const opposition how = implies || first == second ? UNRELATED : oppose(a, b);
@@ -176,7 +191,10 @@ static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32
             if (how)
                 link_opposites(world, first->items[i], second->items[j], how);
             else if (first->items[i] != second->items[j])
-                link_detail(world, second->items[j], first->items[i], by_obedience ? ERGO_FROM_OBEDIENCE : ERGO_FROM_WORDING);
+                link_detail(world, second->items[j], first->items[i],
+                            granted        ? ERGO_FROM_GENEROSITY
+                            : by_obedience ? ERGO_FROM_OBEDIENCE
+                                           : ERGO_FROM_WORDING);
         }
 }
 

@@ -28,7 +28,7 @@ static bool is_plain(const ergo_phrase *phrase)
 
 ergo_nominal ergo_nominal_of(ergo_reader *reader, const ergo_phrase *nbar)
 {
-    ergo_nominal nominal = {0};
+    ergo_nominal nominal = {.phrase = nbar};
     for (; nbar->category == ERGO_NBAR; nbar = nbar->parts[0]) {
         const ergo_phrase *post = nbar->parts[1];
         const bool of = post->category == ERGO_POST && post->construction == ERGO_PAIR;
@@ -90,8 +90,7 @@ ergo_referent ergo_nominal_draft(ergo_reader *reader, const ergo_nominal *nomina
     ergo_referent draft = {
         .head = head_lemma(nominal),
         .shown = ergo_written(reader, whole),
-        .noun = ergo_written(reader, whole->category == ERGO_NP && whole->parts[1] ? whole->parts[1]
-                                                                                   : whole),
+        .noun = ergo_written(reader, nominal->phrase ? nominal->phrase : whole),
         .owner = nominal->owner,
         .description = ergo_true(),
         .plural = head && (head->form & ERGO_FORM_FINITE) == ERGO_FORM_PLURAL,
@@ -145,24 +144,32 @@ const ergo_formula *ergo_property(ergo_reader *reader, ergo_frame frame)
 static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_phrase *modifier,
                                          ergo_setting setting, ergo_frame *noun)
 {
-    if (modifier->category == ERGO_MEASURE || (modifier->category == ERGO_NUMBER && modifier->words->unit))
+    if (modifier->category == ERGO_MEASURE ||
+        (modifier->category == ERGO_NUMBER && modifier->words->unit))
         return ergo_read_verb_phrase(reader, modifier, setting, NULL);
     const bool property = (modifier->category == ERGO_ADJ && !modifier->words->ordinal) ||
                           (modifier->category == ERGO_V && !(modifier->form & ERGO_FORM_ING));
-    if (property && !ergo_starts_with(modifier, ERGO_WORD_NOT_A_DETAIL))
+    if (property && !ergo_starts_with(modifier, ERGO_WORD_NOT_A_DETAIL) &&
+        !(ergo_starts_with(modifier, ERGO_WORD_RELATIVE_TO_NOUN) &&
+          ergo_wordnet_is_person(noun->head)))
         return ergo_read_verb_phrase(reader, modifier, setting, NULL);
     ergo_referent words = {0};
     ergo_add_content(reader, modifier, &words);
     for (size_t i = 0; i < words.words.count; i++)
         ergo_add_role(reader, noun, (ergo_role){words.words.items[i], NULL, words.exact, ""});
-    noun->verb =
-        ergo_arena_format(reader->arena, "%s %s", ergo_written(reader, modifier), noun->verb);
+    noun->verb = ergo_arena_format(reader->arena, "%s %s",
+                                   modifier->count == 1 && modifier->words->opens &&
+                                           ergo_wordnet_has(modifier->words->text, ERGO_NOUN)
+                                       ? modifier->words->text
+                                       : ergo_written(reader, modifier),
+                                   noun->verb);
     return ergo_true();
 }
 
 static void finish_noun(ergo_reader *reader, const ergo_nominal *nominal, ergo_frame *noun)
 {
-    const bool countless = ergo_word_is(noun->head, ERGO_WORD_PLURAL_ALSO);
+    const bool countless =
+        ergo_word_is(noun->head, ERGO_WORD_PLURAL_ALSO) || strlen(noun->verb) == 1;
     noun->verb = ergo_arena_format(reader->arena, "%s%s",
                                    countless                      ? ""
                                    : strchr("aeiou", *noun->verb) ? "an "
@@ -195,8 +202,13 @@ const ergo_formula *ergo_nominal_describe(ergo_reader *reader, const ergo_nomina
                        setting.modality,
                        {{"object", referent, true, ""}},
                        1,
+                       .tense = setting.tense,
+                       .supposed = setting.condition,
                        .auxiliary = setting.auxiliary};
-    noun.verb = noun.base = *noun.head ? noun.head : "thing";
+    const bool letter = nominal->head && !nominal->head->words->text[1];
+    noun.verb = noun.base = letter       ? nominal->head->words->written
+                            : *noun.head ? noun.head
+                                         : "thing";
     const ergo_formula *all = ergo_true();
     for (size_t i = nominal->n_modifiers; i--;)
         all = ergo_join(arena, ERGO_AND,
@@ -206,6 +218,7 @@ const ergo_formula *ergo_nominal_describe(ergo_reader *reader, const ergo_nomina
     if (*noun.head || noun.n_roles > 1)
         all = ergo_join(arena, ERGO_AND, ergo_property(reader, noun), all);
     setting.after_be = false;
+    setting.tense = ERGO_PRESENT;
     setting.auxiliary = NULL;
     for (size_t i = nominal->n_posts; i--;)
         all = ergo_join(arena, ERGO_AND, all,

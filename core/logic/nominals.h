@@ -7,7 +7,7 @@
 enum { ERGO_MAX_MODIFIERS = 8 };
 
 typedef struct {
-    const ergo_phrase *head; /* NULL for "anyone" and the like. */
+    const ergo_phrase *phrase, *head; /* NULL for "anyone" and the like. */
     const ergo_phrase *modifiers[ERGO_MAX_MODIFIERS], *posts[ERGO_MAX_MODIFIERS];
     size_t n_modifiers, n_posts;
     const ergo_phrase *of; /* "the club", of "member of the club". */

@@ -68,7 +68,8 @@ static noun_phrase take_apart(ergo_reader *reader, const ergo_phrase *phrase, er
     ergo_nominal *nominal = &np.nominal;
     if (second && nominal->n_modifiers && nominal->modifiers[0]->category == ERGO_NUMBER &&
         !nominal->modifiers[0]->words->unit && (nominal->head->form & ERGO_FORM_PLURAL))
-        memmove(nominal->modifiers, nominal->modifiers + 1, --nominal->n_modifiers * sizeof(const ergo_phrase *));
+        memmove(nominal->modifiers, nominal->modifiers + 1,
+                --nominal->n_modifiers * sizeof(const ergo_phrase *));
     return np;
 }
 
@@ -103,14 +104,15 @@ static ergo_referent *individual(ergo_reader *reader, const noun_phrase *np, erg
     draft.named = is_name(np) && !has_label(&np->nominal);
     draft.definite = !is_new;
     draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
-    
+
     const char *before = np->whole->words == reader->first_word ? "" : np->whole->words[-1].text;
     draft.place = draft.named && (strcmp(before, "in") == 0 || strcmp(before, "at") == 0 ||
                                   (ergo_word_is(before, ERGO_WORD_PREPOSITION) && !draft.person &&
                                    ergo_wordnet_has(draft.head, ERGO_NOUN)));
     draft.person &= !draft.named;
     /* "Food is banned" may be meant of whatever is food. */
-    reader->partial |= !draft.named && np->whole->construction == ERGO_NP_BARE && !has_label(&np->nominal);
+    reader->partial |=
+        !draft.named && np->whole->construction == ERGO_NP_BARE && !has_label(&np->nominal);
     if (np->determiner && ergo_lexeme_is(np->determiner->words, "both")) {
         draft.exact = reader->partial = true;
         ERGO_PUSH(reader->arena, &draft.words, "both");
@@ -139,7 +141,11 @@ static const ergo_formula *read_kind(ergo_reader *reader, const noun_phrase *np,
     if (draft.exact && np->determiner && ergo_lexeme_is(np->determiner->words, "another"))
         ERGO_PUSH(reader->arena, &draft.words, "another");
     if (np->determiner && ergo_starts_with(np->determiner, ERGO_WORD_NONE) && np->nominal.head)
-        draft.shown = ergo_arena_format(reader->arena, "any %s", draft.noun);
+        draft.shown = ergo_arena_format(reader->arena, "%s%s",
+                                        draft.plural                   ? ""
+                                        : strchr("aeiou", *draft.noun) ? "an "
+                                                                       : "a ",
+                                        draft.noun);
     ergo_referent *kind = ergo_referent_keep(reader, &draft);
     if (kind)
         kind->description =
@@ -160,6 +166,10 @@ static const ergo_formula *read_object(ergo_reader *reader, const noun_phrase *n
                                        ergo_quantity_word how, ergo_setting setting,
                                        const noun_task *task)
 {
+    /* "after all", "has some" */
+    reader->failed |= !np->nominal.head && !np->nominal.n_posts &&
+                      ergo_starts_with(np->determiner, ERGO_WORD_DETERMINER) &&
+                      np->whole->count == 1;
     const bool any_is_all = how == ERGO_ANY && !setting.negated && !setting.none &&
                             !setting.condition && !reader->inverted;
     if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || setting.exception)
@@ -215,7 +225,16 @@ static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *
         return apply(reader, individual(reader, np, setting, false), setting, task);
     const bool unclear = how == ERGO_ONE && !setting.conditional && !setting.modal &&
                          (reader->asking || setting.episodic);
-    return quantify(reader, np, unclear ? ERGO_ONE : ERGO_GENERIC, setting, task);
+    /* "Police officers are in the hall" and "A customer wants a refund" may be about only some. */
+    const bool of_some =
+        !setting.conditional && !setting.modal && !setting.exception && np->nominal.head &&
+        how != ERGO_ANY &&
+        (setting.episodic ||
+         (!np->nominal.n_posts &&
+          (setting.locative || (how == ERGO_ONE && !setting.copular &&
+                                ergo_wordnet_is_person(np->nominal.head->use->lemma)))));
+    return quantify(reader, np, unclear || of_some ? ERGO_SOME_OR_ALL : ERGO_GENERIC, setting,
+                    task);
 }
 
 /* A rule's "the tenant" is any tenant, if the passage goes on to say that someone is one. */
@@ -226,8 +245,10 @@ static bool is_role_of_someone(ergo_reader *reader, const noun_phrase *np, ergo_
         !ergo_lexeme_is(np->determiner->words, "the"))
         return false;
     const ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
-    const char *predicated = ergo_arena_format(reader->arena, "is %s %s", strchr("aeiouAEIOU", *draft.noun) ? "an" : "a", draft.noun);
-    return draft.person && !draft.plural && strcasestr(reader->later, predicated) && !ergo_referent_find(reader, &draft);
+    const char *predicated = ergo_arena_format(
+        reader->arena, "is %s %s", strchr("aeiouAEIOU", *draft.noun) ? "an" : "a", draft.noun);
+    return draft.person && !draft.plural && strcasestr(reader->later, predicated) &&
+           !ergo_referent_find(reader, &draft);
 }
 
 static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase *phrase,
@@ -239,15 +260,29 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
     const bool plural = head && ((head->form & ERGO_FORM_FINITE) == ERGO_FORM_PLURAL ||
                                  ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO));
     const bool quantified = np.determiner && !is_definite(&np);
+    /* "his sister Mia" is Mia. */
+    if (np.nominal.owner && head->words->capital && np.nominal.n_modifiers == 1 &&
+        np.nominal.modifiers[0]->use &&
+        ergo_wordnet_is_person(np.nominal.modifiers[0]->use->lemma) && !np.nominal.n_posts) {
+        ergo_phrase *name = ERGO_NEW(reader->arena, ergo_phrase, 1);
+        if (!name)
+            return ergo_reader_fail(reader);
+        *name = (ergo_phrase){ERGO_NP, ERGO_NP_BARE, head->words, 1, head->form, NULL, {head}};
+        reader->partial = true;
+        return read_described(reader, name, setting, task);
+    }
     const bool other = head && np.nominal.n_modifiers &&
                        ergo_starts_with(np.nominal.modifiers[0], ERGO_WORD_THE_REST);
     if (reader->failed)
         return ergo_true();
     if (is_role_of_someone(reader, &np, setting))
-        return subject ? read_subject(reader, &np, ERGO_ONE, setting, task) : read_kind(reader, &np, setting, task);
-    if (!quantified && !is_definite(&np) && np.nominal.n_modifiers && np.nominal.modifiers[0]->category == ERGO_NUMBER && plural) {
+        return subject ? read_subject(reader, &np, ERGO_ONE, setting, task)
+                       : read_kind(reader, &np, setting, task);
+    if (!quantified && !is_definite(&np) && np.nominal.n_modifiers &&
+        np.nominal.modifiers[0]->category == ERGO_NUMBER && plural) {
         reader->partial = true; /* "Twelve technicians" are a group, known by those words. */
-        return subject ? apply(reader, individual(reader, &np, setting, false), setting, task) : read_kind(reader, &np, setting, task);
+        return subject ? apply(reader, individual(reader, &np, setting, false), setting, task)
+                       : read_kind(reader, &np, setting, task);
     }
     if (is_name(&np) && np.nominal.n_posts)
         return ergo_reader_fail(reader);
@@ -262,7 +297,9 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
                    : apply(reader, individual(reader, &np, setting, false), setting, task);
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
     if (task->position == ERGO_AS_OWNER)
-        return how == ERGO_AT_LEAST_ONE || how == ERGO_NO || how == ERGO_NOT_EVERY ? ergo_reader_fail(reader) : quantify(reader, &np, ERGO_OWNER, setting, task);
+        return how == ERGO_AT_LEAST_ONE || how == ERGO_NO || how == ERGO_NOT_EVERY
+                   ? ergo_reader_fail(reader)
+                   : quantify(reader, &np, ERGO_OWNER, setting, task);
     return (subject ? read_subject : read_object)(reader, &np, how, setting, task);
 }
 
@@ -286,12 +323,52 @@ static const ergo_formula *read_aside(ergo_reader *reader, ergo_referent *refere
     return it->task->scope.read(reader, referent, setting, it->task->scope.context);
 }
 
+static ergo_phrase_reader read_any;
+
+static bool is_class(const ergo_phrase *phrase)
+{
+    if (phrase->construction == ERGO_NP_BARE)
+        return phrase->form & ERGO_FORM_PLURAL && phrase->count + strlen(phrase->words->text) > 2;
+    return phrase->construction == ERGO_NP_DETERMINED &&
+           !ergo_starts_with(phrase, ERGO_WORD_DEFINITE) &&
+           !ergo_starts_with(phrase, ERGO_WORD_POSSESSIVE);
+}
+
+/* "Students or teachers get in free" is said of both. In "cars and vans over two tonnes" and "old
+ * men and women" the words may be shared, or not. */
+static const ergo_formula *read_classes(ergo_reader *reader, const ergo_phrase *phrase,
+                                        ergo_setting setting, const noun_task *task)
+{
+    const ergo_phrase *first = phrase->parts[0], *last = phrase;
+    while (ergo_is_joined(last))
+        last = last->parts[last->parts[1] != NULL];
+    if (!is_class(last) || phrase->construction == ERGO_JOIN_NOR)
+        return ergo_read_joined(reader, phrase, setting, read_any, task);
+    const ergo_nominal a = ergo_nominal_of(reader, first->parts[first->parts[1] != NULL]);
+    const ergo_nominal b = ergo_nominal_of(reader, last->parts[last->parts[1] != NULL]);
+    const bool bare = last->construction == ERGO_NP_BARE;
+    if ((b.n_posts && !a.n_posts) ||
+        (bare && ((a.n_modifiers && !b.n_modifiers) || first->construction != ERGO_NP_BARE)))
+        return ergo_reader_fail(reader);
+    const bool either = ergo_word_within(phrase->words, phrase->count, "or") && !setting.condition;
+    if (!either)
+        return ergo_read_joined(reader, phrase, setting, read_any, task);
+    if (phrase->construction != ERGO_JOIN_OR || phrase->parts[1] != last || setting.episodic ||
+        setting.conditional || !(bare || setting.modal))
+        return ergo_reader_fail(reader);
+    const ergo_formula *of_first = read_any(reader, first, setting, task);
+    return ergo_join(reader->arena, ERGO_AND, of_first, read_any(reader, last, setting, task));
+}
+
 static const ergo_formula *read_any(ergo_reader *reader, const ergo_phrase *phrase,
                                     ergo_setting setting, const void *context)
 {
     const noun_task *task = context;
     if (!ergo_reader_step(reader))
         return ergo_true();
+    if (ergo_is_joined(phrase) && task->position == ERGO_AS_SUBJECT && is_class(phrase->parts[0]) &&
+        phrase->parts[1])
+        return read_classes(reader, phrase, setting, task);
     if (ergo_is_joined(phrase))
         return ergo_read_joined(reader, phrase, setting, read_any, task);
     if (phrase->construction == ERGO_NP_PRONOUN) {
@@ -346,7 +423,8 @@ const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phras
 {
     /* "The desserts are cake and fruit" lists them. */
     const ergo_referent *subject = setting.subject;
-    if (ergo_is_joined(phrase) && !context && subject->plural && strncasecmp(subject->shown, "the ", 4) == 0)
+    if (ergo_is_joined(phrase) && !context && subject->plural &&
+        strncasecmp(subject->shown, "the ", 4) == 0)
         return ergo_reader_fail(reader);
     if (ergo_is_joined(phrase))
         return (context ? ergo_read_any_of : ergo_read_joined)(reader, phrase, setting,
@@ -361,7 +439,8 @@ const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phras
                                      (ergo_scope){is_same, NULL});
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
     if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || (how == ERGO_NO && !np.nominal.head) ||
-        ergo_word_within(phrase->words, phrase->count, "only") || ergo_word_within(phrase->words, phrase->count, "other"))
+        ergo_word_within(phrase->words, phrase->count, "only") ||
+        ergo_word_within(phrase->words, phrase->count, "other"))
         return ergo_reader_fail(reader);
     /* "is the owner" says more than "is an owner", and its denial says less. */
     reader->partial |= is_definite(&np) && !np.nominal.owner && !context;

@@ -154,7 +154,8 @@ static bool take_number(cursor *at)
         number->unit = suffix;
     else if (suffix && *suffix && !(number->unit && strcmp(number->unit, ERGO_UNIT_CLOCK) == 0))
         return false;
-    if (strcmp(ahead(at, 0), "degrees") == 0 && strlen(ahead(at, 1)) == 1 && strchr("cf", *ahead(at, 1))) {
+    if (strcmp(ahead(at, 0), "degrees") == 0 && strlen(ahead(at, 1)) == 1 &&
+        strchr("cf", *ahead(at, 1))) {
         number->unit = *ahead(at, 1) == 'c' ? "degree" : "degree Fahrenheit";
         at->taken += 2;
     }

@@ -25,8 +25,9 @@ static bool speaks_of_time(const ergo_lexeme *word)
 
 static bool is_rule(const ergo_sentence *text)
 {
-    static const ergo_word_class marks[] = {ERGO_WORD_IF,    ERGO_WORD_UNLESS, ERGO_WORD_EVERY,
-                                            ERGO_WORD_MODAL, ERGO_WORD_ANY,    ERGO_WORD_QUALIFIES_ANSWER};
+    static const ergo_word_class marks[] = {ERGO_WORD_IF,    ERGO_WORD_UNLESS,
+                                            ERGO_WORD_EVERY, ERGO_WORD_MODAL,
+                                            ERGO_WORD_ANY,   ERGO_WORD_QUALIFIES_ANSWER};
     for (size_t i = 0; i < ERGO_COUNT(marks); i++)
         if (ergo_phrase_within(text->words, text->count, marks[i]))
             return true;
@@ -72,7 +73,8 @@ void ergo_occasion_drop(ergo_sentence *const *sentences, size_t count, size_t n_
         for (size_t i = 0; i < it->count; i++) {
             const size_t size = time_at(&it->words[i], it->count - i);
             if (size)
-                i += size - 1 + (!kept && i + size < it->count && ergo_lexeme_is(&it->words[i + size], ","));
+                i += size - 1 +
+                     (!kept && i + size < it->count && ergo_lexeme_is(&it->words[i + size], ","));
             else
                 it->words[kept++] = it->words[i];
         }

@@ -143,7 +143,10 @@ static ergo_meaning read_order(ergo_reader *reader, ergo_sentence option)
         append(arena, &words, option.words + from, to - from);
         ERGO_PUSH(arena, &words, (ergo_lexeme){.text = "is", .written = "is"});
         place++;
-        ERGO_PUSH(arena, &words, (ergo_lexeme){.text = "nth", .written = ergo_arena_format(arena, "in place %ld", place), .ordinal = place});
+        ERGO_PUSH(arena, &words,
+                  (ergo_lexeme){.text = "nth",
+                                .written = ergo_arena_format(arena, "in place %ld", place),
+                                .ordinal = place});
         const ergo_meaning one = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
         all.formula = one.formula ? ergo_join(arena, ERGO_AND, all.formula, one.formula) : NULL;
         from = to + 1;

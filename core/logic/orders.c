@@ -99,7 +99,8 @@ static bool is_named_in_scene(const ergo_passage *passage, const ergo_frame *fra
     const ergo_sentence *opening = &passage->premises.items->text;
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
-        if (use->premise != SIZE_MAX && use->frame->place.placing && strcmp(use->frame->head, frame->head) == 0)
+        if (use->premise != SIZE_MAX && use->frame->place.placing &&
+            strcmp(use->frame->head, frame->head) == 0)
             return false;
     }
     for (size_t i = 0; i < opening->count; i++)
@@ -218,6 +219,10 @@ void ergo_world_order(ergo_world *world, ergo_passage *passage)
          */
         fits &= stated || use->premise == SIZE_MAX || use->frame->place.places < 2;
     }
+    for (size_t i = 0; !stated && i < passage->premises.count; i++)
+        fits &= passage->premises.items[i].meaning.formula ||
+                !ergo_phrase_within(passage->premises.items[i].text.words,
+                                    passage->premises.items[i].text.count, ERGO_WORD_MORE_OF_THEM);
     for (size_t i = 0; i < world->orders.count; i++)
         world->orders.items[i].size = size;
     for (size_t i = 0; !fits && i < world->propositions.count; i++)

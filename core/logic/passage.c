@@ -28,8 +28,10 @@ static ergo_sentence part_of(const ergo_sentence *whole, size_t from, size_t to)
 
 static bool has_condition(const ergo_lexeme *words, size_t count)
 {
-    return ergo_phrase_within(words, count, ERGO_WORD_IF) || ergo_phrase_within(words, count, ERGO_WORD_UNLESS) ||
-           ergo_phrase_within(words, count, ERGO_WORD_IT_IS_FALSE) || ergo_word_within(words, count, "or");
+    return ergo_phrase_within(words, count, ERGO_WORD_IF) ||
+           ergo_phrase_within(words, count, ERGO_WORD_UNLESS) ||
+           ergo_phrase_within(words, count, ERGO_WORD_IT_IS_FALSE) ||
+           ergo_word_within(words, count, "or");
 }
 
 /* Where a sentence that cannot be read whole may be cut into two that stand alone, or 0: after the
@@ -40,7 +42,8 @@ static size_t find_cut(const ergo_sentence *sentence)
     for (size_t at = 1; at + 2 < sentence->count; at++) {
         if (has_condition(words, at) || ergo_phrase_within(words, at, ERGO_WORD_HEDGE))
             return 0;
-        const bool comma = ergo_lexeme_is(&words[at], ",") && ergo_lexeme_is(&words[at + 1], "and") &&
+        const bool comma = ergo_lexeme_is(&words[at], ",") &&
+                           ergo_lexeme_is(&words[at + 1], "and") &&
                            !has_condition(words + at, sentence->count - at);
         if (comma || ergo_lexeme_is(&words[at], ":"))
             return at;
@@ -53,9 +56,13 @@ static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentenc
 {
     ergo_reader before = *reader;
     const ergo_meaning whole = read_premise(reader, &sentence);
-    const size_t cut = whole.formula || sentence.count > ERGO_MAX_SENTENCE_WORDS || sentence.mark == '?' ? 0 : find_cut(&sentence);
+    const size_t cut =
+        whole.formula || sentence.count > ERGO_MAX_SENTENCE_WORDS || sentence.mark == '?'
+            ? 0
+            : find_cut(&sentence);
     if (!cut) {
-        ERGO_PUSH(reader->arena, &passage->premises, (ergo_premise){sentence, source, whole, false});
+        ERGO_PUSH(reader->arena, &passage->premises,
+                  (ergo_premise){sentence, source, whole, false});
         return;
     }
     before.effort = reader->effort;
@@ -65,7 +72,8 @@ static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentenc
     first.mark = *sentence.words[cut].text;
     const ergo_meaning meaning = read_premise(reader, &first);
     if (!meaning.formula && first.mark == ',') {
-        ERGO_PUSH(reader->arena, &passage->premises, (ergo_premise){sentence, source, whole, false});
+        ERGO_PUSH(reader->arena, &passage->premises,
+                  (ergo_premise){sentence, source, whole, false});
         return;
     }
     ERGO_PUSH(reader->arena, &passage->premises, (ergo_premise){first, source, meaning, false});
@@ -78,7 +86,8 @@ void ergo_passage_add(ergo_reader *reader, ergo_passage *passage, ergo_sentence 
     /* After a colon, semicolons may part the items of a list. */
     const bool list = ergo_word_within(sentence.words, sentence.count, ":");
     for (size_t from = 0, to = 1; to <= sentence.count; to++) {
-        if (to < sentence.count && (list || to == from || !ergo_lexeme_is(&sentence.words[to], ";")))
+        if (to < sentence.count &&
+            (list || to == from || !ergo_lexeme_is(&sentence.words[to], ";")))
             continue;
         if (from < to)
             add_premise(reader, passage, part_of(&sentence, from, to), source);

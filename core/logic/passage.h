@@ -14,6 +14,8 @@ typedef struct {
 
 typedef ERGO_VEC(ergo_premise) ergo_premises;
 
+enum { ERGO_MAX_FRAMES = 400 }; /* In the passage and the claims together. */
+
 /* A frame, and where it was met. */
 typedef struct {
     const ergo_frame *frame;

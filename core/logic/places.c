@@ -117,9 +117,11 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phra
     const ergo_phrase *words = phrase->parts[0];
     ergo_frame placed = *(const ergo_frame *)frame;
     if (phrase->category == ERGO_NP) {
-        placed.place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, ergo_word_rank(phrase->words->text, ERGO_WORD_WEEKDAY)};
+        placed.place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false,
+                                    ergo_word_rank(phrase->words->text, ERGO_WORD_WEEKDAY)};
         placed.amount = ergo_arena_format(reader->arena, "on %s", phrase->words->written);
-        return phrase->count == 1 && placed.place.places ? ergo_atom(reader->arena, &placed) : ergo_reader_fail(reader);
+        return phrase->count == 1 && placed.place.places ? ergo_atom(reader->arena, &placed)
+                                                         : ergo_reader_fail(reader);
     }
     if (words->category == ERGO_LISTED)
         return read_between(reader, phrase, setting, placed);

@@ -34,7 +34,8 @@ static void take_conclusion(ergo_sentences *context, ergo_stem *stem)
     const ergo_sentence *last = context->count ? &context->items[context->count - 1] : NULL;
     size_t opening = last ? ergo_phrase_at(last->words, last->count, ERGO_WORD_THEREFORE) : 0;
     for (size_t i = 0; last && !opening && i < ERGO_MIN(last->count, (size_t)5); i++) {
-        const size_t size = ergo_phrase_at(last->words + i, last->count - i, ERGO_WORD_CONCLUDES_THAT);
+        const size_t size =
+            ergo_phrase_at(last->words + i, last->count - i, ERGO_WORD_CONCLUDES_THAT);
         opening = size ? i + size : 0;
     }
     if (!opening || opening + 1 >= last->count) {
@@ -47,7 +48,8 @@ static void take_conclusion(ergo_sentences *context, ergo_stem *stem)
     context->count--;
 }
 
-/* "Five talks are held from Monday to Friday, one a day": the last day's number must be the count. */
+/* "Five talks are held from Monday to Friday, one a day": the last day's number must be the count.
+ */
 static bool is_week_of_places(const ergo_sentence *opening)
 {
     long last = 0;
@@ -66,7 +68,9 @@ static void drop_occasion(attempt *a, const ergo_sentences *context, const ergo_
     ergo_sentence **all = ERGO_NEW(a->arena, ergo_sentence *, count);
     for (size_t i = 0; all && i < count; i++) {
         const size_t later = i - context->count;
-        all[i] = i < context->count ? &context->items[i] : later < question->count ? &question->items[later] : &a->options[later - question->count].text;
+        all[i] = i < context->count        ? &context->items[i]
+                 : later < question->count ? &question->items[later]
+                                           : &a->options[later - question->count].text;
     }
     if (all)
         ergo_occasion_drop(all, count, context->count, a->text);
@@ -176,7 +180,9 @@ static void answer_by_elimination(attempt *a, size_t last)
 {
     ergo_proved *out = a->out;
     ergo_proof_step step = {
-        .text = ergo_arena_format(a->arena, "That leaves “%s”.", a->request->options[last])};
+        .text = ergo_arena_format(a->arena, "That leaves “%s”.",
+                                  ergo_phrase_written(a->arena, a->options[last].text.words,
+                                                      a->options[last].text.count))};
     for (size_t i = 0; i < a->request->n_options; i++) {
         if (i == last)
             continue;
@@ -236,7 +242,8 @@ static void try_to_prove(attempt *a)
         ergo_sentences_split(arena, request->question, request->context);
     a->text = ergo_arena_format(arena, "%s %s", request->context, request->question);
     drop_occasion(a, &context, &question);
-    a->stem = ergo_stem_read(arena, &question, ergo_options_are_answers(a->options, request->n_options));
+    a->stem =
+        ergo_stem_read(arena, &question, ergo_options_are_answers(a->options, request->n_options));
     if (a->stem.kind == ERGO_STEM_ARGUMENT)
         take_conclusion(&context, &a->stem);
     read_passage(a, &context);

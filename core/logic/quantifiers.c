@@ -27,7 +27,8 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
     for (size_t i = reader->cases.count; i--; n++) {
         const ergo_rule_case *earlier = &reader->cases.items[i];
         const size_t next = n ? earlier[1].statement : reader->statement;
-        if ((earlier->statement + 1 != next && (n || !subject || !*subject->head)) || !subject != !earlier->subject ||
+        if ((earlier->statement + 1 != next && (n || !subject || !*subject->head)) ||
+            !subject != !earlier->subject ||
             (subject && *subject->head && strcmp(subject->head, earlier->subject->head) != 0))
             break;
         const ergo_formula *applies =
@@ -57,7 +58,8 @@ const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula
 {
     while (reader->hoisted.count && body) {
         ergo_referent *variable = reader->hoisted.items[--reader->hoisted.count];
-        body = variable->rule = ergo_bind(reader->arena, ERGO_ALL, variable, variable->description, body);
+        body = variable->rule =
+            ergo_bind(reader->arena, ERGO_ALL, variable, variable->description, body);
     }
     for (size_t i = 0; i < reader->mentions.count; i++)
         reader->mentions.items[i].referent->binder = NULL;
@@ -68,15 +70,16 @@ const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula
 const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *nominal,
                                      const ergo_phrase *whole, ergo_referent *referent)
 {
-    if (!nominal->head || nominal->n_modifiers || nominal->n_posts || nominal->of || nominal->owner ||
-        whole->count < 4 || !ergo_lexeme_is(nominal->head->words - 1, "the"))
+    if (!nominal->head || nominal->n_modifiers || nominal->n_posts || nominal->of ||
+        nominal->owner || whole->count < 4 || !ergo_lexeme_is(nominal->head->words - 1, "the"))
         return NULL;
     const ergo_referent *found = NULL;
     for (size_t i = 0; i < reader->classes.count; i++) {
         const ergo_referent *class = reader->classes.items[i];
         if (strcmp(class->head, nominal->head->use->lemma) != 0)
             continue;
-        if (found && (found->class_owner != class->class_owner || !ergo_strings_within(&class->words, &found->words) ||
+        if (found && (found->class_owner != class->class_owner ||
+                      !ergo_strings_within(&class->words, &found->words) ||
                       class->words.count != found->words.count))
             return NULL;
         found = class;
@@ -98,9 +101,13 @@ static const ergo_formula *restrict_to(ergo_reader *reader, const ergo_quantifie
     const ergo_formula *known = ergo_known_class(reader, &nominal, quantifier->whole, variable);
     if (known)
         return known;
-    if (quantifier->determiner && nominal.head && (nominal.owner || ergo_word_within(quantifier->whole->words, (size_t)(nominal.head->words - quantifier->whole->words), "the")))
+    if (quantifier->determiner && nominal.head &&
+        (nominal.owner ||
+         ergo_word_within(quantifier->whole->words,
+                          (size_t)(nominal.head->words - quantifier->whole->words), "the")))
         ERGO_PUSH(reader->arena, &reader->classes, variable);
-    const ergo_formula *restriction = ergo_nominal_describe(reader, &nominal, variable, (ergo_setting){.condition = true});
+    const ergo_formula *restriction =
+        ergo_nominal_describe(reader, &nominal, variable, (ergo_setting){.condition = true});
     return other ? ergo_join(reader->arena, ERGO_AND, restriction,
                              ergo_no_earlier_case(reader, variable))
                  : restriction;

@@ -5,10 +5,10 @@
 #include "core/logic/nominals.h"
 
 typedef enum {
-    ERGO_GENERIC,        /* "members", and "a member" in a rule. */
+    ERGO_GENERIC,     /* "members", and "a member" in a rule. */
     ERGO_SOME_OR_ALL, /* "covers kettles made in 2021": some of them, and perhaps all. */
-    ERGO_ONE,            /* "a member": one, or perhaps any. */
-    ERGO_OWNER,          /* "a member's" */
+    ERGO_ONE,         /* "a member": one, or perhaps any. */
+    ERGO_OWNER,       /* "a member's" */
     ERGO_ANY,
     ERGO_EVERY,
     ERGO_NOT_EVERY,
@@ -29,8 +29,8 @@ typedef struct {
 const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *quantifier,
                                   ergo_setting setting, ergo_scope scope);
 
-/* "One of the keyholders", after "the building's keyholders", is one of those. Returns what they are
- * said to be, of `referent`; or NULL if the phrase takes up no earlier class. */
+/* "One of the keyholders", after "the building's keyholders", is one of those. Returns what they
+ * are said to be, of `referent`; or NULL if the phrase takes up no earlier class. */
 const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *nominal,
                                      const ergo_phrase *whole, ergo_referent *referent);
 

@@ -87,19 +87,23 @@ static void collect(member_list *list, const ergo_phrase *phrase, ergo_category 
 static member_list members_of(const ergo_phrase *phrase)
 {
     member_list list = {.first_word = phrase->words};
-    const bool of_these = phrase->construction == ERGO_JOIN_SOME || phrase->construction == ERGO_JOIN_ONE;
+    const bool of_these =
+        phrase->construction == ERGO_JOIN_SOME || phrase->construction == ERGO_JOIN_ONE;
     for (; phrase->construction > ERGO_JOIN_NOR && phrase->construction <= ERGO_JOIN_ONE;
          phrase = phrase->parts[0])
         list.marker = list.marker ? list.marker : phrase->construction;
     if (phrase->construction == ERGO_JOIN_NOR)
-        return (member_list){{phrase->parts[0], phrase->parts[1]}, 2, ERGO_JOIN_NOR, 0, phrase->words, false};
+        return (member_list){
+            {phrase->parts[0], phrase->parts[1]}, 2, ERGO_JOIN_NOR, 0, phrase->words, false};
     collect(&list, phrase, phrase->category);
     if (of_these)
         list.conjunction = ERGO_JOIN_OR;
     /* "is not red and round" may deny the first, or the pair. */
     list.unclear |= phrase->category == ERGO_PREDICATE && list.count > 1 &&
-                    list.phrases[0]->construction == ERGO_DENY && list.phrases[1]->construction != ERGO_DENY &&
-                    !ergo_lexeme_is(list.phrases[1]->words - 1, "but") && !ergo_lexeme_is(list.phrases[1]->words - 1, "or");
+                    list.phrases[0]->construction == ERGO_DENY &&
+                    list.phrases[1]->construction != ERGO_DENY &&
+                    !ergo_lexeme_is(list.phrases[1]->words - 1, "but") &&
+                    !ergo_lexeme_is(list.phrases[1]->words - 1, "or");
     const bool commas = ergo_word_within(phrase->words, phrase->count, ",");
     for (size_t i = 0; i < list.count; i++) {
         const ergo_phrase *member = list.phrases[i];

@@ -40,11 +40,11 @@ typedef struct {
     ERGO_VEC(ergo_mention) mentions;
     ERGO_VEC(ergo_rule_case) cases;
     const ergo_phrase *last_owned, *last_said; /* A nominal after "'s", and a verb phrase. */
-    ergo_referents classes; /* The variables of plural phrases, for "some of the ...". */
+    ergo_referents classes;            /* The variables of plural phrases, for "some of the ...". */
     ergo_antecedent antecedents[2];    /* In a main clause, and in a condition. */
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
     ergo_strings verbs;
-    bool weekdays; /* The days of the week are the places of an order. */
+    bool weekdays;                /* The days of the week are the places of an order. */
     const ergo_referent *adopter; /* Who owns what the rules call "the deposit" or "the flat". */
     bool muddled;                 /* Two people do, so what was read before is in doubt. */
     size_t statement;             /* Counts the clauses that stand alone. */
@@ -65,13 +65,15 @@ typedef struct {
 
 /* Where a phrase stands. */
 typedef struct {
-    bool condition;   /* In an "if" or a relative clause. */
-    bool conditional; /* In the main part of a sentence that has a condition. */
-    bool general;     /* Under a quantifier, "or" or "not", so it reports no one event. */
-    bool negated;     /* Straight after "not". */
-    bool none;        /* Its subject is "no" something. */
-    bool episodic;    /* Its verb tells what happened, not what happens. */
-    bool modal;       /* Its verb has "may", "must" or "will". */
+    bool condition;         /* In an "if" or a relative clause. */
+    bool conditional;       /* In the main part of a sentence that has a condition. */
+    bool general;           /* Under a quantifier, "or" or "not", so it reports no one event. */
+    bool negated;           /* Straight after "not". */
+    bool none;              /* Its subject is "no" something. */
+    bool episodic;          /* Its verb tells what happened, not what happens. */
+    bool modal;             /* Its verb has "may", "must" or "will". */
+    bool copular, locative; /* Its verb is "be"; and that only says where its subject is. */
+    ergo_tense tense;
     bool after_be;
     bool forbids_if_denied; /* "must not" forbids; "need not" does not. */
     ergo_modality modality;

@@ -134,7 +134,7 @@ static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
         return 0;
     if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON))
         return referent->person || (referent->named && !referent->place) ? 2 : variable;
-    if (referent->named)
+    if (referent->named && !referent->person)
         return strlen(referent->head) == 1 || strpbrk(referent->head, "0123456789") ? 2 : 1;
     return referent->person && !referent->artifact ? 0 : 2 * !referent->plural;
 }
@@ -145,28 +145,33 @@ static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
                               bool *unclear)
 {
     ergo_referent *best = NULL;
-    int best_score = 0, best_fit = 0;
+    int best_score = 0;
+    bool mixed = false; /* "The printer" may be the "it", or may be a person. */
     for (size_t i = 0; i < reader->mentions.count; i++) {
         const ergo_mention *mention = &reader->mentions.items[i];
         ergo_referent *referent = mention->referent;
         const bool past = statement != reader->statement;
         const int fit = suits(pronoun, referent);
         if (mention->statement != statement || referent == barred || !fit ||
- (referent->owner && ergo_starts_with(pronoun, ERGO_WORD_POSSESSIVE) && pronoun->category == ERGO_LISTED) ||
-            (past && referent->sort != ERGO_INDIVIDUAL && !mention->subject))
+            (referent->owner && ergo_starts_with(pronoun, ERGO_WORD_POSSESSIVE) &&
+             pronoun->category == ERGO_LISTED) ||
+            (past && referent->sort != ERGO_INDIVIDUAL && (!mention->subject || fit < 2)))
             continue;
         /* A name may be a man's or a woman's, so being the subject does not settle it. */
         const int score = 4 * fit + (mention->subject && !referent->named) *
                                         (1 + (referent->sort == ERGO_VARIABLE));
-        if (best && best != referent)
+        if (best && best != referent) {
             *unclear = score > best_score ? false : *unclear || score == best_score;
+            mixed |= ergo_starts_with(pronoun, ERGO_WORD_ONE_THING) &&
+                     (best->person || referent->person);
+        }
         if (score > best_score) {
             best = referent;
             best_score = score;
-            best_fit = fit;
         }
     }
-    return best_fit ? best : NULL;
+    *unclear |= mixed;
+    return best;
 }
 
 /* In a rule, "you" is whoever the rule is applied to. */
@@ -185,6 +190,16 @@ static ergo_referent *resolve_you(ergo_reader *reader, ergo_setting setting)
     return anyone;
 }
 
+/* Whoever has been called "she" is no "it". */
+static ergo_referent *learn_from(const ergo_phrase *pronoun, ergo_referent *referent)
+{
+    if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON)) {
+        referent->person = true;
+        referent->artifact = false;
+    }
+    return referent;
+}
+
 ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pronoun,
                                     ergo_position position, ergo_setting setting)
 {
@@ -193,15 +208,16 @@ ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pron
     if (ergo_starts_with(pronoun, ERGO_WORD_SPEAKER))
         return ergo_referent_fixed(reader, strchr("im", *pronoun->words->text) ? "I" : "we", true);
     if (position == ERGO_AS_OWNER && setting.subject && suits(pronoun, setting.subject))
-        return setting.subject;
+        return learn_from(pronoun, setting.subject);
     const ergo_referent *barred = position != ERGO_AS_OWNER ? setting.subject : NULL;
     for (size_t back = 0; back <= ERGO_MIN(reader->statement, (size_t)2); back++) {
         bool unclear = false;
         ergo_referent *best = best_in(reader, reader->statement - back, pronoun, barred, &unclear);
-        if (unclear || (best && back && best->sort != ERGO_INDIVIDUAL && reader->asking))
+        if (unclear || (best && back && best->sort != ERGO_INDIVIDUAL &&
+                        (reader->asking || setting.episodic || setting.fronted)))
             break;
         if (best)
-            return reach(reader, best);
+            return reach(reader, learn_from(pronoun, best));
     }
     ergo_reader_fail(reader);
     return NULL;

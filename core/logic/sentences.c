@@ -173,7 +173,8 @@ static size_t tidy(ergo_arena *arena, ergo_lexeme *words, size_t count)
             continue;
         }
         /* "he/she" and "and/or" */
-        if (ergo_lexeme_is(word, "/") && last && i + 1 < count && ergo_word_is(word[1].text, ERGO_WORD_AFTER_STROKE)) {
+        if (ergo_lexeme_is(word, "/") && last && i + 1 < count &&
+            ergo_word_is(word[1].text, ERGO_WORD_AFTER_STROKE)) {
             *last = ergo_lexeme_is(&word[1], "or") ? word[1] : *last;
             i++;
             continue;

@@ -34,6 +34,7 @@ static ergo_sentence slice(const ergo_sentence *text, size_t from, size_t to)
 
 static void take_formal(reading *r, const ergo_lexeme *words, size_t count)
 {
+
     /* "If the statements above are true" and "true, false or unknown" ask for no verdict. */
     const bool lists = ergo_word_within(words, count, "or");
     r->judges |= ergo_phrase_within(words, count, ERGO_WORD_ASKS_TRUTH);
@@ -91,12 +92,15 @@ static size_t take_supposition(reading *r, const ergo_sentence *text)
 static bool ends_with_topic(const ergo_sentence *text, size_t formal)
 {
     size_t at = formal;
-    while (at && ergo_word_is(text->words[at - 1].text, ERGO_WORD_ARTICLE))
+    while (at && (ergo_word_is(text->words[at - 1].text, ERGO_WORD_ARTICLE) ||
+                  ergo_lexeme_is(&text->words[at - 1], "this")))
         at--;
-    const bool about = ergo_lexeme_is(&text->words[at], "about") && text->count - at <= 4;
-    return at > 1 &&
-           (about || (ergo_lexeme_is(&text->words[at - 1], "of") &&
-                      ergo_lexeme_is(&text->words[at - 2], "true") && text->count - at <= 3));
+    if (at < 2 || text->count - at > 3 ||
+        ergo_phrase_within(text->words + at, text->count - at, ERGO_WORD_IF))
+        return false;
+    return ergo_lexeme_is(&text->words[at - 1], "about") ||
+           (ergo_lexeme_is(&text->words[at - 1], "of") &&
+            ergo_lexeme_is(&text->words[at - 2], "true"));
 }
 
 static void take_sentence(reading *r, ergo_sentence text)
@@ -178,17 +182,23 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
         r->stated.count = 0;
         return ERGO_STEM_STATEMENT;
     }
-    const bool of_argument = r->n_asked && (ergo_word_within(text->words, text->count, "argument") || ergo_word_within(text->words, text->count, "conclusion")) &&
-                             ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_VALID) && !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF) && !ergo_phrase_within(text->words, text->count, ERGO_WORD_NOT);
+    const bool of_argument = r->n_asked &&
+                             (ergo_word_within(text->words, text->count, "argument") ||
+                              ergo_word_within(text->words, text->count, "conclusion")) &&
+                             ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_VALID) &&
+                             !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF) &&
+                             !ergo_phrase_within(text->words, text->count, ERGO_WORD_NOT);
     if (yes_or_no && of_argument)
         return ERGO_STEM_ARGUMENT;
     if (r->n_asked && !yes_or_no && asks_for_order(text)) {
         take_formal(r, text->words, text->count);
-        stem->wanted = r->denied != r->except || r->impossible ? ERGO_WANTS_IMPOSSIBLE : ERGO_WANTS_POSSIBLE;
+        stem->wanted =
+            r->denied != r->except || r->impossible ? ERGO_WANTS_IMPOSSIBLE : ERGO_WANTS_POSSIBLE;
         stem->of_orders = true;
         return ERGO_STEM_OPTIONS;
     }
-    if (r->n_asked && !yes_or_no && ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_OF_TRUTH))
+    if (r->n_asked && !yes_or_no &&
+        ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_OF_TRUTH))
         return ERGO_STEM_UNREAD;
     if (yes_or_no)
         return r->n_asked    ? ERGO_STEM_QUESTION

@@ -24,7 +24,7 @@ typedef struct {
     ergo_stem_kind kind;
     ergo_wanted wanted;
     bool entailment; /* It asks whether something follows, so "open" means no. */
-    bool exactly; /* It asks which option says the same, so one that merely follows may not do. */
+    bool exactly;   /* It asks which option says the same, so one that merely follows may not do. */
     bool of_orders; /* Each option lists things in order. */
     const ergo_lexeme *words;
     size_t count;

@@ -59,16 +59,33 @@ static void add_step(prover *p, const char *text, const ergo_u32s *from, bool ci
     ERGO_PUSH(arena, &p->steps, step);
 }
 
+/* That "the red van" is a van goes without saying, as does that a club member is a member. */
+static bool goes_without_saying(const prover *p, const ergo_proposition *it, bool denied,
+                                const ergo_u32s *from)
+{
+    const ergo_thing *about = &p->world->things.items[it->roles->thing];
+    if (it->frame->part != ERGO_NOUN || denied || p->supposing)
+        return false;
+    return (!from->count && !about->depth && !about->referent->named &&
+            strcmp(about->referent->head, it->frame->head) == 0) ||
+           (p->assertion->origin == ERGO_FROM_WORDING && from->count <= 1);
+}
+
 static void learn(prover *p, uint32_t proposition, bool denied, const char *opening,
                   const ergo_u32s *from, bool cites)
 {
     const ergo_world *world = p->world;
-    const uint32_t about = world->propositions.items[proposition].roles->thing;
+    const ergo_proposition *it = &world->propositions.items[proposition];
+    const uint32_t about = it->roles->thing;
+    p->values[proposition] = denied ? -1 : 1;
+    if (cites && goes_without_saying(p, it, denied, from)) {
+        p->step_of[proposition] = from->count ? *from->items : ERGO_NONE;
+        return;
+    }
     if (world->things.items[about].depth && !p->introduced[about] && !p->supposing)
         opening = ergo_arena_format(world->arena,
-                                    "Call one such case %s:", world->things.items[about].shown);
+                                    "Call one such case %s:", ergo_thing_text(world, about));
     p->introduced[about] = true;
-    p->values[proposition] = denied ? -1 : 1;
     p->step_of[proposition] = (uint32_t)p->steps.count;
     add_step(p, sentence(world->arena, opening, ergo_proposition_text(world, proposition, denied)),
              from, cites);
@@ -95,7 +112,8 @@ static bool is_false(prover *p, const ergo_ground *ground, ergo_u32s *from)
     bool result = ground->op == ERGO_NEVER;
     if (ground->op == ERGO_LITERAL) {
         result = value_of(p, ground->proposition) == (ground->denied ? 1 : -1);
-        ERGO_PUSH(p->world->arena, from, p->step_of[ground->proposition]);
+        if (p->step_of[ground->proposition] != ERGO_NONE)
+            ERGO_PUSH(p->world->arena, from, p->step_of[ground->proposition]);
     } else if (ground->left) {
         result = is_false(p, ground->left, from);
         if (ground->op == (result ? ERGO_EITHER : ERGO_BOTH))
@@ -221,7 +239,9 @@ ergo_proof_steps ergo_steps_write(const ergo_world *world, const ergo_u32s *core
         if (!p.supposing || suppose)
             add_step(&p, ergo_arena_format(arena, "That cannot be, so %s.", conclusion), &from,
                      true);
-        else if (!simple || from.count != 1 || *from.items + 1 != p.steps.count)
+        else if (!simple || !p.steps.count ||
+                 !strcasestr(p.steps.items[p.steps.count - 1].text, conclusion) ||
+                 from.count != 1 || *from.items + 1 != p.steps.count)
             add_step(&p, sentence(arena, "So", conclusion), &from, false);
         prune(&p);
         return p.steps;
@@ -237,7 +257,7 @@ static const char *order_text(const ergo_world *world, ergo_solver *solver)
     const char *names[ERGO_MAX_ORDER_SIZE + 1] = {0};
     for (size_t i = 0; i < order->things.count; i++)
         names[ERGO_MIN(ergo_solver_place(solver, 0, order->things.items[i]), order->size)] =
-            world->things.items[order->things.items[i]].shown;
+            ergo_thing_text(world, order->things.items[i]);
     ergo_chars text = {0};
     for (size_t place = 1; place <= order->size; place++) {
         ergo_chars_put(world->arena, &text, place > 1 ? ", " : "");
@@ -282,6 +302,31 @@ static void widen(const ergo_world *world, ergo_u32s *chosen)
     }
 }
 
+/* Whether the propositions are a claim said of one thing after another. */
+static bool is_of_everything(const ergo_world *world, const ergo_u32s *chosen)
+{
+    const ergo_proposition *all = world->propositions.items;
+    for (size_t i = 0; i < chosen->count; i++) {
+        const uint32_t about = all[chosen->items[i]].roles->thing;
+        if (world->things.items[about].depth && about != all[*chosen->items].roles->thing)
+            return true;
+    }
+    return chosen->count > MAX_CASE_FACTS;
+}
+
+/* All that is so, which is shorter than all that is not. */
+static ergo_strings whole_case(const ergo_world *world, ergo_solver *solver)
+{
+    ergo_strings facts = {0};
+    for (uint32_t thing = 0; thing < world->things.count; thing++)
+        for (uint32_t i = 0; i < world->propositions.count; i++)
+            if (world->propositions.items[i].roles->thing == thing && ergo_solver_holds(solver, i))
+                ERGO_PUSH(world->arena, &facts,
+                          sentence(world->arena, "", ergo_proposition_text(world, i, false)));
+    ERGO_PUSH(world->arena, &facts, "Nothing else that the passage speaks of is so.");
+    return facts;
+}
+
 ergo_strings ergo_case_write(const ergo_world *world, ergo_solver *solver, uint32_t claim)
 {
     ergo_arena *arena = world->arena;
@@ -293,6 +338,8 @@ ergo_strings ergo_case_write(const ergo_world *world, ergo_solver *solver, uint3
     ergo_u32s chosen = {0};
     collect(arena, world->assertions.items[claim].ground, &chosen);
     ergo_u32s_make_set(&chosen);
+    if (is_of_everything(world, &chosen))
+        return whole_case(world, solver);
     widen(world, &chosen);
     for (size_t i = 0; i < chosen.count; i++) {
         const bool denied = !ergo_solver_holds(solver, chosen.items[i]);

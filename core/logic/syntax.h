@@ -13,12 +13,12 @@ typedef enum {
     ERGO_ADV,
     ERGO_NUMBER,
     ERGO_NTH,
-    ERGO_ER,     /* "taller" */
-    ERGO_EST,    /* "tallest" */
-    ERGO_LETTER, /* The "B" of "plan B". */
-    ERGO_LABEL,  /* That, or the "4" of "room 4". */
+    ERGO_ER,       /* "taller" */
+    ERGO_EST,      /* "tallest" */
+    ERGO_LETTER,   /* The "B" of "plan B". */
+    ERGO_LABEL,    /* That, or the "4" of "room 4". */
     ERGO_LABELLED, /* A noun that often has one. */
-    ERGO_LISTED, /* A phrase of a word class, kept because its words matter. */
+    ERGO_LISTED,   /* A phrase of a word class, kept because its words matter. */
     /* Noun phrases. */
     ERGO_ADJECTIVES, /* "red, round and big" */
     ERGO_MODIFIER,
@@ -28,12 +28,12 @@ typedef enum {
     ERGO_NP,
     ERGO_QUANTIFIED, /* One with "all" or the like. In a tree it is an ERGO_NP. */
     ERGO_PP,
-    ERGO_MEASURE, /* The "3-day" of "a 3-day pass". */
+    ERGO_MEASURE,  /* The "3-day" of "a 3-day pass". */
     ERGO_QUANTITY, /* "3 days" */
     ERGO_AMOUNT,   /* "at least 3 days" */
     ERGO_RELATION, /* "taller than", "to the left of" */
     ERGO_RANK,     /* "second from the left" */
-    ERGO_SLOT, /* "third day" */
+    ERGO_SLOT,     /* "third day" */
     ERGO_ORDER,    /* "two places behind Ann", "in third place" */
     /* Verb phrases. */
     ERGO_BE,
@@ -49,12 +49,12 @@ typedef enum {
     ERGO_UNEVEN_OR, /* ... "or has a hat" */
     /* Clauses. */
     ERGO_PROPOSITION, /* A letter that stands for a clause. */
-    ERGO_GAP, /* A clause without the verb that it shares with the one before. */
+    ERGO_GAP,         /* A clause without the verb that it shares with the one before. */
     ERGO_CLAUSE,
     ERGO_CLAUSES, /* One, or several with "and" or "or". */
     ERGO_CONDITION,
     ERGO_INVERTED_CONDITION, /* "should it rain" */
-    ERGO_RULE, /* Clauses with any conditions. */
+    ERGO_RULE,               /* Clauses with any conditions. */
     ERGO_STATEMENT,
     ERGO_INVERTED, /* "may Ann vote" */
     ERGO_QUESTION,
@@ -94,16 +94,16 @@ typedef enum {
     ERGO_INFINITIVE, /* verb phrase */
     ERGO_ONLY,       /* a verb phrase or a complement */
 
-    ERGO_SUBJECT,   /* noun phrase, verb phrase */
-    ERGO_INVERSION, /* auxiliary, noun phrase, what follows */
-    ERGO_GAPPED, /* noun phrase, complement: "and Bo after Cy" */
+    ERGO_SUBJECT,         /* noun phrase, verb phrase */
+    ERGO_INVERSION,       /* auxiliary, noun phrase, what follows */
+    ERGO_GAPPED,          /* noun phrase, complement: "and Bo after Cy" */
     ERGO_VARIABLE_CLAUSE, /* letter: "if P" */
-    ERGO_THERE_IS,  /* noun phrase */
-    ERGO_COMMAND,   /* verb phrase */
-    ERGO_ELLIPTIC,  /* predicate: "if damaged" */
-    ERGO_FRONTED,   /* complement, rule */
-    ERGO_PURPOSE,   /* subject, what it must do, the purpose */
-    ERGO_BUT_NOT,   /* clause, and whom it leaves out */
+    ERGO_THERE_IS,        /* noun phrase */
+    ERGO_COMMAND,         /* verb phrase */
+    ERGO_ELLIPTIC,        /* predicate: "if damaged" */
+    ERGO_FRONTED,         /* complement, rule */
+    ERGO_PURPOSE,         /* subject, what it must do, the purpose */
+    ERGO_BUT_NOT,         /* clause, and whom it leaves out */
 
     ERGO_IF, /* These five: main part, condition. */
     ERGO_ONLY_IF,
@@ -111,7 +111,7 @@ typedef enum {
     ERGO_UNLESS,
     ERGO_EVEN_IF,
     ERGO_OTHERWISE, /* rule */
-    ERGO_KNOWN, /* who knows, and a statement */
+    ERGO_KNOWN,     /* who knows, and a statement */
     ERGO_EXEMPTION, /* whom the last rule leaves out */
     ERGO_SEQUENCE,  /* two statements */
 } ergo_construction;

@@ -93,9 +93,11 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
         counts[i] = 2.0 + ergo_wordnet_count(word->uses[i].lemma, word->uses[i].part);
         most = fmax(most, counts[i]);
     }
-    /* What can be an adjective is one before a noun and after "is", so that the two always agree. */
+    /* What can be an adjective is one before a noun and after "is", so that the two always agree.
+     */
     for (size_t i = 0; i < word->n_uses; i++)
-        word->uses[i].cost = (int)fmin(word->uses[i].part == ERGO_ADJECTIVE ? 1 : MAX_COST, round(log2(most / counts[i])));
+        word->uses[i].cost = (int)fmin(word->uses[i].part == ERGO_ADJECTIVE ? 1 : MAX_COST,
+                                       round(log2(most / counts[i])));
     if (verb && !ergo_use_as(word, ERGO_NOUN) && ends_with(text, "ing"))
         add_use(word, ERGO_NOUN, text, ERGO_FORM_SINGULAR, UNLISTED_COST);
     if (inflected && ends_with(text, "ed") && ergo_wordnet_has(text, ERGO_ADJECTIVE))
@@ -168,7 +170,7 @@ static void find_degree(ergo_arena *arena, ergo_lexeme *word)
 void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
 {
     size_t at = 0;
-    if (word->is_number && word->opens && !word->unit)
+    if (word->is_number && word->opens && !word->unit && ergo_is_digit(*word->text))
         add_use(word, ERGO_NOUN, word->text, ERGO_FORM_SINGULAR, MAX_COST);
     if (word->is_number || !ergo_is_alnum(ergo_utf8_next(word->text, strlen(word->text), &at)))
         return;
@@ -182,7 +184,8 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
         if (ergo_lexeme_is(word, "other") || ergo_lexeme_is(word, "even"))
             add_use(word, ERGO_ADJECTIVE, word->text, 0, 1);
         if (word->capital && may_name)
-            add_use(word, ERGO_NOUN, word->text, word->text[1] ? ERGO_FORM_SINGULAR : ERGO_FORM_FINITE, word->opens ? 6 : 0);
+            add_use(word, ERGO_NOUN, word->text,
+                    word->text[1] ? ERGO_FORM_SINGULAR : ERGO_FORM_FINITE, word->opens ? 6 : 0);
         return;
     }
     add_listed(arena, word);
@@ -193,7 +196,8 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
     if (word->capital && !listed && !strchr(word->text, '-'))
         word->n_uses = 1;
     double scale = 1;
-    if (strlen(word->text) <= 3 && ergo_unit_convert(word->text, &scale) != word->text && word->n_uses && word->uses->part == ERGO_NOUN && !ergo_lexeme_is(word, "day"))
+    if (strlen(word->text) <= 3 && ergo_unit_convert(word->text, &scale) != word->text &&
+        word->n_uses && word->uses->part == ERGO_NOUN && !ergo_lexeme_is(word, "day"))
         word->uses->form = ERGO_FORM_FINITE; /* "5 kg" */
     if (word->capital)
         add_name(word, passage);

@@ -17,7 +17,9 @@ static void take_modality(ergo_reader *reader, const ergo_phrase *auxiliary, erg
     /* "No one shall enter" forbids it. */
     setting->modality = permits || (obliges && setting->none) ? ERGO_MAY : ERGO_MUST;
     setting->forbids_if_denied = obliges;
-    setting->auxiliary = setting->modality == ERGO_MAY ? "may" : "must";
+    setting->auxiliary = setting->modality == ERGO_MUST            ? "must"
+                         : ergo_lexeme_is(auxiliary->words, "can") ? "can"
+                                                                   : "may";
 }
 
 bool ergo_take_auxiliary(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting)
@@ -32,6 +34,16 @@ bool ergo_take_auxiliary(ergo_reader *reader, const ergo_phrase *auxiliary, ergo
     else if (auxiliary->category == ERGO_LISTED)
         setting->auxiliary = "will";
     setting->after_be = auxiliary->category == ERGO_BE;
+    const ergo_lexeme *first = auxiliary->words;
+    /* "would have paid" and "should have paid" say that it was not. */
+    reader->failed |=
+        !setting->condition && !setting->conditional && !reader->asking &&
+        (ergo_lexeme_is(first, "would") || (auxiliary->category == ERGO_HAVE && setting->modality));
+    if (ergo_lexeme_is(first, "will") || ergo_lexeme_is(first, "going"))
+        setting->tense = ERGO_TO_COME;
+    else if (!setting->tense && (auxiliary->category == ERGO_HAVE ||
+                                 ergo_starts_with(auxiliary, ERGO_WORD_PAST_AUXILIARY)))
+        setting->tense = ERGO_OVER;
     take_modality(reader, auxiliary, setting);
     return ergo_starts_with(auxiliary, ERGO_WORD_FORBIDS);
 }
@@ -45,6 +57,8 @@ void ergo_take_tense(const ergo_phrase *phrase, ergo_setting *setting)
     setting->modal = ergo_starts_with(first, ERGO_WORD_RULE_MODAL) ||
                      first->category == ERGO_LISTED ||
                      ergo_holds_word(phrase, ERGO_WORD_MODAL_PHRASE);
+    setting->copular = first->category == ERGO_BE;
+    setting->locative = setting->copular && rest && rest->category == ERGO_PP;
     setting->episodic = ergo_starts_with(first, ERGO_WORD_PAST_AUXILIARY) ||
                         first->category == ERGO_HAVE ||
                         (first->category == ERGO_V && (first->form & ERGO_FORM_PARTICIPLE) &&
@@ -56,7 +70,8 @@ static const ergo_formula *read_denied(ergo_reader *reader, const ergo_phrase *p
                                        ergo_setting setting, const void *gap)
 {
     /* "are not both" denies the pair, and by now each is being read alone. */
-    if (!phrase->words->opens && phrase->words != reader->first_word && ergo_word_is(phrase->words[-1].text, ERGO_WORD_OF_THE_PAIR))
+    if (!phrase->words->opens && phrase->words != reader->first_word &&
+        ergo_word_is(phrase->words[-1].text, ERGO_WORD_OF_THE_PAIR))
         return ergo_reader_fail(reader);
     /* "not red but blue" and "not red and not blue" deny only the first. */
     if (phrase->construction == ERGO_JOIN_AND &&

@@ -33,10 +33,9 @@ static sources list_sources(ergo_arena *arena, const ergo_passage *passage)
         const ergo_formula *given = claim->formula ? claim->presupposed : formula;
         const ergo_formula *exist = ergo_classes_exist(arena, formula);
         if (exist->op != ERGO_TRUE)
-            given = ergo_join(arena, ERGO_AND, given, ergo_join(arena, ERGO_VAGUE, ergo_true(), exist));
-        ERGO_PUSH(
-            arena, &all,
-            (source){given, false, ERGO_FROM_CLAIM, 0});
+            given =
+                ergo_join(arena, ERGO_AND, given, ergo_join(arena, ERGO_VAGUE, ergo_true(), exist));
+        ERGO_PUSH(arena, &all, (source){given, false, ERGO_FROM_CLAIM, 0});
         ERGO_PUSH(arena, &all, (source){formula, false, ERGO_FROM_CLAIM, 0});
         ERGO_PUSH(arena, &all, (source){formula, true, ERGO_FROM_CLAIM, 0});
         ergo_formula_visit(formula, 1, find_variable, &general);
@@ -47,10 +46,11 @@ static sources list_sources(ergo_arena *arena, const ergo_passage *passage)
             continue;
         ERGO_PUSH(arena, &all, (source){meaning->presupposed, false, ERGO_FROM_PREMISE, i});
         ERGO_PUSH(arena, &all, (source){meaning->formula, false, ERGO_FROM_PREMISE, i});
-        if (general)
+        const bool clashes = ergo_may_clash(passage, i);
+        if (general || clashes)
             ERGO_PUSH(arena, &all,
                       (source){ergo_classes_exist(arena, meaning->formula), false,
-                               ERGO_FROM_GENEROSITY, i});
+                               clashes ? ERGO_FROM_EXISTENCE : ERGO_FROM_GENEROSITY, i});
     }
     return all;
 }
@@ -70,7 +70,12 @@ static void build_world(ergo_world *world, ergo_passage *passage)
     ergo_strings done = {0};
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
-        if (use->premise != SIZE_MAX && !use->frame->modality && !ergo_strings_has(&done, use->frame->head))
+        bool asked = false;
+        for (size_t k = 0; k < passage->frames.count && use->fact; k++)
+            asked |= passage->frames.items[k].premise == SIZE_MAX &&
+                     strcmp(passage->frames.items[k].frame->head, use->frame->head) == 0;
+        if (use->premise != SIZE_MAX && (use->fact ? !asked : use->frame->supposed) &&
+            !use->frame->modality && !ergo_strings_has(&done, use->frame->head))
             ERGO_PUSH(world->arena, &done, use->frame->head);
     }
     ergo_world_link(world, &done);
@@ -87,11 +92,23 @@ static bool choose_assertions(ergo_judge *judge, bool obeyed)
         const ergo_origin origin = world->assertions.items[i].origin;
         if (origin == ERGO_FROM_CLAIM || (origin == ERGO_FROM_OBEDIENCE && !obeyed))
             continue;
-        if (origin != ERGO_FROM_GENEROSITY)
+        if (origin != ERGO_FROM_GENEROSITY && origin != ERGO_FROM_EXISTENCE)
             ERGO_PUSH(world->arena, &judge->sure, i);
         ERGO_PUSH(world->arena, &judge->generous, i);
     }
     return ergo_solver_check(judge->solver, &judge->sure, false) != ERGO_IMPOSSIBLE;
+}
+
+/* "Tickets are refundable. Sale tickets are not." To the letter there are then no sale tickets, but
+ * what is meant is an exception. */
+static bool rules_clash(ergo_judge *judge)
+{
+    ergo_u32s all = {0};
+    for (size_t i = 0; i < judge->generous.count; i++)
+        if (judge->world.assertions.items[judge->generous.items[i]].origin != ERGO_FROM_GENEROSITY)
+            ERGO_PUSH(judge->world.arena, &all, judge->generous.items[i]);
+    return all.count > judge->sure.count &&
+           ergo_solver_check(judge->solver, &all, false) != ERGO_POSSIBLE;
 }
 
 void ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage,
@@ -105,13 +122,17 @@ void ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage
         return;
     ergo_world *world = &judge->world;
     ergo_passage_index(arena, passage);
+    if (arena->failed || passage->frames.count > ERGO_MAX_FRAMES)
+        return;
     build_world(world, passage);
     if (world->too_large || arena->failed || ergo_may_have_exception(passage))
         return;
     judge->solver = ergo_solver_open(world, cancelled);
     judge->may_say_more = ergo_may_say_more(passage, world);
     /* A case may well tell of a rule that was broken. */
-    judge->inconsistent = judge->solver && !choose_assertions(judge, true) && !choose_assertions(judge, false);
+    judge->inconsistent =
+        judge->solver && !choose_assertions(judge, true) && !choose_assertions(judge, false);
+    judge->rules_clash = judge->solver && !judge->inconsistent && rules_clash(judge);
 }
 
 void ergo_judge_close(ergo_judge *judge)
@@ -120,9 +141,9 @@ void ergo_judge_close(ergo_judge *judge)
 }
 
 typedef enum {
- TO_THE_LETTER,
- AS_MEANT, /* Vague words are taken in their other sense. */
- GENEROUSLY, /* And whatever a reader might grant is granted. */
+    TO_THE_LETTER,
+    AS_MEANT,   /* Vague words are taken in their other sense. */
+    GENEROUSLY, /* And whatever a reader might grant is granted. */
 } reading;
 
 static uint32_t part_of(size_t claim, int part)
@@ -149,7 +170,6 @@ static ergo_possibility check(ergo_judge *judge, size_t claim, int part, reading
     return all.count ? ergo_solver_check(judge->solver, &all, how != TO_THE_LETTER) : ERGO_GAVE_UP;
 }
 
-
 static ergo_verdict decide(ergo_judge *judge, size_t claim, reading how)
 {
     const ergo_possibility holds = check(judge, claim, HOLDS, how);
@@ -163,14 +183,16 @@ static ergo_verdict decide(ergo_judge *judge, size_t claim, reading how)
 ergo_verdict ergo_judge_claim(ergo_judge *judge, size_t claim)
 {
     const ergo_meaning *meaning = &judge->passage->claims.items[claim];
-    if (!judge->solver || judge->inconsistent || !meaning->formula)
+    if (!judge->solver || judge->inconsistent || judge->rules_clash || !meaning->formula)
         return ERGO_UNREAD;
     const ergo_verdict verdict = decide(judge, claim, TO_THE_LETTER);
     if (verdict == ERGO_OPEN && (judge->may_say_more || meaning->partial))
         return ERGO_UNREAD;
     if (verdict == ERGO_UNREAD || !judge->world.vague)
         return verdict;
-    return decide(judge, claim, verdict == ERGO_OPEN ? GENEROUSLY : AS_MEANT) == verdict ? verdict : ERGO_UNREAD;
+    return decide(judge, claim, verdict == ERGO_OPEN ? GENEROUSLY : AS_MEANT) == verdict
+               ? verdict
+               : ERGO_UNREAD;
 }
 
 static void explain_open(ergo_judge *judge, size_t claim, const char *text, ergo_proof *proof)

@@ -11,7 +11,7 @@ typedef struct {
     const ergo_passage *passage;
     ergo_u32s sure, generous; /* The assertions of each reading. */
     bool inconsistent;        /* The premises contradict each other. */
-    bool may_say_more;
+    bool rules_clash, may_say_more;
 } ergo_judge;
 
 /* Ground the passage and start the solver. Each claim is then unread if the passage is too large,

@@ -21,6 +21,34 @@ static void put_word(writer *w, const char *text)
     put(w, text ? text : "");
 }
 
+static const char *possessive(ergo_arena *arena, const char *owner)
+{
+    static const char *const pronouns[][2] = {{"I", "my "}, {"we", "our "}, {"you", "your "}};
+    for (size_t i = 0; i < ERGO_COUNT(pronouns); i++)
+        if (strcmp(owner, pronouns[i][0]) == 0)
+            return pronouns[i][1];
+    return ergo_arena_format(arena, "%s's ", owner);
+}
+
+const char *ergo_thing_text(const ergo_world *world, uint32_t thing)
+{
+    if (thing == ERGO_NONE)
+        return "";
+    ergo_thing *it = &world->things.items[thing];
+    if (!it->shown) {
+        size_t n = 0;
+        for (size_t i = 0; i < world->things.count; i++)
+            n += world->things.items[i].depth && world->things.items[i].shown;
+        it->shown = n < 3 ? ergo_arena_format(world->arena, "%c", "XYZ"[n])
+                          : ergo_arena_format(world->arena, "X%zu", n + 1);
+    }
+    return it->owner == ERGO_NONE
+               ? it->shown
+               : ergo_arena_format(world->arena, "%s%s",
+                                   possessive(world->arena, ergo_thing_text(world, it->owner)),
+                                   it->referent->noun);
+}
+
 static void put_referent(writer *w, const ergo_referent *referent)
 {
     for (size_t i = w->variables.count; i--;)
@@ -30,8 +58,10 @@ static void put_referent(writer *w, const ergo_referent *referent)
             return;
         }
     if (referent->owner) {
-        put_referent(w, referent->owner);
-        put(w, "'s ");
+        writer owner = *w;
+        owner.text = (ergo_chars){0};
+        put_referent(&owner, referent->owner);
+        put(w, possessive(w->arena, ergo_chars_text(&owner.text)));
     }
     put(w, referent->owner ? referent->noun : referent->shown);
 }
@@ -57,8 +87,13 @@ static void put_roles(writer *w, const ergo_frame *frame)
         if (is_core_role(role))
             continue;
         put(w, ", ");
-        put(w, role->filler && *role->shown ? role->shown : role->name);
-        put(w, role->filler ? " " : "");
+        const char *word = !role->filler                        ? role->name
+                           : *role->shown || *role->name == ' ' ? role->shown
+                                                                : role->name;
+        put(w, ergo_arena_format(
+                   w->arena, "%.*s%s",
+                   (int)(role->filler && !*role->shown ? strcspn(word, " ") : strlen(word)), word,
+                   role->filler && *word ? " " : ""));
         if (role->filler)
             put_referent(w, role->filler);
     }
@@ -156,8 +191,8 @@ static const char *third_person(ergo_arena *arena, const char *verb)
 
 static const char *agreeing(const char *auxiliary, bool plural, bool speaker)
 {
-    static const char *const pairs[][2] = {
-        {"is", "are"}, {"was", "were"}, {"has", "have"}, {"'s", "are"}, {"am", "are"}};
+    static const char *const pairs[][2] = {{"is", "are"}, {"was", "were"}, {"has", "have"},
+                                           {"'s", "are"}, {"am", "are"},   {"be", "are"}};
     for (size_t i = 0; i < ERGO_COUNT(pairs); i++)
         if (strcmp(auxiliary, pairs[i][0]) == 0 || strcmp(auxiliary, pairs[i][1]) == 0) {
             const size_t row = i < 3 ? i : 0;
@@ -195,13 +230,13 @@ const char *ergo_proposition_text(const ergo_world *world, uint32_t proposition,
 {
     const ergo_proposition *it = &world->propositions.items[proposition];
     const ergo_frame *frame = it->frame;
-    const ergo_thing *things = world->things.items, *subject = &things[it->roles->thing];
+    const ergo_thing *subject = &world->things.items[it->roles->thing];
     writer w = {.arena = world->arena};
-    put(&w, subject->shown);
+    put(&w, ergo_thing_text(world, it->roles->thing));
     put_verb(&w, frame, subject->referent, denied);
     for (size_t i = 1; i < frame->n_roles; i++) {
         put_word(&w, frame->roles[i].shown);
-        put_word(&w, it->roles[i].thing == ERGO_NONE ? "" : things[it->roles[i].thing].shown);
+        put_word(&w, ergo_thing_text(world, it->roles[i].thing));
     }
     put_word(&w, frame->amount);
     return ergo_chars_text(&w.text);

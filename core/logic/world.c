@@ -88,13 +88,11 @@ static uint32_t thing_of(ergo_world *world, ergo_referent *referent)
     put_text(world, &k, referent->head);
     put_number(world, &k, by_words ? words : (uintptr_t)referent);
     put_number(world, &k, owner);
-    const char *shown = referent->shown;
-    if (owner != ERGO_NONE && ergo_names_find(&world->thing_keys, k.text, k.size) == ERGO_NONE)
-        shown = ergo_arena_format(world->arena, "%s's %s", world->things.items[owner].shown,
-                                  referent->noun);
+
     const bool in_domain = is_constant(referent) && strcmp(referent->head, "it") != 0;
-    return add_thing(world, &k,
-                     (ergo_thing){referent, owner, 0, in_domain && world->surveying, shown});
+    return add_thing(
+        world, &k,
+        (ergo_thing){referent, owner, 0, in_domain && world->surveying, referent->shown});
 }
 
 /* The thing that stands for a "some", given what the quantifiers around it stand for. */
@@ -110,12 +108,10 @@ static uint32_t witness(ergo_world *world, const ergo_formula *binder)
     const uint32_t known = ergo_names_find(&world->thing_keys, k.text, k.size);
     if (known != ERGO_NONE || depth > 2)
         return known;
-    const size_t n = world->n_unnamed++;
-    const char *shown = n < 3 ? ergo_arena_format(world->arena, "%c", "XYZ"[n])
-                              : ergo_arena_format(world->arena, "X%zu", n + 1);
+
     const bool room = world->surveying && domain_size(world) < ERGO_MAX_THINGS / 2;
     world->weakened |= !room;
-    return add_thing(world, &k, (ergo_thing){binder->variable, ERGO_NONE, depth, room, shown});
+    return add_thing(world, &k, (ergo_thing){binder->variable, ERGO_NONE, depth, room, NULL});
 }
 
 const ergo_ground *ergo_ground_literal(ergo_world *world, uint32_t proposition, bool denied)
@@ -336,6 +332,6 @@ void ergo_world_assert(ergo_world *world, const ergo_ground *ground, ergo_origin
         ergo_world_assert(world, ground->right, origin, sentence);
     } else if (ground->op != ERGO_ALWAYS || origin == ERGO_FROM_CLAIM) {
         ERGO_PUSH(world->arena, &world->assertions, (ergo_assertion){ground, origin, sentence});
-        world->vague |= origin == ERGO_FROM_GENEROSITY;
+        world->vague |= origin == ERGO_FROM_GENEROSITY || origin == ERGO_FROM_EXISTENCE;
     }
 }

@@ -12,8 +12,8 @@ typedef struct {
     ergo_referent *referent;
     uint32_t owner; /* A thing, or ERGO_NONE. */
     int depth; /* 0 if the text names it; 1 for a "some"; 2 for a "some" that depends on one. */
-    bool in_domain; /* Variables range over it. */
-    const char *shown;
+    bool in_domain;    /* Variables range over it. */
+    const char *shown; /* For a "some", NULL until it is first put into words. */
 } ergo_thing;
 
 typedef struct {
@@ -53,6 +53,7 @@ typedef enum {
     ERGO_FROM_WORDING,    /* "has a valid permit", so "has a permit". */
     ERGO_FROM_ASSUMPTION, /* That the person in the case is whom the rule is about. */
     ERGO_FROM_OBEDIENCE,  /* That the rules are kept. */
+    ERGO_FROM_EXISTENCE,  /* That a rule has someone to apply to. It too is only generous. */
     ERGO_FROM_GENEROSITY, /* What a reader might grant. It proves nothing, but it casts doubt. */
     ERGO_FROM_CLAIM,
 } ergo_origin;
@@ -78,7 +79,7 @@ typedef struct {
     ERGO_VEC(ergo_assertion) assertions;
     ERGO_VEC(ergo_order) orders;
     ergo_names thing_keys, proposition_keys, heads, quantities;
-    size_t n_nodes, n_unnamed;
+    size_t n_nodes;
     ergo_u32s bindings; /* The things that the open quantifiers stand for. */
     bool surveying;     /* Only things are being collected. */
     bool vague;         /* The two readings differ. */

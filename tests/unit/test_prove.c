@@ -1,0 +1,303 @@
+/* The prover on written questions: what it reads, what it proves, and where it must hold back. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "core/logic/prove.h"
+
+#define YES_OR_NO "Yes|No|Cannot be determined"
+
+typedef struct {
+    const char *context, *question;
+    const char *options; /* Parted by "|". */
+    const char *answer;  /* NULL if there must be no proof. */
+} question;
+
+static const char *ask(ergo_arena *arena, const question *q, const atomic_bool *cancelled,
+                       ergo_proved *proved)
+{
+    const char *options[8];
+    ergo_prove_request request = {q->context, q->question, options, 0, cancelled};
+    for (const char *at = q->options; *at; at += *at == '|') {
+        options[request.n_options++] = ergo_arena_text(arena, at, strcspn(at, "|"));
+        at += strcspn(at, "|");
+    }
+    ergo_error err;
+    assert_int_equal(ergo_prove(arena, &request, proved, &err), ERGO_OK);
+    return proved->answer == ERGO_NO_ANSWER ? NULL : options[proved->answer];
+}
+
+static void check_answers(const question *cases, size_t count)
+{
+    for (const question *q = cases; q < cases + count; q++) {
+        ergo_arena arena = {0};
+        ergo_proved proved;
+        const char *answer = ask(&arena, q, NULL, &proved);
+        if (strcmp(answer ? answer : "", q->answer ? q->answer : "") != 0)
+            fail_msg("%s %s: got %s", q->context, q->question, answer ? answer : "no proof");
+        ergo_arena_free(&arena);
+    }
+}
+
+static void sentences_become_formulas(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"If the tank is full and the valve isn't open, the pump stops.",
+         "full(the tank) ∧ ¬open(the valve) → stop(the pump)"},
+        {"The deal closes only if Ann signs.", "close(the deal) → sign(Ann)"},
+        {"The form was signed by Ann.", "sign(Ann, the form)"},
+        {"Only members may vote.", "∀x (may vote(x) → member(x))"},
+        {"No guest shall smoke.", "∀x (guest(x) → ¬may smoke(x))"},
+        {"Guests needn't register.", "∀x (guest(x) → ¬must register(x))"},
+        {"Not every pilot owns a plane.", "¬∀x (pilot(x) → own(x, a plane))"},
+        {"Every clerk whose manager agrees may leave.",
+         "∀x (clerk(x) ∧ agree(x's manager) → may leave(x))"},
+        {"If a farmer owns a donkey, she feeds it.",
+         "∀x (farmer(x) → ∀y (donkey(y) → (own(x, y) → feed(x, y))))"},
+        {"Bo is neither tall nor a pilot.", "¬(tall(Bo) ∨ pilot(Bo))"},
+        {"The crate weighs at least 2.5 kg.", "be(the crate) ≥ 2500 gram"},
+        {"Bo is not tall and rich.", NULL},
+        {"Bo sings and dances or Cy leaves and Di stays.", NULL},
+        {"Members usually vote.", NULL},
+        {"She has paid.", NULL},
+        {"Colourless green of the.", NULL},
+    };
+    for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
+        ergo_arena arena = {0};
+        ergo_proved proved;
+        ask(&arena, &(question){cases[i][0], "So?", YES_OR_NO, NULL}, NULL, &proved);
+        assert_int_equal(proved.sentences.count, 1);
+        const char *formula = proved.sentences.items->formula;
+        assert_string_equal(formula ? formula : "unread", cases[i][1] ? cases[i][1] : "unread");
+        ergo_arena_free(&arena);
+    }
+}
+
+static void questions_are_proved(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"All A are B. Some C are A.", "Which of the following must be true?",
+         "Some C are B.|All C are B.|No C are B.|All B are A.", "Some C are B."},
+        {"Some pens are books. No book is a table. Conclusion: Some pens are not tables.",
+         "Is the argument valid?", "Valid|Invalid", "Valid"},
+        {"Premise 1: All flowers need water. Premise 2: Roses need water. Conclusion: Roses are "
+         "flowers.",
+         "Is this syllogism valid or invalid?", "Valid|Invalid", "Invalid"},
+        {"If P then Q. Not Q. Therefore, not P.", "Is the argument valid?", "Valid|Invalid",
+         "Valid"},
+        {"Six speakers—Fay, Gil, Hal, Ida, Jon, and Kim—will each speak once, one at a time. The"
+         " order is subject to the following conditions: Fay must speak before Gil. Hal speaks "
+         "immediately after Ida. Jon cannot speak first. Kim speaks either first or last.",
+         "Which one of the following could be the order in which the speakers speak, from first "
+         "to last?",
+         "Kim, Fay, Ida, Hal, Jon, Gil|Jon, Fay, Ida, Hal, Gil, Kim|Kim, Gil, Ida, Hal, Jon, "
+         "Fay|Fay, Kim, Ida, Hal, Jon, Gil",
+         "Kim, Fay, Ida, Hal, Jon, Gil"},
+        {"Six speakers—Fay, Gil, Hal, Ida, Jon, and Kim—will each speak once, one at a time. The"
+         " order is subject to the following conditions: Fay must speak before Gil. Hal speaks "
+         "immediately after Ida. Jon cannot speak first. Kim speaks either first or last.",
+         "If Ida speaks fifth, which one of the following must be true?",
+         "Kim speaks first.|Fay speaks second.|Jon speaks fourth.", "Kim speaks first."},
+        {"Seven films, F, G, H, J, K, L and M, are shown one after another. F is shown before G "
+         "but after H. K is shown fourth. If L is shown first, then M is shown last. There is "
+         "exactly one film between H and J.",
+         "Which one of the following CANNOT be true?",
+         "G is shown second.|H is shown first.|J is shown third.", "G is shown second."},
+        {"Ann is taller than Bo but shorter than Cy. Di is shorter than Bo.", "Who is the tallest?",
+         "Cy|Ann|Bo|Di", "Cy"},
+        {"If the alarm rings, the doors lock. If the lights fail, the lifts stop. The alarm "
+         "rings.",
+         "Do the lifts stop?", YES_OR_NO, "Cannot be determined"},
+        {"A member may vote if she has paid and has registered. Lena is a member who has paid.",
+         "May Lena vote?", YES_OR_NO, "Cannot be determined"},
+        {"Orders over 50 euros ship free. Other orders do not. This order is 35 euros.",
+         "Does this order ship free?", YES_OR_NO, "No"},
+        {"Orders of $50 or more ship free. Other orders do not. Devon's order comes to $50.",
+         "Does Devon's order ship free?", YES_OR_NO, "Yes"},
+        {"Employees who have worked here for at least two years are entitled to a sabbatical. "
+         "Priya is an employee and has worked here for three years.",
+         "Is Priya entitled to a sabbatical?", YES_OR_NO, "Yes"},
+        {"Employees with at least 2 years of service are eligible for a sabbatical. Other "
+         "employees are not. Priya is an employee with 18 months of service.",
+         "Is Priya eligible for a sabbatical?", YES_OR_NO, "No"},
+        {"Applicants must be at least 18 to enrol. Sam is 17.", "Can Sam enrol?", YES_OR_NO, "No"},
+        {"Visitors may enter the lab only if they are accompanied by a member of staff. Joe is a"
+         " visitor. He is not accompanied by a member of staff.",
+         "May Joe enter the lab?", YES_OR_NO, "No"},
+        {"Visitors are not allowed in the lab unless they wear goggles. Joe, a visitor, is not "
+         "wearing goggles.",
+         "Is Joe allowed in the lab?", YES_OR_NO, "No"},
+        {"All employees except interns receive a laptop. Kim is an employee but not an intern.",
+         "Does Kim get a laptop?", YES_OR_NO, "Yes"},
+        {"A claim is rejected if it is submitted after 31 March or is not signed. Ann's claim "
+         "was signed and was submitted on 2 April.",
+         "Is Ann's claim rejected?", YES_OR_NO, "Yes"},
+        {"If the tank is full and the valve is not open, the pump stops. The tank is full. The "
+         "valve is closed.",
+         "Does the pump stop?", YES_OR_NO, "Yes"},
+        {"Anyone who has a valid ticket may board. Tom has a ticket.", "May Tom board?", YES_OR_NO,
+         "Cannot be determined"},
+        {"Managers can approve expenses. Interns cannot approve expenses. Zoe can approve "
+         "expenses.",
+         "Is Zoe an intern?", YES_OR_NO, "No"},
+        {"Members who have paid may vote. Tom is a former member who has paid.", "May Tom vote?",
+         YES_OR_NO, "Cannot be determined"},
+        {"Whenever the backup fails, the engineer is paged. Last night the engineer was not "
+         "paged.",
+         "Did the backup fail last night?", YES_OR_NO, "No"},
+        {"Neither Ann nor Bob may sign contracts. Only those who may sign contracts attend the "
+         "meeting.",
+         "Does Bob attend the meeting?", YES_OR_NO, "No"},
+        {"To be eligible for the grant, a business must have fewer than 50 employees. Acme is a "
+         "business with 80 employees.",
+         "Is Acme eligible for the grant?", YES_OR_NO, "No"},
+        {"Children under 5 travel free. Mia is a child aged 4.", "Does Mia travel free?", YES_OR_NO,
+         "Yes"},
+        {"Bags weighing more than 23 kg incur a fee. Lee's bag weighs 25 kg.",
+         "Does Lee's bag incur a fee?", YES_OR_NO, "Yes"},
+        {"A parcel is sent by courier when it is fragile or worth more than £100; otherwise it "
+         "goes by post. This parcel is worth £80 and is not fragile.",
+         "Does this parcel go by post?", YES_OR_NO, "Yes"},
+        {"Everyone on the team is either an engineer or a designer. No designer has admin "
+         "access. Pat is on the team and has admin access.",
+         "Which must be true?", "Pat is an engineer.|Pat is a designer.|Pat is a manager.",
+         "Pat is an engineer."},
+        {"Members can borrow up to five books. Tom is a member.", "Can Tom borrow seven books?",
+         YES_OR_NO, "No"},
+        {"Refunds are available only to customers who have a receipt. Ann does not have a "
+         "receipt.",
+         "Is a refund available to Ann?", YES_OR_NO, "No"},
+        {"Ann and Bob own a dog. Anyone who owns a dog pays a tax.", "Does Ann pay a tax?",
+         YES_OR_NO, "Yes"},
+        {"Students or teachers get a discount. Ann is a student.", "Does Ann get a discount?",
+         YES_OR_NO, "Yes"},
+        {"A student or a teacher may borrow the key. Ann is a student.", "May Ann borrow the key?",
+         YES_OR_NO, "Yes"},
+        {"Guests may not smoke or drink. Al is a guest.", "May Al drink?", YES_OR_NO, "No"},
+        {"Guests must register. Al is a guest.", "May Al register?", YES_OR_NO, "Yes"},
+        {"Tom has three points. Drivers with three points are banned. Tom is a driver.",
+         "Is Tom banned?", YES_OR_NO, "Yes"},
+        {"Tom failed to pay. Anyone who has not paid is fined.", "Is Tom fined?", YES_OR_NO, "Yes"},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
+/* A reader that took the words at face value would answer each of these, with no right to. */
+static void doubts_stop_a_proof(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"Members get a discount. Tom was a member until June.", "Does Tom get a discount?",
+         YES_OR_NO, NULL},
+        {"Members get a discount. Tom used to be a member.", "Does Tom get a discount?", YES_OR_NO,
+         NULL},
+        {"Members get a discount. Tom was a member. He left the club.", "Does Tom get a discount?",
+         YES_OR_NO, NULL},
+        {"Anyone who has paid may enter. Tom will pay.", "May Tom enter?", YES_OR_NO, NULL},
+        {"Anyone who has finished the course gets a certificate. Ann is finishing the course.",
+         "Does Ann get a certificate?", YES_OR_NO, NULL},
+        {"Anyone who has finished the course gets a certificate. Ann would have finished the "
+         "course.",
+         "Does Ann get a certificate?", YES_OR_NO, NULL},
+        {"Anyone who pays may enter. Tom was paid.", "May Tom enter?", YES_OR_NO, NULL},
+        {"A form is valid if the manager signed it. The assistant manager signed this form.",
+         "Is this form valid?", YES_OR_NO, NULL},
+        {"Ann and Bob cannot both attend. Ann attends.", "Does Bob attend?", YES_OR_NO, NULL},
+        {"Staff and visitors who have a badge may enter. Al is staff.", "May Al enter?", YES_OR_NO,
+         NULL},
+        {"Old men and women ride free. Ann is a woman.", "Does Ann ride free?", YES_OR_NO, NULL},
+        {"Tom should have paid. Ann paid.", "Has Tom paid?", YES_OR_NO, NULL},
+        {"Visitors must sign in. Ann signed in. Bob is a visitor.", "Did Bob sign in?", YES_OR_NO,
+         NULL},
+        {"Only members may swim. Tom swam.", "May Tom swim?", YES_OR_NO, NULL},
+        {"Calls made after 10 pm cost double. This call was made at 1 am.",
+         "Does this call cost double?", YES_OR_NO, NULL},
+        {"The heater runs if the temperature is below 5 degrees. The temperature is minus 10 "
+         "degrees.",
+         "Does the heater run?", YES_OR_NO, NULL},
+        {"Ann is taller than Bo. There are other children in the class.", "Is Ann the tallest?",
+         YES_OR_NO, NULL},
+        {"Many members vote.", "Do most members vote?", YES_OR_NO, NULL},
+        {"Two members voted. Tom is a member.", "Did Tom vote?", YES_OR_NO, NULL},
+        {"A member is in the hall. Tom is a member.", "Is Tom in the hall?", YES_OR_NO, NULL},
+        {"Students from Leeds won the prize. Tom is a student from Leeds.",
+         "Did Tom win the prize?", YES_OR_NO, NULL},
+        {"Tom is a good thief. Good people are rewarded.", "Is Tom rewarded?", YES_OR_NO, NULL},
+        {"If the test fails, the build stops. In that case the team is paged. The test did not "
+         "fail.",
+         "Is the team paged?", YES_OR_NO, NULL},
+        {"Ann left when the bell rang.", "Did Ann leave?", YES_OR_NO, NULL},
+        {"All tickets are refundable. Sale tickets are not refundable. This ticket cost 5 euros.",
+         "Is this ticket refundable?", YES_OR_NO, NULL},
+        {"Members may vote. Tom is a member. Tom's voting rights have been removed.",
+         "May Tom vote?", YES_OR_NO, NULL},
+        {"The old rule was that members may vote. Tom is a member.", "May Tom vote?", YES_OR_NO,
+         NULL},
+        {"Ann thinks Bob is a member. Members vote.", "Does Bob vote?", YES_OR_NO, NULL},
+        {"The door was open. Then Tom closed the door. If the door is open, the alarm sounds.",
+         "Does the alarm sound?", YES_OR_NO, NULL},
+        {"The key is in the box. The box is in the hall.", "Is the key in the hall?", YES_OR_NO,
+         NULL},
+        {"Ann lives in Paris. Everyone who lives in France pays the tax.", "Does Ann pay the tax?",
+         YES_OR_NO, NULL},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
+static void steps_rest_on_earlier_steps_and_premises(void **state)
+{
+    (void)state;
+    static const question q = {
+        "Tea is hot. If the pump fails, the cellar floods. The cellar did not flood.",
+        "Which must be true?", "The pump failed.|The pump did not fail.", NULL};
+    ergo_arena arena = {0};
+    ergo_proved proved;
+    assert_string_equal(ask(&arena, &q, NULL, &proved), "The pump did not fail.");
+    assert_int_equal(proved.verdicts[0], ERGO_CONTRADICTED);
+    const ergo_proof_step *steps = proved.proof.steps.items;
+    assert_int_equal(proved.proof.steps.count, 2);
+    assert_string_equal(steps[0].text, "The cellar does not flood.");
+    assert_string_equal(steps[1].text, "So the pump did not fail.");
+    assert_true(steps[0].premises.count == 1 && *steps[0].premises.items == 2);
+    assert_true(steps[1].premises.count == 1 && *steps[1].premises.items == 1);
+    assert_true(steps[1].from.count == 1 && *steps[1].from.items == 0);
+
+    const atomic_bool cancelled = true;
+    assert_null(ask(&arena, &q, &cancelled, &proved));
+    ergo_arena_free(&arena);
+}
+
+static void a_passage_past_the_budget_is_not_proved(void **state)
+{
+    (void)state;
+    ergo_arena arena = {0};
+    ergo_proved proved;
+    ergo_chars context = {0};
+    for (int people = 0; people < 60; people++) {
+        const question q = {
+            ergo_arena_format(&arena, "%s Ann is a pilot.", ergo_chars_text(&context)),
+            "Is Ann a pilot?", YES_OR_NO, NULL};
+        if (people == 10 || people == 59)
+            assert_int_equal(ask(&arena, &q, NULL, &proved) != NULL, people == 10);
+        ergo_chars_put(&arena, &context,
+                       ergo_arena_format(&arena, "Guest %d is a pilot. ", people));
+    }
+    ergo_arena_free(&arena);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sentences_become_formulas),
+        cmocka_unit_test(questions_are_proved),
+        cmocka_unit_test(doubts_stop_a_proof),
+        cmocka_unit_test(steps_rest_on_earlier_steps_and_premises),
+        cmocka_unit_test(a_passage_past_the_budget_is_not_proved),
+    };
+    return cmocka_run_group_tests_name("prove", tests, NULL, NULL);
+}
