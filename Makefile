@@ -163,7 +163,8 @@ $(BUILD)/ergo: $(SERVER_OBJECTS) $(CORE_OBJECTS)
 
 $(BUILD)/tests/unit/test_scheduler: $(call objects,server/service/scheduler.c server/service/metrics.c)
 $(BUILD)/tests/unit/test_pool: $(call objects,server/service/pool.c)
-$(BUILD)/tests/unit/test_score: $(call objects,server/cli/score.c server/api/json.c)
+$(BUILD)/tests/unit/test_score: $(call objects,server/cli/score.c server/cli/cells.c \
+	server/cli/table_match.c server/api/json.c)
 
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(CORE_OBJECTS)
 	@echo LINK $@

@@ -44,9 +44,11 @@ typedef struct {
 
     /* For the commands other than `serve`. */
     const char *operand, *output;
+    const char *plan, *today, *graph_folder;
+    double min_confidence; /* Below 0, it is left to the policy. */
     ergo_texts pins;
     size_t max_answers;
-    bool json, errors, truncate, no_proofs, infer;
+    bool json, csv, errors, truncate, no_proofs, infer;
 } ergo_config;
 
 /* The bytes that all requests may hold together. */

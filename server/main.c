@@ -24,6 +24,7 @@ static const ergo_command commands[] = {
      "Answer a question over a graph, with its steps; with none, prompt for them",
      "  ergo ask \"Who directed The Terminator?\"\n"
      "  ergo ask --graph books.ttl \"How many novels did Jane Austen write?\"\n"
+     "  ergo ask --graph examples/shop --plan plan.json --csv\n"
      "  ergo ask --graph examples/shop",
      ergo_command_ask},
     {"eval", ERGO_EVAL, "FILE.jsonl",

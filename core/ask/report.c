@@ -6,8 +6,8 @@
 #include "core/ask/step_kind.h"
 #include "core/ask/sub_question.h"
 
-static size_t count_answers(const ergo_run *run, const ergo_operation *operation,
-                            const ergo_rows *rows)
+size_t ergo_count_answers(const ergo_run *run, const ergo_operation *operation,
+                          const ergo_rows *rows)
 {
     bool is_blank = operation->has_one_row && rows->count;
     for (size_t c = 0; is_blank && c < rows->width; c++)
@@ -36,7 +36,8 @@ static ergo_page list_rows(ergo_run *run, const ergo_operation *operation, size_
                            size_t count, ergo_u32s *listed)
 {
     const ergo_rows *rows = ergo_run_operation(run, operation);
-    ergo_page page = {.of = operation, .total = rows ? count_answers(run, operation, rows) : 0};
+    ergo_page page = {.of = operation,
+                      .total = rows ? ergo_count_answers(run, operation, rows) : 0};
     if (offset < page.total)
         *listed = ergo_rows_in_order(run->arena, run->graph, rows, offset + count);
     for (size_t i = offset; i < listed->count && !run->arena->failed; i++)

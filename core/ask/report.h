@@ -14,4 +14,8 @@ ergo_parse ergo_report_steps(ergo_run *run, const ergo_plan *plan, const ergo_in
 ergo_page ergo_report_page(ergo_run *run, const ergo_operation *operation,
                            const ergo_guesses *guesses, size_t offset, size_t count);
 
+/* Its rows; but none for a lone row with no value, such as the sum of nothing. */
+size_t ergo_count_answers(const ergo_run *run, const ergo_operation *operation,
+                          const ergo_rows *rows);
+
 #endif

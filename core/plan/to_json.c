@@ -34,6 +34,14 @@ static json_t *number_json(ergo_value number)
                         : json_integer(number.digits);
 }
 
+const char *ergo_cell_string(const ergo_graph *graph, ergo_value value,
+                             char buffer[ERGO_FORMATTED_BYTES])
+{
+    return value.kind == ERGO_DATE && value.term != ERGO_NONE
+               ? ergo_graph_term(graph, value.term).label
+               : ergo_value_format(value, buffer);
+}
+
 json_t *ergo_cell_json(const ergo_graph *graph, ergo_value value)
 {
     char buffer[ERGO_FORMATTED_BYTES];
@@ -46,12 +54,10 @@ json_t *ergo_cell_json(const ergo_graph *graph, ergo_value value)
     case ERGO_BOOLEAN:
         return json_boolean(value.truth);
     case ERGO_DATE:
-        return json_string(value.term == ERGO_NONE ? ergo_value_format(value, buffer)
-                                                   : ergo_graph_term(graph, value.term).label);
     case ERGO_NODE:
     case ERGO_STRING:
     case ERGO_TIME:
-        return json_string(ergo_value_format(value, buffer));
+        return json_string(ergo_cell_string(graph, value, buffer));
     case ERGO_MISSING:
         break;
     }

@@ -10,8 +10,11 @@
 /* ergo_plan_from_json() reads it back as the same plan. */
 json_t *ergo_plan_to_json(const ergo_graph *graph, const ergo_plan *plan);
 
-/* A number, a string, a boolean or null. A thing is its label, and a duration its seconds. A date
- * that was read from the graph is its text there. */
+/* As ergo_value_format(), but a date that was read from the graph is its text there. */
+const char *ergo_cell_string(const ergo_graph *graph, ergo_value value,
+                             char buffer[ERGO_FORMATTED_BYTES]);
+
+/* A number, a string, a boolean or null. A thing is its label, and a duration its seconds. */
 json_t *ergo_cell_json(const ergo_graph *graph, ergo_value value);
 
 /* [{"name", "type"}] */

@@ -69,7 +69,8 @@ static ergo_status answer_row(chooser *self, const ergo_row *row, ergo_error *er
 ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err)
 {
     chooser self = {.config = config};
-    ergo_status status = ergo_row_file_read(config->operand, true, &self.file, err);
+    ergo_status status =
+        ergo_row_file_read(config->operand, ERGO_PRINTED_QUESTION, &self.file, err);
     if (status == ERGO_OK)
         status = ergo_local_start(&self.service, config, ERGO_NEEDS_CHOICE, err);
     for (size_t i = 0; status == ERGO_OK && i < self.file.rows.count; i++)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/names.h"
 #include "server/api/json.h"
 #include "server/cli/commands.h"
 #include "server/cli/local.h"
@@ -13,14 +14,15 @@
 #include "server/service/clock.h"
 
 typedef struct {
-    const ergo_config *config;
+    ergo_config config;
     ergo_row_file file;
+    ergo_names graphs; /* Those that the rows name, with --graph-folder. */
     ergo_service service;
     ergo_marks marks[ERGO_ROW_TYPES];
     json_t *misses;
 
     bool on_terminal;
-    size_t n_right;
+    size_t n_right, n_left_out;
     double started, shown_at;
 } evaluation;
 
@@ -46,45 +48,111 @@ static const char *choice_row_fault(const json_t *row)
     return NULL;
 }
 
-static const char *row_fault(const json_t *row)
+static bool are_cells(const json_t *list, bool may_be_null)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *cell = json_array_get(list, i);
+        if (json_is_array(cell) || json_is_object(cell) || (json_is_null(cell) && !may_be_null))
+            return false;
+    }
+    return true;
+}
+
+static const char *expected_fault(const json_t *row)
+{
+    const json_t *expected = ergo_expected_in(row);
+    if (!json_is_array(expected) && !json_is_null(expected))
+        return "a row needs \"options\" and \"label\", or the array \"answers\" or \"rows\"";
+    if (json_object_get(row, "answers"))
+        return are_cells(expected, false)
+                   ? NULL
+                   : "each of \"answers\" must be a string, a number or a boolean";
+    const size_t width = json_array_size(json_array_get(expected, 0));
+    for (size_t i = 0; i < json_array_size(expected); i++) {
+        const json_t *cells = json_array_get(expected, i);
+        if (!width || json_array_size(cells) != width || !are_cells(cells, true))
+            return "\"rows\" must be lists of cells, all of one length";
+    }
+    return NULL;
+}
+
+static const char *row_fault(const ergo_config *config, const json_t *row)
 {
     if (!json_is_string(json_object_get(row, "question")))
         return "a row must be an object with the string \"question\"";
     if (type_of(row) == ERGO_CHOICE_ROW)
         return choice_row_fault(row);
-    const json_t *answers = json_object_get(row, "answers");
-    if (!json_is_array(answers))
-        return "a row needs \"options\" and \"label\", or the array \"answers\"";
-    for (size_t i = 0; i < json_array_size(answers); i++) {
-        const json_t *answer = json_array_get(answers, i);
-        if (!json_is_string(answer) && !json_is_number(answer) && !json_is_boolean(answer))
-            return "each of \"answers\" must be a string, a number or a boolean";
+    if (config->graph_folder && !*ergo_json_string_at(row, "graph"))
+        return "with --graph-folder, a row needs the string \"graph\"";
+    return expected_fault(row);
+}
+
+/* Its expected result is in doubt, or depends on how a tie is cut. */
+static bool is_left_out(const json_t *row)
+{
+    static const char *const marks[] = {"disputed", "cuts_tie"};
+    bool is_marked = false;
+    for (size_t i = 0; i < ERGO_COUNT(marks); i++) {
+        const json_t *mark = json_object_get(row, marks[i]);
+        is_marked |= mark && !json_is_null(mark) && !json_is_false(mark);
     }
-    return NULL;
+    return is_marked;
+}
+
+/* The name under which the row's graph is loaded. The first call for it adds it to the settings. */
+static const char *graph_name(evaluation *self, const json_t *row)
+{
+    ergo_arena *arena = &self->file.arena;
+    const char *path = ergo_json_string_at(row, "graph");
+    const uint32_t known = ergo_names_count(&self->graphs);
+    const uint32_t index = ergo_names_add(arena, &self->graphs, path, strlen(path));
+    const char *name =
+        ergo_is_entry_name(path) ? path : ergo_arena_format(arena, "graph-%u", index + 1);
+    if (index == known)
+        ERGO_PUSH(arena, &self->config.graphs,
+                  ergo_arena_format(arena, "%s=%s/%s", name, self->config.graph_folder, path));
+    return name;
 }
 
 /* Check every row before anything is loaded, and find what they need. */
-static ergo_status check_rows(const ergo_row_file *file, unsigned *needs, ergo_error *err)
+static ergo_status check_rows(evaluation *self, unsigned *needs, ergo_error *err)
 {
+    const ergo_row_file *file = &self->file;
     *needs = 0;
     for (size_t i = 0; i < file->rows.count; i++) {
         const ergo_row *row = &file->rows.items[i];
-        const char *fault = row_fault(row->json);
+        const char *fault = row_fault(&self->config, row->json);
         if (fault)
             return ergo_fail(err, ERGO_INVALID, "%s, line %zu: %s", file->name, row->line, fault);
         *needs |= type_of(row->json) == ERGO_CHOICE_ROW ? ERGO_NEEDS_CHOICE
                                                         : ERGO_NEEDS_POLICY | ERGO_NEEDS_GRAPHS;
+        if (self->config.graph_folder && type_of(row->json) == ERGO_GRAPH_ROW)
+            graph_name(self, row->json);
     }
-    return ERGO_OK;
+    return ergo_arena_check(&self->file.arena, err);
 }
 
-/* Only the question is copied, so that nothing else of a row can reach a model. */
-static json_t *make_request(const ergo_config *config, const json_t *row)
+static json_t *make_question(evaluation *self, const json_t *row)
 {
+    json_t *today = json_object_get(row, "today");
+    json_t *request =
+        json_pack("{sO si ss}", "question", json_object_get(row, "question"), "max_answers",
+                  ERGO_MAX_ANSWERS, "explain", self->config.errors ? "answer" : "none");
+    ergo_put_question_flags(&request, &self->config);
+    if (today && !json_is_null(today))
+        ergo_json_put(&request, "today", json_incref(today));
+    if (self->config.graph_folder)
+        ergo_json_put(&request, "graph", json_string(graph_name(self, row)));
+    return request;
+}
+
+/* Only what a user would send is copied, so that nothing else of a row can reach a model. */
+static json_t *make_request(evaluation *self, const json_t *row)
+{
+    const ergo_config *config = &self->config;
     json_t *question = json_object_get(row, "question");
     if (type_of(row) == ERGO_GRAPH_ROW)
-        return json_pack("{sO si ss sb}", "question", question, "max_answers", ERGO_MAX_ANSWERS,
-                         "explain", config->errors ? "answer" : "none", "infer", config->infer);
+        return make_question(self, row);
     return json_pack("{ss sO sO sb sb ss}", "context", ergo_json_string_at(row, "context"),
                      "question", question, "options", json_object_get(row, "options"), "truncate",
                      config->truncate, "prove", !config->no_proofs, "explain", "none");
@@ -112,24 +180,26 @@ static void mark_reply(evaluation *self, const ergo_row *row, const json_t *repl
 {
     const ergo_row_type type = type_of(row->json);
     ergo_mark mark = {ergo_json_string_at(row->json, "kind"), "answered", .seconds = seconds};
-    mark.has_answers = json_array_size(json_object_get(row->json, "answers")) > 0;
+    mark.has_answers = ergo_is_answerable(row->json);
+    mark.score = type == ERGO_CHOICE_ROW
+                     ? ergo_score_choice(json_object_get(row->json, "label"), reply)
+                     : ergo_score_question(row->json, reply);
     if (ergo_problem_in(reply)) {
         mark.status = "refused";
         clear_progress(self);
-        ergo_log("%s, line %zu counts as wrong: %s", self->file.name, row->line,
+        ergo_log("%s, line %zu %s: %s", self->file.name, row->line,
+                 type == ERGO_CHOICE_ROW ? "counts as wrong" : "was refused",
                  ergo_json_string_at(reply, "detail"));
     } else if (type == ERGO_CHOICE_ROW) {
-        mark.score = ergo_score_choice(json_object_get(row->json, "label"), reply);
         mark.proved = strcmp(ergo_json_string_at(reply, "method"), "proof") == 0;
     } else {
         const char *status = ergo_json_string_at(reply, "status");
         mark.status = ergo_arena_text(&self->file.arena, status, strlen(status));
-        mark.score = ergo_score_answers(json_object_get(row->json, "answers"), reply);
         mark.confidence = ergo_json_number_at(reply, "confidence");
     }
-    self->n_right += mark.score.first;
+    self->n_right += mark.score.grade == ERGO_RIGHT;
     ERGO_PUSH(&self->file.arena, &self->marks[type], mark);
-    if (self->config->errors && !mark.score.whole)
+    if (self->config.errors && mark.score.grade != ERGO_RIGHT)
         ergo_json_append(&self->misses, ergo_miss_json(type, row->line, row->json, reply, &mark));
 }
 
@@ -137,7 +207,7 @@ static ergo_status run_row(evaluation *self, const ergo_row *row, ergo_error *er
 {
     const ergo_endpoint *endpoint =
         type_of(row->json) == ERGO_CHOICE_ROW ? &ergo_choice_endpoint : &ergo_ask_endpoint;
-    json_t *request = make_request(self->config, row->json), *reply;
+    json_t *request = make_request(self, row->json), *reply;
     const double start = ergo_now();
     const ergo_status status = ergo_local_ask(&self->service, endpoint, request, &reply, err);
     if (status == ERGO_OK)
@@ -151,12 +221,13 @@ static ergo_status print_report(evaluation *self, ergo_error *err)
 {
     ERGO_TRY(ergo_arena_check(&self->file.arena, err));
     json_t *report = ergo_report_json(self->marks);
-    if (self->config->errors)
+    ergo_json_put(&report, "left_out", ergo_json_size(self->n_left_out));
+    if (self->config.errors)
         ergo_json_put(&report, "errors", json_incref(self->misses));
     if (!report)
         return ergo_fail_memory(err);
     ergo_status status = ERGO_OK;
-    if (self->config->json)
+    if (self->config.json)
         status = ergo_print_json(report, err);
     else
         ergo_report_print(report);
@@ -167,17 +238,23 @@ static ergo_status print_report(evaluation *self, ergo_error *err)
 static ergo_status evaluate(evaluation *self, ergo_error *err)
 {
     unsigned needs;
-    ERGO_TRY(ergo_row_file_read(self->config->operand, false, &self->file, err));
-    ERGO_TRY(check_rows(&self->file, &needs, err));
-    if (self->config->infer && !self->config->embeddings.count)
+    if (self->config.graph_folder && self->config.graphs.count)
+        return ergo_fail(err, ERGO_INVALID, "give --graph or --graph-folder, not both");
+    ERGO_TRY(ergo_row_file_read(self->config.operand, ERGO_JSON_LINES, &self->file, err));
+    ERGO_TRY(check_rows(self, &needs, err));
+    if (self->config.infer && !self->config.embeddings.count)
         return ergo_fail(err, ERGO_INVALID,
                          "--infer needs --embeddings DIR; run `ergo-train embeddings --graph PATH "
                          "--out DIR`");
-    ERGO_TRY(ergo_local_start(&self->service, self->config, needs, err));
+    ERGO_TRY(ergo_local_start(&self->service, &self->config, needs, err));
     self->started = ergo_now();
     ergo_status status = ERGO_OK;
     for (size_t i = 0; status == ERGO_OK && i < self->file.rows.count; i++) {
-        status = run_row(self, &self->file.rows.items[i], err);
+        const ergo_row *row = &self->file.rows.items[i];
+        if (is_left_out(row->json))
+            self->n_left_out++;
+        else
+            status = run_row(self, row, err);
         show_progress(self, i + 1);
     }
     clear_progress(self);
@@ -187,7 +264,7 @@ static ergo_status evaluate(evaluation *self, ergo_error *err)
 ergo_status ergo_command_eval(const ergo_config *config, ergo_error *err)
 {
     evaluation self = {
-        .config = config, .misses = json_array(), .on_terminal = isatty(STDERR_FILENO)};
+        .config = *config, .misses = json_array(), .on_terminal = isatty(STDERR_FILENO)};
     const ergo_status status = evaluate(&self, err);
     json_decref(self.misses);
     ergo_service_close(&self.service);

@@ -9,7 +9,7 @@
 
 #include "server/api/fields.h"
 
-typedef enum { SWITCH, TEXT, TEXTS, WHOLE, SECONDS, WORD } flag_type;
+typedef enum { SWITCH, TEXT, TEXTS, WHOLE, SECONDS, NUMBER, WORD } flag_type;
 
 typedef struct {
     const char *name, *value, *help;
@@ -101,6 +101,15 @@ static const flag flags[] = {
     {"infer", NULL, "Add the answers that likely edges give; it needs --embeddings",
      ERGO_ASK | ERGO_EVAL, SWITCH, AT(infer)},
     {"pin", "TEXT=ID", "Say which node a name in the question means", ERGO_ASK, TEXTS, AT(pins)},
+    {"plan", "FILE", "Run the plan in this file, in place of a question", ERGO_ASK, TEXT, AT(plan)},
+    {"csv", NULL, "Print every row of the answer, as CSV", ERGO_ASK, SWITCH, AT(csv)},
+    {"today", "DATE", "The day from which `last month' is counted (today, in UTC)",
+     ERGO_ASK | ERGO_EVAL, TEXT, AT(today)},
+    {"min-confidence", "P",
+     "Give no answer below this; 0 takes the best reading (the policy's own)", ERGO_ASK | ERGO_EVAL,
+     NUMBER, AT(min_confidence), 0, 1},
+    {"graph-folder", "DIR", "Ask each row of the graph DIR/NAME, where NAME is its `graph'",
+     ERGO_EVAL, TEXT, AT(graph_folder)},
     {"max-answers", "N", "Answers to list (100)", ERGO_ASK, WHOLE, AT(max_answers), 1,
      ERGO_MAX_ANSWERS},
 };
@@ -113,6 +122,7 @@ static const ergo_config defaults = {
     .client_timeout = 75, /* Longer than the 60 for which proxies keep a connection for reuse. */
     .access_log = ERGO_LOG_REQUESTS,
     .drain_timeout = 25,
+    .min_confidence = UNSET,
     .max_answers = ERGO_USUAL_ANSWERS,
 };
 
@@ -135,8 +145,10 @@ static ergo_status read_number(const flag *it, const char *source, const char *t
     if (well_formed && *out >= it->least && *out <= it->most)
         return ERGO_OK;
     return ergo_fail(err, ERGO_INVALID, "%s is \"%s\"; it must be %s from %g to %g", source, text,
-                     it->type == WHOLE ? "a whole number" : "a number of seconds", it->least,
-                     it->most);
+                     it->type == WHOLE     ? "a whole number"
+                     : it->type == SECONDS ? "a number of seconds"
+                                           : "a number",
+                     it->least, it->most);
 }
 
 static ergo_status read_switch(const char *source, const char *text, bool *out, ergo_error *err)
@@ -179,6 +191,7 @@ static ergo_status set_flag(parser *self, const flag *it, const char *source, co
         *(size_t *)member = (size_t)number;
         break;
     case SECONDS:
+    case NUMBER:
         return read_number(it, source, text, member, self->err);
     case WORD:
         return read_word(self, it, source, text, member);

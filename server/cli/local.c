@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/api/call.h"
+#include "server/api/json.h"
 #include "server/cli/terminal.h"
 #include "server/log.h"
 
@@ -11,7 +12,7 @@ static ergo_status load(ergo_service *service, const ergo_config *config, unsign
                         ergo_error *err)
 {
     ERGO_TRY(ergo_service_open(service, config, needs, err));
-    if (service->catalog.graphs.count > 1)
+    if (service->catalog.graphs.count > 1 && !config->graph_folder)
         return ergo_fail(err, ERGO_INVALID,
                          "%zu graphs are given; give one --graph, with commas between its files",
                          service->catalog.graphs.count);
@@ -51,4 +52,13 @@ ergo_status ergo_local_ask(const ergo_service *service, const ergo_endpoint *end
 const json_t *ergo_problem_in(const json_t *reply)
 {
     return json_object_get(reply, "code") ? reply : json_object_get(reply, "error");
+}
+
+void ergo_put_question_flags(json_t **request, const ergo_config *config)
+{
+    ergo_json_put(request, "infer", json_boolean(config->infer));
+    if (config->today)
+        ergo_json_put(request, "today", ergo_json_text(config->today));
+    if (config->min_confidence >= 0)
+        ergo_json_put(request, "min_confidence", json_real(config->min_confidence));
 }

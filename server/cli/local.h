@@ -4,8 +4,8 @@
 
 #include "server/api/endpoint.h"
 
-/* Open and load a service over at most one graph. Call ergo_service_close(), whatever it returns.
- */
+/* Open and load a service, over at most one graph unless they come from --graph-folder. Call
+ * ergo_service_close(), whatever it returns. */
 ergo_status ergo_local_start(ergo_service *service, const ergo_config *config, unsigned needs,
                              ergo_error *err);
 
@@ -16,5 +16,8 @@ ergo_status ergo_local_ask(const ergo_service *service, const ergo_endpoint *end
 
 /* The problem in a reply or in an item of one, or NULL when it is an answer. */
 const json_t *ergo_problem_in(const json_t *reply);
+
+/* Add what --infer, --today and --min-confidence say to a complex question. */
+void ergo_put_question_flags(json_t **request, const ergo_config *config);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/base/utf8.h"
 #include "server/api/json.h"
+#include "server/cli/table.h"
 #include "server/cli/terminal.h"
 
 enum { ANSWERS_IN_A_STEP = 8 };
@@ -35,18 +36,32 @@ ergo_status ergo_print_json(json_t *json, ergo_error *err)
     return ERGO_OK;
 }
 
+const char *ergo_shown_cell(const json_t *cell, char buffer[ERGO_CELL_BYTES])
+{
+    if (json_is_string(cell))
+        return json_string_value(cell);
+    if (json_is_integer(cell))
+        snprintf(buffer, ERGO_CELL_BYTES, "%" JSON_INTEGER_FORMAT, json_integer_value(cell));
+    else if (json_is_real(cell))
+        snprintf(buffer, ERGO_CELL_BYTES, "%.15g", json_real_value(cell));
+    return json_is_number(cell)  ? buffer
+           : json_is_true(cell)  ? "yes"
+           : json_is_false(cell) ? "no"
+                                 : "";
+}
+
 static void print_scalar(const json_t *value)
 {
-    if (json_is_number(value))
-        printf("%.15g", json_number_value(value));
-    else if (json_is_boolean(value))
-        fputs(json_is_true(value) ? "yes" : "no", stdout);
-    else if (json_is_string(value))
-        ergo_print("%s", json_string_value(value));
+    char buffer[ERGO_CELL_BYTES];
+    ergo_print("%s", ergo_shown_cell(value, buffer));
 }
 
 static void print_item(const json_t *item)
 {
+    for (size_t i = 0; i < json_array_size(item); i++) {
+        fputs(i ? " | " : "", stdout);
+        print_scalar(json_array_get(item, i));
+    }
     print_scalar(json_is_object(item) ? json_object_get(item, "label") : item);
     json_t *values = json_object_get(item, "values");
     for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
@@ -161,10 +176,8 @@ static void print_candidates(const json_t *entities)
     }
 }
 
-void ergo_print_ask(const json_t *reply)
+static void print_answers(const json_t *answers)
 {
-    const json_t *answers = json_object_get(reply, "answers");
-    const json_t *steps = json_object_get(reply, "steps");
     for (size_t i = 0; i < json_array_size(answers); i++) {
         const json_t *answer = json_array_get(answers, i);
         ergo_ink_use(json_is_true(json_object_get(answer, "inferred")) ? ERGO_AMBER : ERGO_BOLD);
@@ -172,14 +185,59 @@ void ergo_print_ask(const json_t *reply)
         ergo_ink_use(ERGO_PLAIN);
         putchar('\n');
     }
-    if (total_answers(reply) > json_array_size(answers))
-        printf("and %zu more; see --max-answers\n",
-               total_answers(reply) - json_array_size(answers));
+}
+
+static void print_readings(const json_t *readings, bool prompts)
+{
+    for (size_t i = 0; i < json_array_size(readings); i++) {
+        const json_t *it = json_array_get(readings, i);
+        ergo_print("  %zu. %s (confidence %.2f)", i + 1, ergo_json_string_at(it, "reading"),
+                   ergo_json_number_at(it, "confidence"));
+        putchar('\n');
+    }
+    if (json_array_size(readings))
+        puts(prompts ? "Type a number to run that reading, or ask again."
+                     : "--min-confidence 0 takes the best reading.");
+}
+
+json_t *ergo_readings_to_choose(const json_t *reply)
+{
+    const bool is_unsure = strcmp(ergo_json_string_at(reply, "status"), "unsure") == 0;
+    return is_unsure ? json_object_get(reply, "alternatives") : NULL;
+}
+
+void ergo_print_ask(const json_t *reply, bool prompts)
+{
+    const json_t *answers = json_object_get(reply, "answers");
+    const json_t *table = json_object_get(reply, "table");
+    const json_t *warnings = json_object_get(reply, "warnings");
+    const json_t *steps = json_object_get(reply, "steps");
     if (!json_array_size(answers)) {
         ergo_print("No answer (%s): %s", ergo_json_string_at(reply, "status"),
                    ergo_json_string_at(reply, "detail"));
         putchar('\n');
         print_candidates(json_object_get(reply, "entities"));
+        print_readings(ergo_readings_to_choose(reply), prompts);
+    } else if (json_array_size(json_object_get(table, "columns")) > 1) {
+        ergo_print_table(table, answers);
+    } else {
+        print_answers(answers);
+    }
+    if (total_answers(reply) > json_array_size(answers) && json_array_size(answers))
+        printf("and %zu more; see --max-answers and --csv\n",
+               total_answers(reply) - json_array_size(answers));
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        ergo_ink_use(ERGO_AMBER);
+        ergo_print("Warning: %s", json_string_value(json_array_get(warnings, i)));
+        ergo_ink_use(ERGO_PLAIN);
+        putchar('\n');
+    }
+    if (ergo_readings_to_choose(reply))
+        return;
+    if (json_object_get(reply, "reading")) {
+        putchar('\n');
+        ergo_print("Read as: %s", ergo_json_string_at(reply, "reading"));
+        putchar('\n');
     }
     if (json_array_size(steps)) {
         printf("\nSteps (confidence %.2f):\n", ergo_json_number_at(reply, "confidence"));

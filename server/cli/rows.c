@@ -34,8 +34,7 @@ static ergo_status add_rows(ergo_row_file *out, const ergo_chars *text, bool or_
                                                    : err->status;
         at = newline ? newline + 1 : end;
     }
-    return out->rows.count ? ERGO_OK
-                           : ergo_fail(err, ERGO_INVALID, "%s holds no questions", out->name);
+    return out->rows.count ? ERGO_OK : ergo_fail(err, ERGO_INVALID, "%s is blank", out->name);
 }
 
 /* A printed question may start with "[1]", but not with a brace. */
@@ -71,7 +70,7 @@ static ergo_status read_text(ergo_stream *stream, ergo_chars *text, ergo_error *
     }
 }
 
-ergo_status ergo_row_file_read(const char *path, bool or_document, ergo_row_file *out,
+ergo_status ergo_row_file_read(const char *path, ergo_row_form form, ergo_row_file *out,
                                ergo_error *err)
 {
     *out = (ergo_row_file){.name = strcmp(path, "-") == 0 ? "standard input" : path};
@@ -80,10 +79,10 @@ ergo_status ergo_row_file_read(const char *path, bool or_document, ergo_row_file
     ergo_status status = ergo_stream_open(&stream, path, err);
     if (status == ERGO_OK)
         status = read_text(&stream, &text, err);
-    if (status == ERGO_OK && or_document && is_printed(ergo_chars_text(&text)))
+    if (status == ERGO_OK && form == ERGO_PRINTED_QUESTION && is_printed(ergo_chars_text(&text)))
         status = add_printed(out, &text, err);
     else if (status == ERGO_OK)
-        status = add_rows(out, &text, or_document, err);
+        status = add_rows(out, &text, form != ERGO_JSON_LINES, err);
     ergo_stream_close(&stream);
     return status;
 }

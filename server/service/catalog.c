@@ -30,6 +30,14 @@ static bool is_name_character(char c)
     return isalnum((unsigned char)c) || c == '.' || c == '_' || c == '-';
 }
 
+bool ergo_is_entry_name(const char *name)
+{
+    size_t size = 0;
+    while (is_name_character(name[size]))
+        size++;
+    return size && size <= MAX_NAME_BYTES && !name[size];
+}
+
 /* The last part of the first `*size` bytes of `path`; *size becomes the length of what is before.
  */
 static const char *cut_last_part(ergo_arena *arena, const char *path, size_t *size)
@@ -79,10 +87,7 @@ static ergo_status split_source(ergo_arena *arena, const char *flag, const char 
     const bool named = source[length] == '=';
     *out = (ergo_entry){.name = named ? ergo_arena_text(arena, source, length) : "",
                         .path = named ? source + length + 1 : source};
-    bool valid = !named || (length && length <= MAX_NAME_BYTES);
-    for (const char *c = out->name; *c; c++)
-        valid &= is_name_character(*c);
-    if (!valid)
+    if (named && !ergo_is_entry_name(out->name))
         return ergo_fail(err, ERGO_INVALID,
                          "%s %s: a name is 1 to %d letters, digits, dots, hyphens or underscores",
                          flag, source, MAX_NAME_BYTES);

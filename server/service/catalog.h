@@ -49,6 +49,9 @@ ergo_status ergo_match_embeddings(const ergo_entries *embeddings, ergo_entries *
 
 void ergo_catalog_free(ergo_catalog *catalog);
 
+/* Whether it may stand before the "=" of "NAME=PATH". */
+bool ergo_is_entry_name(const char *name);
+
 /* The entry called `name`, or NULL. */
 const ergo_entry *ergo_entries_find(const ergo_entries *entries, const char *name);
 

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 
 import pytest
 from harness import CHOICE, POLICY, TINY_MODELS, run_ergo
@@ -137,7 +138,7 @@ def test_eval_scores_hits_and_whole_sets(pets_flags, listing):
     ]
     printed = succeed(*flags, input=rows)
     assert reply["steps"][0]["question"] in printed
-    assert re.search(r"^all +3 +0\.667 +0\.333$", printed, re.MULTILINE)
+    assert re.search(r"^all +3 +0\.667 +0\.333 +1 +2 +0$", printed, re.MULTILINE)
 
 
 def test_eval_gives_the_model_only_the_question(pets_flags, listing):
@@ -153,6 +154,37 @@ def test_eval_gives_the_model_only_the_question(pets_flags, listing):
     }
     report = json.loads(succeed("eval", "-", *pets_flags, "--json", input=lines([row])))
     assert report["complex_question"]["set_accuracy"] == 1
+
+
+def test_eval_grades_the_rows_of_several_graphs(hasty_policy, pets_file, listing, tmp_path):
+    question, reply = listing
+    shutil.copy(pets_file, tmp_path / "my pets.tsv")
+    (tmp_path / "other.tsv").write_text("Ada\tlikes\tBo\n")
+    table, pets = reply["table"]["rows"], {"graph": "my pets.tsv", "question": question}
+    rows = [
+        pets | {"kind": "right", "rows": table[::-1]},
+        pets | {"kind": "wrong", "rows": table[::-1], "ordered": True},
+        pets | {"kind": "wrong", "rows": None},
+        pets | {"kind": "silent", "rows": table, "graph": "other.tsv", "question": "Who is Zed?"},
+        pets | {"kind": "right", "rows": None, "question": "Who painted Guernica?"},
+        pets | {"kind": "left out", "rows": [], "disputed": True},
+        pets | {"kind": "left out", "rows": [], "cuts_tie": True},
+    ]
+    flags = ["eval", "-", "--policy", hasty_policy, "--graph-folder", tmp_path, "--errors"]
+    report = json.loads(succeed(*flags, "--json", input=lines(rows)))
+    kinds = report["complex_question"]["by_kind"]
+    assert {kind: (it["rows"], it[kind]) for kind, it in kinds.items()} == {
+        "right": (2, 2),
+        "wrong": (2, 2),
+        "silent": (1, 1),
+    }
+    assert report["left_out"] == 2
+    wrong, _, silent = report["errors"]
+    assert (wrong["grade"], wrong["reading"]) == ("wrong", reply["reading"])
+    assert (silent["grade"], silent["status"]) == ("silent", "unanswerable")
+    assert "Zed" in silent["detail"]
+    printed = succeed(*flags, input=lines(rows))
+    assert "Right: 1 of 3 answerable rows (33.3%)\nWrong: 2 of 5 rows (40.0%)\n" in printed
 
 
 def test_eval_counts_a_refused_row_as_wrong():
@@ -172,6 +204,7 @@ def test_eval_counts_a_refused_row_as_wrong():
         ("{", "not JSON"),
         ("[]", "must be an object"),
         ('{"question": "Who?"}', '"answers"'),
+        ('{"question": "Who?", "rows": [[1], [1, 2]]}', "all of one length"),
         ('{"question": "Who?", "answers": [["a"]]}', "must be a string"),
         ('{"question": "Who?", "options": ["a", "b"], "label": 2}', '"label"'),
         ('{"question": "Who?", "options": ["a", "b"], "label": -1}', '"label"'),
