@@ -9,7 +9,7 @@ typedef struct {
     size_t count;
 } key_list;
 
-static int compare_cells(ergo_value a, ergo_value b, bool descending)
+int ergo_sort_order(ergo_value a, ergo_value b, bool descending)
 {
     const bool turned = descending && a.kind != ERGO_MISSING && b.kind != ERGO_MISSING;
     return turned ? ergo_value_order(b, a) : ergo_value_order(a, b);
@@ -21,7 +21,7 @@ static int compare_rows(const void *first, const void *second, void *context)
     const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
     int order = 0;
     for (const ergo_sort_key *key = keys->items; !order && key < keys->items + keys->count; key++)
-        order = compare_cells(key->values[a], key->values[b], key->descending);
+        order = ergo_sort_order(key->values[a], key->values[b], key->descending);
     return order;
 }
 
@@ -83,7 +83,7 @@ static bool find_best(ergo_frame *frame, void *context)
     for (size_t i = 0; values && i < frame->count; i++) {
         const ergo_value value = values[0][i];
         ergo_value *best = &search->best[frame->row[i]];
-        if (taken & ERGO_KIND(value.kind) && compare_cells(value, *best, key->descending) < 0)
+        if (taken & ERGO_KIND(value.kind) && ergo_sort_order(value, *best, key->descending) < 0)
             *best = value;
     }
     return values != NULL;

@@ -9,6 +9,9 @@ typedef struct {
     bool descending;          /* Missing values come last either way. */
 } ergo_sort_key;
 
+/* As ergo_value_order(), for a key that may be descending. */
+int ergo_sort_order(ergo_value a, ergo_value b, bool descending);
+
 /* [count] Each row's rank: the number of rows that come strictly before it. */
 const uint32_t *ergo_rank_rows(ergo_arena *arena, const ergo_sort_key *keys, size_t n_keys,
                                size_t count);

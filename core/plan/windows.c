@@ -58,31 +58,40 @@ static void find_running_totals(const part *p)
     }
 }
 
-static bool is_next_period(ergo_value earlier, ergo_value later)
+/* The one row of the period before, or ERGO_NONE. */
+static uint32_t row_before(const part *p, ergo_value period)
 {
-    if (earlier.kind == ERGO_DATE)
-        return ergo_value_same(ergo_date_shift(earlier, 1), later);
-    return is_number(earlier) &&
-           ergo_value_same(ergo_number_add(earlier, ergo_value_of(ERGO_NUMBER, 1)), later);
+    const ergo_sort_key *key = p->ordering->by;
+    if (period.kind != ERGO_DATE && !is_number(period))
+        return ERGO_NONE;
+    const ergo_value sought = is_number(period)
+                                  ? ergo_number_add(period, ergo_value_of(ERGO_NUMBER, -1))
+                                  : ergo_date_shift(period, -1);
+    size_t first = 0;
+    for (size_t end = p->count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (ergo_sort_order(key->values[p->rows[middle]], sought, key->descending) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    const uint32_t *ranks = p->ordering->ranks;
+    const bool is_one =
+        first < p->count && !ergo_value_order(key->values[p->rows[first]], sought) &&
+        (first + 1 == p->count || ranks[p->rows[first + 1]] != ranks[p->rows[first]]);
+    return is_one ? p->rows[first] : ERGO_NONE;
 }
 
-/* A period that is absent, or that has several rows, gives the next one no change. */
 static void find_changes(const part *p, bool percent)
 {
-    const ergo_value *periods = p->ordering->by->values;
-    for (size_t first = 0, next; first < p->count; first = next) {
-        next = end_of_ties(p, first);
-        const ergo_value before = p->values[p->rows[first]];
-        if (next > first + 1 || next == p->count || !is_number(before) ||
-            !is_next_period(periods[p->rows[first]], periods[p->rows[next]]))
+    for (const uint32_t *row = p->rows; row < p->rows + p->count; row++) {
+        const uint32_t earlier = row_before(p, p->ordering->by->values[*row]);
+        if (earlier == ERGO_NONE || !is_number(p->values[earlier]) || !is_number(p->values[*row]))
             continue;
-        for (size_t i = next, end = end_of_ties(p, next); i < end; i++) {
-            const ergo_value now = p->values[p->rows[i]];
-            const ergo_value change =
-                is_number(now) ? ergo_number_add(now, ergo_number_negate(before)) : ergo_missing();
-            p->results[p->rows[i]] =
-                percent && is_number(change) ? ergo_number_percent(change, before) : change;
-        }
+        const ergo_value before = p->values[earlier];
+        const ergo_value change = ergo_number_add(p->values[*row], ergo_number_negate(before));
+        p->results[*row] =
+            percent && is_number(change) ? ergo_number_percent(change, before) : change;
     }
 }
 
