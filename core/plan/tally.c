@@ -26,6 +26,27 @@ static bool is_first_time(ergo_tally *tally, uint32_t *key, const term_lists *pl
                           (1 + places->count) * sizeof *key) == before;
 }
 
+/* [entries] A column's value owns its measures whether or not the graph has it. */
+static const uint32_t *owners_of(ergo_tally *tally, const ergo_frame *frame, ergo_owner owner)
+{
+    const ergo_graph *graph = frame->run->graph;
+    const uint32_t *terms = ergo_frame_terms(frame, owner.path, owner.n_hops);
+    uint32_t *owners =
+        terms && !owner.n_hops ? ERGO_NEW(frame->scratch, uint32_t, frame->count) : NULL;
+    tally->strangers.width = 1;
+    for (size_t i = 0; owners && i < frame->count; i++) {
+        const ergo_value cell =
+            terms[i] == ERGO_NONE
+                ? ergo_rows_cell(graph, frame->rows, frame->row[i], owner.path->column)
+                : ergo_missing();
+        owners[i] = cell.kind == ERGO_MISSING
+                        ? terms[i]
+                        : ergo_names_count(&graph->terms) +
+                              ergo_tuples_add(&tally->arena, &tally->strangers, &cell);
+    }
+    return owners ? owners : terms;
+}
+
 bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *groups)
 {
     const ergo_expr *aggregate = tally->aggregate;
@@ -44,8 +65,7 @@ bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *
     const bool is_row = !owner.path || (!owner.n_hops && !owner.path->column &&
                                         ergo_rows_are_distinct_terms(frame.rows));
     const bool may_repeat = !is_row || outer->has_multiplied;
-    const uint32_t *owners =
-        is_row ? frame.row : ergo_frame_terms(&frame, owner.path, owner.n_hops);
+    const uint32_t *owners = is_row ? frame.row : owners_of(tally, &frame, owner);
     term_lists places = {0};
     ERGO_PUSH(frame.scratch, &places, owners);
     if (argument && may_repeat)

@@ -6,6 +6,7 @@
 #define ERGO_PLAN_TALLY_H
 
 #include "core/plan/frame.h"
+#include "core/plan/tuples.h"
 
 /* Zero it, and set `aggregate`. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     ERGO_VEC(ergo_value) values;
     ergo_u32s groups; /* [values] */
     ergo_names seen;  /* Each value that could come twice, by its group and where it was found. */
+    ergo_tuples strangers; /* Owners that are no terms of the graph. */
 } ergo_tally;
 
 /* `groups` [entries] has each entry's group, or ERGO_NONE to leave it out; NULL puts them all in
