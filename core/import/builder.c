@@ -14,8 +14,8 @@ ergo_status ergo_builder_start(ergo_builder *builder, ergo_error *err)
 {
     *builder = (ergo_builder){.graph = calloc(1, sizeof *builder->graph)};
     if (builder->graph)
-        builder->graph->about =
-            json_pack("{s[] s[] s[] s[]}", "files", "tables", "notes", "warnings");
+        builder->graph->about = json_pack("{s[] s[] s[] s[] s[]}", "files", "tables", "notes",
+                                          "warnings", "relabelled");
     return builder->graph && builder->graph->about ? ERGO_OK : ergo_fail_memory(err);
 }
 

@@ -227,6 +227,7 @@ static void blend(ergo_case *into, const ergo_case *other)
     into->has_offsets |= other->has_offsets;
     into->has_fractions |= other->has_fractions;
     into->is_ancient |= other->is_ancient;
+    into->is_spaced &= other->is_spaced;
     into->is_rough |= other->is_rough;
     into->is_loose |= other->is_loose;
 }
@@ -337,11 +338,4 @@ ergo_case ergo_case_of_value(const ergo_value *value)
                                             ? value->scale != 0
                                             : value->kind == ERGO_DURATION && value->digits % 1000,
                        .is_ancient = is_date && ergo_date_split(*value).year < 0};
-}
-
-ergo_value ergo_amount_of(ergo_value value)
-{
-    return value.kind == ERGO_NUMBER
-               ? value
-               : ergo_function_named("seconds")->run(&(ergo_arguments){&value, .count = 1});
 }

@@ -38,6 +38,7 @@ typedef struct {
     const ergo_value *constant;
     bool has_offsets, has_fractions;
     bool is_ancient; /* Some year is before 0, so that the text has no fixed layout. */
+    bool is_spaced;  /* In SQL, instants that are shown as their file has them, with no "T". */
     bool is_rough;   /* Worked out in floating point: 0.1 + 0.2 may not be 0.3. */
     bool is_loose;   /* In SPARQL, equal numbers may be different terms. */
 } ergo_case;
@@ -58,6 +59,7 @@ typedef struct {
     const ergo_graph *graph;
     const ergo_dialect *dialect;
     bool is_refused; /* The language cannot say it. Writing goes on, and the text is thrown away. */
+    size_t depth;    /* Of expressions, through all the steps that they name. */
 } ergo_writer;
 
 /* Where some hops from a column lead. */
@@ -99,6 +101,10 @@ struct ergo_dialect {
     const char *place_among;                 /* Where the name %1 is in the text %2. */
     const char *number_text, *duration_text; /* As ergo_value_format() gives them. */
     const char *ranked, *rest; /* An instant after 12 digits that sort it; and without them. */
+    const char *ranked_thing, *thing; /* A thing after its label %2; and without it. */
+    /* For a date that may be before the year 0: its year; its text with no sign; text that sorts as
+     * it does, from %1 and such a text %2; and %1 after that text %2, and without it. */
+    const char *signed_year, *unsigned_date, *ancient_key, *ranked_ancient, *ancient;
     const char *(*view)(ergo_scope *scope, char letter, const ergo_case *of);
     ergo_case (*constant)(ergo_scope *scope, const ergo_value *value);
     const char *(*label)(ergo_scope *scope, const ergo_case *thing);
@@ -197,9 +203,6 @@ static inline bool ergo_case_is_places(const ergo_case *it)
     const ergo_value *places = it->constant;
     return places && !places->scale && places->digits >= 0 && places->digits <= ERGO_MAX_SCALE;
 }
-
-/* A number as it is, and a duration as its seconds. */
-ergo_value ergo_amount_of(ergo_value value);
 
 /* The first of the texts that is not missing. */
 const char *ergo_first_present(ergo_scope *scope, const ergo_texts *texts);

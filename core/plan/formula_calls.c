@@ -95,15 +95,38 @@ static const char *part_of_date(ergo_scope *scope, const char *function, const e
     return write_call(scope, ergo_function_named(function), date, 1);
 }
 
+const char *ergo_case_year(ergo_scope *scope, const ergo_case *date)
+{
+    return date->is_ancient ? ERGO_FILL(scope, scope->writer->dialect->signed_year, date->text)
+                            : part_of_date(scope, "year", date);
+}
+
+static const char *truncated(ergo_scope *scope, const ergo_case *date, ergo_period period)
+{
+    static const char *const functions[] = {"year", "quarter", "month", "week", "day"};
+    return period < date->period ? part_of_date(scope, functions[period], date) : date->text;
+}
+
+const char *ergo_case_ancient_key(ergo_scope *scope, const ergo_case *date, ergo_period period)
+{
+    const ergo_dialect *dialect = scope->writer->dialect;
+    const ergo_case plain = {ERGO_FILL(scope, dialect->unsigned_date, date->text), ERGO_DATE,
+                             .period = date->period};
+    if (date->period == ERGO_WEEK)
+        return ergo_refuse(scope);
+    return ERGO_FILL(scope, dialect->ancient_key, date->text,
+                     period == ERGO_YEAR ? "\"\"" : truncated(scope, &plain, period));
+}
+
 static const char *date_beside_date(ergo_scope *scope, const ergo_case *it, const ergo_case *other)
 {
-    static const char *const periods[] = {"year", "quarter", "month", "week", "day"};
-    if (it->is_ancient)
-        return ergo_refuse(scope);
-    if (other->period < it->period || (other->period > it->period && it->period == ERGO_YEAR))
-        return part_of_date(scope, periods[ERGO_MIN(it->period, other->period)], it);
+    const ergo_period period = ERGO_MIN(it->period, other->period);
+    if (period == ERGO_YEAR)
+        return ergo_case_year(scope, it);
+    if (it->is_ancient || other->is_ancient)
+        return ergo_case_ancient_key(scope, it, period);
     const bool in_utc = it->period == other->period && (it->has_offsets || other->has_offsets);
-    return in_utc ? scope->writer->dialect->view(scope, 's', it) : it->text;
+    return in_utc ? scope->writer->dialect->view(scope, 's', it) : truncated(scope, it, period);
 }
 
 /* The text by which a value is compared with another, as in ergo_value_compare(); or NULL. */
@@ -128,8 +151,10 @@ static const char *beside(ergo_scope *scope, const ergo_case *it, const ergo_cas
                    : it->text;
     const ergo_case *date = it->kind == ERGO_DATE ? it : other, *rest = date == it ? other : it;
     if (date->kind == ERGO_DATE && rest->kind == ERGO_NUMBER)
-        return date == it ? part_of_date(scope, "year", it) : it->text;
+        return date == it ? ergo_case_year(scope, it) : it->text;
     const bool meet = date->period == ERGO_SECOND && rest->kind == ERGO_TIME;
+    if (meet && date->is_ancient)
+        return ergo_refuse(scope);
     return meet ? dialect->view(scope, 'c', it) : NULL;
 }
 

@@ -20,6 +20,11 @@ ergo_formula ergo_formula_otherwise(ergo_scope *scope, const ergo_formula *first
 /* A case as a function's template gets it. */
 ergo_case ergo_case_as_argument(ergo_scope *scope, const ergo_case *it);
 
+const char *ergo_case_year(ergo_scope *scope, const ergo_case *date);
+
+/* Text that sorts dates on both sides of the year 0, to a period. Offsets are not allowed for. */
+const char *ergo_case_ancient_key(ergo_scope *scope, const ergo_case *date, ergo_period period);
+
 /* What `function` gives for these arguments, with no text. */
 ergo_case ergo_case_of_result(const ergo_function *function, const ergo_case *args, size_t n_args);
 

@@ -5,6 +5,8 @@
 static const char *sortable_text(ergo_scope *scope, const ergo_case *it, bool is_alone)
 {
     const ergo_dialect *dialect = scope->writer->dialect;
+    if (it->kind == ERGO_BOOLEAN && dialect->language == ERGO_SPARQL)
+        return ERGO_WRITE(scope, "if", it->text, "1", "0");
     if (!it->names || !is_alone)
         return it->kind == ERGO_NODE ? dialect->label(scope, it) : it->text;
     const ergo_value names = ergo_string(it->names);
@@ -14,13 +16,18 @@ static const char *sortable_text(ergo_scope *scope, const ergo_case *it, bool is
 /* A number comes before the dates in the year of that number. */
 static void add_dates(ergo_scope *scope, const ergo_formula *part, ergo_texts *out)
 {
-    bool has_numbers = false, sorts_as_text = true;
+    bool has_numbers = false, is_ancient = false, sorts_as_text = true, has_offsets = false;
     for (size_t i = 0; i < part->cases.count; i++) {
         const ergo_case *it = &part->cases.items[i];
         const bool is_odd = it->period == ERGO_QUARTER || it->period == ERGO_WEEK;
         has_numbers |= it->kind == ERGO_NUMBER;
-        sorts_as_text &= !it->has_offsets && (!is_odd || part->cases.count == 1);
+        is_ancient |= it->is_ancient;
+        has_offsets |= it->has_offsets;
+        sorts_as_text &= !is_odd || part->cases.count == 1;
     }
+    if (is_ancient && !sorts_as_text)
+        ergo_refuse(scope);
+    sorts_as_text &= is_ancient || !has_offsets;
     ergo_texts years = {0}, starts = {0};
     for (size_t i = 0; i < part->cases.count; i++) {
         const ergo_case *it = &part->cases.items[i];
@@ -28,10 +35,13 @@ static void add_dates(ergo_scope *scope, const ergo_formula *part, ergo_texts *o
             ergo_texts_add(scope, &years, it->text);
             continue;
         }
-        const ergo_case day = ergo_case_as_argument(scope, it);
         if (has_numbers)
-            ergo_texts_add(scope, &years,
-                           ergo_fill_cases(scope, ergo_template(scope, "year"), &day));
+            ergo_texts_add(scope, &years, ergo_case_year(scope, it));
+        if (is_ancient) {
+            ergo_texts_add(scope, &starts, ergo_case_ancient_key(scope, it, it->period));
+            continue;
+        }
+        const ergo_case day = sorts_as_text ? *it : ergo_case_as_argument(scope, it);
         ergo_texts_add(
             scope, &starts,
             sorts_as_text ? it->text

@@ -3,6 +3,8 @@
 #include "core/plan/formula_calls.h"
 #include "core/plan/tuples.h"
 
+enum { MAX_DEPTH = 100 };
+
 ergo_scope ergo_scope_inside(ergo_scope *outer, bool afresh)
 {
     return (ergo_scope){.writer = outer->writer,
@@ -132,11 +134,9 @@ static ergo_formula call_value(ergo_scope *scope, const ergo_expr *call)
                : ergo_formula_call(scope, call->function, args, call->n_args);
 }
 
-ergo_formula ergo_scope_value(ergo_scope *scope, const ergo_expr *expr)
+static ergo_formula value_of(ergo_scope *scope, const ergo_expr *expr)
 {
     const ergo_dialect *dialect = scope->writer->dialect;
-    if (scope->writer->is_refused || scope->writer->arena->failed)
-        return (ergo_formula){0};
     switch (expr->form) {
     case ERGO_CONSTANT:
         return ergo_formula_of(scope, dialect->constant(scope, &expr->constant), true);
@@ -148,6 +148,21 @@ ergo_formula ergo_scope_value(ergo_scope *scope, const ergo_expr *expr)
         return call_value(scope, expr);
     }
     return (ergo_formula){0};
+}
+
+/* Whether to go on, one level deeper. The caller comes back up in either case. */
+static bool descend(ergo_scope *scope)
+{
+    ergo_writer *writer = scope->writer;
+    writer->is_refused |= ++writer->depth > MAX_DEPTH;
+    return !writer->is_refused && !writer->arena->failed;
+}
+
+ergo_formula ergo_scope_value(ergo_scope *scope, const ergo_expr *expr)
+{
+    const ergo_formula value = descend(scope) ? value_of(scope, expr) : (ergo_formula){0};
+    scope->writer->depth--;
+    return value;
 }
 
 void ergo_scope_values(ergo_scope *scope, ergo_specs specs, ergo_formula *out)
@@ -232,7 +247,7 @@ static ergo_test entry_test(ergo_scope *scope, const ergo_expr *test, bool is_re
                              : ergo_formula_test(scope, test->function, args, test->n_args);
 }
 
-ergo_test ergo_scope_test(ergo_scope *scope, const ergo_expr *condition, bool is_required)
+static ergo_test test_of(ergo_scope *scope, const ergo_expr *condition, bool is_required)
 {
     const bool is_and = ergo_expr_is(condition, "and");
     if (ergo_expr_is(condition, "not"))
@@ -258,4 +273,12 @@ ergo_test ergo_scope_test(ergo_scope *scope, const ergo_expr *condition, bool is
     }
     const ergo_test any = scope->writer->dialect->any(&inner, entry_test(&inner, condition, true));
     return is_denial ? ergo_test_not(scope, any) : any;
+}
+
+ergo_test ergo_scope_test(ergo_scope *scope, const ergo_expr *condition, bool is_required)
+{
+    const ergo_test test =
+        descend(scope) ? test_of(scope, condition, is_required) : ergo_test_of(scope, false);
+    scope->writer->depth--;
+    return test;
 }

@@ -62,11 +62,19 @@ static ergo_case over_case(ergo_scope *scope, ergo_gathering *g, const ergo_func
     ergo_case result = picks ? *of : ergo_case_of_result(function, of, 1);
     result.source = NULL;
     result.constant = NULL;
-    if (of->is_ancient)
+    if (of->names && function == g->aggregate->function)
         ergo_refuse(scope);
-    if (of->has_offsets) {
+    if (of->is_ancient) {
+        const char *ranked = ERGO_FILL(g->scope, dialect->ranked_ancient, of->text,
+                                       ergo_case_ancient_key(g->scope, of, of->period));
+        result.text = ERGO_FILL(scope, dialect->ancient, g->write(g, function, ranked));
+    } else if (of->has_offsets) {
         const char *ranked = ergo_fill_cases(g->scope, dialect->ranked, of);
         result.text = ERGO_FILL(scope, dialect->rest, g->write(g, function, ranked));
+    } else if (of->kind == ERGO_NODE && function == g->aggregate->function) {
+        const char *ranked =
+            ERGO_FILL(g->scope, dialect->ranked_thing, of->text, dialect->label(g->scope, of));
+        result.text = ERGO_FILL(scope, dialect->thing, g->write(g, function, ranked));
     } else {
         result.text = g->write(g, function, of->text);
     }

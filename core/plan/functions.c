@@ -249,7 +249,7 @@ static ergo_value run_hour(const ergo_arguments *in)
 
 static ergo_value run_seconds(const ergo_arguments *in)
 {
-    return ergo_number_divide(whole(in->args[0].milliseconds), whole(1000));
+    return ergo_amount_of(in->args[0]);
 }
 
 static ergo_value time_between(const ergo_arguments *in, int64_t unit)

@@ -97,6 +97,13 @@ static ergo_formula aggregate(ergo_scope *scope, const ergo_expr *call)
     return only_cell(scope, &result, 0);
 }
 
+#define SIGNED_YEAR "xsd:integer(REPLACE(%1, \"^(-?[0-9]+).*\", \"$1\"))"
+
+/* How many of a unit are in a duration, past the larger units, each of which has `most` of them. */
+#define UNITS(seconds, most)                                                                  \
+    "STR(xsd:integer(ABS(%1) / " #seconds ") - (" #most " * xsd:integer(ABS(%1) / (" #seconds \
+    " * " #most "))))"
+
 static const ergo_dialect sparql = {
     .language = ERGO_SPARQL,
     .missing = "?missing",
@@ -106,8 +113,25 @@ static const ergo_dialect sparql = {
     .tidy = "ROUND(%1 * 1e9) / 1e9",
     .place_among = "STRLEN(STRBEFORE(%2, %1))",
     .number_text = "STR(%1)",
+    .duration_text =
+        "REPLACE(REPLACE(CONCAT(IF(%1 < 0, \"-P\", \"P\"), IF(%1 = 0, \"T0S\", "
+        "IF(%1 = 2629746 * FLOOR(%1 / 2629746), "
+        "CONCAT(\" \", STR(xsd:integer(ABS(%1) / 31556952)), \"Y \", " UNITS(
+            2629746, 12) ", \"M\"), "
+                         "CONCAT(\" \", STR(xsd:integer(ABS(%1) / 86400)), \"DT \", " UNITS(
+                             3600, 24) ", \"H \", " UNITS(60,
+                                                          60) ", \"M \", STR(ABS(%1) - (60 * "
+                                                              "FLOOR(ABS(%1) / 60))), \"S\")))), "
+                                                              "\" 0[A-Z]| \", \"\"), \"T$\", \"\")",
     .ranked = "CONCAT(STR(%s1 + 200000000000), %1)",
     .rest = "SUBSTR(%1, 13)",
+    .ranked_thing = "CONCAT(%2, \"\\t\", STR(%1))",
+    .thing = "IRI(REPLACE(%1, \"^.*\\t\", \"\", \"s\"))",
+    .signed_year = SIGNED_YEAR,
+    .unsigned_date = "REPLACE(%1, \"^-\", \"\")",
+    .ancient_key = "CONCAT(STR(20000 + " SIGNED_YEAR "), SUBSTR(%2, 5))",
+    .ranked_ancient = "CONCAT(%2, \" \", %1)",
+    .ancient = "STRAFTER(%1, \" \")",
     .view = ergo_sparql_view,
     .constant = ergo_sparql_constant,
     .label = ergo_sparql_label,
@@ -170,7 +194,7 @@ static void match_follow(const ergo_operation *follow, ergo_pattern *rows)
     scope->is_strict = true;
     rows->columns[0] = ergo_scope_value(scope, follow->value);
     scope->is_strict = false;
-    ergo_sparql_require(scope, ergo_formula_present(scope, rows->columns));
+    ergo_sparql_require_present(scope, rows->columns);
     ergo_pattern_make_distinct(rows, follow->width);
     if (follow->other)
         ergo_sparql_require(

@@ -2,7 +2,11 @@
 
 #include <string.h>
 
+#include "core/english/nouns.h"
+#include "core/store/labels.h"
 #include "core/store/rdf.h"
+
+#define OWL(name) "<http://www.w3.org/2002/07/owl#" name ">"
 
 static bool reads_turtle(const ergo_scope *scope)
 {
@@ -71,27 +75,77 @@ void ergo_sparql_class(ergo_scope *scope, const char *variable, uint32_t class)
         ERGO_LINE(scope, "FILTER(isLiteral(%s) && STR(%s) = %s)", end, end, name);
 }
 
-/* An English label before any other, and the first relation's before the next one's. With none, the
- * end of the IRI, as in ergo_name_from_id(). */
+/* The relations that are called by a phrase of the class, as a path; or NULL. */
+static const char *path_called(const ergo_scope *scope, ergo_word_class class)
+{
+    ergo_arena *arena = scope->writer->arena;
+    const ergo_graph *graph = scope->writer->graph;
+    ergo_texts found = {0};
+    ergo_chars buffer = {0};
+    for (const ergo_relation *it = graph->relations.items;
+         it < graph->relations.items + graph->relations.count; it++)
+        if (ergo_word_is(
+                ergo_english_name(arena, ergo_name_from_id(arena, &buffer, it->caption.id, true)),
+                class))
+            ergo_texts_add(scope, &found, predicate_of(scope, it));
+    return found.count ? either_path(scope, &found) : NULL;
+}
+
+/* Rows of a VALUES, for the things that a manifest labels. */
+static const char *given_labels(const ergo_scope *scope)
+{
+    const ergo_graph *graph = scope->writer->graph;
+    const json_t *ids = json_object_get(graph->about, "relabelled");
+    ergo_texts rows = {0};
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const char *id = json_string_value(json_array_get(ids, i));
+        const uint32_t node =
+            id ? ergo_graph_find(graph, scope->writer->arena, ERGO_NODE, id) : ERGO_NONE;
+        if (node == ERGO_NONE || !ergo_graph_all_edges(graph, node).count)
+            continue;
+        const ergo_term term = ergo_graph_term(graph, node);
+        ERGO_PUSH(scope->writer->arena, &rows,
+                  ERGO_TEXT(scope, "(%s %s)", ergo_sparql_rdf(scope, term),
+                            ergo_sparql_rdf(scope, (ergo_term){ERGO_STRING, .label = term.label})));
+    }
+    return ergo_texts_join(scope, &rows, " ");
+}
+
+/* Each name gets five characters before it that say how good it is. A manifest's comes first; then
+ * English before other languages, and the first relation before the next; then a person's two
+ * names. */
 static const char *label_in_turtle(ergo_scope *scope, const char *x)
 {
-    ergo_texts predicates = {0}, rows = {0};
+    ergo_texts predicates = {0}, rows = {0}, ways = {0};
     add_predicates(scope, ERGO_LABEL, &predicates);
     ergo_texts_add(scope, &predicates, ERGO_RDF_LABEL);
     for (size_t i = 0; i < predicates.count; i++)
         ergo_texts_add(scope, &rows, ERGO_TEXT(scope, "(%s \"%04zu\")", predicates.items[i], i));
+    ergo_scope stated = {.writer = scope->writer}, names = stated;
+    ERGO_LINE(&stated, "VALUES (?relation ?place) { %s }", ergo_texts_join(scope, &rows, " "));
+    ERGO_LINE(&stated, "%s ?relation ?text .", x);
+    ERGO_LINE(&stated, "BIND(CONCAT(IF(LANG(?text) = \"\" || LANGMATCHES(LANG(?text), \"en\"), "
+                       "\"b\", \"c\"), ?place, STR(?text)) AS ?name)");
+    ergo_texts_add(scope, &ways, ergo_sparql_group(scope, &stated.lines));
+    const char *given = given_labels(scope), *first = path_called(scope, ERGO_WORD_GIVEN_NAME);
+    const char *last = first ? path_called(scope, ERGO_WORD_FAMILY_NAME) : NULL;
+    if (*given)
+        ergo_texts_add(
+            scope, &ways,
+            ERGO_TEXT(scope, "{ VALUES (%s ?text) { %s } BIND(CONCAT(\"a0000\", ?text) AS ?name) }",
+                      x, given));
+    if (last)
+        ergo_texts_add(scope, &ways,
+                       ERGO_TEXT(scope,
+                                 "{ %s %s ?first ; %s ?last . BIND(CONCAT(\"d0000\", STR(?first), "
+                                 "\" \", STR(?last)) AS ?name) }",
+                                 x, first, last));
+    ERGO_LINE(&names, "%s", ergo_texts_join(scope, &ways, " UNION "));
     const char *label = ergo_sparql_fresh(scope, "label");
-    ergo_scope names = {.writer = scope->writer};
-    ERGO_LINE(&names, "VALUES (?relation ?place) { %s }", ergo_texts_join(scope, &rows, " "));
-    ERGO_LINE(&names, "%s ?relation ?name .", x);
-    ERGO_LINE(&names, "BIND(IF(LANG(?name) = \"\" || LANGMATCHES(LANG(?name), \"en\"), \"a\", "
-                      "\"b\") AS ?tongue)");
     ERGO_LINE(scope, "OPTIONAL %s",
-              ergo_sparql_subquery(
-                  &names,
-                  ERGO_TEXT(scope, "%s (SUBSTR(MIN(CONCAT(?tongue, ?place, STR(?name))), 6) AS %s)",
-                            x, label),
-                  ERGO_TEXT(scope, "GROUP BY %s", x)));
+              ergo_sparql_subquery(&names,
+                                   ERGO_TEXT(scope, "%s (SUBSTR(MIN(?name), 6) AS %s)", x, label),
+                                   ERGO_TEXT(scope, "GROUP BY %s", x)));
     return label;
 }
 
@@ -165,9 +219,9 @@ static const char *value_of_term(ergo_scope *scope, const ergo_case *it, const c
 /* A template for whether a term is of this kind. A string is whatever is of no other. */
 static const char *test_of_kind(const ergo_case *it)
 {
-#define DATED(form)                                                                            \
-    "DATATYPE(%1) IN (xsd:gYear, xsd:gYearMonth, xsd:date, xsd:dateTime, " ERGO_RDF_OTHER_DATE \
-    ") && REGEX(STR(%1), \"^-?[0-9]{4}" form "\")"
+#define DATED(form)                                                        \
+    "DATATYPE(%1) IN (xsd:gYear, xsd:gYearMonth, xsd:date, xsd:dateTime, " \
+    "xsd:dateTimeStamp, " ERGO_RDF_OTHER_DATE ") && REGEX(STR(%1), \"^-?[0-9]{4}" form "\")"
 #define ZONE "(Z|[+-]..:..)?$"
     static const char *const dates[] = {
         [ERGO_YEAR] = DATED(ZONE),           [ERGO_QUARTER] = DATED("-Q"),
@@ -184,8 +238,9 @@ static const char *test_of_kind(const ergo_case *it)
     return it->kind == ERGO_DATE ? dates[it->period] : others[it->kind];
 }
 
-/* The value of a variable that holds one of the relation's objects. */
-static ergo_formula object_of(ergo_scope *scope, const ergo_relation *relation, const char *term)
+/* The value of a variable that holds one of the relation's objects. See ergo_sparql_named(). */
+static ergo_formula object_of(ergo_scope *scope, const ergo_relation *relation, const char *term,
+                              bool as_terms)
 {
     ergo_formula value = ergo_formula_of_literals(scope, relation);
     if (relation->kinds & ERGO_THINGS)
@@ -206,7 +261,46 @@ static ergo_formula object_of(ergo_scope *scope, const ergo_relation *relation, 
                                                          : ERGO_FILL(scope, test_of_kind(it), term),
                                  it->text);
     }
-    return ergo_sparql_named(scope, &value, false);
+    return ergo_sparql_named(scope, &value, as_terms);
+}
+
+static void put_named(ergo_scope *scope, const char *term)
+{
+    if (*term == '?') /* The export gives a blank node an IRI. */
+        ERGO_LINE(scope, "FILTER(!isBlank(%s) && !STRSTARTS(STR(%s), \"urn:ergo:id:_\"))", term,
+                  term);
+}
+
+/* A relation that no file states is written as what it follows from. */
+static void put_triple(ergo_scope *scope, const char *subject, ergo_hop hop, const char *object)
+{
+    const ergo_relation *relation = ergo_graph_relation(scope->writer->graph, hop.role);
+    const char *predicate = predicate_of(scope, relation);
+    if (!relation->derived_from) {
+        ERGO_LINE(scope, "%s %s%s %s .", subject, predicate, hop.repeats ? "+" : "", object);
+        return;
+    }
+    const char *source =
+        ergo_sparql_rdf(scope, (ergo_term){ERGO_NODE, .id = relation->derived_from});
+    if (relation->language) {
+        ERGO_LINE(scope, "%s %s|%s %s .", subject, source, predicate, object);
+        ERGO_LINE(scope, "FILTER(LCASE(LANG(%s)) = %s || EXISTS { %s %s %s })", object,
+                  ergo_sparql_rdf(scope, (ergo_term){ERGO_STRING, .label = relation->language}),
+                  subject, predicate, object);
+        return;
+    }
+    if (hop.repeats)
+        ergo_refuse(scope);
+    const char *restriction = ergo_sparql_fresh(scope, "restriction");
+    ERGO_LINE(
+        scope,
+        "%s <http://www.w3.org/2000/01/rdf-schema#subClassOf>|" OWL("equivalentClass") " %s .",
+        subject, restriction);
+    ERGO_LINE(scope,
+              "%s " OWL("onProperty") " %s ; " OWL("someValuesFrom") "|" OWL("hasValue") " %s .",
+              restriction, source, object);
+    put_named(scope, subject);
+    put_named(scope, object);
 }
 
 /* What stands for a value in a triple. */
@@ -220,9 +314,10 @@ static const char *term_in_triple(ergo_scope *scope, const ergo_formula *from, c
 }
 
 /* Add to `into` the patterns that bind `subject` to whatever has the value as its object. */
-static void put_back(ergo_scope *scope, ergo_scope *into, const ergo_relation *relation,
-                     const char *predicate, const ergo_formula *from, const char *subject)
+static void put_back(ergo_scope *scope, ergo_scope *into, ergo_hop hop, const ergo_formula *from,
+                     const char *subject)
 {
+    const ergo_relation *relation = ergo_graph_relation(scope->writer->graph, hop.role);
     const ergo_formula fitting = ergo_formula_only(scope, from, relation->kinds);
     const ergo_case *only = fitting.cases.count == 1 ? fitting.cases.items : NULL;
     if (only &&
@@ -230,14 +325,13 @@ static void put_back(ergo_scope *scope, ergo_scope *into, const ergo_relation *r
         const ergo_formula exact =
             only->constant ? fitting : ergo_sparql_named(scope, &fitting, true);
         for (size_t i = 0; i < exact.cases.count; i++)
-            ERGO_LINE(into, "%s %s %s .", subject, predicate,
-                      term_in_triple(scope, &exact, &exact.cases.items[i]));
+            put_triple(into, subject, hop, term_in_triple(scope, &exact, &exact.cases.items[i]));
         return;
     }
     const ergo_formula sought = ergo_formula_tidy(scope, &fitting);
     const char *object = ergo_sparql_fresh(scope, "v");
-    ERGO_LINE(into, "%s %s %s .", subject, predicate, object);
-    const ergo_formula value = object_of(into, relation, object);
+    put_triple(into, subject, hop, object);
+    const ergo_formula value = object_of(into, relation, object, false);
     ergo_test same = ergo_test_of(scope, false);
     for (size_t i = 0; i < value.cases.count; i++) {
         const ergo_case *like = ergo_case_like(&sought, &value.cases.items[i]);
@@ -267,16 +361,15 @@ ergo_formula ergo_sparql_hop(ergo_scope *scope, const ergo_formula *from, ergo_h
         return (ergo_formula){0};
     if (differs_in_export(scope, predicate_of(scope, relation)))
         ergo_refuse(scope);
-    const char *predicate =
-        ERGO_TEXT(scope, "%s%s", predicate_of(scope, relation), hop.repeats ? "+" : "");
     const char *end = ergo_sparql_fresh(scope, is_back || relation->kind == ERGO_NODE ? "x" : "v");
     ergo_scope optional = {.writer = scope->writer}, *into = scope->is_strict ? scope : &optional;
     ergo_formula reached = ergo_formula_of(scope, (ergo_case){end, .kind = ERGO_NODE}, true);
     if (is_back) {
-        put_back(scope, into, relation, predicate, from, end);
+        put_back(scope, into, hop, from, end);
     } else {
-        ERGO_LINE(into, "%s %s %s .", term_in_triple(scope, from, thing), predicate, end);
-        reached = object_of(into, relation, end);
+        put_triple(into, term_in_triple(scope, from, thing), hop, end);
+        /* Outside a test, 2 and 2.0 must not make two rows. */
+        reached = object_of(into, relation, end, !scope->outer);
     }
     if (into != scope)
         ERGO_LINE(scope, "OPTIONAL %s", ergo_sparql_group(scope, &optional.lines));

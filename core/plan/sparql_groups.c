@@ -61,30 +61,52 @@ static const char *write_measure(ergo_gathering *g, const ergo_function *functio
     return counts && has_keys ? ERGO_WRITE(it->groups, "otherwise", result, "0") : result;
 }
 
+static ergo_formula conclude(grouping *it, ergo_gathering g)
+{
+    const ergo_function *function = g.aggregate->function;
+    ergo_sparql_require(g.scope, g.test);
+    g.value = ergo_sparql_named(g.scope, &g.value, function->ignores_repeats && function->gives);
+    g.write = write_measure;
+    g.context = it;
+    return ergo_gathered(it->groups, &g);
+}
+
 static ergo_formula measure(void *context, const ergo_expr *aggregate)
 {
-    const grouping *it = context;
+    grouping *it = context;
     ergo_scope inner = ergo_pattern_copy(it->input);
     for (size_t i = 0; i < it->input->reached.count; i++)
         ERGO_PUSH(inner.writer->arena, &inner.reached, it->input->reached.items[i]);
     inner.is_strict = !aggregate->n_args || ergo_expr_is_strict(aggregate->args[0]);
-    ergo_gathering g = ergo_gather(&inner, aggregate);
-    ergo_sparql_require(&inner, g.test);
-    g.value = ergo_sparql_named(&inner, &g.value,
-                                aggregate->function->ignores_repeats && aggregate->function->gives);
-    g.write = write_measure;
-    g.context = context;
-    return ergo_gathered(it->groups, &g);
+    return conclude(it, ergo_gather(&inner, aggregate));
+}
+
+/* Each row is a group. `afresh` gets a copy of the rows, with none of their hops. */
+static grouping by_row(ergo_scope *scope, const ergo_expr *reading, ergo_scope *afresh)
+{
+    grouping it = {afresh, .groups = ergo_scope_root(scope)};
+    ergo_pattern_read_by(it.groups, reading, &it.joints);
+    *afresh = ergo_pattern_copy(it.groups);
+    return it;
 }
 
 ergo_formula ergo_sparql_row_aggregate(ergo_scope *scope, const ergo_expr *aggregate)
 {
-    ergo_scope *root = ergo_scope_root(scope);
-    grouping it = {.groups = root};
-    ergo_pattern_read_by(root, aggregate, &it.joints);
-    ergo_scope afresh = ergo_pattern_copy(root);
-    it.input = &afresh;
+    ergo_scope afresh;
+    grouping it = by_row(scope, aggregate, &afresh);
     return measure(&it, aggregate);
+}
+
+ergo_formula ergo_sparql_first_value(ergo_scope *scope, const ergo_spec *key)
+{
+    ergo_scope afresh;
+    grouping it = by_row(scope, key->value, &afresh);
+    afresh.is_strict = ergo_expr_is_strict(key->value);
+    const ergo_formula all = ergo_scope_value(&afresh, key->value);
+    const ergo_expr first = {ERGO_CALL,
+                             .function = ergo_function_named(key->descending ? "max" : "min")};
+    return conclude(&it, (ergo_gathering){&afresh, &first, ergo_order_key(scope, key->value, &all),
+                                          .test = ergo_test_of(scope, true)});
 }
 
 void ergo_sparql_grouped(ergo_pattern *input, const ergo_operation *aggregate, ergo_pattern *wanted,
@@ -101,8 +123,7 @@ void ergo_sparql_grouped(ergo_pattern *input, const ergo_operation *aggregate, e
     for (size_t k = 0; k < n_keys; k++) {
         keys[k] = ergo_sparql_named(scope, &keys[k], true);
         if (aggregate->drop_missing)
-            ergo_sparql_require(scope, ergo_formula_present(scope, &keys[k]));
-        keys[k].is_total |= aggregate->drop_missing && keys[k].cases.count;
+            ergo_sparql_require_present(scope, &keys[k]);
     }
     ergo_scope *groups = wanted ? &wanted->scope : scope;
     for (size_t k = 0; k < n_keys; k++) {

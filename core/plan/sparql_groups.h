@@ -12,4 +12,7 @@ void ergo_sparql_grouped(ergo_pattern *input, const ergo_operation *aggregate, e
 /* An aggregate over a row's own values. */
 ergo_formula ergo_sparql_row_aggregate(ergo_scope *scope, const ergo_expr *aggregate);
 
+/* Of a row's several values of a key, the one that comes first. */
+ergo_formula ergo_sparql_first_value(ergo_scope *scope, const ergo_spec *key);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/store/number.h"
 #include "core/store/rdf.h"
 
 enum { SHORT_LINE = 72 };
@@ -31,6 +32,18 @@ void ergo_sparql_require(ergo_scope *scope, ergo_test test)
         ERGO_LINE(scope, "FILTER(%s)", test.text);
 }
 
+void ergo_sparql_require_present(ergo_scope *scope, ergo_formula *formula)
+{
+    if (formula->is_total)
+        return;
+    ergo_sparql_require(scope, ergo_formula_present(scope, formula));
+    /* A FILTER waits for the end of its group, by when a later pattern could have bound it. */
+    const char *group = ergo_sparql_group(scope, &scope->lines);
+    scope->lines = (ergo_texts){0};
+    ergo_texts_add(scope, &scope->lines, group);
+    formula->is_total = formula->cases.count > 0;
+}
+
 static bool is_variable(const char *text)
 {
     return *text == '?' && !strchr(text, ' ') && strcmp(text, "?missing") != 0;
@@ -52,6 +65,11 @@ const char *ergo_sparql_variable(ergo_scope *scope, const char *text)
     return variable;
 }
 
+/* Oxigraph's own cast of a whole double may fall short by 1. */
+#define AS_INTEGER "xsd:integer(ROUND(xsd:decimal(%1)))"
+#define AS_INTEGER_OR_DOUBLE \
+    "IF(%1 = FLOOR(%1) && ABS(%1) < 1e18, " AS_INTEGER ", xsd:double(STR(%1)))"
+
 ergo_formula ergo_sparql_named(ergo_scope *scope, const ergo_formula *formula, bool as_terms)
 {
     ergo_formula named = as_terms ? ergo_formula_tidy(scope, formula)
@@ -59,12 +77,8 @@ ergo_formula ergo_sparql_named(ergo_scope *scope, const ergo_formula *formula, b
     for (size_t i = 0; i < named.cases.count; i++) {
         ergo_case *it = &named.cases.items[i];
         if (as_terms && it->is_loose)
-            it->text = ERGO_FILL(
-                scope,
-                it->has_fractions
-                    ? "IF(%1 = FLOOR(%1) && ABS(%1) < 1e18, xsd:integer(%1), xsd:double(STR(%1)))"
-                    : "xsd:integer(%1)",
-                it->text);
+            it->text =
+                ERGO_FILL(scope, it->has_fractions ? AS_INTEGER_OR_DOUBLE : AS_INTEGER, it->text);
         it->is_loose &= !as_terms;
         it->text = ergo_sparql_variable(scope, it->text);
         it->constant = NULL;
@@ -105,8 +119,7 @@ ergo_case ergo_sparql_constant(ergo_scope *scope, const ergo_value *value)
 {
     char buffer[ERGO_FORMATTED_BYTES];
     ergo_case it = ergo_case_of_value(value);
-    const char *text = ergo_value_format(
-        ERGO_KIND(it.kind) & ERGO_AMOUNTS ? ergo_amount_of(*value) : *value, buffer);
+    const char *text = ergo_value_format(ergo_amount_of(*value), buffer);
     switch (it.kind) {
     case ERGO_NODE:
         it.text = ergo_sparql_rdf(scope, ergo_graph_term(scope->writer->graph, value->term));

@@ -30,6 +30,9 @@ const char *ergo_sparql_subquery(const ergo_scope *scope, const char *what, cons
 
 void ergo_sparql_require(ergo_scope *scope, ergo_test test);
 
+/* Drop the rows where it is missing, which makes it total. */
+void ergo_sparql_require_present(ergo_scope *scope, ergo_formula *formula);
+
 /* A variable that holds the text's value: itself, if it is one. */
 const char *ergo_sparql_variable(ergo_scope *scope, const char *text);
 

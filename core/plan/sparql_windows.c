@@ -30,22 +30,12 @@ void ergo_sparql_name_terms(ergo_scope *scope, ergo_order_terms *terms)
         terms->items[i].text = ergo_sparql_variable(scope, terms->items[i].text);
 }
 
-/* As ergo_key_values(). Of several values, only numbers, dates, times and durations can be chosen.
- */
+/* As ergo_key_values(). */
 static ergo_formula key_value(ergo_scope *scope, const ergo_spec *key)
 {
-    if (key->value->type.many) {
-        const ergo_expr first = {.form = ERGO_CALL,
-                                 .function = ergo_function_named(key->descending ? "max" : "min"),
-                                 .args = &key->value,
-                                 .n_args = 1};
-        if (ergo_type_sorted_kinds(key->value->type) != ERGO_QUANTITIES)
-            ergo_refuse(scope);
-        const ergo_formula best = ergo_sparql_row_aggregate(scope, &first);
-        return ergo_sparql_named(scope, &best, false);
-    }
-    const ergo_formula all = ergo_scope_value(scope, key->value),
-                       value = ergo_order_key(scope, key->value, &all);
+    const ergo_formula all = key->value->type.many ? ergo_sparql_first_value(scope, key)
+                                                   : ergo_scope_value(scope, key->value);
+    const ergo_formula value = ergo_order_key(scope, key->value, &all);
     return ergo_sparql_named(scope, &value, false);
 }
 
@@ -186,12 +176,13 @@ void ergo_sparql_window(ergo_pattern *rows, const ergo_operation *step, bool ord
     ergo_formula keys[ERGO_MAX_TABLE_COLUMNS] = {0};
     for (size_t k = 0; k < step->by.count; k++) {
         const ergo_spec *key = &step->by.items[k];
+        const bool is_needed = !k && step->op == ERGO_LIMIT;
+        scope->is_strict = is_needed && ergo_expr_is_strict(key->value);
         if (ordered || key->name || step->op != ERGO_SORT)
             keys[k] = key_value(scope, key);
-        if (!k && step->op == ERGO_LIMIT) {
-            ergo_sparql_require(scope, ergo_formula_present(scope, keys));
-            keys->is_total = keys->cases.count > 0;
-        }
+        scope->is_strict = false;
+        if (is_needed)
+            ergo_sparql_require_present(scope, keys);
         const ergo_formula exact =
             step->exact_place ? ergo_sparql_named(scope, &keys[k], true) : keys[k];
         if (ordered || step->op != ERGO_SORT)

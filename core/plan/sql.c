@@ -88,6 +88,13 @@ static const ergo_dialect sqlite = {
     .tidy = "round(%1, 9)",
     .place_among = "instr(%2, %1)",
     .number_text = "iif(%1 = round(%1), CAST(CAST(%1 AS INTEGER) AS TEXT), CAST(%1 AS TEXT))",
+    .duration_text =
+        "substr('-', 1, %1 < 0) || 'P' || iif(%1 = 0, 'T0S', rtrim(replace(replace(replace(replace("
+        "replace(replace(iif(%1 % 2629746 = 0 AND %1 = round(%1), "
+        "printf(' %dY %dM', abs(%1) / 31556952, abs(%1) / 2629746 % 12), "
+        "printf(' %dDT %dH %dM %gS', abs(%1) / 86400, abs(%1) / 3600 % 24, abs(%1) / 60 % 60, "
+        "abs(%1) - 60 * CAST(abs(%1) / 60 AS INTEGER))), "
+        "' 0Y', ''), ' 0D', ''), ' 0H', ''), ' 0M', ''), ' 0S', ''), ' ', ''), 'T'))",
     .ranked = "(%s1 + 200000000000) || %1",
     .rest = "substr(%1, 13)",
     .view = ergo_sql_view,
@@ -364,11 +371,45 @@ static void select_rows(ergo_writer *writer, const ergo_operation *step, bool or
 static const char *shown(ergo_scope *scope, const ergo_formula *column)
 {
     ergo_texts texts = {0};
+    bool is_as_stored = true;
     for (size_t i = 0; i < column->cases.count; i++) {
         const ergo_case *it = &column->cases.items[i];
-        ergo_texts_add(scope, &texts, it->label ? it->label : it->text);
+        is_as_stored &= !it->is_spaced;
+        ergo_texts_add(scope, &texts,
+                       it->label       ? it->label
+                       : it->is_spaced ? ERGO_FILL(scope, "replace(%1, 'T', ' ')", it->text)
+                                       : it->text);
     }
-    return column->whole ? column->whole : ergo_first_present(scope, &texts);
+    return column->whole && is_as_stored ? column->whole : ergo_first_present(scope, &texts);
+}
+
+static bool has_own_name(const ergo_select *select, size_t column)
+{
+    size_t alike = 0;
+    for (size_t c = 0; c < select->width; c++)
+        alike += strcasecmp(select->names[c], select->names[column]) == 0;
+    return alike == 1;
+}
+
+/* GROUP BY and ORDER BY then name a column that is worked out, and need not say it all again. */
+static ergo_texts show_columns(ergo_select *select)
+{
+    ergo_scope *scope = &select->scope;
+    ergo_texts columns = {0};
+    for (size_t c = 0; c < select->width; c++) {
+        const char *text = shown(scope, &select->columns[c]);
+        const char *name = ergo_db_quote(scope->writer->arena, select->names[c]);
+        ERGO_PUSH(scope->writer->arena, &columns, ERGO_TEXT(scope, "%s AS %s", text, name));
+        if (!strchr(text, '('))
+            continue;
+        for (size_t i = 0; i < select->groups.count; i++)
+            if (strcmp(select->groups.items[i], text) == 0)
+                select->groups.items[i] = ERGO_TEXT(scope, "%zu", c + 1);
+        for (size_t i = 0; i < select->order.count; i++)
+            if (strcmp(select->order.items[i].text, text) == 0 && has_own_name(select, c))
+                select->order.items[i].text = name;
+    }
+    return columns;
 }
 
 static const char *write_statement(ergo_writer *writer, const ergo_plan *plan)
@@ -379,12 +420,9 @@ static const char *write_statement(ergo_writer *writer, const ergo_plan *plan)
     ergo_select select;
     ergo_scope *scope = &select.scope;
     select_rows(writer, ergo_plan_result(plan), true, &select);
-    ergo_texts columns = {0}, tables = {0};
-    for (size_t c = 0; c < select.width; c++)
-        ERGO_PUSH(writer->arena, &columns,
-                  ERGO_TEXT(scope, "%s AS %s", shown(scope, &select.columns[c]),
-                            ergo_db_quote(writer->arena, select.names[c])));
+    ergo_texts tables = {0};
     ergo_order_tidy(scope, &select.order, select.order.count - (select.order.count > 0));
+    const ergo_texts columns = show_columns(&select);
     const char *order = ergo_sql_order(scope, &select.order);
     for (size_t i = 0; i < ERGO_MIN(w->names.count, w->bodies.count); i++)
         ergo_texts_add(scope, &tables,

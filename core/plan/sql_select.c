@@ -107,6 +107,8 @@ ergo_texts ergo_select_case_names(const ergo_select *select)
     ergo_arena *arena = select->scope.writer->arena;
     ergo_names taken = {0};
     ergo_texts names = {0};
+    ergo_db_unique(arena, &taken, "true"); /* SQLite renames a subquery's columns of these names. */
+    ergo_db_unique(arena, &taken, "false");
     for (size_t c = 0; c < select->width; c++)
         for (size_t i = 0; i < select->columns[c].cases.count; i++)
             ERGO_PUSH(arena, &names,

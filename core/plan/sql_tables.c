@@ -129,6 +129,14 @@ static const char *test_of_kind(const ergo_case *it)
                                    : "typeof(%1) <> 'text'";
 }
 
+/* A file mostly writes all its instants one way, so one stands for the rest. */
+static bool has_spaced_instants(const ergo_graph *graph, const ergo_db_column *column)
+{
+    const uint32_t row = graph->relations.items[column->relation].example;
+    const ergo_value cell = row == ERGO_NONE ? ergo_missing() : ergo_db_cell(graph, column, row);
+    return cell.kind == ERGO_DATE && !strchr(ergo_graph_term(graph, cell.term).label, 'T');
+}
+
 static ergo_formula values_of(ergo_scope *scope, const ergo_db_column *column, const char *alias)
 {
     ergo_formula values =
@@ -143,6 +151,8 @@ static ergo_formula values_of(ergo_scope *scope, const ergo_db_column *column, c
                             false});
     for (size_t i = 0; i < values.cases.count; i++) {
         ergo_case *it = &values.cases.items[i];
+        it->is_spaced =
+            it->period == ERGO_SECOND && has_spaced_instants(scope->writer->graph, column);
         if (values.cases.count == 1)
             it->text = values.whole;
         else if (it->is_ancient)

@@ -47,10 +47,8 @@ json_t *ergo_cell_json(const ergo_graph *graph, ergo_value value)
     char buffer[ERGO_FORMATTED_BYTES];
     switch ((ergo_term_kind)value.kind) {
     case ERGO_NUMBER:
-        return number_json(value);
     case ERGO_DURATION:
-        return number_json(ergo_number_divide(ergo_value_of(ERGO_NUMBER, value.milliseconds),
-                                              ergo_value_of(ERGO_NUMBER, 1000)));
+        return number_json(ergo_amount_of(value));
     case ERGO_BOOLEAN:
         return json_boolean(value.truth);
     case ERGO_DATE:

@@ -191,7 +191,10 @@ static ergo_status read_settings(ergo_builder *builder, const char *path, json_t
                 ergo_arena_format(arena, "%.*s%s", (int)(basename(path) - path), path, source.path);
         ERGO_PUSH(arena, out, source);
     }
-    add_names(builder, json_object_get(manifest, "labels"), false);
+    json_t *labels = json_object_get(manifest, "labels");
+    add_names(builder, labels, false);
+    for (void *it = json_object_iter(labels); it; it = json_object_iter_next(labels, it))
+        ergo_builder_record(builder, "relabelled", json_string(json_object_iter_key(it)));
     add_names(builder, json_object_get(manifest, "aliases"), true);
     return ERGO_OK;
 }

@@ -23,3 +23,15 @@ const ergo_inputs *ergo_graph_inputs(const ergo_graph *graph)
 {
     return &graph->inputs;
 }
+
+ergo_audience ergo_graph_audience(const ergo_graph *graph, const char *path)
+{
+    ergo_audience audience = ERGO_EVERYONE;
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        ergo_audience_narrow(&audience, graph->inputs.items[i].path, &graph->inputs.items[i].state,
+                             path);
+    struct stat replaced;
+    if (stat(path, &replaced) == 0)
+        ergo_audience_narrow(&audience, path, &replaced, path);
+    return audience;
+}

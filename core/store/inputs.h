@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "core/base/arena.h"
+#include "core/base/audience.h"
 #include "core/store/graph.h"
 
 /* How a delimited file ends, from the likeliest to be whole to the likeliest to be cut. */
@@ -31,5 +32,9 @@ void ergo_graph_add_input(ergo_graph *graph, const char *path);
 void ergo_graph_set_ending(ergo_graph *graph, ergo_ending ending);
 
 const ergo_inputs *ergo_graph_inputs(const ergo_graph *graph);
+
+/* For a file made from the graph: no more open than any source, or than the file that it replaces.
+ */
+ergo_audience ergo_graph_audience(const ergo_graph *graph, const char *path);
 
 #endif

@@ -200,6 +200,11 @@ ergo_value ergo_number_percent(ergo_value part, ergo_value whole)
     return part.kind == ERGO_NUMBER ? ergo_number_divide(part, whole) : part;
 }
 
+ergo_value ergo_amount_of(ergo_value value)
+{
+    return value.kind == ERGO_DURATION ? decimal(value.milliseconds, 3) : value;
+}
+
 ergo_value ergo_number_round(ergo_value number, int64_t places)
 {
     number = ergo_number_tidy(number);

@@ -24,6 +24,9 @@ ergo_value ergo_number_multiply(ergo_value a, ergo_value b);
 ergo_value ergo_number_divide(ergo_value a, ergo_value b);
 ergo_value ergo_number_percent(ergo_value part, ergo_value whole);
 
+/* A number as it is, and a duration as its seconds. */
+ergo_value ergo_amount_of(ergo_value value);
+
 /* Halves go away from zero. */
 ergo_value ergo_number_round(ergo_value number, int64_t places);
 

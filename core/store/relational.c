@@ -128,6 +128,20 @@ static ergo_db_column *shown_column(const ergo_db_table *table, const char *name
     return NULL;
 }
 
+/* Whether a manifest labels a row of the table; or, if the rows may be called after it, its class.
+ */
+static bool is_relabelled(const describer *d, const char *class, bool class_too)
+{
+    const json_t *ids = json_object_get(d->graph->about, "relabelled");
+    const size_t size = strlen(class);
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const char *id = json_string_value(json_array_get(ids, i));
+        if (id && strncmp(id, class, size) == 0 && (id[size] == '/' || (class_too && !id[size])))
+            return true;
+    }
+    return false;
+}
+
 static void find_naming(describer *d, ergo_db_table *table, const json_t *about)
 {
     const json_t *names = json_object_get(about, "label");
@@ -140,7 +154,8 @@ static void find_naming(describer *d, ergo_db_table *table, const json_t *about)
     }
     const bool id_names =
         json_is_null(json_object_get(about, "key")) || table->id->holds == ERGO_HOLDS_VALUES;
-    if (is_plain && (names_all || id_names))
+    if (is_plain && (names_all || id_names) &&
+        !is_relabelled(d, text_at(about, "class"), !names_all))
         return;
     table->naming.count = 0;
     const ergo_db_column *labels = add_column(

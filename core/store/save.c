@@ -117,19 +117,6 @@ static ergo_built_relation built_relation(const ergo_relation *it)
                                  it->periods};
 }
 
-/* No more open than any of its sources, or than the file that it replaces. */
-static ergo_audience audience_of(const ergo_graph *graph, const char *path)
-{
-    ergo_audience audience = ERGO_EVERYONE;
-    for (size_t i = 0; i < graph->inputs.count; i++)
-        ergo_audience_narrow(&audience, graph->inputs.items[i].path, &graph->inputs.items[i].state,
-                             path);
-    struct stat replaced;
-    if (stat(path, &replaced) == 0)
-        ergo_audience_narrow(&audience, path, &replaced, path);
-    return audience;
-}
-
 static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const char *about,
                                const char *path, ergo_error *err)
 {
@@ -170,7 +157,8 @@ static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const
         ARRAY("words.slots", graph->vocabulary.slots),
         ARRAY("spellings", graph->spellings),
     };
-    return write_parts(arena, parts, ERGO_COUNT(parts), path, audience_of(graph, path), err);
+    return write_parts(arena, parts, ERGO_COUNT(parts), path, ergo_graph_audience(graph, path),
+                       err);
 }
 
 ergo_status ergo_graph_save(const ergo_graph *graph, const char *path, ergo_error *err)

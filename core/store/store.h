@@ -122,7 +122,9 @@ struct ergo_graph {
     ergo_inputs inputs;
 
     /* What the files said. */
-    json_t *about;    /* "files", "tables", "notes" and "warnings", as in the summary. */
+    /* "files", "tables", "notes" and "warnings", as in the summary; and in "relabelled", which
+     * older built files lack, the ids that a manifest labels. */
+    json_t *about;
     ergo_names terms; /* A kind's digit, then the id or the value's text. */
     ergo_names texts;
     ERGO_VEC(ergo_name) names; /* The first `stated_names` are sorted by term. */

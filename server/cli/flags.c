@@ -93,6 +93,8 @@ static const flag flags[] = {
      SWITCH, AT(json)},
     {"output", "FILE", "Where to write it (beside PATH, ending in .ergo)", ERGO_GRAPH_BUILD, TEXT,
      AT(output), .letter = 'o'},
+    {"sqlite", "FILE", "Write its tables there, as an SQLite database", ERGO_GRAPH_EXPORT, TEXT,
+     AT(output)},
     {"errors", NULL, "List each miss, with its status and steps", ERGO_EVAL, SWITCH, AT(errors)},
     {"truncate", NULL, "Cut the end of a passage that is too long", ERGO_CHOOSE | ERGO_EVAL, SWITCH,
      AT(truncate)},

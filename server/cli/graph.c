@@ -7,6 +7,7 @@
 #include "core/source/load.h"
 #include "core/store/rdf.h"
 #include "core/store/save.h"
+#include "core/store/sqlite_export.h"
 #include "core/store/summary.h"
 #include "server/api/json.h"
 #include "server/cli/commands.h"
@@ -183,7 +184,8 @@ ergo_status ergo_command_graph_export(const ergo_config *config, ergo_error *err
 {
     ergo_graph *graph;
     ERGO_TRY(load_aloud(config->operand, &graph, err));
-    const ergo_status status = ergo_graph_export(graph, stdout, err);
+    const ergo_status status = config->output ? ergo_graph_export_sqlite(graph, config->output, err)
+                                              : ergo_graph_export(graph, stdout, err);
     ergo_graph_free(graph);
     return status;
 }

@@ -10,19 +10,13 @@
 #include "server/api/json.h"
 
 const fuzz_target fuzz_targets[FUZZ_TARGETS] = {
-    {"requests", fuzz_requests},
-    {"bpe", fuzz_bpe},
-    {"wordpiece", fuzz_wordpiece},
-    {"units", fuzz_units},
-    {"linker", fuzz_linker},
-    {"table", fuzz_table},
-    {"triples", fuzz_triples},
-    {"turtle", fuzz_turtle},
-    {"safetensors", fuzz_safetensors},
-    {"built", fuzz_built},
-    {"workbook", fuzz_workbook},
-    {"database", fuzz_database},
-    {"json", fuzz_json},
+    {"requests", fuzz_requests},   {"bpe", fuzz_bpe},
+    {"wordpiece", fuzz_wordpiece}, {"units", fuzz_units},
+    {"linker", fuzz_linker},       {"plan", fuzz_plan},
+    {"table", fuzz_table},         {"triples", fuzz_triples},
+    {"turtle", fuzz_turtle},       {"safetensors", fuzz_safetensors},
+    {"built", fuzz_built},         {"workbook", fuzz_workbook},
+    {"database", fuzz_database},   {"json", fuzz_json},
     {"sentences", fuzz_sentences},
 };
 

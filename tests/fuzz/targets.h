@@ -14,7 +14,7 @@ typedef struct {
     bool (*run)(char *bytes, size_t size);
 } fuzz_target;
 
-enum { FUZZ_TARGETS = 14 };
+enum { FUZZ_TARGETS = 15 };
 extern const fuzz_target fuzz_targets[FUZZ_TARGETS];
 
 void fuzz_start(void);
@@ -47,5 +47,6 @@ bool fuzz_table(char *bytes, size_t size), fuzz_triples(char *bytes, size_t size
     fuzz_safetensors(char *bytes, size_t size);
 bool fuzz_workbook(char *bytes, size_t size), fuzz_database(char *bytes, size_t size),
     fuzz_json(char *bytes, size_t size);
+bool fuzz_plan(char *bytes, size_t size);
 
 #endif

@@ -41,7 +41,7 @@ def found_by(store, query):
     result = store.query(query)
     if isinstance(result, pyoxigraph.QueryBoolean):
         return {"yes" if result else "no"}
-    return {label_of(store, row["answer"]) for row in result}
+    return {label_of(store, row["answer"]) for row in result if row["answer"]}
 
 
 def test_each_reading_can_be_checked(tmp_path):
