@@ -42,7 +42,7 @@ PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
-.PHONY: all run test test-full lint format clean help check check-unit check-api check-style tidy \
+.PHONY: all run test test-full lint format record-answers clean help check check-unit check-api check-style tidy \
 	check-folders $(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
@@ -65,6 +65,9 @@ lint: lint-packages train-tools deploy-tools ## Run every linter on all code
 format: lint-packages test-tools ## Format all code
 	clang-format -i $(C_FILES)
 	$(VENV)/bin/ruff format .
+
+record-answers: test-tools all ## Record the shipped policy's answers for the tests; DATA=FOLDER adds Spider's
+	ERGO_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python tests/recording.py $(DATA)
 
 clean: ## Remove the build folder
 	rm -rf $(BUILD)
