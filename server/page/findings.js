@@ -10,6 +10,7 @@ const PAGE = 100; // The server's default.
 const SURE = 0.8;
 const NO_ANSWER = {
   empty: "Nothing fits",
+  unsure: "Not sure",
   ambiguous: "Which one do you mean?",
   unanswerable: "No answer",
   too_costly: "Too much to search",
@@ -73,6 +74,8 @@ function outcome(request, reply, reading, again) {
     isBest && reply.detail && el("p", {}, reply.detail),
     isBest && reply.status === "ambiguous" && candidates(request, reply, again),
     answers(reading),
+    reading.reading && el("p", {}, quiet("Read as: "), reading.reading),
+    reading.warnings?.map((warning) => el("p", {}, el("b", {}, "Warning: "), warning)),
     isBest && pages(request, reply, again),
     el("div", { class: "row" },
       curlButton(ROUTE, request),
@@ -100,6 +103,7 @@ export function findings(request, reply, again) {
       outcome(request, reply, reading, again),
       reading.steps?.length > 0 && card("Sub-questions, in the order answered", stepTree(reading.steps)),
       readings.length > 1 && card("Readings of the question", el("div", { class: "row" }, readings.map(pick))),
+      reading.sql && folded("The same in SQL", code("SQL", reading.sql), copyButton("Copy the SQL", reading.sql)),
       reading.sparql &&
         folded("The same in SPARQL", code("SPARQL", reading.sparql), copyButton("Copy the query", reading.sparql)),
       rawReply(reply));

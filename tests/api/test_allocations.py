@@ -5,12 +5,13 @@ exit status under AddressSanitizer, where each piece of an arena is an allocatio
 """
 
 import http.client
+import json
 import mmap
 import os
 import re
 
 import pytest
-from harness import ERGO, INFERRING, SANITIZER, TINY_MODELS, Server, wait_for
+from harness import ERGO, INFERRING, ROOT, SANITIZER, TINY_MODELS, Server, wait_for
 from samples import ANALYZE, ASK, CHOOSE
 
 MOST = int(os.environ.get("ERGO_ALLOCATIONS", 40))
@@ -18,10 +19,12 @@ FOR_EVER = 1 << 62
 
 CHOICE = {"context": "If it rains, we stay.", "question": "So?", "options": ["We stay.", "No."]}
 TRIPLES = [["Ada", "works in", "Sales"], ["Ada", "salary", 5200.123456789012], ["Lin", "type", "x"]]
+PLAN = ROOT / "tests/fixtures/v1/plan/share.json"
 REQUESTS = {
     "choice": ("POST", CHOOSE, CHOICE | {"id": "an id of some length", "influence": True}),
     "served graph": ("POST", ASK, {"question": "Who works in Reserch?", "graph": "staff"}),
     "inline graph": ("POST", ASK, {"question": "Who works in Sales?", "triples": TRIPLES}),
+    "plan": ("POST", ASK, {"graph": "shop", "plan": json.loads(PLAN.read_text())}),
     "inference": ("POST", ASK, {"question": "Falcons", "graph": "town", "infer": True}),
     "split": ("POST", "/v1/split", {"text": "It rains. So?\n(A) We stay.\n(B) We go."}),
     "array": ("POST", ANALYZE, [{"text": "Cats purr unless cats hiss."}, {"id": 2, "txt": 1}]),
@@ -48,6 +51,7 @@ def failing(tmp_path_factory, staff_file, hasty_policy):
     }
     flags = [*TINY_MODELS, *INFERRING, "--graph", staff_file, "--threads", 1]
     flags += ["--policy", f"town={hasty_policy}", "--access-log", "off"]
+    flags += ["--graph", ROOT / "examples/shop"]
     with path.open("r+b") as file, Server(*flags, env=env) as server:
         server.plan = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         yield server.wait_until_ready()

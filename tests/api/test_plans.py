@@ -41,7 +41,10 @@ TABLES = {
     "scan": ([PEOPLE], [["Ada"], ["Bo"], ["Cy"], ["Di"]]),
     "follow": ([ORDERS, step("follow", to=path(BUYER, "people.town"))], [["Leeds"], ["Oslo"]]),
     "follow, again and again": (
-        [step("scan", things=SOME[1:]), step("follow", to=path({"relation": BOSS, "repeat": True}))],
+        [
+            step("scan", things=SOME[1:]),
+            step("follow", to=path({"relation": BOSS, "repeat": True})),
+        ],
         [["Ada"], ["Bo"]],
     ),
     "filter": ([PEOPLE, IN_OSLO], [["Ada"], ["Bo"]]),
@@ -60,12 +63,24 @@ TABLES = {
         [["Oslo", 2], ["Leeds", 1], [None, 1]],
     ),
     "project": (
-        [PEOPLE, step("project", keep=True, columns=named(town=TOWN, n=call("count", path(back(BUYER)))))],
+        [
+            PEOPLE,
+            step(
+                "project", keep=True, columns=named(town=TOWN, n=call("count", path(back(BUYER))))
+            ),
+        ],
         [["Ada", "Oslo", 2], ["Bo", "Oslo", 1], ["Cy", "Leeds", 1], ["Di", None, 0]],
     ),
     "sort": ([LINES, BY_ITEM, step("sort", by=key(N))], [["Saw", 1], ["Glue", 3], ["Nail", 16]]),
     "limit keeps ties": (
-        [PEOPLE, step("limit", by=key(call("count", path(back(BUYER))), descending=True, name="n"), count=2)],
+        [
+            PEOPLE,
+            step(
+                "limit",
+                by=key(call("count", path(back(BUYER))), descending=True, name="n"),
+                count=2,
+            ),
+        ],
         [["Ada", 2], ["Bo", 1], ["Cy", 1]],
     ),
     "share": (
@@ -81,7 +96,10 @@ TABLES = {
         [["2024-01", 1, 1], ["2024-02", 2, 3], ["2024-04", 1, 4]],
     ),
     "the median of an even and an odd count": (
-        [LINES, measure(a=call("median", QTY), b=call("median", QTY, where=call("=", ITEM, "Nail")))],
+        [
+            LINES,
+            measure(a=call("median", QTY), b=call("median", QTY, where=call("=", ITEM, "Nail"))),
+        ],
         [[2.5, 3]],
     ),
     "money is exact": (
@@ -166,8 +184,12 @@ def test_the_contract_lists_the_operators_and_functions_that_there_are():
     kinds = [schemas[it["$ref"].rpartition("/")[2]] for it in schemas["PlanStep"]["oneOf"]]
     operators = {name for kind in kinds for name in kind["properties"]["op"]["enum"]}
     assert operators == {it["op"] for steps, _ in TABLES.values() for it in steps}
-    assert operators == set(re.findall(r'\] = {"(\w+)"', (ROOT / "core/plan/members.c").read_text()))
-    rows = "".join((ROOT / f"core/plan/{name}.c").read_text() for name in ("functions", "aggregates"))
+    assert operators == set(
+        re.findall(r'\] = {"(\w+)"', (ROOT / "core/plan/members.c").read_text())
+    )
+    rows = "".join(
+        (ROOT / f"core/plan/{name}.c").read_text() for name in ("functions", "aggregates")
+    )
     functions = set(re.findall(r'^    {"([^"]+)", \d', rows, re.MULTILINE))
     assert functions == set(schemas["PlanCall"]["properties"]["function"]["enum"])
 
@@ -177,10 +199,24 @@ def test_the_contract_lists_the_operators_and_functions_that_there_are():
     [
         (call("+", 0.1, 0.2), "0.3", 0.3, "number"),
         (call("+", 2**53, 1), str(2**53 + 1), 2**53 + 1, "number"),
-        (call("*", {"number": "0.123456789012345678"}, 2), "0.246913578024691356", 0.246913578024691, "number"),
+        (
+            call("*", {"number": "0.123456789012345678"}, 2),
+            "0.246913578024691356",
+            0.246913578024691,
+            "number",
+        ),
         (call("round", 2.675, 2), "2.68", 2.68, "number"),
         (call("week", {"date": "2021-01-03"}), "2020-W53", "2020-W53", "date"),
-        (call("hours_between", {"date": "2024-01-01T12:00:00+02:00"}, {"date": "2024-01-01T12:00:00Z"}), "2", 2, "number"),
+        (
+            call(
+                "hours_between",
+                {"date": "2024-01-01T12:00:00+02:00"},
+                {"date": "2024-01-01T12:00:00Z"},
+            ),
+            "2",
+            2,
+            "number",
+        ),
         ({"time": "08:30"}, "08:30", "08:30", "time"),
         ({"duration": "PT1H30M"}, "PT1H30M", 5400, "duration"),
     ],
@@ -254,11 +290,22 @@ def test_a_plan_comes_without_what_is_for_a_question(planner, fields, pointer):
 
 
 def test_a_plan_that_reads_too_many_edges_is_too_costly(planner):
-    triples = [[f"a{i}", "knows", f"a{j}"] for i in range(100) for j in range(100)]
-    far = call("count", path(*["knows"] * 5))
-    steps = [step("scan", things=[{"thing": f"a{i}"} for i in range(100)]), measure(n=far)]
-    reply = planner.post(ASK, {"triples": triples, "plan": plan(*steps)}).json
+    """Each of 5,000 things leads into a knot of 22,500 edges."""
+    triples = [[f"a{i}", "knows", f"a{j}"] for i in range(150) for j in range(150)]
+    triples += [[f"b{i}", "knows", "a0"] for i in range(5000)]
+    reach = call("count", path({"relation": "knows", "repeat": True}))
+    steps = [scan("thing"), step("project", columns=key(reach))]
+    reply = planner.ask({"triples": triples, "plan": plan(*steps)})
     assert reply["status"] == "too_costly"
+
+
+def test_a_plan_may_infer(planner):
+    steps = [step("scan", things=[{"thing": "Falcons"}]), step("follow", to=path(back("supports")))]
+    plain, reply = (run_plan(planner, steps, graph="town", infer=it) for it in (False, True))
+    *proven, guess = reply["answers"]
+    assert proven == plain["answers"]
+    assert (guess["label"], guess["inferred"]) == ("Cleo Lund", True)
+    assert reply["table"]["rows"] == [*plain["table"]["rows"], ["Cleo Lund"]]
 
 
 def test_a_questions_plan_gives_the_same_table(pets_server, listing):
@@ -283,7 +330,12 @@ def test_the_manuals_plan_is_stored_and_gives_sqlites_rows(planner):
           FROM orders JOIN products USING (product_id) GROUP BY 1, 2) ORDER BY 1, 2""").fetchall()
     for text in shown, STORED.read_text():
         table = planner.ask({"graph": "shop", "plan": json.loads(text)})["table"]
-        assert [it["name"] for it in table["columns"]] == ["quarter", "category", "revenue", "share"]
+        assert [it["name"] for it in table["columns"]] == [
+            "quarter",
+            "category",
+            "revenue",
+            "share",
+        ]
         assert rounded(table["rows"]) == rounded(wanted)
 
 
@@ -317,12 +369,16 @@ def test_the_command_names_a_plans_fault(works):
 
 
 def test_csv_holds_every_row(tmp_path):
-    (table := tmp_path / "t.csv").write_text("id,n\n" + "".join(f"{i},-{i}\n" for i in range(1, 10002)))
+    (table := tmp_path / "t.csv").write_text(
+        "id,n\n" + "".join(f"{i},-{i}\n" for i in range(1, 10002))
+    )
     printed = ask(table, [scan("t"), step("follow", to=path("t.n"))], "--csv").stdout
     assert printed.split()[1:] == [str(n) for n in range(-10001, 0)]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-A1", "@A1", "\t=A1", "\r=A1", " =A1", "\uff1dA1"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+A1", "-A1", "@A1", "\t=A1", "\r=A1", " =A1", "\uff1dA1"]
+)
 def test_no_csv_cell_is_a_formula(works, text):
     cells = [{"name": text, "value": text}, *named(plain='a,"b"\n=c', missing=call("/", 1, 0))]
     printed = ask(works, [step("scan", things=[1]), step("project", columns=cells)], "--csv").stdout
