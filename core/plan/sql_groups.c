@@ -140,6 +140,8 @@ static const char *write_apart(ergo_gathering *g, const ergo_function *function,
     const ergo_scope *input = &context->input->scope;
     ergo_scope all = {input->writer, .lines = ergo_texts_copy(input, &input->lines),
                       .conditions = ergo_texts_copy(input, &input->conditions)};
+    if (!all.lines.count)
+        ergo_texts_add(&all, &all.lines, "FROM (SELECT 1)");
     for (size_t i = 1; i < g->scope->lines.count; i++)
         ergo_texts_add(&all, &all.lines, g->scope->lines.items[i]);
     ergo_texts_add(&all, &all.conditions, g->test.text);

@@ -150,8 +150,19 @@ ergo_value ergo_number_tidy(ergo_value number)
     return ergo_number_parse(text, &tidy) ? tidy : number;
 }
 
+/* Whether 15 digits may not tell them apart. */
+static bool are_close(ergo_value a, ergo_value b)
+{
+    const double x = ergo_number_to_double(a), y = ergo_number_to_double(b);
+    return fabs(x - y) <= 1e-13 * fabs(x);
+}
+
 int ergo_number_compare(ergo_value a, ergo_value b)
 {
+    if ((!is_exact(a) || !is_exact(b)) && are_close(a, b)) {
+        a = ergo_number_tidy(a);
+        b = ergo_number_tidy(b);
+    }
     if (!is_exact(a) || !is_exact(b)) {
         const double x = ergo_number_to_double(a), y = ergo_number_to_double(b);
         return (x > y) - (x < y);

@@ -16,6 +16,7 @@ double ergo_number_to_double(ergo_value number);
 /* To the 15 digits that a double is good for, if it is inexact. */
 ergo_value ergo_number_tidy(ergo_value number);
 
+/* As they are once tidied, so that a third times 3 is 1. */
 int ergo_number_compare(ergo_value a, ergo_value b);
 
 ergo_value ergo_number_add(ergo_value a, ergo_value b);

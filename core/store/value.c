@@ -136,7 +136,7 @@ uint64_t ergo_value_hash(uint64_t seed, ergo_value value)
     if (value.kind == ERGO_STRING)
         return ergo_hash(seed, value.text, strlen(value.text) + 1);
     if (value.kind == ERGO_NUMBER)
-        value.real = ergo_number_to_double(value);
+        value.real = ergo_number_to_double(ergo_number_tidy(value));
     const int64_t bits = value.kind == ERGO_NODE   ? value.term
                          : value.kind == ERGO_DATE ? ergo_date_utc(value) + value.period
                                                    : value.digits;

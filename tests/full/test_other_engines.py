@@ -227,6 +227,12 @@ def test_equal_values_both_count_and_sums_tie_as_decimals_do(tmp_path):
         engine.compare(best)
 
 
+def test_quotients_that_agree_to_15_digits_are_equal():
+    same = call("=", call("*", call("/", {"path": []}, 49), 49), {"path": []})
+    steps = [{"op": "scan", "things": [1, 2, 4]}, {"op": "filter", "where": same}]
+    assert reply_to(ROOT / "examples/shop", *steps)["rows"] == [[1], [2], [4]]
+
+
 def test_the_usual_shapes_are_one_plain_select():
     customer = {"path": ["orders.customer_id->customers", "customers.city"]}
     items = {"name": "items", "value": call("sum", {"path": ["orders.qty"]})}
