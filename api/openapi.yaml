@@ -844,8 +844,8 @@ components:
         required: [question]
         properties: {question: {type: string}}
       properties:
-        id: {$ref: '#/components/schemas/Id'}
         question: {type: [string, 'null'], minLength: 1, description: At most 128 tokens.}
+        id: {$ref: '#/components/schemas/Id'}
         plan:
           description: Run this plan, with no model. One that does not fit the graph is a 422.
           oneOf:
@@ -1169,7 +1169,7 @@ components:
       properties:
         op: {type: string, enum: [follow]}
         input: {$ref: '#/components/schemas/PlanRows'}
-        to: {$ref: '#/components/schemas/PlanPath'}
+        to: {$ref: '#/components/schemas/PlanExpression'}
         except: {$ref: '#/components/schemas/PlanRows'}
         keep: {type: boolean, description: The other columns stay.}
         name: {$ref: '#/components/schemas/PlanName'}
@@ -1325,32 +1325,64 @@ components:
           - {type: [number, string, boolean]}
           - {$ref: '#/components/schemas/PlanTypedValue'}
     PlanTypedValue:
-      description: It has exactly one member.
+      oneOf:
+        - {$ref: '#/components/schemas/PlanThing'}
+        - {$ref: '#/components/schemas/PlanNumber'}
+        - {$ref: '#/components/schemas/PlanDate'}
+        - {$ref: '#/components/schemas/PlanTime'}
+        - {$ref: '#/components/schemas/PlanDuration'}
+    PlanThing:
       type: object
       additionalProperties: false
-      minProperties: 1
-      maxProperties: 1
+      required: [thing]
       properties:
         thing: {type: string, description: An id.}
+    PlanNumber:
+      type: object
+      additionalProperties: false
+      required: [number]
+      properties:
         number: {type: string, description: For one with more digits than a double holds.}
+    PlanDate:
+      type: object
+      additionalProperties: false
+      required: [date]
+      properties:
         date: {type: string, description: 'ISO 8601, or a period such as `2019`, `2019-Q1`, `2019-03` or `2019-W07`.'}
+    PlanTime:
+      type: object
+      additionalProperties: false
+      required: [time]
+      properties:
         time: {type: string, description: 'A time of day, as `08:30`.'}
+    PlanDuration:
+      type: object
+      additionalProperties: false
+      required: [duration]
+      properties:
         duration: {type: string, description: 'ISO 8601, as `PT1H30M`.'}
     PlanExpression:
       description: A value, a path, a call, or an earlier step's cell. `in` also takes a list or a class.
       oneOf:
         - {type: [number, string, boolean, 'null']}
         - {$ref: '#/components/schemas/PlanTypedValue'}
-        - {$ref: '#/components/schemas/PlanPath'}
         - {$ref: '#/components/schemas/PlanCall'}
         - {$ref: '#/components/schemas/PlanResult'}
+        - {$ref: '#/components/schemas/PlanPath'}
+        - {$ref: '#/components/schemas/PlanColumn'}
         - {$ref: '#/components/schemas/PlanValues'}
         - {$ref: '#/components/schemas/PlanClass'}
-    PlanPath:
-      description: A column, by default the first, or where some relations lead from it.
+    PlanColumn:
       type: object
       additionalProperties: false
-      minProperties: 1
+      required: [column]
+      properties:
+        column: {$ref: '#/components/schemas/PlanName'}
+    PlanPath:
+      description: Where some relations lead from a column, by default the first.
+      type: object
+      additionalProperties: false
+      required: [path]
       properties:
         column: {$ref: '#/components/schemas/PlanName'}
         path:

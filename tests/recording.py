@@ -64,7 +64,8 @@ def assert_as_recorded(name, lines):
 
 if __name__ == "__main__":
     sets = {name: answer_own(name) for name in OWN_SETS}
-    sets |= {"spider-dev": answer_spider(Path(data)) for data in sys.argv[1:]}
+    if len(sys.argv) > 1:
+        sets["spider-dev"] = answer_spider(Path(sys.argv[1]))
     for name, lines in sets.items():
         (FOLDER / f"{name}.tsv").write_text("\n".join([*lines, ""]), encoding="utf-8")
         print(f"{name}: {len(lines)} answers")

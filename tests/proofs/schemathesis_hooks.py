@@ -9,6 +9,7 @@ import schemathesis
 from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import RejectedPositiveData
 
+MUST_FIT = ("/pins/", "/plan/steps/")  # The question, or the graph.
 BEYOND_A_SCHEMA = [
     "there is no (model|graph) ",
     "is blank|has no words",
@@ -17,6 +18,7 @@ BEYOND_A_SCHEMA = [
     r"target is \d+; it must be from 0",
     'influence is part of an explanation, and explain is "none"',
     "graph and triples are both given",
+    "pins are for a question",
     "inferring needs embeddings",
     r"may not hold \\u0000|NUL byte in object key|too big (negative )?integer",
 ]
@@ -28,8 +30,6 @@ def filter_failure(context, failure, case, response):
         return not any(it.get("error", {}).get("status") == 422 for it in response.json())
     if isinstance(failure, RejectedPositiveData) and response.status_code in (400, 422):
         problem = response.json()
-        is_unfit_pin = problem["code"] == "invalid_value" and problem["pointer"].startswith(
-            "/pins/"
-        )
-        return not (is_unfit_pin or re.search("|".join(BEYOND_A_SCHEMA), problem["detail"]))
+        is_unfit = problem["code"] == "invalid_value" and problem["pointer"].startswith(MUST_FIT)
+        return not (is_unfit or re.search("|".join(BEYOND_A_SCHEMA), problem["detail"]))
     return True

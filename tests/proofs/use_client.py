@@ -1,6 +1,8 @@
 """Calls every route through the generated `ergo_client`. It takes a URL and a key."""
 
+import json
 import sys
+from pathlib import Path
 
 from ergo_client import AuthenticatedClient, models
 from ergo_client.api.default import (
@@ -38,6 +40,14 @@ with AuthenticatedClient(url, key, httpx_args={"trust_env": False}) as client:
     assert (reply.graph.name, reply.entities[0].text) == ("films", "Titanic")
     inline = models.AskRequest("Who is Ada?", triples=[["Ada", "age", 36], ["Ada", "x", True]])
     assert complex_question.sync(client=client, body=inline).entities[0].label == "Ada"
+    steps = [{"op": "scan", "things": [3, 4]}, {"op": "sort", "by": [{"value": {"path": []}}]}]
+    planned = models.AskRequest(plan=models.Plan.from_dict({"version": 1, "steps": steps}))
+    reply = complex_question.sync(client=client, body=planned)
+    again = complex_question.sync(client=client, body=models.AskRequest(plan=reply.plan))
+    assert again.table.rows == reply.table.rows == [[3], [4]]
+    for path in Path(__file__).parents[1].glob("fuzz/seeds/plan/*.json"):
+        plan = json.loads(path.read_text())
+        assert models.Plan.from_dict(plan).to_dict() == plan, path
 
     reply = analyze.sync(client=client, body=models.AnalyzeRequest("We go only if it is dry."))
     assert reply.logical.edges[0].kind == "necessary"

@@ -40,6 +40,8 @@ static void every_listed_word_is_found_in_its_place(void **state)
 {
     (void)state;
     for (ergo_word_class c = 0; c < ERGO_WORD_CLASSES; c++) {
+        if (c == ERGO_WORD_SAME_VERB) /* It has pairs, and several may end in one word. */
+            continue;
         long rank = 0;
         for (ergo_listed_word word = {0}; ergo_next_word(c, &word);)
             if (ergo_text_rank(word.text, word.size, c) != ++rank)
