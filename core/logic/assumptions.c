@@ -23,12 +23,28 @@ static bool is_never_said(const ergo_passage *passage, const char *noun)
     return true;
 }
 
+/* Whether a rule asks for it of those whom it calls something else: "if an applicant is a
+ * resident". */
+static bool is_condition(const ergo_passage *passage, const char *noun)
+{
+    bool found = false;
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        if (use->frame->part != ERGO_NOUN || strcmp(use->frame->head, noun) != 0)
+            continue;
+        if (names_sort(use))
+            return false;
+        found |= use->frame->supposed && about(use)->sort == ERGO_VARIABLE && *about(use)->head;
+    }
+    return found;
+}
+
 static bool has_sort(const ergo_passage *passage, const ergo_referent *referent)
 {
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
         if (use->frame->part == ERGO_NOUN && about(use) == referent && use->fact && use->sign > 0 &&
-            !(use->presupposed && referent->branded))
+            !is_condition(passage, use->frame->head) && !(use->presupposed && referent->branded))
             return true;
     }
     return false;

@@ -2,6 +2,7 @@
 
 #include "core/logic/exceptions.h"
 #include "core/logic/noun_phrases.h"
+#include "core/logic/places.h"
 #include "core/logic/quantifiers.h"
 #include "core/logic/verb_phrases.h"
 
@@ -56,6 +57,19 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_phrase *
         ergo_starts_with(said, ERGO_WORD_BE_ONE) && said->count > 2 &&
         ergo_lexeme_is(said->words + 1, "the") && ergo_holds_word(said, ERGO_WORD_RELATIVE))
         return ergo_reader_fail(reader);
+    /* "You need a badge to enter" and "You cannot enter without one" are rules for anyone. */
+    setting.conditional |=
+        ergo_starts_with(subject, ERGO_WORD_YOU) && !reader->asking && !setting.condition &&
+        ((setting.modal && ergo_word_within(said->words, said->count, "without")) ||
+         (ergo_lexeme_is(said->words, "need") && ergo_word_within(said->words, said->count, "to")));
+    /* "Ann and Bo are not both here" denies the pair. */
+    for (size_t i = 0;
+         subject->construction == ERGO_JOIN_AND && i + 1 < ERGO_MIN(said->count, (size_t)4); i++)
+        if (!setting.denial_lifted && ergo_word_is(said->words[i].text, ERGO_WORD_NOT) &&
+            ergo_lexeme_is(&said->words[i + 1], "both")) {
+            setting.denial_lifted = setting.general = true;
+            return ergo_not(reader->arena, read_subject(reader, subject, said, setting));
+        }
     if (!is_empty_subject(subject, said))
         return ergo_read_noun_phrase(reader, subject, ERGO_AS_SUBJECT, setting,
                                      (ergo_scope){say_of, said});
@@ -68,15 +82,12 @@ static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *refer
                                        ergo_setting setting, const void *context)
 {
     const ergo_phrase *phrase = context;
-    ergo_arena *arena = reader->arena;
     setting.subject = referent;
-    const ergo_formula *does = ergo_read_verb_phrase(reader, phrase->parts[2], setting, NULL);
-    const ergo_formula *needed = ergo_read_verb_phrase(
-        reader, phrase->parts[1], (ergo_setting){.condition = true, .subject = referent}, NULL);
-    setting.modality = ERGO_MAY;
-    setting.auxiliary = "may";
-    const ergo_formula *may = ergo_read_verb_phrase(reader, phrase->parts[2], setting, NULL);
-    return ergo_join(arena, ERGO_IMPLIES, ergo_join(arena, ERGO_OR, may, does), needed);
+    const ergo_formula *may = ergo_read_may_or_does(reader, phrase->parts[2], setting);
+    return ergo_join(reader->arena, ERGO_IMPLIES, may,
+                     ergo_read_verb_phrase(reader, phrase->parts[1],
+                                           (ergo_setting){.condition = true, .subject = referent},
+                                           NULL));
 }
 
 /* Whether the condition is read first. A pronoun looks back, unless there is nothing to look at. */
@@ -234,8 +245,12 @@ static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *
                                         ergo_setting setting)
 {
     const ergo_phrase *fronted = phrase->parts[0];
-    /* "Under the policy" says only where the rule is from. */
-    if (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP)
+    /* "Under the policy" says only where the rule is from, and "Of the four" how many there are. */
+    const bool counted =
+        fronted->count > 2 && (fronted->words[1].is_number || fronted->words[2].is_number);
+    const bool of_all = counted && (ergo_lexeme_is(fronted->words, "among") ||
+                                    ergo_lexeme_is(fronted->words, "of"));
+    if (!of_all && (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP))
         setting.fronted = fronted;
     return read_clause(reader, phrase->parts[1], setting, NULL);
 }
@@ -300,6 +315,8 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
     }
     if (construction == ERGO_VARIABLE_CLAUSE)
         return read_letter(reader, parts[0]);
+    if (construction == ERGO_SPACED)
+        return ergo_read_spacing(reader, parts[0], setting);
     if (construction == ERGO_THERE_IS)
         return ergo_read_existence(reader, parts[0], setting, NULL);
     if (construction == ERGO_OTHERWISE)

@@ -22,6 +22,7 @@ typedef struct ergo_referent {
     ergo_referent_sort sort;
     const char *head;         /* The lemma of its noun, or "". */
     ergo_strings words;       /* The lemmas of all its words, with the head. */
+    size_t n_own_words;       /* Those that are not of a phrase after the noun. */
     const char *shown, *noun; /* Its phrase, with and without any determiner. */
     struct ergo_referent *owner;
     const ergo_formula *description; /* What its words say of it. */
@@ -58,8 +59,9 @@ typedef enum { ERGO_LESS, ERGO_AT_MOST, ERGO_EQUAL, ERGO_AT_LEAST, ERGO_MORE } e
 typedef enum {
     ERGO_NO_PLACE,
     ERGO_BEFORE,    /* It is `places` nearer the pole than the other, or any number if that is 0. */
-    ERGO_BESIDE,    /* It is next to the other. */
+    ERGO_BESIDE,    /* It is `places` from the other, on either side. */
     ERGO_NTH_PLACE, /* It is `places` from the pole, counting from 1. */
+    ERGO_AT_END,
     ERGO_MIDDLE,
 } ergo_placing;
 

@@ -195,6 +195,16 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
     /* With nothing after them, these stand for some other verb. */
     reader->failed |= it.frame.n_roles == 1 && !it.passive &&
                       (is_head(&it.frame, "have") || is_head(&it.frame, "do"));
+    if (is_head(&it.frame, "need") && it.count == 2 &&
+        it.complements[1].phrase->construction == ERGO_INFINITIVE && it.complements->role &&
+        !it.passive && !reader->asking && !setting.condition && !setting.negated && !setting.none &&
+        !setting.modality && !ergo_is_joined(it.complements->phrase))
+        return ergo_join(
+            arena, ERGO_AND, ergo_atom(arena, &it.frame),
+            ergo_join(arena, ERGO_IMPLIES,
+                      ergo_read_may_or_does(reader, it.complements[1].phrase->parts[0], setting),
+                      has(reader, it.complements->phrase, setting)));
+    ergo_place_by_verb(reader, &it.frame);
     if (!is_head(&it.frame, "lack"))
         return ergo_property(reader, it.frame);
     it.frame.head = it.frame.base = "have";
@@ -205,6 +215,9 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
 static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setting setting,
                                      const ergo_phrase *phrase)
 {
+    if (ergo_holds_word(phrase, ERGO_WORD_AT_ALL_TIMES))
+        return setting.negated || setting.condition ? ergo_reader_fail(reader)
+                                                    : fill(reader, it, setting);
     const bool manner = phrase->category == ERGO_ADV && phrase->use &&
                         !ergo_holds_word(phrase, ERGO_WORD_NOT_A_DETAIL) &&
                         !ergo_starts_with(phrase, ERGO_WORD_PLAIN_ADVERB);

@@ -69,10 +69,14 @@ void ergo_add_content(ergo_reader *reader, const ergo_phrase *phrase, ergo_refer
     for (const ergo_lexeme *word = phrase->words; word < phrase->words + phrase->count; word++) {
         const bool idle = (ergo_word_is(word->text, ERGO_WORD_ARTICLE) && !word->capital) ||
                           ergo_word_is(word->text, ERGO_WORD_POSSESSIVE) ||
-                          ergo_lexeme_is(word, "'s") || ergo_lexeme_is(word, "of");
+                          ergo_word_is(word->text, ERGO_WORD_BE_ONE) ||
+                          ergo_word_is(word->text, ERGO_WORD_BE_MANY) || ergo_lexeme_is(word, "of");
         const ergo_word_use *noun = ergo_use_as(word, ERGO_NOUN);
         if (!idle)
-            add_word(reader, draft, noun && noun->cost < 6 ? noun->lemma : word->text);
+            add_word(reader, draft,
+                     noun && noun->cost < 6 && !ergo_word_is(word->text, ERGO_WORD_FEMININE)
+                         ? noun->lemma
+                         : word->text);
     }
 }
 
@@ -105,6 +109,7 @@ ergo_referent ergo_nominal_draft(ergo_reader *reader, const ergo_nominal *nomina
         ergo_add_content(reader, nominal->modifiers[i], &draft);
     if (nominal->of)
         ergo_add_content(reader, nominal->of, &draft);
+    draft.n_own_words = draft.words.count;
     for (size_t i = 0; i < nominal->n_posts; i++)
         ergo_add_content(reader, nominal->posts[i], &draft);
     return draft;

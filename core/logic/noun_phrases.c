@@ -334,6 +334,13 @@ static bool is_class(const ergo_phrase *phrase)
            !ergo_starts_with(phrase, ERGO_WORD_POSSESSIVE);
 }
 
+static const ergo_formula *deny(ergo_reader *reader, ergo_referent *referent, ergo_setting setting,
+                                const void *context)
+{
+    const ergo_scope *scope = &((const noun_task *)context)->scope;
+    setting.none = true;
+    return ergo_not(reader->arena, scope->read(reader, referent, setting, scope->context));
+}
 /* "Students or teachers get in free" is said of both. In "cars and vans over two tonnes" and "old
  * men and women" the words may be shared, or not. */
 static const ergo_formula *read_classes(ergo_reader *reader, const ergo_phrase *phrase,
@@ -342,8 +349,17 @@ static const ergo_formula *read_classes(ergo_reader *reader, const ergo_phrase *
     const ergo_phrase *first = phrase->parts[0], *last = phrase;
     while (ergo_is_joined(last))
         last = last->parts[last->parts[1] != NULL];
-    if (!is_class(last) || phrase->construction == ERGO_JOIN_NOR)
-        return ergo_read_joined(reader, phrase, setting, read_any, task);
+    if (!is_class(last))
+        return phrase->construction == ERGO_JOIN_NOR
+                   ? ergo_reader_fail(reader)
+                   : ergo_read_joined(reader, phrase, setting, read_any, task);
+    if (phrase->construction == ERGO_JOIN_NOR) {
+        const noun_task denied = {task->position, {deny, task}};
+        reader->failed |= setting.condition || setting.episodic || phrase->parts[1] != last;
+        const ergo_formula *of_first = read_any(reader, first, setting, &denied);
+        return ergo_join(reader->arena, ERGO_AND, of_first,
+                         read_any(reader, last, setting, &denied));
+    }
     const ergo_nominal a = ergo_nominal_of(reader, first->parts[first->parts[1] != NULL]);
     const ergo_nominal b = ergo_nominal_of(reader, last->parts[last->parts[1] != NULL]);
     const bool bare = last->construction == ERGO_NP_BARE;

@@ -1,5 +1,7 @@
 #include "core/logic/options.h"
 
+#include "core/logic/uses.h"
+
 enum { MAX_ANSWER_WORDS = 10, MAX_WHICH_WORDS = 5 };
 
 static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
@@ -72,8 +74,8 @@ static size_t after_gap(const ergo_stem *stem)
 {
     const size_t end = stem->gap + stem->gap_size;
     const ergo_lexeme *last = &stem->words[end - 1];
-    if (stem->gap ||
-        !(ergo_lexeme_is(last, "which") || stem->gap_size > 1 || ergo_lexeme_is(last, "what")))
+    if (stem->gap || !(ergo_lexeme_is(last, "which") || stem->gap_size > 1 ||
+                       ergo_lexeme_is(last, "what") || ergo_lexeme_is(last, "whose")))
         return end;
     for (size_t at = end; at < ERGO_MIN(stem->count, end + MAX_WHICH_WORDS); at++) {
         const ergo_lexeme *word = &stem->words[at];
@@ -84,7 +86,10 @@ static size_t after_gap(const ergo_stem *stem)
             return at;
         if (ergo_word_is(word->text, ERGO_WORD_RELATIVE))
             return stem->count;
-        const bool after_noun = at > end ? word[-1].n_uses > 0 : !ergo_lexeme_is(last, "which");
+        const bool after_noun = at > end ? word[-1].n_uses > 0
+                                         : ergo_lexeme_is(last, "what") || stem->gap_size > 1 ||
+                                               !ergo_use_as(word, ERGO_NOUN) ||
+                                               ergo_use_as(word, ERGO_NOUN)->cost > 3;
         for (size_t i = 0; after_noun && i < word->n_uses; i++)
             if (word->uses[i].part == ERGO_VERB && word->uses[i].cost < 4)
                 return at;
@@ -92,6 +97,21 @@ static size_t after_gap(const ergo_stem *stem)
     return stem->count;
 }
 
+/* Whether "Budget", for "Which meeting", means a "budget meeting". It does if others are known so.
+ */
+static bool names_one_of(const ergo_reader *reader, ergo_sentence option, const ergo_lexeme *noun)
+{
+    const ergo_word_use *use = ergo_use_as(noun, ERGO_NOUN),
+                        *own = ergo_use_as(option.words, ERGO_NOUN);
+    bool others = false;
+    for (size_t i = 0; use && own && option.count == 1 && i < reader->individuals.count; i++) {
+        const ergo_referent *it = reader->individuals.items[i];
+        if (strcmp(it->head, own->lemma) == 0)
+            return false;
+        others |= strcmp(it->head, use->lemma) == 0 && it->words.count == 2 && !it->owner;
+    }
+    return others;
+}
 /* "Who may vote?" and "Ann" give "Ann may vote". "What does Ann get?" and "A key" give "does Ann
  * get a key". */
 static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_sentence option,
@@ -114,6 +134,8 @@ static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_se
     if (!inverted && !ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE)) {
         append(arena, &words, stem->words, stem->gap);
         append(arena, &words, option.words, option.count);
+        if (names_one_of(reader, option, after - 1))
+            append(arena, &words, after - 1, 1);
         append(arena, &words, after, n_after);
         meaning = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
     }

@@ -71,7 +71,7 @@ static const char *axis_of(const ergo_passage *passage, const ergo_place *place,
     const char *only = only_member(axes);
     const bool counted = place->placing == ERGO_NTH_PLACE;
     const bool from_left =
-        strcmp(only, ERGO_AXIS_ACROSS) == 0 && says(passage, ERGO_WORD_FROM_THE_LEFT);
+        strcmp(only, ERGO_AXIS_ACROSS) == 0 && !says(passage, ERGO_WORD_FROM_THE_RIGHT);
     return *only && (!counted || from_left) ? only : ERGO_AXIS_TIME;
 }
 
@@ -156,11 +156,14 @@ static size_t stated_size(const ergo_passage *passage)
     size_t size = 0, listed = 0;
     for (size_t i = 0; i < passage->premises.count; i++) {
         const ergo_sentence *text = &passage->premises.items[i].text;
-        if (gives_place(passage, i))
-            continue;
-        listed = ERGO_MAX(listed, listed_in(text));
+        const bool clue = gives_place(passage, i);
+        listed = clue ? listed : ERGO_MAX(listed, listed_in(text));
         for (const ergo_lexeme *word = text->words; word < text->words + text->count; word++) {
-            if (!word->is_number || word->unit || word->value < 3 || word->value > 100)
+            /* A clue may say "Among four sisters" or "the eldest of the four". */
+            const bool of_all = word > text->words && (ergo_lexeme_is(word - 1, "among") ||
+                                                       ergo_lexeme_is(word - 1, "the"));
+            if (!word->is_number || (clue && !of_all) || word->unit || word->value < 3 ||
+                word->value > 100)
                 continue;
             if (size && size != (size_t)word->value)
                 return SIZE_MAX;
@@ -196,6 +199,23 @@ static bool sets_scene(const ergo_world *world, const ergo_sentence *text, bool 
                    : !named && ergo_phrase_within(text->words, text->count, ERGO_WORD_NO_TIES);
 }
 
+/* "Oslo" and "the Oslo branch" must not get two places, nor "Ann" and "Ann's talk". */
+static bool are_distinct(const ergo_world *world, const ergo_u32s *things)
+{
+    for (size_t i = 0; i < things->count; i++) {
+        const ergo_referent *a = world->things.items[things->items[i]].referent;
+        for (size_t k = 0; k < things->count; k++) {
+            const ergo_referent *b = world->things.items[things->items[k]].referent;
+            if (i != k && (a->owner == b->owner || !a->owner) &&
+                ergo_strings_within(&a->words, &b->words))
+                return false;
+            if (b->owner == a)
+                return false;
+        }
+    }
+    return true;
+}
+
 void ergo_world_order(ergo_world *world, ergo_passage *passage)
 {
     if (!is_puzzle(passage))
@@ -206,13 +226,15 @@ void ergo_world_order(ergo_world *world, ergo_passage *passage)
     for (size_t i = 0; i < world->orders.count; i++)
         for (size_t t = 0; t < world->orders.items[i].things.count; t++)
             ERGO_PUSH(world->arena, &everyone, world->orders.items[i].things.items[t]);
-    for (uint32_t t = 0; !stated && t < world->things.count; t++)
-        if (world->things.items[t].referent->named && !world->things.items[t].referent->fixed)
+    const bool of_names = everyone.count && world->things.items[*everyone.items].referent->named;
+    for (uint32_t t = 0; !stated && of_names && t < world->things.count; t++)
+        if (world->things.items[t].referent->named && !world->things.items[t].referent->fixed &&
+            !world->things.items[t].referent->place)
             ERGO_PUSH(world->arena, &everyone, t);
     ergo_u32s_make_set(&everyone);
     const size_t size = stated ? stated : everyone.count;
-    bool fits =
-        size <= ERGO_MAX_ORDER_SIZE && everyone.count <= size && size > 1 && !world->arena->failed;
+    bool fits = size <= ERGO_MAX_ORDER_SIZE && everyone.count <= size && size > 1 &&
+                are_distinct(world, &everyone) && !world->arena->failed;
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
         /* With no count given, "last" is the last of those named only if no premise says "third".

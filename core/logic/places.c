@@ -1,6 +1,7 @@
 #include "core/logic/places.h"
 
 #include "core/logic/noun_phrases.h"
+#include "core/logic/uses.h"
 
 static const struct {
     ergo_word_class class;
@@ -25,7 +26,9 @@ static const char *const axes[] = {
 static void read_adjective(const char *plain, bool less, ergo_place *place)
 {
     ergo_degree degree = ergo_word_degree(plain);
-    if (strcmp(plain, "new") == 0)
+    if (strcmp(plain, "quick") == 0)
+        degree = ergo_word_degree("fast");
+    else if (strcmp(plain, "new") == 0)
         degree = ergo_word_degree("young");
     else if (strcmp(plain, "expensive") == 0)
         degree = ergo_word_degree("costly");
@@ -36,7 +39,7 @@ static void read_adjective(const char *plain, bool less, ergo_place *place)
 }
 
 /* The last word that gives a direction counts: "right after" is no "right". */
-static ergo_place read_words(const ergo_phrase *phrase)
+static ergo_place read_words(ergo_arena *arena, const ergo_phrase *phrase)
 {
     ergo_place place = {.axis = ""};
     for (size_t i = 0; i < phrase->count; i++) {
@@ -45,9 +48,13 @@ static ergo_place read_words(const ergo_phrase *phrase)
                                      ergo_word_is(word[-1].text, ERGO_WORD_MOST_OR_LEAST));
         if (word->ordinal || word->is_number)
             place.places = word->ordinal ? word->ordinal : (long)ERGO_MIN(word->value, 1000);
+        const size_t size = strlen(word->text);
+        const bool ly = size > 4 && strcmp(word->text + size - 2, "ly") == 0 &&
+                        !ergo_use_as(word, ERGO_ADJECTIVE);
         if (by_adverb || word->degree)
-            read_adjective(by_adverb ? word->text : word->plain, by_adverb && *word[-1].text == 'l',
-                           &place);
+            read_adjective(by_adverb ? ergo_arena_text(arena, word->text, ly ? size - 2 : size)
+                                     : word->plain,
+                           by_adverb && *word[-1].text == 'l', &place);
         for (size_t p = 0; p < ERGO_COUNT(poles); p++)
             if (ergo_word_is(word->text, poles[p].class) &&
                 !(ergo_lexeme_is(word, "end") && *place.axis))
@@ -94,19 +101,48 @@ static const ergo_formula *read_between(ergo_reader *reader, const ergo_phrase *
 
 static const ergo_formula *read_rank(ergo_reader *reader, const ergo_phrase *rank, ergo_frame frame)
 {
-    ergo_arena *arena = reader->arena;
-    if (ergo_holds_word(rank, ERGO_WORD_AT_AN_END)) {
-        frame.place = (ergo_place){ERGO_NTH_PLACE, "", false, false, 1};
-        frame.amount = "at the start";
-        const ergo_formula *first = ergo_atom(arena, &frame);
-        frame.place.reversed = true;
-        frame.amount = "at the end";
-        return ergo_join(arena, ERGO_OR, first, ergo_atom(arena, &frame));
-    }
-    const bool middle = ergo_holds_word(rank, ERGO_WORD_IN_THE_MIDDLE);
-    frame.place.placing = middle ? ERGO_MIDDLE : ERGO_NTH_PLACE;
+    frame.place.placing = ERGO_NTH_PLACE;
     frame.place.places = ERGO_MAX(frame.place.places, 1);
-    return ergo_atom(arena, &frame);
+    if (ergo_holds_word(rank, ERGO_WORD_AT_AN_END))
+        frame.place = (ergo_place){ERGO_AT_END, "", false, false, 0};
+    else if (ergo_holds_word(rank, ERGO_WORD_IN_THE_MIDDLE))
+        frame.place.placing = ERGO_MIDDLE;
+    return ergo_atom(reader->arena, &frame);
+}
+
+/* In "earns more than" and "sold the most cars" the verb says what is compared. In "has a higher
+ * score" the noun does. */
+static void read_verb_and_noun(ergo_reader *reader, const ergo_phrase *words, ergo_frame *frame)
+{
+    static const char *const adjectives[][2] = {{"cost", "costly"}, {"weigh", "heavy"}};
+    const ergo_lexeme *first = words->words, *last = first + words->count - 1;
+    last -= ergo_lexeme_is(last, "than");
+    const bool much = ergo_word_is(first->text, ERGO_WORD_MORE_OR_LESS) ||
+                      ergo_word_is(first->text, ERGO_WORD_MOST_OR_LEAST);
+    const ergo_word_use *noun =
+        last > first && !ergo_use_as(last, ERGO_ADJECTIVE) && !ergo_use_as(last, ERGO_ADVERB)
+            ? ergo_use_as(last, ERGO_NOUN)
+            : NULL;
+    if (much && (last == first || noun)) {
+        const char *axis = frame->head;
+        for (size_t i = 0; i < ERGO_COUNT(adjectives); i++)
+            axis = strcmp(axis, adjectives[i][0]) == 0 ? adjectives[i][1] : axis;
+        reader->failed |= strcmp(axis, "be") == 0 || frame->part != ERGO_VERB;
+        read_adjective(axis, *first->text != 'm', &frame->place);
+        frame->head = "be";
+        if (noun)
+            ergo_add_role(reader, frame, (ergo_role){noun->lemma, NULL, true, ""});
+    } else if (noun && last[-1].degree && !ergo_holds_word(words, ERGO_WORD_ORDERED_AS) &&
+               !ergo_word_is(noun->lemma, ERGO_WORD_PLACE_NOUN)) {
+        reader->failed |= strcmp(frame->head, "have") != 0 && strcmp(frame->head, "get") != 0;
+        frame->head = noun->lemma;
+    }
+    if (strcmp(frame->place.axis, ERGO_AXIS_DOWN) == 0 &&
+        ergo_word_is(frame->head, ERGO_WORD_RANKING_VERB))
+        frame->place.axis = ERGO_AXIS_TIME;
+    if (strcmp(frame->head, "bear") == 0 &&
+        (!*frame->place.axis || strcmp(frame->place.axis, ERGO_AXIS_TIME) == 0))
+        read_adjective("old", frame->place.reversed, &frame->place);
 }
 
 const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phrase,
@@ -125,18 +161,68 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phra
     }
     if (words->category == ERGO_LISTED)
         return read_between(reader, phrase, setting, placed);
-    placed.place = read_words(words);
+    placed.place = read_words(reader->arena, words);
     placed.amount = ergo_written(reader, words->category != ERGO_RELATION ? phrase : words);
-    if (strcmp(placed.place.axis, ERGO_AXIS_DOWN) == 0 &&
-        ergo_word_is(placed.head, ERGO_WORD_RANKING_VERB))
-        placed.place.axis = ERGO_AXIS_TIME;
+    read_verb_and_noun(reader, words, &placed);
     if (words->category != ERGO_RELATION)
         return read_rank(reader, words, placed);
     placed.place.placing = ERGO_BEFORE;
+    if (ergo_lexeme_is(words->words, "as")) {
+        /* To be as tall is to be no shorter. */
+        read_adjective(words->words[1].text, true, &placed.place);
+        placed.amount = ergo_arena_format(reader->arena, "less %s than", words->words[1].text);
+        return ergo_not(reader->arena, relate(reader, phrase->parts[1], setting, &placed));
+    }
     if (ergo_holds_word(words, ERGO_WORD_NEXT_TO))
         placed.place = (ergo_place){ERGO_BESIDE, "", false, false, 1};
     else if (words->count > 1 && ergo_starts_with(words, ERGO_WORD_IMMEDIATELY) &&
              !ergo_lexeme_is(&words->words[1], "of"))
         placed.place.places = 1;
     return relate(reader, phrase->parts[1], setting, &placed);
+}
+
+static const ergo_formula *space_from(ergo_reader *reader, ergo_referent *first,
+                                      ergo_setting setting, const void *context)
+{
+    const ergo_phrase *phrase = context;
+    const long places = (long)ERGO_MIN(phrase->words->value, 1000) + 1;
+    const ergo_frame frame = {"be",
+                              ERGO_VERB,
+                              ERGO_DOES,
+                              {{"object", first, true, ""}},
+                              1,
+                              .place = {ERGO_BESIDE, "", false, false, places},
+                              .auxiliary = "is",
+                              .verb = "",
+                              .base = "",
+                              .amount =
+                                  ergo_arena_format(reader->arena, "%ld places from", places)};
+    return relate(reader, phrase->parts[3], setting, &frame);
+}
+
+const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_phrase *phrase,
+                                      ergo_setting setting)
+{
+    /* Two women between them may not be all who are. */
+    reader->failed |=
+        phrase->words->unit || ergo_starts_with(phrase->parts[1], ERGO_WORD_SOME_OF_A_ROW);
+    return ergo_read_noun_phrase(reader, phrase->parts[2], ERGO_AS_SUBJECT, setting,
+                                 (ergo_scope){space_from, phrase});
+}
+
+void ergo_place_by_verb(const ergo_reader *reader, ergo_frame *frame)
+{
+    const char *head = frame->head;
+    const bool follows = strcmp(head, "follow") == 0 && reader->sequence;
+    const bool precedes =
+        strcmp(head, "precede") == 0 || (strcmp(head, "beat") == 0 && reader->race);
+    if (strcmp(frame->roles->name, "subject") != 0)
+        return;
+    if (frame->n_roles == 1 && strcmp(head, "win") == 0 && reader->race) {
+        frame->place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, 1};
+    } else if (frame->n_roles == 2 && strcmp(frame->roles[1].name, "object") == 0 &&
+               (follows || precedes)) {
+        frame->place = (ergo_place){ERGO_BEFORE, ERGO_AXIS_TIME, follows, false, 0};
+        frame->roles[1].name = "than";
+    }
 }

@@ -8,4 +8,11 @@
 const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phrase,
                                     ergo_setting setting, const void *frame);
 
+/* "two cars between the Ford and the Audi" */
+const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_phrase *phrase,
+                                      ergo_setting setting);
+
+/* Give a frame the place that its verb tells, as "precedes" does, or "wins" in a race. */
+void ergo_place_by_verb(const ergo_reader *reader, ergo_frame *frame);
+
 #endif

@@ -79,6 +79,12 @@ static void drop_occasion(attempt *a, const ergo_sentences *context, const ergo_
 static void read_passage(attempt *a, const ergo_sentences *context)
 {
     const ergo_prove_request *request = a->request;
+    for (size_t i = 0; i < context->count; i++) {
+        const ergo_sentence *it = &context->items[i];
+        a->reader.race |= ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_RACE) &&
+                          ergo_phrase_within(it->words, it->count, ERGO_WORD_ORDERED_AS);
+        a->reader.sequence |= ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_SEQUENCE);
+    }
     a->reader.weekdays = context->count && is_week_of_places(context->items);
     for (size_t i = 0; i < context->count && !a->arena->failed; i++) {
         a->reader.later = a->text + context->items[i].end;

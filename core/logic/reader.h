@@ -44,7 +44,8 @@ typedef struct {
     ergo_antecedent antecedents[2];    /* In a main clause, and in a condition. */
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
     ergo_strings verbs;
-    bool weekdays;                /* The days of the week are the places of an order. */
+    bool race, sequence; /* The passage is about one, so "beats" or "follows" gives an order. */
+    bool weekdays;       /* The days of the week are the places of an order. */
     const ergo_referent *adopter; /* Who owns what the rules call "the deposit" or "the flat". */
     bool muddled;                 /* Two people do, so what was read before is in doubt. */
     size_t statement;             /* Counts the clauses that stand alone. */
@@ -69,6 +70,7 @@ typedef struct {
     bool conditional;       /* In the main part of a sentence that has a condition. */
     bool general;           /* Under a quantifier, "or" or "not", so it reports no one event. */
     bool negated;           /* Straight after "not". */
+    bool denial_lifted;     /* The "not" of "not both" has been put outside the subject. */
     bool none;              /* Its subject is "no" something. */
     bool episodic;          /* Its verb tells what happened, not what happens. */
     bool modal;             /* Its verb has "may", "must" or "will". */

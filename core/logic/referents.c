@@ -51,20 +51,23 @@ static bool fits(const ergo_referent *draft, const ergo_referent *earlier)
            (!draft->owner || draft->owner == earlier->owner);
 }
 
-/* Rules say "the deposit" where a case says "Tom's deposit". That holds for one owner only. */
+/* Rules say "the deposit" where a case says "Tom's deposit" or "the deposit on the flat". That
+ * holds for one owner only. */
 static ergo_referent *adopt(ergo_reader *reader, const ergo_referent *draft)
 {
-    if (!draft->owner || draft->owner->sort != ERGO_INDIVIDUAL)
+    if (draft->owner ? draft->owner->sort != ERGO_INDIVIDUAL
+                     : draft->of_rule || draft->named || draft->n_own_words == draft->words.count)
         return NULL;
     for (size_t i = 0; i < reader->individuals.count; i++) {
         ergo_referent *earlier = reader->individuals.items[i];
         if (!earlier->of_rule || earlier->owner || strcmp(draft->head, earlier->head) != 0 ||
             (draft->exact && draft->words.count != earlier->words.count) ||
+            draft->n_own_words > earlier->words.count ||
             !ergo_strings_within(&earlier->words, &draft->words))
             continue;
-        if (reader->adopter && reader->adopter != draft->owner)
+        if (draft->owner && reader->adopter && reader->adopter != draft->owner)
             reader->failed = reader->muddled = true;
-        reader->adopter = draft->owner;
+        reader->adopter = draft->owner ? draft->owner : reader->adopter;
         /* "Tom's red car" and "Tom's blue car" cannot both be "the car". */
         if (earlier->adopted && !ergo_strings_within(&draft->words, earlier->adopted))
             reader->failed = reader->muddled = true;
@@ -119,6 +122,11 @@ ergo_referent *ergo_referent_fixed(ergo_reader *reader, const char *name, bool p
     return found ? found : ergo_referent_keep(reader, &draft);
 }
 
+static bool is_called(const ergo_referent *referent, ergo_word_class class)
+{
+    return ergo_word_is(referent->head, class) || (referent->named && referent->words.count > 1 &&
+                                                   ergo_word_is(referent->words.items[1], class));
+}
 /* How well a pronoun suits a referent: not at all, if nothing else does, or well. */
 static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
 {
@@ -132,6 +140,11 @@ static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
                    : referent->person || referent->named || variable;
     if (referent->plural && !variable)
         return 0;
+    const bool he = pronoun->count == 1 && ergo_starts_with(pronoun, ERGO_WORD_MASCULINE);
+    const bool she = pronoun->count == 1 && ergo_starts_with(pronoun, ERGO_WORD_FEMININE);
+    if (!variable && ((he && is_called(referent, ERGO_WORD_FEMININE)) ||
+                      (she && is_called(referent, ERGO_WORD_MASCULINE))))
+        return 0;
     if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON))
         return referent->person || (referent->named && !referent->place) ? 2 : variable;
     if (referent->named && !referent->person)
@@ -142,7 +155,7 @@ static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
 /* The best of a statement's referents. *unclear is set if there are several. */
 static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
                               const ergo_phrase *pronoun, const ergo_referent *barred,
-                              bool *unclear)
+                              bool particular, bool *unclear)
 {
     ergo_referent *best = NULL;
     int best_score = 0;
@@ -155,7 +168,8 @@ static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
         if (mention->statement != statement || referent == barred || !fit ||
             (referent->owner && ergo_starts_with(pronoun, ERGO_WORD_POSSESSIVE) &&
              pronoun->category == ERGO_LISTED) ||
-            (past && referent->sort != ERGO_INDIVIDUAL && (!mention->subject || fit < 2)))
+            (past && referent->sort != ERGO_INDIVIDUAL &&
+             (!mention->subject || fit < 2 || particular)))
             continue;
         /* A name may be a man's or a woman's, so being the subject does not settle it. */
         const int score = 4 * fit + (mention->subject && !referent->named) *
@@ -210,11 +224,13 @@ ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pron
     if (position == ERGO_AS_OWNER && setting.subject && suits(pronoun, setting.subject))
         return learn_from(pronoun, setting.subject);
     const ergo_referent *barred = position != ERGO_AS_OWNER ? setting.subject : NULL;
+    /* A report or a question is not about the "a member" of the rule before it. */
+    const bool particular = reader->asking || setting.episodic || setting.fronted;
     for (size_t back = 0; back <= ERGO_MIN(reader->statement, (size_t)2); back++) {
         bool unclear = false;
-        ergo_referent *best = best_in(reader, reader->statement - back, pronoun, barred, &unclear);
-        if (unclear || (best && back && best->sort != ERGO_INDIVIDUAL &&
-                        (reader->asking || setting.episodic || setting.fronted)))
+        ergo_referent *best =
+            best_in(reader, reader->statement - back, pronoun, barred, particular, &unclear);
+        if (unclear)
             break;
         if (best)
             return reach(reader, learn_from(pronoun, best));

@@ -13,7 +13,7 @@ enum {
     ERGO_FORM_SINGULAR = 1,
     ERGO_FORM_PLURAL = 2,
     ERGO_FORM_FINITE = ERGO_FORM_SINGULAR | ERGO_FORM_PLURAL,
-    ERGO_FORM_BASE = 4,
+    ERGO_FORM_BASE = 4, /* Also of an adverb that may stand before its verb. */
     ERGO_FORM_PARTICIPLE = 8,
     ERGO_FORM_ING = 16,
     ERGO_FORM_PASSIVE = 32, /* A participle that has not been given its object. */

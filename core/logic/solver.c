@@ -63,11 +63,15 @@ static Z3_ast encode_place(ergo_solver *s, const ergo_proposition *it)
                                : is_ahead_by(s, own, other, place->places);
     case ERGO_BESIDE:
         return Z3_mk_or(s->z3, 2,
-                        (Z3_ast[]){checked(s, is_ahead_by(s, own, other, 1)),
-                                   checked(s, is_ahead_by(s, other, own, 1))});
+                        (Z3_ast[]){checked(s, is_ahead_by(s, own, other, place->places)),
+                                   checked(s, is_ahead_by(s, other, own, place->places))});
     case ERGO_NTH_PLACE:
         return Z3_mk_eq(s->z3, own,
                         whole(s, place->reversed ? size + 1 - place->places : place->places));
+    case ERGO_AT_END:
+        return Z3_mk_or(s->z3, 2,
+                        (Z3_ast[]){checked(s, Z3_mk_eq(s->z3, own, whole(s, 1))),
+                                   checked(s, Z3_mk_eq(s->z3, own, whole(s, size)))});
     case ERGO_MIDDLE:
     case ERGO_NO_PLACE:
         break;

@@ -34,6 +34,7 @@ typedef enum {
     ERGO_RELATION, /* "taller than", "to the left of" */
     ERGO_RANK,     /* "second from the left" */
     ERGO_SLOT,     /* "third day" */
+    ERGO_SPACING,  /* "two cars between A and B" */
     ERGO_ORDER,    /* "two places behind Ann", "in third place" */
     /* Verb phrases. */
     ERGO_BE,
@@ -98,6 +99,7 @@ typedef enum {
     ERGO_INVERSION,       /* auxiliary, noun phrase, what follows */
     ERGO_GAPPED,          /* noun phrase, complement: "and Bo after Cy" */
     ERGO_VARIABLE_CLAUSE, /* letter: "if P" */
+    ERGO_SPACED,          /* spacing */
     ERGO_THERE_IS,        /* noun phrase */
     ERGO_COMMAND,         /* verb phrase */
     ERGO_ELLIPTIC,        /* predicate: "if damaged" */

@@ -23,7 +23,7 @@ static void add_use(ergo_lexeme *word, ergo_part part, const char *lemma, unsign
 static const char *guess_singular(ergo_arena *arena, const char *text)
 {
     const int size = (int)strlen(text);
-    if (!ends_with(text, "s") || ends_with(text, "ss") || ends_with(text, "us"))
+    if (size < 4 || !ends_with(text, "s") || ends_with(text, "ss") || ends_with(text, "us"))
         return NULL;
     if (ends_with(text, "ies"))
         return ergo_arena_format(arena, "%.*sy", size - 3, text);
@@ -44,7 +44,7 @@ static void add_nouns(ergo_arena *arena, ergo_lexeme *word)
     const char *text = word->text, *singular = ergo_wordnet_lemma(arena, text, ERGO_NOUN);
     const bool listed = ergo_wordnet_has(text, ERGO_NOUN);
     /* "data" and "news" are commoner than what they might be plurals of. */
-    if (singular && (strcmp(singular, text) == 0 ||
+    if (singular && (strcmp(singular, text) == 0 || (word->capital && strlen(singular) < 3) ||
                      (listed && ergo_wordnet_count(text, ERGO_NOUN) >
                                     4 * (ergo_wordnet_count(singular, ERGO_NOUN) + 1))))
         singular = NULL;
@@ -87,7 +87,7 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
         add_use(word, ERGO_ADJECTIVE, text, 0, 0);
     if (ergo_word_is(text, ERGO_WORD_PLAIN_ADVERB) ||
         (ends_with(text, "ly") && ergo_wordnet_has(text, ERGO_ADVERB)))
-        add_use(word, ERGO_ADVERB, text, 0, 0);
+        add_use(word, ERGO_ADVERB, text, ends_with(text, "ly") ? ERGO_FORM_BASE : 0, 0);
     double counts[ERGO_MAX_USES], most = 0;
     for (size_t i = 0; i < word->n_uses; i++) {
         counts[i] = 2.0 + ergo_wordnet_count(word->uses[i].lemma, word->uses[i].part);
@@ -161,6 +161,9 @@ static void find_degree(ergo_arena *arena, ergo_lexeme *word)
     const bool er = ends_with(word->text, "er") || form == ERGO_COMPARATIVE;
     if (er || ends_with(word->text, "st"))
         word->plain = ergo_wordnet_lemma(arena, word->text, ERGO_ADJECTIVE);
+    if (form >= ERGO_COMPARATIVE && ergo_word_degree(word->text).dimension == ERGO_DIMENSION_AGE &&
+        !word->plain)
+        word->plain = "old"; /* "eldest" */
     if (word->plain && strcmp(word->plain, word->text) != 0)
         word->degree = er ? ERGO_COMPARATIVE : ERGO_SUPERLATIVE;
     if (word->degree && !word->n_uses)

@@ -72,7 +72,10 @@ static const ergo_formula *read_denied(ergo_reader *reader, const ergo_phrase *p
     /* "are not both" denies the pair, and by now each is being read alone. */
     if (!phrase->words->opens && phrase->words != reader->first_word &&
         ergo_word_is(phrase->words[-1].text, ERGO_WORD_OF_THE_PAIR))
-        return ergo_reader_fail(reader);
+        return setting.denial_lifted && setting.modality != ERGO_MUST
+                   ? ergo_read_verb_phrase(reader, phrase, setting, gap)
+                   : ergo_reader_fail(reader);
+    reader->failed |= setting.denial_lifted;
     /* "not red but blue" and "not red and not blue" deny only the first. */
     if (phrase->construction == ERGO_JOIN_AND &&
         (phrase->parts[1]->construction == ERGO_DENY ||
@@ -159,4 +162,15 @@ const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_phrase
                                      (ergo_scope){read_after_gap, phrase});
     return ergo_read_frame(reader, phrase, setting,
                            context ? *(ergo_referent *const *)context : NULL);
+}
+
+const ergo_formula *ergo_read_may_or_does(ergo_reader *reader, const ergo_phrase *phrase,
+                                          ergo_setting setting)
+{
+    setting = (ergo_setting){.conditional = true, .subject = setting.subject};
+    const ergo_formula *does = ergo_read_verb_phrase(reader, phrase, setting, NULL);
+    setting.modality = ERGO_MAY;
+    setting.auxiliary = "may";
+    return ergo_join(reader->arena, ERGO_OR, ergo_read_verb_phrase(reader, phrase, setting, NULL),
+                     does);
 }

@@ -8,6 +8,10 @@
  * NULL, or points to the referent that is its missing object. */
 ergo_phrase_reader ergo_read_verb_phrase;
 
+/* That the subject may do a thing, or does it: what "to vote, you must ..." sets a condition on. */
+const ergo_formula *ergo_read_may_or_does(ergo_reader *reader, const ergo_phrase *phrase,
+                                          ergo_setting setting);
+
 /* Take an auxiliary into the setting. True if it denies what follows, as "unable to" does. */
 bool ergo_take_auxiliary(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting);
 
