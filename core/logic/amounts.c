@@ -179,3 +179,38 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *
     frame.comparison = ERGO_AT_LEAST;
     return ergo_join(reader->arena, ERGO_VAGUE, exact, ergo_atom(reader->arena, &frame));
 }
+
+ergo_frame ergo_frame_measured(ergo_arena *arena, ergo_frame frame)
+{
+    const char *attribute = NULL;
+    const ergo_role *object = ergo_frame_role(&frame, "object");
+    if (ergo_frame_is(&frame, "have") && object && frame.n_roles == 2 && *object->filler->head) {
+        attribute = object->filler->noun;
+        frame.head = object->filler->head;
+        for (size_t i = 1; i < object->filler->words.count && frame.n_roles < ERGO_MAX_ROLES; i++)
+            frame.roles[frame.n_roles++] =
+                (ergo_role){object->filler->words.items[i], NULL, true, ""};
+        frame.roles[1] = frame.roles[--frame.n_roles];
+    }
+    if (ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) ||
+        (ergo_frame_is(&frame, "have") && !object) || ergo_word_is(frame.head, ERGO_WORD_EXCEEDS)) {
+        frame.comparison = ergo_word_is(frame.head, ERGO_WORD_EXCEEDS) ? ERGO_MORE : ERGO_EQUAL;
+        frame.head = "be";
+    }
+    ergo_referent *about = frame.roles[0].filler;
+    if (ergo_frame_is(&frame, "be") && about->owner && about->words.count == 1 &&
+        ergo_word_is(about->head, ERGO_WORD_ATTRIBUTE)) {
+        attribute = about->noun;
+        frame.head = ergo_word_is(about->head, ERGO_WORD_LIGHT_MEASURE) ? "be" : about->head;
+        frame.roles[0].filler = about->owner;
+    }
+    if (attribute) {
+        frame.auxiliary = frame.modality ? frame.auxiliary : NULL;
+        frame.verb = frame.base = "have";
+        frame.amount = ergo_arena_format(arena, "a %s of", attribute);
+    }
+    if (ergo_frame_is(&frame, "be") || attribute)
+        frame.roles[0].name = "subject";
+    frame.part = ERGO_VERB;
+    return frame;
+}

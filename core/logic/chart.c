@@ -10,7 +10,8 @@ enum {
     INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING |
                  ERGO_FORM_PASSIVE,
     LONGEST_PHRASE = 7,
-    COST_SCALE = 8, /* What is left over breaks ties, for the "and" with less before it. */
+    COST_SCALE = 8,       /* What is left over breaks ties, for the "and" with less before it. */
+    MOST_EFFORT = 200000, /* For one sentence. */
     NAME_COST = 6,
     /* Past this much, and this much a word, the best reading is too strained to be the true one. */
     MOST_COST = 11 * COST_SCALE,
@@ -299,13 +300,16 @@ const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words,
 {
     if (!count || count > ERGO_MAX_SENTENCE_WORDS)
         return NULL;
-    chart c = {.words = words, .count = count, .effort = effort, .verbs = verbs};
+    const long allowed = ERGO_MIN(*effort, MOST_EFFORT);
+    long left = allowed;
+    chart c = {.words = words, .count = count, .effort = &left, .verbs = verbs};
     c.starting = ergo_arena_array(&c.arena, count + 1, sizeof *c.starting);
     c.phrases = ergo_arena_array(&c.arena, count + 1, sizeof *c.phrases);
-    for (size_t start = count; start-- && *effort > 0 && !c.arena.failed;)
+    for (size_t start = count; start-- && left > 0 && !c.arena.failed;)
         fill_from(&c, start);
     const edge *best = NULL;
-    if (*effort > 0 && !c.arena.failed)
+    *effort -= allowed - left;
+    if (left > 0 && !c.arena.failed)
         for (const edge *e = c.starting[0][goal]; e; e = e->next_of_category)
             if (e->end == count && e->cost <= MOST_COST + (int)count * MOST_COST_A_WORD &&
                 (!best || e->cost < best->cost))
@@ -314,19 +318,4 @@ const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words,
     arena->failed |= c.arena.failed;
     ergo_arena_free(&c.arena);
     return arena->failed ? NULL : tree;
-}
-
-const char *ergo_phrase_brackets(ergo_arena *arena, const ergo_phrase *phrase)
-{
-    if (phrase->construction == ERGO_LEAF)
-        return ergo_arena_format(
-            arena, "%s%s", ergo_phrase_written(arena, phrase->words, phrase->count),
-            phrase->use ? (const char *[]){"/n", "/v", "/adj", "/adv"}[phrase->use->part] : "");
-    ergo_chars text = {0};
-    for (size_t i = 0; i < ERGO_MAX_PARTS; i++)
-        if (phrase->parts[i]) {
-            ergo_chars_put(arena, &text, text.count ? " " : "");
-            ergo_chars_put(arena, &text, ergo_phrase_brackets(arena, phrase->parts[i]));
-        }
-    return ergo_arena_format(arena, "[%s]", ergo_chars_text(&text));
 }

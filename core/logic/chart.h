@@ -23,7 +23,4 @@ typedef struct ergo_phrase {
 const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
                                     ergo_category goal, const ergo_strings *verbs, long *effort);
 
-/* The tree in brackets, for tests and for finding faults. */
-const char *ergo_phrase_brackets(ergo_arena *arena, const ergo_phrase *phrase);
-
 #endif

@@ -1,12 +1,10 @@
 #include "core/logic/clauses.h"
 
-#include "core/logic/exceptions.h"
 #include "core/logic/noun_phrases.h"
+#include "core/logic/noun_predicates.h"
 #include "core/logic/places.h"
 #include "core/logic/quantifiers.h"
 #include "core/logic/verb_phrases.h"
-
-static ergo_phrase_reader read_clause;
 
 static void keep_antecedent(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting)
 {
@@ -137,16 +135,17 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
                       !(how == ERGO_UNLESS || how == ERGO_EVEN_IF);
     setting.conditional = true;
     const ergo_setting supposing = {.condition = true};
-    const ergo_formula *supposed =
-        condition_first(main, condition) ? read_clause(reader, condition, supposing, NULL) : NULL;
-    const ergo_formula *said = read_clause(reader, main, setting, NULL);
+    const ergo_formula *supposed = condition_first(main, condition)
+                                       ? ergo_read_clause(reader, condition, supposing, NULL)
+                                       : NULL;
+    const ergo_formula *said = ergo_read_clause(reader, main, setting, NULL);
     ergo_referent *subject = reader->main_subject;
     if (reader->floating_only && how == ERGO_IF && !supposed) {
         how = ERGO_ONLY_IF;
         reader->floating_only = false;
     }
     if (!supposed)
-        supposed = read_clause(reader, condition, supposing, NULL);
+        supposed = ergo_read_clause(reader, condition, supposing, NULL);
     if (subject && subject->sort != ERGO_VARIABLE)
         subject = subject->owner && subject->owner->sort == ERGO_VARIABLE ? subject->owner : NULL;
     if (how == ERGO_IF && !nested)
@@ -156,7 +155,7 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
     const ergo_formula *rule = join_condition(reader, how, said, supposed);
     if (!phrase->parts[2])
         return rule;
-    const ergo_formula *in_which_case = read_clause(reader, phrase->parts[2], setting, NULL);
+    const ergo_formula *in_which_case = ergo_read_clause(reader, phrase->parts[2], setting, NULL);
     return ergo_join(reader->arena, ERGO_AND, rule,
                      ergo_join(reader->arena, ERGO_IMPLIES, supposed, in_which_case));
 }
@@ -182,7 +181,7 @@ static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase
         ergo_referent_hoist(reader, subject);
     setting.conditional = true;
     return ergo_join(reader->arena, ERGO_IMPLIES, otherwise,
-                     read_clause(reader, phrase->parts[0], setting, NULL));
+                     ergo_read_clause(reader, phrase->parts[0], setting, NULL));
 }
 
 /* "If the light is red, stop" tells whoever reads it what they must do. */
@@ -252,18 +251,18 @@ static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *
                                     ergo_lexeme_is(fronted->words, "of"));
     if (!of_all && (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP))
         setting.fronted = fronted;
-    return read_clause(reader, phrase->parts[1], setting, NULL);
+    return ergo_read_clause(reader, phrase->parts[1], setting, NULL);
 }
 
-static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *phrase,
-                                       ergo_setting setting, const void *context)
+const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_phrase *phrase,
+                                     ergo_setting setting, const void *context)
 {
     const ergo_construction construction = phrase->construction;
     const ergo_phrase *const *parts = phrase->parts;
     if (!ergo_reader_step(reader))
         return ergo_true();
     if (ergo_is_joined(phrase))
-        return ergo_read_joined(reader, phrase, setting, read_clause, context);
+        return ergo_read_joined(reader, phrase, setting, ergo_read_clause, context);
     if (construction >= ERGO_IF && construction <= ERGO_EVEN_IF)
         return setting.condition ? ergo_reader_fail(reader)
                                  : read_conditional(reader, phrase, setting);
@@ -288,7 +287,7 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
     if (construction == ERGO_DENY) {
         const size_t hoisted = reader->hoisted.count;
         setting.general = true;
-        const ergo_formula *denied = read_clause(reader, parts[0], setting, NULL);
+        const ergo_formula *denied = ergo_read_clause(reader, parts[0], setting, NULL);
         reader->failed |= reader->hoisted.count != hoisted;
         return ergo_not(reader->arena, denied);
     }
@@ -299,8 +298,9 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
     }
     if (construction == ERGO_BUT_NOT) {
         setting.exception = parts[1];
-        return parts[0]->construction == ERGO_SUBJECT ? read_clause(reader, parts[0], setting, NULL)
-                                                      : ergo_reader_fail(reader);
+        return parts[0]->construction == ERGO_SUBJECT
+                   ? ergo_read_clause(reader, parts[0], setting, NULL)
+                   : ergo_reader_fail(reader);
     }
     if (construction == ERGO_ELLIPTIC) {
         ergo_referent *subject = setting.subject = reader->main_subject;
@@ -325,99 +325,4 @@ static const ergo_formula *read_clause(ergo_reader *reader, const ergo_phrase *p
         return read_command(reader, phrase, setting);
     return construction == ERGO_FRONTED ? read_fronted(reader, phrase, setting)
                                         : ergo_reader_fail(reader);
-}
-
-static const ergo_formula *is_individual(ergo_reader *reader, ergo_referent *referent,
-                                         ergo_setting setting, const void *context)
-{
-    (void)setting, (void)context;
-    return referent->sort == ERGO_INDIVIDUAL ? ergo_true() : ergo_reader_fail(reader);
-}
-/* Clauses that "and" joins at the top are statements of their own, for "other" and for pronouns. */
-static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase *phrase)
-{
-    if (phrase->construction == ERGO_SEQUENCE ||
-        (phrase->construction == ERGO_JOIN_AND && phrase->category == ERGO_CLAUSES &&
-         !ergo_word_within(phrase->words, phrase->count, "or"))) {
-        const ergo_formula *first = read_statement(reader, phrase->parts[0]);
-        return ergo_join(reader->arena, ERGO_AND, first, read_statement(reader, phrase->parts[1]));
-    }
-    if (phrase->construction == ERGO_KNOWN) {
-        /* Whoever knows it must be someone in particular: "nobody knows that" asserts nothing. */
-        ergo_read_noun_phrase(reader, phrase->parts[0], ERGO_AS_SUBJECT,
-                              (ergo_setting){.episodic = true}, (ergo_scope){is_individual, NULL});
-        return reader->asking ? ergo_reader_fail(reader) : read_statement(reader, phrase->parts[1]);
-    }
-    reader->main_subject = NULL;
-    const ergo_formula *body = phrase->construction == ERGO_EXEMPTION
-                                   ? ergo_read_exemption(reader, phrase->parts[0])
-                                   : read_clause(reader, phrase, (ergo_setting){0}, NULL);
-    reader->failed |= reader->floating_only;
-    return ergo_close_statement(reader, body);
-}
-
-/* "Does it ship free if it costs 60 euros?" supposes that it does. */
-static const ergo_formula *read_question(ergo_reader *reader, const ergo_phrase *phrase)
-{
-    if (phrase->construction != ERGO_IF)
-        return read_statement(reader, phrase);
-    const ergo_formula *asked = read_clause(reader, phrase->parts[0], (ergo_setting){0}, NULL);
-    reader->asking = reader->inverted = false;
-    const ergo_formula *supposed = read_statement(reader, phrase->parts[1]);
-    reader->presupposed = ergo_join(reader->arena, ERGO_AND, reader->presupposed, supposed);
-    return asked;
-}
-
-static bool is_hedged(const ergo_lexeme *words, size_t at, size_t count)
-{
-    const ergo_lexeme *word = &words[at], *next = at + 1 < count ? word + 1 : NULL;
-    if (ergo_word_is(word->text, ERGO_WORD_ROUGHLY))
-        return next && next->is_number;
-    if (ergo_lexeme_is(word, "few"))
-        return !at || !ergo_lexeme_is(word - 1, "a");
-    return ergo_word_is(word->text, ERGO_WORD_HEDGE) && !(next && ergo_lexeme_is(next, "both"));
-}
-
-static bool says_less_than_it_seems(const ergo_phrase *tree, const ergo_lexeme *words, size_t count)
-{
-    for (size_t at = 0; at < count; at++)
-        if (is_hedged(words, at, count))
-            return true;
-    return tree->construction != ERGO_EXEMPTION &&
-           (ergo_holds_word(tree, ERGO_WORD_ABOUT_RULES) ||
-            ergo_holds_word(tree, ERGO_WORD_DOES_NOT_APPLY));
-}
-
-ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
-                             ergo_reading_mode mode)
-{
-    const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count,
-                 n_cases = reader->cases.count;
-    reader->asking = mode != ERGO_READ_PREMISE;
-    reader->inverted = mode == ERGO_READ_QUESTION;
-    reader->failed = reader->partial = reader->floating_only = false;
-    reader->hoisted.count = 0;
-    reader->first_word = words;
-    reader->asks = ERGO_DOES;
-    reader->presupposed = ergo_true();
-    const ergo_phrase *tree = ergo_chart_parse(reader->arena, words, count,
-                                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT,
-                                               &reader->verbs, &reader->effort);
-    const ergo_formula *formula = !tree || says_less_than_it_seems(tree, words, count)
-                                      ? ergo_reader_fail(reader)
-                                  : reader->inverted ? read_question(reader, tree)
-                                                     : read_statement(reader, tree);
-    if (!reader->failed && !reader->asking && ergo_word_is(words->text, ERGO_WORD_CONTRASTS))
-        ergo_narrow_earlier_rules(reader, n_cases);
-    if (!reader->failed && ergo_formula_is_closed(formula) &&
-        ergo_formula_is_closed(reader->presupposed))
-        return (ergo_meaning){formula, reader->presupposed, reader->partial, reader->asks};
-    /* A later pronoun may mean something in this sentence, so it must find nothing. */
-    reader->individuals.count = n_individuals;
-    reader->classes.count = n_classes;
-    reader->cases.count = n_cases;
-    reader->last_said = NULL;
-    reader->mentions.count = 0;
-    reader->statement += 2;
-    return (ergo_meaning){NULL, ergo_true(), true, ERGO_DOES};
 }

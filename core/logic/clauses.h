@@ -1,24 +1,9 @@
-/* Clauses, their conditions, and whole sentences. */
+/* Clauses and their conditions. */
 #ifndef ERGO_LOGIC_CLAUSES_H
 #define ERGO_LOGIC_CLAUSES_H
 
 #include "core/logic/reader.h"
 
-typedef enum {
-    ERGO_READ_PREMISE,
-    ERGO_READ_CLAIM,    /* A statement to be judged. */
-    ERGO_READ_QUESTION, /* "May Ann vote?", as the claim that she may. */
-} ergo_reading_mode;
-
-typedef struct {
-    const ergo_formula *formula;     /* NULL if the words were not read. */
-    const ergo_formula *presupposed; /* What they take for granted. */
-    bool partial;                    /* The formula may say less than the words do. */
-    ergo_modality asks; /* Its "could" or "must" is about what is known, and was left out. */
-} ergo_meaning;
-
-/* Read the next sentence of the passage, or a claim about it. */
-ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
-                             ergo_reading_mode mode);
+ergo_phrase_reader ergo_read_clause;
 
 #endif

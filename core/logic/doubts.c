@@ -223,7 +223,7 @@ static bool differ_in_object(const ergo_frame *a, const ergo_frame *b)
            !words_related(x->head, ERGO_NOUN, y->head, ERGO_NOUN);
 }
 
-static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second, bool heads_related)
+static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second)
 {
     const ergo_frame *a = first->frame, *b = second->frame;
     if (strcmp(a->head, b->head) == 0) {
@@ -235,7 +235,7 @@ static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second,
         return false;
     if (share_detail(a, b) || share_detail(b, a))
         return true;
-    return heads_related || (!first->presupposed && mentions(b, a->head)) ||
+    return (!first->presupposed && mentions(b, a->head)) ||
            (!second->presupposed && mentions(a, b->head)) ||
            (a->unit && b->unit && strcmp(a->unit, b->unit) == 0);
 }
@@ -270,6 +270,24 @@ static bool stands_alone(const ergo_passage *passage, const ergo_frame_use *use)
     return true;
 }
 
+static bool is_first_of_head(const ergo_frame_use *uses, const ergo_frame_use *use)
+{
+    for (; uses < use; uses++)
+        if (strcmp(uses->frame->head, use->frame->head) == 0)
+            return false;
+    return true;
+}
+
+/* Between nouns, links.c has already granted what WordNet might. */
+static bool have_related_heads(const ergo_frame_use *uses, const ergo_frame_use *a,
+                               const ergo_frame_use *b)
+{
+    return (a->frame->part != ERGO_NOUN || b->frame->part != ERGO_NOUN) &&
+           !(a->presupposed && b->presupposed) && is_first_of_head(uses, a) &&
+           is_first_of_head(uses, b) &&
+           words_related(a->frame->head, a->frame->part, b->frame->head, b->frame->part);
+}
+
 static bool has_loose_ends(const ergo_passage *passage)
 {
     const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
@@ -281,20 +299,11 @@ static bool has_loose_ends(const ergo_passage *passage)
         if ((use->fact || use->premise == SIZE_MAX) && !use->presupposed &&
             stands_alone(passage, use))
             return true;
-    for (const ergo_frame_use *a = uses; a < end; a++) {
-        bool first_of_head = true;
+    for (const ergo_frame_use *a = uses; a < end; a++)
         for (const ergo_frame_use *b = uses; b < a; b++)
-            first_of_head &= strcmp(a->frame->head, b->frame->head) != 0;
-        for (const ergo_frame_use *b = uses; b < a; b++) {
-            /* Between nouns, links.c has already granted what WordNet might. */
-            const bool nouns = a->frame->part == ERGO_NOUN && b->frame->part == ERGO_NOUN;
-            const bool related =
-                !formal && first_of_head && !nouns && !(a->presupposed && b->presupposed) &&
-                words_related(a->frame->head, a->frame->part, b->frame->head, b->frame->part);
-            if (are_alike(a, b, related) || (!formal && are_turned_round(a->frame, b->frame)))
+            if (are_alike(a, b) || (!formal && (are_turned_round(a->frame, b->frame) ||
+                                                have_related_heads(uses, a, b))))
                 return true;
-        }
-    }
     return false;
 }
 

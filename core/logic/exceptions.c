@@ -1,6 +1,6 @@
 #include "core/logic/exceptions.h"
 
-#include "core/logic/noun_phrases.h"
+#include "core/logic/noun_predicates.h"
 
 static void narrow(ergo_reader *reader, ergo_referent *subject, const ergo_formula *excepted)
 {

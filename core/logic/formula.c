@@ -101,21 +101,21 @@ static bool is_bound(const ergo_referent *referent, const scope *inner)
     return !referent || inner;
 }
 
-static bool is_closed(const ergo_formula *formula, const scope *outer)
+static bool is_closed(const ergo_formula *formula, const scope *outer, size_t *size)
 {
-    if (!formula)
-        return true;
+    if (!formula || ++*size > ERGO_MAX_FORMULA_SIZE)
+        return !formula;
     formula = ergo_formula_core(formula);
     for (size_t i = 0; formula->frame && i < formula->frame->n_roles; i++)
         if (!is_bound(formula->frame->roles[i].filler, outer))
             return false;
     const scope inner = {formula->variable, outer};
-    return is_closed(formula->left, &inner) && is_closed(formula->right, &inner);
+    return is_closed(formula->left, &inner, size) && is_closed(formula->right, &inner, size);
 }
 
 bool ergo_formula_is_closed(const ergo_formula *formula)
 {
-    return is_closed(formula, NULL);
+    return is_closed(formula, NULL, &(size_t){0});
 }
 
 void ergo_formula_visit(const ergo_formula *formula, int sign, ergo_frame_visitor *visit,
@@ -131,6 +131,11 @@ void ergo_formula_visit(const ergo_formula *formula, int sign, ergo_frame_visito
         ergo_formula_visit(formula->left, turns ? -sign : sign, visit, context);
     if (formula->right && op != ERGO_VAGUE)
         ergo_formula_visit(formula->right, sign, visit, context);
+}
+
+bool ergo_frame_is(const ergo_frame *frame, const char *head)
+{
+    return strcmp(frame->head, head) == 0;
 }
 
 const ergo_role *ergo_frame_role(const ergo_frame *frame, const char *name)

@@ -78,7 +78,7 @@ typedef struct {
     long places;
 } ergo_place;
 
-enum { ERGO_MAX_ROLES = 7 };
+enum { ERGO_MAX_ROLES = 7, ERGO_MAX_FORMULA_SIZE = 1000 };
 
 /* The head of the frame which says that two things are one. */
 #define ERGO_SAME_AS "="
@@ -141,7 +141,8 @@ const ergo_formula *ergo_formula_core(const ergo_formula *formula);
 const ergo_formula *ergo_formula_replace(ergo_arena *arena, const ergo_formula *formula,
                                          const ergo_referent *from, ergo_referent *to);
 
-/* Whether a quantifier binds every variable. */
+/* Whether a quantifier binds every variable. False too for a formula past the largest size, since
+ * one that shares its parts can be far larger than the words that gave it. */
 bool ergo_formula_is_closed(const ergo_formula *formula);
 
 /* Call `visit` for each frame. `sign` is 1 where it is affirmed, -1 where it is denied or is a
@@ -150,6 +151,7 @@ typedef void ergo_frame_visitor(void *context, const ergo_frame *frame, int sign
 void ergo_formula_visit(const ergo_formula *formula, int sign, ergo_frame_visitor *visit,
                         void *context);
 
+bool ergo_frame_is(const ergo_frame *frame, const char *head);
 const ergo_role *ergo_frame_role(const ergo_frame *frame, const char *name);
 
 bool ergo_strings_has(const ergo_strings *strings, const char *text);

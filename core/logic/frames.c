@@ -5,6 +5,7 @@
 #include "core/logic/amounts.h"
 #include "core/logic/nominals.h"
 #include "core/logic/noun_phrases.h"
+#include "core/logic/noun_predicates.h"
 #include "core/logic/places.h"
 #include "core/logic/verb_phrases.h"
 
@@ -37,11 +38,6 @@ static const char *usual_verb(ergo_reader *reader, const char *lemma)
     return word.text ? ergo_arena_text(reader->arena, word.text, word.size) : lemma;
 }
 
-static bool is_head(const ergo_frame *frame, const char *head)
-{
-    return strcmp(frame->head, head) == 0;
-}
-
 static void rename_role(ergo_frame *frame, const char *from, const char *to)
 {
     for (size_t i = 0; i < frame->n_roles; i++)
@@ -61,48 +57,11 @@ static const ergo_formula *has(ergo_reader *reader, const ergo_phrase *thing, er
                 plain);
 }
 
-/* "is 20", "costs 20" and "weighs 20" all measure the thing itself. "Ann's score is 20" and "Ann
- * has a score of 20" are "Ann scores 20". */
-static ergo_frame measured(ergo_arena *arena, ergo_frame frame)
-{
-    const char *attribute = NULL;
-    const ergo_role *object = ergo_frame_role(&frame, "object");
-    if (is_head(&frame, "have") && object && frame.n_roles == 2 && *object->filler->head) {
-        attribute = object->filler->noun;
-        frame.head = object->filler->head;
-        for (size_t i = 1; i < object->filler->words.count && frame.n_roles < ERGO_MAX_ROLES; i++)
-            frame.roles[frame.n_roles++] =
-                (ergo_role){object->filler->words.items[i], NULL, true, ""};
-        frame.roles[1] = frame.roles[--frame.n_roles];
-    }
-    if (ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) || (is_head(&frame, "have") && !object) ||
-        ergo_word_is(frame.head, ERGO_WORD_EXCEEDS)) {
-        frame.comparison = ergo_word_is(frame.head, ERGO_WORD_EXCEEDS) ? ERGO_MORE : ERGO_EQUAL;
-        frame.head = "be";
-    }
-    ergo_referent *about = frame.roles[0].filler;
-    if (is_head(&frame, "be") && about->owner && about->words.count == 1 &&
-        ergo_word_is(about->head, ERGO_WORD_ATTRIBUTE)) {
-        attribute = about->noun;
-        frame.head = ergo_word_is(about->head, ERGO_WORD_LIGHT_MEASURE) ? "be" : about->head;
-        frame.roles[0].filler = about->owner;
-    }
-    if (attribute) {
-        frame.auxiliary = frame.modality ? frame.auxiliary : NULL;
-        frame.verb = frame.base = "have";
-        frame.amount = ergo_arena_format(arena, "a %s of", attribute);
-    }
-    if (is_head(&frame, "be") || attribute)
-        frame.roles[0].name = "subject";
-    frame.part = ERGO_VERB;
-    return frame;
-}
-
 static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it,
                                           ergo_setting setting)
 {
     ergo_arena *arena = reader->arena;
-    const ergo_frame frame = measured(arena, it->frame);
+    const ergo_frame frame = ergo_frame_measured(arena, it->frame);
     const ergo_formula *all = ergo_read_threshold(reader, it->amounts[0], frame, setting);
     if (it->amounts[1]) {
         const ergo_formula *second = ergo_read_threshold(reader, it->amounts[1], frame, setting);
@@ -112,7 +71,7 @@ static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it
     }
     /* Whoever returned it within a week returned it. What a rule grants for a week, it may not. */
     const bool happened =
-        setting.modality == ERGO_DOES && !is_head(&frame, "be") && !frame.amount &&
+        setting.modality == ERGO_DOES && !ergo_frame_is(&frame, "be") && !frame.amount &&
         (it->frame.n_roles > 1 || it->passive) &&
         (setting.condition || reader->asking || !(setting.general || setting.conditional));
     return happened ? ergo_join(arena, ERGO_AND, ergo_atom(arena, &it->frame), all) : all;
@@ -175,7 +134,7 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
     if (it.without) {
         const ergo_formula *lacks = ergo_not(arena, has(reader, it.without, setting));
         it.without = NULL;
-        return is_head(&it.frame, "be")
+        return ergo_frame_is(&it.frame, "be")
                    ? lacks
                    : ergo_join(arena, ERGO_AND, finish(reader, it, setting), lacks);
     }
@@ -194,8 +153,8 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
         return finish_amounts(reader, &it, setting);
     /* With nothing after them, these stand for some other verb. */
     reader->failed |= it.frame.n_roles == 1 && !it.passive &&
-                      (is_head(&it.frame, "have") || is_head(&it.frame, "do"));
-    if (is_head(&it.frame, "need") && it.count == 2 &&
+                      (ergo_frame_is(&it.frame, "have") || ergo_frame_is(&it.frame, "do"));
+    if (ergo_frame_is(&it.frame, "need") && it.count == 2 &&
         it.complements[1].phrase->construction == ERGO_INFINITIVE && it.complements->role &&
         !it.passive && !reader->asking && !setting.condition && !setting.negated && !setting.none &&
         !setting.modality && !ergo_is_joined(it.complements->phrase))
@@ -205,7 +164,7 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
                       ergo_read_may_or_does(reader, it.complements[1].phrase->parts[0], setting),
                       has(reader, it.complements->phrase, setting)));
     ergo_place_by_verb(reader, &it.frame);
-    if (!is_head(&it.frame, "lack"))
+    if (!ergo_frame_is(&it.frame, "lack"))
         return ergo_property(reader, it.frame);
     it.frame.head = it.frame.base = "have";
     it.frame.verb = it.frame.auxiliary ? "have" : "has";
@@ -246,7 +205,9 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     const char *word =
         phrase->parts[0]->count == 1 ? phrase->words->text : ergo_written(reader, phrase->parts[0]);
     reader->failed |= strcmp(word, "until") == 0 && !setting.condition && !setting.modality;
-    const bool alone = is_head(&it.frame, "be") && it.frame.n_roles == 1;
+    /* "two of Ann, Bo and Cy" is said of none of them. */
+    reader->failed |= strcmp(word, "of") == 0 && it.amounts[0] && ergo_is_joined(object);
+    const bool alone = ergo_frame_is(&it.frame, "be") && it.frame.n_roles == 1;
     if (strcmp(word, "without") == 0 && !it.without &&
         (!it.passive || setting.negated || setting.none) &&
         (setting.negated || setting.none || setting.modality == ERGO_DOES)) {
@@ -318,9 +279,10 @@ static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting se
         return fill_with(reader, next.phrase, setting, &it);
     if (next.phrase->category != ERGO_NP)
         return fill_opaque(reader, it, setting, next.role, next.phrase);
-    it.role = (ergo_role){
-        next.role, NULL,
-        is_head(&it.frame, "have") || ergo_holds_word(next.phrase, ERGO_WORD_NOT_A_DETAIL), ""};
+    it.role = (ergo_role){next.role, NULL,
+                          ergo_frame_is(&it.frame, "have") ||
+                              ergo_holds_word(next.phrase, ERGO_WORD_NOT_A_DETAIL),
+                          ""};
     return ergo_read_noun_phrase(reader, next.phrase, ERGO_AS_OBJECT, setting,
                                  (ergo_scope){fill_role, &it});
 }
@@ -405,16 +367,17 @@ const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_phrase *phra
     if (state && !gap && state->count == 1 &&
         (state->category == ERGO_LISTED
              ? ergo_starts_with(state, ERGO_WORD_COMPLEMENTARY) &&
-                   (is_head(&it.frame, "come") || is_head(&it.frame, "turn") ||
-                    is_head(&it.frame, "stay"))
-             : state->category == ERGO_ADJ && !setting.negated && !is_head(&it.frame, "come"))) {
+                   (ergo_frame_is(&it.frame, "come") || ergo_frame_is(&it.frame, "turn") ||
+                    ergo_frame_is(&it.frame, "stay"))
+             : state->category == ERGO_ADJ && !setting.negated &&
+                   !ergo_frame_is(&it.frame, "come"))) {
         setting.auxiliary = NULL;
         return ergo_read_frame(reader, state, setting, NULL);
     }
     add_complement(reader, &it, setting.fronted, NULL);
     setting.fronted = NULL;
     if (gap) {
-        reader->failed |= it.frame.part != ERGO_VERB || is_head(&it.frame, "be");
+        reader->failed |= it.frame.part != ERGO_VERB || ergo_frame_is(&it.frame, "be");
         ergo_add_role(reader, &it.frame, (ergo_role){"object", gap, false, ""});
     }
     return fill(reader, it, setting);

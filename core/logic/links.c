@@ -204,7 +204,7 @@ void ergo_world_link(ergo_world *world, const ergo_strings *done)
     ergo_u32s *by_head = ERGO_NEW(world->arena, ergo_u32s, n_heads);
     for (uint32_t i = 0; by_head && !world->too_large && i < world->propositions.count; i++)
         ERGO_PUSH(world->arena, &by_head[world->propositions.items[i].head], i);
-    world->too_large |= world->arena->failed;
+    world->too_large |= world->arena->failed || n_heads > ERGO_MAX_HEADS;
     world->n_nodes = 0;
     for (size_t a = 0; by_head && a < n_heads; a++)
         for (size_t b = 0; b < n_heads && !world->too_large; b++)

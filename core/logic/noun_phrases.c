@@ -3,7 +3,8 @@
  * up. quantifiers.c binds the variables. */
 #include "core/logic/noun_phrases.h"
 
-#include "core/logic/nominals.h"
+#include "core/logic/descriptions.h"
+#include "core/logic/noun_predicates.h"
 #include "core/logic/quantifiers.h"
 #include "core/logic/verb_phrases.h"
 
@@ -11,12 +12,6 @@ typedef struct {
     ergo_position position;
     ergo_scope scope;
 } noun_task;
-
-/* A noun phrase, taken apart. */
-typedef struct {
-    const ergo_phrase *whole, *determiner;
-    ergo_nominal nominal;
-} noun_phrase;
 
 static const ergo_formula *apply(ergo_reader *reader, ergo_referent *referent, ergo_setting setting,
                                  const noun_task *task)
@@ -27,110 +22,7 @@ static const ergo_formula *apply(ergo_reader *reader, ergo_referent *referent, e
     return task->scope.read(reader, referent, setting, task->scope.context);
 }
 
-static const ergo_formula *take_owner(ergo_reader *reader, ergo_referent *referent,
-                                      ergo_setting setting, const void *context)
-{
-    (void)setting;
-    ergo_referent **owner = *(ergo_referent * *const *)context;
-    reader->failed |= *owner != NULL;
-    *owner = referent;
-    return ergo_true();
-}
-
-static noun_phrase take_apart(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting)
-{
-    noun_phrase np = {.whole = phrase};
-    const ergo_phrase *first = phrase->parts[0], *second = phrase->parts[1];
-    if (phrase->construction == ERGO_NP_WHOEVER) {
-        np.determiner = first;
-        np.nominal.posts[0] = second;
-        np.nominal.n_posts = second != NULL;
-        return np;
-    }
-    if (phrase->construction == ERGO_NP_OWNED) {
-        /* "Gail's" is Gail's one of what was last owned. */
-        second = reader->last_owned = second ? second : reader->last_owned;
-        np.determiner = phrase->parts[2];
-        reader->failed |= !second;
-        if (!second)
-            return np;
-    }
-    np.nominal = ergo_nominal_of(reader, second ? second : first);
-    ergo_referent **owner = &np.nominal.owner;
-    if (phrase->construction == ERGO_NP_OWNED)
-        ergo_read_noun_phrase(reader, first, ERGO_AS_OWNER, setting,
-                              (ergo_scope){take_owner, &owner});
-    else if (second && ergo_starts_with(first, ERGO_WORD_POSSESSIVE))
-        *owner = ergo_pronoun_resolve(reader, first, ERGO_AS_OWNER, setting);
-    else if (second)
-        np.determiner = first;
-    /* The number in "the two doors" says nothing of each. */
-    ergo_nominal *nominal = &np.nominal;
-    if (second && nominal->n_modifiers && nominal->modifiers[0]->category == ERGO_NUMBER &&
-        !nominal->modifiers[0]->words->unit && (nominal->head->form & ERGO_FORM_PLURAL))
-        memmove(nominal->modifiers, nominal->modifiers + 1,
-                --nominal->n_modifiers * sizeof(const ergo_phrase *));
-    return np;
-}
-
-static bool has_label(const ergo_nominal *nominal)
-{
-    return nominal->n_modifiers &&
-           nominal->modifiers[nominal->n_modifiers - 1]->words > nominal->head->words;
-}
-
-static bool is_name(const noun_phrase *np)
-{
-    const ergo_phrase *head = np->nominal.head;
-    return np->whole->construction == ERGO_NP_BARE && (head->form & ERGO_FORM_SINGULAR) &&
-           !ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO) &&
-           (has_label(&np->nominal) ||
-            (head->words->capital && !(head->words->opens && np->nominal.n_posts)));
-}
-
-static bool is_definite(const noun_phrase *np)
-{
-    return (np->nominal.owner && !np->determiner) ||
-           (np->determiner && np->nominal.head &&
-            (ergo_phrase_is(np->determiner->words, np->determiner->count, ERGO_WORD_DEFINITE) ||
-             ergo_lexeme_is(np->determiner->words, "both")));
-}
-
-/* An individual, new or met before. What a new one's words say of it is taken as so. */
-static ergo_referent *individual(ergo_reader *reader, const noun_phrase *np, ergo_setting setting,
-                                 bool is_new)
-{
-    ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
-    draft.named = is_name(np) && !has_label(&np->nominal);
-    draft.definite = !is_new;
-    draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
-
-    const char *before = np->whole->words == reader->first_word ? "" : np->whole->words[-1].text;
-    draft.place = draft.named && (strcmp(before, "in") == 0 || strcmp(before, "at") == 0 ||
-                                  (ergo_word_is(before, ERGO_WORD_PREPOSITION) && !draft.person &&
-                                   ergo_wordnet_has(draft.head, ERGO_NOUN)));
-    draft.person &= !draft.named;
-    /* "Food is banned" may be meant of whatever is food. */
-    reader->partial |=
-        !draft.named && np->whole->construction == ERGO_NP_BARE && !has_label(&np->nominal);
-    if (np->determiner && ergo_lexeme_is(np->determiner->words, "both")) {
-        draft.exact = reader->partial = true;
-        ERGO_PUSH(reader->arena, &draft.words, "both");
-    }
-    ergo_referent *referent = is_new ? NULL : ergo_referent_find(reader, &draft);
-    if (referent || !(referent = ergo_referent_keep(reader, &draft)))
-        return referent;
-    if ((draft.named && !np->nominal.n_posts) ||
-        (draft.owner && draft.owner->sort != ERGO_INDIVIDUAL && !np->nominal.n_posts))
-        return referent;
-    referent->description =
-        ergo_nominal_describe(reader, &np->nominal, referent, (ergo_setting){0});
-    reader->presupposed =
-        ergo_join(reader->arena, ERGO_AND, reader->presupposed, referent->description);
-    return referent;
-}
-
-static const ergo_formula *read_kind(ergo_reader *reader, const noun_phrase *np,
+static const ergo_formula *read_kind(ergo_reader *reader, const ergo_description *np,
                                      ergo_setting setting, const noun_task *task)
 {
     ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
@@ -153,7 +45,7 @@ static const ergo_formula *read_kind(ergo_reader *reader, const noun_phrase *np,
     return apply(reader, kind, setting, task);
 }
 
-static const ergo_formula *quantify(ergo_reader *reader, const noun_phrase *np,
+static const ergo_formula *quantify(ergo_reader *reader, const ergo_description *np,
                                     ergo_quantity_word how, ergo_setting setting,
                                     const noun_task *task)
 {
@@ -162,7 +54,7 @@ static const ergo_formula *quantify(ergo_reader *reader, const noun_phrase *np,
     return ergo_quantify(reader, &quantifier, setting, task->scope);
 }
 
-static const ergo_formula *read_object(ergo_reader *reader, const noun_phrase *np,
+static const ergo_formula *read_object(ergo_reader *reader, const ergo_description *np,
                                        ergo_quantity_word how, ergo_setting setting,
                                        const noun_task *task)
 {
@@ -175,7 +67,7 @@ static const ergo_formula *read_object(ergo_reader *reader, const noun_phrase *n
     if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || setting.exception)
         return quantify(reader, np, any_is_all ? ERGO_EVERY : how, setting, task);
     if (how == ERGO_ONE && ergo_is_factual(reader, setting))
-        return apply(reader, individual(reader, np, setting, true), setting, task);
+        return apply(reader, ergo_individual_of(reader, np, setting, true), setting, task);
     if (np->nominal.n_posts && how == ERGO_GENERIC && !setting.condition && !setting.negated &&
         !reader->asking && !setting.episodic)
         return quantify(reader, np, ERGO_SOME_OR_ALL, setting, task);
@@ -192,14 +84,14 @@ static const ergo_formula *read_object(ergo_reader *reader, const noun_phrase *n
     return ergo_not(reader->arena, read_kind(reader, np, setting, task));
 }
 
-static bool is_taken_up_later(const ergo_reader *reader, const noun_phrase *np)
+static bool is_taken_up_later(const ergo_reader *reader, const ergo_description *np)
 {
     const char *noun = np->nominal.head->words->text;
     return strcasestr(reader->later, ergo_arena_format(reader->arena, "the %s", noun)) ||
            strcasestr(reader->later, ergo_arena_format(reader->arena, "this %s", noun));
 }
 
-static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *np,
+static const ergo_formula *read_subject(ergo_reader *reader, const ergo_description *np,
                                         ergo_quantity_word how, ergo_setting setting,
                                         const noun_task *task)
 {
@@ -214,15 +106,15 @@ static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *
     /* "May a child vote?" asks about any one child. */
     if (reader->inverted) {
         reader->partial = true;
-        return apply(reader, individual(reader, np, setting, true), setting, task);
+        return apply(reader, ergo_individual_of(reader, np, setting, true), setting, task);
     }
     const bool factual = ergo_is_factual(reader, setting);
     if (how == ERGO_ONE && factual &&
         (setting.episodic || (!setting.modal && is_taken_up_later(reader, np))))
-        return apply(reader, individual(reader, np, setting, true), setting, task);
+        return apply(reader, ergo_individual_of(reader, np, setting, true), setting, task);
     if (how == ERGO_GENERIC && setting.episodic && !setting.conditional && !np->nominal.n_posts &&
         np->nominal.head)
-        return apply(reader, individual(reader, np, setting, false), setting, task);
+        return apply(reader, ergo_individual_of(reader, np, setting, false), setting, task);
     const bool unclear = how == ERGO_ONE && !setting.conditional && !setting.modal &&
                          (reader->asking || setting.episodic);
     /* "Police officers are in the hall" and "A customer wants a refund" may be about only some. */
@@ -238,9 +130,10 @@ static const ergo_formula *read_subject(ergo_reader *reader, const noun_phrase *
 }
 
 /* A rule's "the tenant" is any tenant, if the passage goes on to say that someone is one. */
-static bool is_role_of_someone(ergo_reader *reader, const noun_phrase *np, ergo_setting setting)
+static bool is_role_of_someone(ergo_reader *reader, const ergo_description *np,
+                               ergo_setting setting)
 {
-    if (!is_definite(np) || np->nominal.owner || reader->asking ||
+    if (!ergo_is_definite(np) || np->nominal.owner || reader->asking ||
         !(setting.condition || setting.conditional || setting.modal) ||
         !ergo_lexeme_is(np->determiner->words, "the"))
         return false;
@@ -254,12 +147,12 @@ static bool is_role_of_someone(ergo_reader *reader, const noun_phrase *np, ergo_
 static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase *phrase,
                                           ergo_setting setting, const noun_task *task)
 {
-    const noun_phrase np = take_apart(reader, phrase, setting);
+    const ergo_description np = ergo_description_of(reader, phrase, setting);
     const bool subject = task->position == ERGO_AS_SUBJECT;
     const ergo_phrase *head = np.nominal.head;
     const bool plural = head && ((head->form & ERGO_FORM_FINITE) == ERGO_FORM_PLURAL ||
                                  ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO));
-    const bool quantified = np.determiner && !is_definite(&np);
+    const bool quantified = np.determiner && !ergo_is_definite(&np);
     /* "his sister Mia" is Mia. */
     if (np.nominal.owner && head->words->capital && np.nominal.n_modifiers == 1 &&
         np.nominal.modifiers[0]->use &&
@@ -278,23 +171,24 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
     if (is_role_of_someone(reader, &np, setting))
         return subject ? read_subject(reader, &np, ERGO_ONE, setting, task)
                        : read_kind(reader, &np, setting, task);
-    if (!quantified && !is_definite(&np) && np.nominal.n_modifiers &&
+    if (!quantified && !ergo_is_definite(&np) && np.nominal.n_modifiers &&
         np.nominal.modifiers[0]->category == ERGO_NUMBER && plural) {
         reader->partial = true; /* "Twelve technicians" are a group, known by those words. */
-        return subject ? apply(reader, individual(reader, &np, setting, false), setting, task)
-                       : read_kind(reader, &np, setting, task);
+        return subject
+                   ? apply(reader, ergo_individual_of(reader, &np, setting, false), setting, task)
+                   : read_kind(reader, &np, setting, task);
     }
-    if (is_name(&np) && np.nominal.n_posts)
+    if (ergo_is_name(&np) && np.nominal.n_posts)
         return ergo_reader_fail(reader);
-    if (is_definite(&np) && plural && subject && (np.nominal.n_posts || setting.exception) &&
+    if (ergo_is_definite(&np) && plural && subject && (np.nominal.n_posts || setting.exception) &&
         !setting.condition)
         return quantify(reader, &np, ERGO_EVERY, setting, task);
-    if (is_name(&np) || is_definite(&np) ||
+    if (ergo_is_name(&np) || ergo_is_definite(&np) ||
         (!quantified && !plural && task->position != ERGO_AS_OBJECT && !np.nominal.n_posts &&
          !other))
         return setting.exception
                    ? ergo_reader_fail(reader)
-                   : apply(reader, individual(reader, &np, setting, false), setting, task);
+                   : apply(reader, ergo_individual_of(reader, &np, setting, false), setting, task);
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
     if (task->position == ERGO_AS_OWNER)
         return how == ERGO_AT_LEAST_ONE || how == ERGO_NO || how == ERGO_NOT_EVERY
@@ -387,6 +281,11 @@ static const ergo_formula *read_any(ergo_reader *reader, const ergo_phrase *phra
         return read_classes(reader, phrase, setting, task);
     if (ergo_is_joined(phrase))
         return ergo_read_joined(reader, phrase, setting, read_any, task);
+    if (phrase->construction == ERGO_DENY) {
+        reader->failed |= is_class(phrase->parts[0]) && task->position == ERGO_AS_SUBJECT;
+        setting.general = setting.negated = true;
+        return ergo_not(reader->arena, read_any(reader, phrase->parts[0], setting, task));
+    }
     if (phrase->construction == ERGO_NP_PRONOUN) {
         reader->failed |= setting.exception != NULL;
         return apply(reader, ergo_pronoun_resolve(reader, phrase, task->position, setting), setting,
@@ -410,118 +309,4 @@ const ergo_formula *ergo_read_noun_phrase(ergo_reader *reader, const ergo_phrase
                                           ergo_scope scope)
 {
     return read_any(reader, phrase, setting, &(noun_task){position, scope});
-}
-
-static const ergo_formula *is_same(ergo_reader *reader, ergo_referent *referent,
-                                   ergo_setting setting, const void *context)
-{
-    (void)context;
-    reader->partial = true;
-    return ergo_atom(reader->arena, &(ergo_frame){ERGO_SAME_AS,
-                                                  ERGO_VERB,
-                                                  ERGO_DOES,
-                                                  {{"object", setting.subject, true, ""},
-                                                   {"as", referent, true, ""}},
-                                                  2,
-                                                  .auxiliary = "is",
-                                                  .verb = "",
-                                                  .base = ""});
-}
-
-static bool is_described(const ergo_phrase *phrase)
-{
-    return phrase->construction == ERGO_NP_BARE || phrase->construction == ERGO_NP_DETERMINED ||
-           phrase->construction == ERGO_NP_WHOEVER || phrase->construction == ERGO_NP_OWNED;
-}
-
-const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phrase,
-                                   ergo_setting setting, const void *context)
-{
-    /* "The desserts are cake and fruit" lists them. */
-    const ergo_referent *subject = setting.subject;
-    if (ergo_is_joined(phrase) && !context && subject->plural &&
-        strncasecmp(subject->shown, "the ", 4) == 0)
-        return ergo_reader_fail(reader);
-    if (ergo_is_joined(phrase))
-        return (context ? ergo_read_any_of : ergo_read_joined)(reader, phrase, setting,
-                                                               ergo_read_is_a, context);
-    if (!is_described(phrase) || !ergo_reader_step(reader))
-        return ergo_reader_fail(reader);
-    const noun_phrase np = take_apart(reader, phrase, setting);
-    if (reader->failed)
-        return ergo_true();
-    if (context && (is_name(&np) || (is_definite(&np) && !(phrase->form & ERGO_FORM_PLURAL))))
-        return ergo_read_noun_phrase(reader, phrase, ERGO_AS_OBJECT, setting,
-                                     (ergo_scope){is_same, NULL});
-    const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
-    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || (how == ERGO_NO && !np.nominal.head) ||
-        ergo_word_within(phrase->words, phrase->count, "only") ||
-        ergo_word_within(phrase->words, phrase->count, "other"))
-        return ergo_reader_fail(reader);
-    /* "is the owner" says more than "is an owner", and its denial says less. */
-    reader->partial |= is_definite(&np) && !np.nominal.owner && !context;
-    const ergo_formula *is = ergo_known_class(reader, &np.nominal, phrase, setting.subject);
-    is = is ? is : ergo_nominal_describe(reader, &np.nominal, setting.subject, setting);
-    reader->failed |= is->op == ERGO_TRUE;
-    return how == ERGO_NO ? ergo_not(reader->arena, is) : is;
-}
-
-static const ergo_formula *is_there(ergo_reader *reader, ergo_referent *referent,
-                                    ergo_setting setting, const void *context)
-{
-    const ergo_nominal *nominal = context;
-    if (nominal->n_posts)
-        return ergo_true();
-    return ergo_atom(reader->arena, &(ergo_frame){"exist",
-                                                  ERGO_VERB,
-                                                  setting.modality,
-                                                  {{"subject", referent, true, ""}},
-                                                  1,
-                                                  .verb = "exists",
-                                                  .base = "exist"});
-}
-
-const ergo_formula *ergo_read_existence(ergo_reader *reader, const ergo_phrase *phrase,
-                                        ergo_setting setting, const void *context)
-{
-    if (ergo_is_joined(phrase))
-        return ergo_read_joined(reader, phrase, setting, ergo_read_existence, context);
-    if (!is_described(phrase) || setting.fronted)
-        return ergo_reader_fail(reader);
-    const noun_phrase np = take_apart(reader, phrase, setting);
-    const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
-    const noun_task task = {ERGO_AS_SUBJECT, {is_there, &np.nominal}};
-    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || is_definite(&np) || reader->failed)
-        return ergo_reader_fail(reader);
-    if (how == ERGO_ONE && ergo_is_factual(reader, setting))
-        return apply(reader, individual(reader, &np, setting, true), setting, &task);
-    return quantify(reader, &np, how == ERGO_NO ? ERGO_NO : ERGO_AT_LEAST_ONE, setting, &task);
-}
-
-static const ergo_formula *only_these(ergo_reader *reader, ergo_referent *referent,
-                                      ergo_setting setting, const void *context)
-{
-    const aside_task *it = context;
-    const ergo_scope *scope = &it->task->scope;
-    const ergo_formula *holds = scope->read(reader, referent, setting, scope->context);
-    const ergo_formula *is = ergo_read_is_a(
-        reader, it->aside, (ergo_setting){.condition = true, .subject = referent}, it);
-    return ergo_join(reader->arena, ERGO_IMPLIES, holds, is);
-}
-
-const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_phrase *phrase,
-                                   ergo_setting setting, ergo_scope scope)
-{
-    if (setting.conditional || setting.negated)
-        return ergo_reader_fail(reader);
-    const noun_task task = {ERGO_AS_SUBJECT, scope};
-    const ergo_quantifier all = {ERGO_EVERY, phrase, NULL, &(ergo_nominal){0}, false};
-    const ergo_formula *no_others = ergo_quantify(
-        reader, &all, setting, (ergo_scope){only_these, &(aside_task){phrase, &task}});
-    const bool named =
-        phrase->construction == ERGO_NP_BARE &&
-        is_name(&(noun_phrase){phrase, NULL, ergo_nominal_of(reader, phrase->parts[0])});
-    return named ? ergo_join(reader->arena, ERGO_AND, read_any(reader, phrase, setting, &task),
-                             no_others)
-                 : no_others;
 }

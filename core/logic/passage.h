@@ -2,7 +2,7 @@
 #ifndef ERGO_LOGIC_PASSAGE_H
 #define ERGO_LOGIC_PASSAGE_H
 
-#include "core/logic/clauses.h"
+#include "core/logic/statements.h"
 
 /* A sentence, or a part of one that stands alone. */
 typedef struct {

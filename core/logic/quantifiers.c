@@ -1,6 +1,7 @@
 #include "core/logic/quantifiers.h"
 
-#include "core/logic/noun_phrases.h"
+#include "core/logic/noun_predicates.h"
+#include "core/logic/referents.h"
 
 ergo_quantity_word ergo_quantity_word_of(const ergo_phrase *determiner)
 {

@@ -12,13 +12,7 @@ typedef ERGO_VEC(ergo_lexeme) lexemes;
 static const struct {
     const char *written, *first, *second;
 } contractions[] = {
-    {"can't", "can", "not"},    {"cannot", "can", "not"}, {"won't", "will", "not"},
-    {"shan't", "shall", "not"}, {"it's", "it", "is"},     {"there's", "there", "is"},
-    {"that's", "that", "is"},   {"what's", "what", "is"},
-};
-
-static const char *const endings[][2] = {
-    {"n't", "not"}, {"'ll", "will"}, {"'re", "are"}, {"'ve", "have"}, {"'m", "am"}, {"'s", "'s"},
+#include "core/english/lexicon/contractions.def"
 };
 
 static const struct {
@@ -43,23 +37,20 @@ static void add(ergo_arena *arena, lexemes *out, const char *text, const char *w
 
 static void add_word(ergo_arena *arena, lexemes *out, const char *source, const ergo_word *word)
 {
-    const ergo_word rest = {.start = word->end, .end = word->end};
-    for (size_t i = 0; i < ERGO_COUNT(contractions); i++)
-        if (strcmp(word->folded, contractions[i].written) == 0) {
-            add(arena, out, contractions[i].first, contractions[i].first, word);
-            add(arena, out, contractions[i].second, contractions[i].second, &rest);
-            return;
-        }
     const char *written = ergo_arena_text(arena, source + word->start, word->end - word->start);
     const size_t size = strlen(word->folded);
-    for (size_t i = 0; i < ERGO_COUNT(endings); i++) {
-        const size_t cut = strlen(endings[i][0]);
-        if (size <= cut || strcmp(word->folded + size - cut, endings[i][0]) != 0)
+    for (size_t i = 0; i < ERGO_COUNT(contractions); i++) {
+        const char *first = contractions[i].first, *second = contractions[i].second;
+        const size_t cut = strlen(contractions[i].written);
+        if ((first ? size != cut : size <= cut) ||
+            strcmp(word->folded + size - cut, contractions[i].written) != 0)
             continue;
-        const char *stem = ergo_arena_text(arena, word->folded, size - cut);
-        const size_t before_mark = strcspn(written, "'\xE2");
-        add(arena, out, stem, i ? ergo_arena_text(arena, written, before_mark) : stem, word);
-        add(arena, out, endings[i][1], endings[i][1], &rest);
+        first = first ? first : ergo_arena_text(arena, word->folded, size - cut);
+        /* A name keeps its capital: "Ann" of "Ann's", with either apostrophe. */
+        const bool keeps = *contractions[i].written == '\'';
+        add(arena, out, first,
+            keeps ? ergo_arena_text(arena, written, strcspn(written, "'\xE2")) : first, word);
+        add(arena, out, second, second, &(ergo_word){.start = word->end, .end = word->end});
         return;
     }
     add(arena, out, word->folded, written, word);

@@ -26,6 +26,7 @@ typedef enum {
     ERGO_POST,    /* "in the lab", "who has paid" */
     ERGO_NBAR,    /* A nominal with any of those after it. */
     ERGO_NP,
+    ERGO_NOT_NP,     /* The "not Bo" of "Ann but not Bo". */
     ERGO_QUANTIFIED, /* One with "all" or the like. In a tree it is an ERGO_NP. */
     ERGO_PP,
     ERGO_MEASURE,  /* The "3-day" of "a 3-day pass". */

@@ -3,6 +3,7 @@
 #include "core/logic/frames.h"
 #include "core/logic/nominals.h"
 #include "core/logic/noun_phrases.h"
+#include "core/logic/noun_predicates.h"
 
 static void take_modality(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting)
 {

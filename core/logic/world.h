@@ -6,7 +6,12 @@
 #include "core/base/names.h"
 #include "core/logic/formula.h"
 
-enum { ERGO_MAX_THINGS = 48, ERGO_MAX_PROPOSITIONS = 2500, ERGO_MAX_GROUND_NODES = 100000 };
+enum {
+    ERGO_MAX_THINGS = 48,
+    ERGO_MAX_HEADS = 96,
+    ERGO_MAX_PROPOSITIONS = 2500,
+    ERGO_MAX_GROUND_NODES = 100000
+};
 
 typedef struct {
     ergo_referent *referent;

@@ -1,0 +1,106 @@
+#include "core/logic/descriptions.h"
+
+#include "core/logic/noun_phrases.h"
+
+static const ergo_formula *take_owner(ergo_reader *reader, ergo_referent *referent,
+                                      ergo_setting setting, const void *context)
+{
+    (void)setting;
+    ergo_referent **owner = *(ergo_referent * *const *)context;
+    reader->failed |= *owner != NULL;
+    *owner = referent;
+    return ergo_true();
+}
+
+ergo_description ergo_description_of(ergo_reader *reader, const ergo_phrase *phrase,
+                                     ergo_setting setting)
+{
+    ergo_description np = {.whole = phrase};
+    const ergo_phrase *first = phrase->parts[0], *second = phrase->parts[1];
+    if (phrase->construction == ERGO_NP_WHOEVER) {
+        np.determiner = first;
+        np.nominal.posts[0] = second;
+        np.nominal.n_posts = second != NULL;
+        return np;
+    }
+    if (phrase->construction == ERGO_NP_OWNED) {
+        /* "Gail's" is Gail's one of what was last owned. */
+        second = reader->last_owned = second ? second : reader->last_owned;
+        np.determiner = phrase->parts[2];
+        reader->failed |= !second;
+        if (!second)
+            return np;
+    }
+    np.nominal = ergo_nominal_of(reader, second ? second : first);
+    ergo_referent **owner = &np.nominal.owner;
+    if (phrase->construction == ERGO_NP_OWNED)
+        ergo_read_noun_phrase(reader, first, ERGO_AS_OWNER, setting,
+                              (ergo_scope){take_owner, &owner});
+    else if (second && ergo_starts_with(first, ERGO_WORD_POSSESSIVE))
+        *owner = ergo_pronoun_resolve(reader, first, ERGO_AS_OWNER, setting);
+    else if (second)
+        np.determiner = first;
+    /* The number in "the two doors" says nothing of each. */
+    ergo_nominal *nominal = &np.nominal;
+    if (second && nominal->n_modifiers && nominal->modifiers[0]->category == ERGO_NUMBER &&
+        !nominal->modifiers[0]->words->unit && (nominal->head->form & ERGO_FORM_PLURAL))
+        memmove(nominal->modifiers, nominal->modifiers + 1,
+                --nominal->n_modifiers * sizeof(const ergo_phrase *));
+    return np;
+}
+
+static bool has_label(const ergo_nominal *nominal)
+{
+    return nominal->n_modifiers &&
+           nominal->modifiers[nominal->n_modifiers - 1]->words > nominal->head->words;
+}
+
+bool ergo_is_name(const ergo_description *np)
+{
+    const ergo_phrase *head = np->nominal.head;
+    return np->whole->construction == ERGO_NP_BARE && (head->form & ERGO_FORM_SINGULAR) &&
+           !ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO) &&
+           (has_label(&np->nominal) ||
+            (head->words->capital && !(head->words->opens && np->nominal.n_posts)));
+}
+
+bool ergo_is_definite(const ergo_description *np)
+{
+    return (np->nominal.owner && !np->determiner) ||
+           (np->determiner && np->nominal.head &&
+            (ergo_phrase_is(np->determiner->words, np->determiner->count, ERGO_WORD_DEFINITE) ||
+             ergo_lexeme_is(np->determiner->words, "both")));
+}
+
+ergo_referent *ergo_individual_of(ergo_reader *reader, const ergo_description *np,
+                                  ergo_setting setting, bool is_new)
+{
+    ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
+    draft.named = ergo_is_name(np) && !has_label(&np->nominal);
+    draft.definite = !is_new;
+    draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
+
+    const char *before = np->whole->words == reader->first_word ? "" : np->whole->words[-1].text;
+    draft.place = draft.named && (strcmp(before, "in") == 0 || strcmp(before, "at") == 0 ||
+                                  (ergo_word_is(before, ERGO_WORD_PREPOSITION) && !draft.person &&
+                                   ergo_wordnet_has(draft.head, ERGO_NOUN)));
+    draft.person &= !draft.named;
+    /* "Food is banned" may be meant of whatever is food. */
+    reader->partial |=
+        !draft.named && np->whole->construction == ERGO_NP_BARE && !has_label(&np->nominal);
+    if (np->determiner && ergo_lexeme_is(np->determiner->words, "both")) {
+        draft.exact = reader->partial = true;
+        ERGO_PUSH(reader->arena, &draft.words, "both");
+    }
+    ergo_referent *referent = is_new ? NULL : ergo_referent_find(reader, &draft);
+    if (referent || !(referent = ergo_referent_keep(reader, &draft)))
+        return referent;
+    if ((draft.named && !np->nominal.n_posts) ||
+        (draft.owner && draft.owner->sort != ERGO_INDIVIDUAL && !np->nominal.n_posts))
+        return referent;
+    referent->description =
+        ergo_nominal_describe(reader, &np->nominal, referent, (ergo_setting){0});
+    reader->presupposed =
+        ergo_join(reader->arena, ERGO_AND, reader->presupposed, referent->description);
+    return referent;
+}
