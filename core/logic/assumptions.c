@@ -12,12 +12,15 @@ static bool names_sort(const ergo_frame_use *use)
            about(use)->sort == ERGO_VARIABLE && strcmp(about(use)->head, use->frame->head) == 0;
 }
 
-static bool is_never_said(const ergo_passage *passage, const char *noun)
+/* Whether the noun only ever names whom a rule is for; or, unless `at_all`, is said of no
+ * individual. */
+static bool is_never_said(const ergo_passage *passage, const char *noun, bool at_all)
 {
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
         if (use->frame->part == ERGO_NOUN && strcmp(use->frame->head, noun) == 0 &&
-            !(about(use)->sort == ERGO_VARIABLE && strcmp(about(use)->head, noun) == 0))
+            !(about(use)->sort == ERGO_VARIABLE &&
+              (!at_all || strcmp(about(use)->head, noun) == 0)))
             return false;
     }
     return true;
@@ -59,9 +62,10 @@ static bool concerns(const ergo_frame *frame, const ergo_referent *referent)
     return false;
 }
 
-/* Whether a fact about the individual speaks to a condition on the variable. */
+/* Whether a fact about the individual, or unless `by_fact` any premise, speaks to a condition on
+ * the variable. */
 static bool meets_condition(const ergo_passage *passage, const ergo_referent *variable,
-                            const ergo_referent *individual)
+                            const ergo_referent *individual, bool by_fact)
 {
     const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
     for (const ergo_frame_use *condition = uses; condition < end; condition++) {
@@ -69,8 +73,8 @@ static bool meets_condition(const ergo_passage *passage, const ergo_referent *va
         if (!frame->supposed || frame->part != ERGO_VERB || !concerns(frame, variable))
             continue;
         for (const ergo_frame_use *fact = uses; fact < end; fact++)
-            if (fact->fact && strcmp(fact->frame->head, frame->head) == 0 &&
-                concerns(fact->frame, individual))
+            if ((fact->fact || (!by_fact && fact->premise != SIZE_MAX)) &&
+                strcmp(fact->frame->head, frame->head) == 0 && concerns(fact->frame, individual))
                 return true;
     }
     return false;
@@ -82,7 +86,7 @@ static bool has_rival_sort(const ergo_passage *passage, const ergo_frame_use *so
         const ergo_frame_use *use = &passage->frames.items[i];
         if (names_sort(use) && about(use)->person == about(sort)->person &&
             strcmp(use->frame->head, sort->frame->head) != 0 &&
-            is_never_said(passage, use->frame->head))
+            is_never_said(passage, use->frame->head, true))
             return true;
     }
     return false;
@@ -92,6 +96,7 @@ static void assume_sort(ergo_world *world, const ergo_passage *passage, const er
 {
     ergo_referent *variable = about(sort);
     const ergo_formula atom = {.op = ERGO_ATOM, .frame = sort->frame};
+    const bool unsaid = is_never_said(passage, sort->frame->head, true);
     const bool alone = sort->frame->n_roles == 1 && !has_rival_sort(passage, sort);
     for (uint32_t t = 0, count = (uint32_t)world->things.count; t < count; t++) {
         const ergo_thing thing = world->things.items[t];
@@ -102,9 +107,10 @@ static void assume_sort(ergo_world *world, const ergo_passage *passage, const er
         const bool kind_of =
             !it->named && sort->frame->n_roles == 1 &&
             ergo_wordnet_relates(it->head, ERGO_NOUN, ERGO_KIND_OF, variable->head, ERGO_NOUN, 2);
-        const bool met = meets_condition(passage, variable, it);
-        const bool sure = kind_of || (unsorted && alone && met);
-        if (sure || unsorted || met || (it->person == variable->person && !it->named))
+        const bool met = meets_condition(passage, variable, it, true);
+        const bool sure = unsaid && (kind_of || (unsorted && alone && met));
+        if (sure || (unsaid ? unsorted || met || (it->person == variable->person && !it->named)
+                            : unsorted && meets_condition(passage, variable, it, false)))
             ergo_world_assert(world, ergo_world_ground_as(world, &atom, false, variable, t),
                               sure ? ERGO_FROM_ASSUMPTION : ERGO_FROM_GENEROSITY, 0);
     }
@@ -114,7 +120,7 @@ void ergo_world_assume_sorts(ergo_world *world, const ergo_passage *passage)
 {
     for (size_t i = 0; i < passage->frames.count && !world->too_large; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
-        if (names_sort(use) && is_never_said(passage, use->frame->head))
+        if (names_sort(use) && is_never_said(passage, use->frame->head, false))
             assume_sort(world, passage, use);
     }
 }

@@ -1,6 +1,8 @@
 #include "core/logic/doubts.h"
 
-enum { SENSES = 3, LONG_PASSAGE = 8 };
+#include "core/english/words.h"
+
+enum { SENSES = 3, LONG_PASSAGE = 8, LONG_WORD = 5 };
 
 /* Whether a sentence has a word of what is asked, or of a rule's conclusion, or points back at one.
  */
@@ -288,7 +290,35 @@ static bool have_related_heads(const ergo_frame_use *uses, const ergo_frame_use 
            words_related(a->frame->head, a->frame->part, b->frame->head, b->frame->part);
 }
 
-static bool has_loose_ends(const ergo_passage *passage)
+static void add_words(ergo_arena *arena, const ergo_frame *frame, ergo_strings *words)
+{
+    for (size_t i = 0; i <= frame->n_roles; i++) {
+        const ergo_referent *filler = i ? frame->roles[i - 1].filler : NULL;
+        for (size_t k = 0; k < (filler ? filler->words.count : 1); k++) {
+            const char *word = filler ? filler->words.items[k]
+                               : i    ? frame->roles[i - 1].name
+                                      : frame->head;
+            if (strlen(word) >= LONG_WORD && !ergo_strings_has(words, word))
+                ERGO_PUSH(arena, words, word);
+        }
+    }
+}
+
+/* "large-size" and "large-sized", or "colour" and "color". */
+static bool has_near_spellings(ergo_arena *arena, const ergo_passage *passage)
+{
+    ergo_strings words = {0};
+    for (size_t i = 0; i < passage->frames.count; i++)
+        add_words(arena, passage->frames.items[i].frame, &words);
+    for (size_t a = 0; a < words.count; a++)
+        for (size_t b = 0; b < a; b++)
+            if (*words.items[a] == *words.items[b] &&
+                ergo_edit_distance(words.items[a], words.items[b], 1) <= 1)
+                return true;
+    return false;
+}
+
+static bool has_loose_ends(ergo_arena *arena, const ergo_passage *passage)
 {
     const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
     /* A long list of one-word facts and rules has no paraphrases. */
@@ -304,7 +334,7 @@ static bool has_loose_ends(const ergo_passage *passage)
             if (are_alike(a, b) || (!formal && (are_turned_round(a->frame, b->frame) ||
                                                 have_related_heads(uses, a, b))))
                 return true;
-    return false;
+    return !formal && has_near_spellings(arena, passage);
 }
 
 bool ergo_may_say_more(const ergo_passage *passage, const ergo_world *world)
@@ -322,5 +352,5 @@ bool ergo_may_say_more(const ergo_passage *passage, const ergo_world *world)
         if (!scene && !use->presupposed && !use->frame->place.placing != !world->orders.count)
             return true;
     }
-    return !world->orders.count && has_loose_ends(passage);
+    return !world->orders.count && has_loose_ends(world->arena, passage);
 }

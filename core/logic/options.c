@@ -32,8 +32,9 @@ static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
 ergo_option ergo_option_read(ergo_arena *arena, const char *text, const char *passage)
 {
     const ergo_sentences sentences = ergo_sentences_split(arena, text, passage);
+    static ergo_lexeme no_word = {.text = ""};
     if (sentences.count != 1)
-        return (ergo_option){0};
+        return (ergo_option){.text = {.words = &no_word}};
     return (ergo_option){kind_of(sentences.items->words, sentences.items->count), *sentences.items};
 }
 
@@ -242,6 +243,6 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
         ERGO_PUSH(arena, &passage->claims, meaning);
         ERGO_PUSH(arena, texts, text);
     }
-    if (stem->kind == ERGO_STEM_GAP && !arena->failed)
+    if (stem->kind == ERGO_STEM_GAP && count && !arena->failed)
         combine(arena, options, count, passage->claims.items);
 }

@@ -59,13 +59,15 @@ static void build_world(ergo_world *world, ergo_passage *passage)
 {
     const sources all = list_sources(world->arena, passage);
     for (int pass = 0; pass < 2; pass++) {
-        for (const source *it = all.items; it < all.items + all.count; it++)
-            ergo_world_survey(world, it->formula, it->denied);
+        for (size_t i = 0; i < all.count; i++)
+            ergo_world_survey(world, all.items[i].formula, all.items[i].denied);
         world->n_nodes = 0;
     }
-    for (const source *it = all.items; it < all.items + all.count; it++)
+    for (size_t i = 0; i < all.count; i++) {
+        const source *it = &all.items[i];
         ergo_world_assert(world, ergo_world_ground(world, it->formula, it->denied), it->origin,
                           it->sentence);
+    }
     ergo_world_assume_sorts(world, passage);
     ergo_strings done = {0};
     for (size_t i = 0; i < passage->frames.count; i++) {
@@ -79,7 +81,7 @@ static void build_world(ergo_world *world, ergo_passage *passage)
             ERGO_PUSH(world->arena, &done, use->frame->head);
     }
     ergo_world_link(world, &done);
-    if (!world->too_large)
+    if (!world->too_large && world->propositions.count)
         ergo_world_order(world, passage);
 }
 
@@ -122,7 +124,7 @@ void ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage
         return;
     ergo_world *world = &judge->world;
     ergo_passage_index(arena, passage);
-    if (arena->failed || passage->frames.count > ERGO_MAX_FRAMES)
+    if (arena->failed || !passage->frames.count || passage->frames.count > ERGO_MAX_FRAMES)
         return;
     build_world(world, passage);
     if (world->too_large || arena->failed || ergo_may_have_exception(passage))
