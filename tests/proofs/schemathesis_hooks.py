@@ -3,6 +3,7 @@
 A bad request in an array gets its refusal inside a 200. And some rules cannot be put in a schema.
 """
 
+import copy
 import re
 
 import schemathesis
@@ -18,10 +19,19 @@ BEYOND_A_SCHEMA = [
     r"target is \d+; it must be from 0",
     'influence is part of an explanation, and explain is "none"',
     "graph and triples are both given",
-    "pins are for a question",
+    "pins are for a question|more than the limit of 4096 parts",
     "inferring needs embeddings",
     r"may not hold \\u0000|NUL byte in object key|too big (negative )?integer",
 ]
+
+
+@schemathesis.hook
+def before_load_schema(context, raw_schema):
+    """Covering every form of step takes 20,000 cases, and plans have a fuzzer of their own."""
+    schemas = raw_schema["components"]["schemas"]
+    scans = copy.deepcopy(schemas["Plan"])
+    scans["properties"]["steps"]["items"] = schemas["PlanScan"]
+    schemas["AskRequest"]["properties"]["plan"]["oneOf"][0] = scans
 
 
 @schemathesis.hook
