@@ -79,8 +79,8 @@ static const char *template_of_view(char letter, const ergo_case *of)
         [ERGO_YEAR] = "%1 || '-01-01'",
         [ERGO_QUARTER] = "substr(%1, 1, 5) || printf('%02d-01', 3 * substr(%1, 7) - 2)",
         [ERGO_MONTH] = "%1 || '-01'",
-        [ERGO_WEEK] = "date(substr(%1, 1, 5) || '01-04', '-6 days', 'weekday 1', "
-                      "(7 * (substr(%1, 7) - 1)) || ' days')",
+        [ERGO_WEEK] = ("date(substr(%1, 1, 5) || '01-04', '-6 days', 'weekday 1', "
+                       "(7 * (substr(%1, 7) - 1)) || ' days')"),
         [ERGO_DAY] = "%1",
         [ERGO_SECOND] = "%1"};
     const bool is_time = of->kind == ERGO_TIME;
