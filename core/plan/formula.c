@@ -5,7 +5,7 @@
 #include "core/store/calendar.h"
 
 /* A template that names an argument twice doubles it at each level of an expression. */
-enum { MAX_QUERY_BYTES = 256 << 10, WORK_BYTES = 32 << 20 };
+enum { MAX_QUERY_BYTES = 256 << 10, WORK_BYTES = 8 << 20 };
 
 const char *ergo_write_query(ergo_arena *arena, ergo_writer *writer, const ergo_plan *plan,
                              const char *(*write)(ergo_writer *writer, const ergo_plan *plan))
