@@ -84,6 +84,16 @@ def wait_for(condition, seconds=60):
     return value
 
 
+def abridges(shown, whole):
+    """Whether `shown` is `whole`, less some members and items."""
+    if isinstance(shown, dict):
+        return all(name in whole and abridges(shown[name], whole[name]) for name in shown)
+    if isinstance(shown, list):
+        rest = iter(whole)
+        return all(any(abridges(item, other) for other in rest) for item in shown)
+    return shown == whole
+
+
 def refuse_constant(name):
     raise AssertionError(f"{name} is not JSON")
 

@@ -4,21 +4,11 @@ import json
 import re
 
 import pytest
-from harness import ROOT, environment, run
+from harness import ROOT, abridges, environment, run
 
 README = (ROOT / "README.md").read_text()
 EXAMPLES = re.findall(r"```sh\n(.*?)```\n```(\w+)\n(.*?)```", README, re.DOTALL)
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("models/*/README.md")]
-
-
-def abridges(shown, whole):
-    """Whether `shown` is `whole`, less some members and items."""
-    if isinstance(shown, dict):
-        return all(name in whole and abridges(shown[name], whole[name]) for name in shown)
-    if isinstance(shown, list):
-        rest = iter(whole)
-        return all(any(abridges(item, other) for other in rest) for item in shown)
-    return shown == whole
 
 
 def test_every_command_has_its_reply():
