@@ -47,6 +47,12 @@ void ergo_arena_free(ergo_arena *arena);
      ergo_arena_grow(arena, &(vec)->items, &(vec)->capacity, (vec)->count + (extra), \
                      sizeof(__typeof__((vec)->items[0]))))
 
+/* A loop in which `it` points at each item in turn. The array must not grow meanwhile. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `it` is a name that is declared.
+#define ERGO_EACH(it, vec) \
+    for (__typeof__(*(vec).items) *it = (vec).items; it && it < (vec).items + (vec).count; it++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* Append a value; on failure the array is unchanged. */
 #define ERGO_PUSH(arena, vec, ...)                      \
     do {                                                \

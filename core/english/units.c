@@ -1,8 +1,10 @@
 #include "core/english/units.h"
 
 #include <ctype.h>
+#include <pthread.h>
 #include <string.h>
 
+#include "core/base/names.h"
 #include "core/english/nouns.h"
 
 enum { MAX_SPELLING_BYTES = 20 };
@@ -115,26 +117,51 @@ static const ergo_unit units[] = {
     {"people", ERGO_DIMENSION_QUANTITY, "people", "1", "person|persons|people"},
 };
 
+enum { SLOTS = 16 * ERGO_COUNT(units) }; /* No unit has half as many spellings. */
+
 static void lower_case(const char *text, size_t size, char out[MAX_SPELLING_BYTES])
 {
     for (size_t i = 0; i < size; i++)
         out[i] = (char)tolower((unsigned char)text[i]);
 }
 
-const ergo_unit *ergo_unit_named(const char *text, size_t size)
+/* Every cell with a digit in it asks, so the spellings are hashed, on first use. */
+static struct {
+    const char *text;
+    size_t size;
+    const ergo_unit *unit;
+} slots[SLOTS];
+
+static size_t find_slot(const char *text, size_t size)
 {
-    char lower[MAX_SPELLING_BYTES];
-    if (!size || size > sizeof lower)
-        return NULL;
-    lower_case(text, size, lower);
+    size_t at = ergo_hash(0, text, size) % SLOTS;
+    while (slots[at].text && (slots[at].size != size || memcmp(slots[at].text, text, size) != 0))
+        at = (at + 1) % SLOTS;
+    return at;
+}
+
+static void fill_slots(void)
+{
     for (const ergo_unit *unit = units; unit < units + ERGO_COUNT(units); unit++)
         for (const char *at = unit->spellings, *end; *at; at = end + (*end != '\0')) {
             end = strchrnul(at, '|');
-            if ((size_t)(end - at) == size &&
-                (memcmp(at, text, size) == 0 || (size > 1 && memcmp(at, lower, size) == 0)))
-                return unit;
+            const size_t slot = find_slot(at, (size_t)(end - at));
+            slots[slot].text = at;
+            slots[slot].size = (size_t)(end - at);
+            slots[slot].unit = unit;
         }
-    return NULL;
+}
+
+const ergo_unit *ergo_unit_named(const char *text, size_t size)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    char lower[MAX_SPELLING_BYTES];
+    if (!size || size > sizeof lower)
+        return NULL;
+    pthread_once(&once, fill_slots);
+    lower_case(text, size, lower);
+    const ergo_unit *unit = slots[find_slot(text, size)].unit;
+    return unit || size == 1 ? unit : slots[find_slot(lower, size)].unit;
 }
 
 int ergo_magnitude_named(const char *text, size_t size)

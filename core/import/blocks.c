@@ -53,7 +53,7 @@ static bool is_title(ergo_builder *builder, const ergo_sheet *sheet, size_t at, 
         return false;
     if (row->filled == 1 && row[1].filled > 1 && row[1].count == row->count)
         return row->width == 1 || (row->count > 2 && usual > 2);
-    return 2u * row->filled <= usual || (apart && row->width < usual && usual > 3) ||
+    return 2 * (size_t)row->filled <= usual || (apart && row->width < usual && usual > 3) ||
            (apart && row->width < row[1].filled) || leads_to_header(sheet, at, end, usual);
 }
 
@@ -128,7 +128,7 @@ static bool is_new_header(ergo_builder *builder, const ergo_sheet *sheet, size_t
     const bool is_reshaped =
         row->width > above->width || (row->count != above->count && row->count == row[1].count);
     return apart ? over_values || is_reshaped || 2 * headings > row->filled
-                 : 3 * headings > 2u * row->filled;
+                 : 3 * headings > 2 * (size_t)row->filled;
 }
 
 /* The first row that has more than a title. */
@@ -241,8 +241,7 @@ bool ergo_split_sideways(ergo_builder *builder, ergo_sheet *sheet, ergo_sheet *r
     if (sheet->source.columns)
         return false;
     const size_t margin = next_column(sheet, 0, false);
-    for (ergo_row *row = sheet->rows.items; margin && row < sheet->rows.items + sheet->rows.count;
-         row++) {
+    ERGO_EACH (row, sheet->rows) {
         row->width = (uint16_t)(row->width - ERGO_MIN(row->width, margin));
         row->count =
             (uint16_t)(row->count - (row->count == UINT16_MAX ? 0 : ERGO_MIN(row->count, margin)));

@@ -34,11 +34,29 @@ static ergo_cell_form parse_amount(const char *text, ergo_cell *out)
     return !unit && out->reads[0] && is_code(text) ? ERGO_CELL_CODE : ERGO_CELL_NUMBER;
 }
 
+/* Copy the text with ASCII for the full-width signs and digits of East Asian keyboards. */
+static const char *narrow(const char *text, char copy[ERGO_VALUE_BYTES])
+{
+    size_t size = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at && size + 1 < ERGO_VALUE_BYTES;
+         at++) {
+        const bool is_wide = at[0] == 0xEF && at[1] == 0xBC && at[2] >= 0x81 && at[2] <= 0x9A;
+        at += is_wide ? 2 : 0;
+        copy[size++] = (char)(is_wide ? *at - 0x60 : *at);
+    }
+    copy[size] = '\0';
+    return copy;
+}
+
 void ergo_cell_parse(const char *text, ergo_cell *out)
 {
+    char copy[ERGO_VALUE_BYTES];
     out->form = *text ? ERGO_CELL_WORDS : ERGO_CELL_BLANK;
     out->reads[0] = out->reads[1] = out->short_year = false;
-    if (strnlen(text, ERGO_VALUE_BYTES) == ERGO_VALUE_BYTES || !strpbrk(text, digits))
+    if (strnlen(text, ERGO_VALUE_BYTES) == ERGO_VALUE_BYTES)
+        return;
+    text = strchr(text, '\xEF') ? narrow(text, copy) : text;
+    if (!strpbrk(text, digits))
         return;
     out->form = parse_amount(text, out);
     if (out->form != ERGO_CELL_WORDS)
@@ -107,7 +125,12 @@ bool ergo_cell_is_absent(const char *text, bool among_words)
 
 bool ergo_cell_is_like_amount(const char *text)
 {
-    return strnlen(text, ERGO_VALUE_BYTES) < ERGO_VALUE_BYTES && strpbrk(text, digits);
+    char word[16] = "";
+    for (size_t i = 0; i + 1 < sizeof word && isalpha((unsigned char)text[i + (*text == '-')]); i++)
+        word[i] = (char)tolower((unsigned char)text[i + (*text == '-')]);
+    return (strnlen(text, ERGO_VALUE_BYTES) < ERGO_VALUE_BYTES && strpbrk(text, digits)) ||
+           ergo_word_is(word, ERGO_WORD_UNDER_TWENTY) || ergo_word_is(word, ERGO_WORD_TENS) ||
+           ergo_word_is(word, ERGO_WORD_UNREAD_AMOUNT);
 }
 
 const char *ergo_cell_bare(const char *cell, size_t *size)

@@ -56,7 +56,7 @@ bool ergo_cell_number(const char *text, ergo_way way, double *number);
 bool ergo_cell_is_absent(const char *text, bool among_words);
 bool ergo_cell_is_null(const char *text);
 
-/* Whether it is short and holds a figure, as "ca. 40", "10-20" and "4-4-10" do. */
+/* Whether it is short and holds a figure, as "ca. 40", "10-20" and "twelve" do. */
 bool ergo_cell_is_like_amount(const char *text);
 
 /* A cell less Unicode's spaces, and the ="007" that keeps a spreadsheet from making a number. */

@@ -56,8 +56,54 @@ static ergo_hints hints_of(ergo_builder *builder, const ergo_column *column)
     const ergo_measure named = ergo_measure_in_name(column->name, column->label);
     ergo_measure measure = ergo_measure_in_name(name, ergo_english_name(arena, name));
     measure.scale = measure.scale ? measure.scale : named.scale;
-    return (ergo_hints){column->label, column->table->label, measure, column->kind,
-                        ergo_may_identify(builder, column)};
+    const ergo_table *table = column->table;
+    const char *subject =
+        ergo_arena_format(arena, "%s %s %s", table->label, table->columns.items[0].label,
+                          table->columns.items[table->columns.count > 1].label);
+    return (ergo_hints){column->label, subject,          measure,
+                        column->kind,  column->is_typed, ergo_may_identify(builder, column)};
+}
+
+/* The lower-case word after a number and a space, as in "12 boxes"; or NULL. */
+static const char *counted_word(const char *text)
+{
+    const char *word = ergo_last_word(text);
+    const size_t size = strspn(text, "0123456789.,");
+    return size && word == text + size + 1 && strlen(word) > 2 &&
+                   !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")]
+               ? word
+               : NULL;
+}
+
+/* A word that follows every number is their unit, though no table of units has it. */
+static void take_counted_word(ergo_builder *builder, ergo_column *column)
+{
+    ergo_arena arena = {0};
+    const char *unit = NULL;
+    uint32_t *cells = column->values.count > 1 && !column->unit && column->kind != ERGO_STRING &&
+                              !ergo_word_is(ergo_last_word(column->label), ERGO_WORD_PROSE_NAME) &&
+                              !ergo_names_codes(column->label)
+                          ? ergo_copy_values(&arena, column)
+                          : NULL;
+    for (size_t i = 0; cells && i < column->values.count; i++) {
+        const char *text = ergo_value_text(builder, column, i), *word = counted_word(text);
+        if (ergo_cell_is_absent(text, false))
+            continue;
+        const char *singular =
+            word && ergo_cell_form_of(text) == ERGO_CELL_WORDS ? ergo_singular(&arena, word) : NULL;
+        if (!singular || (unit && strcmp(unit, singular) != 0))
+            cells = NULL;
+        unit = unit || !singular ? unit : ergo_arena_format(&builder->table_arena, "%s", singular);
+        if (cells)
+            cells[i] = ergo_builder_cell(builder,
+                                         ergo_arena_text(&arena, text, (size_t)(word - text) - 1));
+    }
+    if (cells && unit) {
+        ergo_replace_values(builder, column, cells, NULL);
+        column->unit = ergo_plural(&builder->table_arena, unit);
+    }
+    builder->scratch.failed |= arena.failed;
+    ergo_arena_free(&arena);
 }
 
 static void survey_column(ergo_builder *builder, ergo_column *column, ergo_survey *survey)
@@ -65,6 +111,7 @@ static void survey_column(ergo_builder *builder, ergo_column *column, ergo_surve
     const ergo_table *table = column->table;
     ergo_list_values(builder, column);
     ergo_respell_digit_dates(builder, column);
+    take_counted_word(builder, column);
     *survey =
         (ergo_survey){.given = table->source.style, .european = table->source.delimiter == ';'};
     if (column->is_typed)
@@ -177,8 +224,14 @@ static void tell_obstacle(ergo_builder *builder, ergo_column *column, const ergo
         column->remark =
             ergo_warn(builder, "%s: the column %s has several units, and is read in %s", file,
                       column->name, recipe->measure.unit->symbol);
-    } else if (column->kind == ERGO_STRING && 2 * survey->like_amounts > survey->cells &&
-               !ergo_names_codes(column->label) && !ergo_is_unique(column)) {
+    } else if (column->kind == ERGO_STRING &&
+               (2 * survey->like_amounts > survey->cells ||
+                (survey->numbers.cells && ergo_names_amounts(column->label))) &&
+               !ergo_names_codes(column->label) &&
+               !ergo_phrase_has(column->label, ERGO_WORD_YEAR_NAME) &&
+               !ergo_word_is(ergo_last_word(column->label), ERGO_WORD_PROSE_NAME) &&
+               (!ergo_is_unique(column) || ergo_names_amounts(column->label) ||
+                ergo_phrase_has(column->label, ERGO_WORD_DATE_NAME))) {
         column->unread += survey->like_amounts;
     }
 }

@@ -44,6 +44,12 @@ static bool spell_serial(const char *text, char value[ERGO_VALUE_BYTES])
            ergo_parse_number(text, &days) && ergo_serial_date(days, days != floor(days), value);
 }
 
+/* From 1995 to 2035, a band that amounts seldom keep to. */
+static bool spell_recent_serial(const char *text, char value[ERGO_VALUE_BYTES])
+{
+    return strcmp(text, "34700") >= 0 && strcmp(text, "49674") < 0 && spell_serial(text, value);
+}
+
 static bool is_date(const char *iso)
 {
     ergo_value date;
@@ -98,7 +104,7 @@ static bool spell_unix(const char *text, char value[ERGO_VALUE_BYTES])
 }
 
 /* How much the column's name must say, for numbers of a form to be taken as dates. */
-typedef enum { NOTHING_AGAINST, A_PERIOD, AN_EVENT, A_DATE } evidence;
+typedef enum { NOTHING_AGAINST, A_VERB, A_PERIOD, AN_EVENT, A_DATE } evidence;
 
 static const struct {
     speller *spell;
@@ -106,6 +112,7 @@ static const struct {
     const char *told;
 } forms[] = {
     {spell_serial, AN_EVENT, "a spreadsheet's dates (45292 is 2024-01-01)"},
+    {spell_recent_serial, A_VERB, "a spreadsheet's dates (45292 is 2024-01-01)"},
     {spell_year_first, NOTHING_AGAINST, "dates (20240131 is 2024-01-31)"},
     {spell_month, A_PERIOD, "months (202401 is 2024-01)"},
     {spell_year_last, AN_EVENT, "dates that end in their year"},
@@ -124,7 +131,10 @@ static evidence evidence_in(const ergo_column *column)
                        ergo_phrase_has(label, ERGO_WORD_KEY)
                    ? NOTHING_AGAINST
                    : AN_EVENT;
-    return ergo_word_is(last, ERGO_WORD_WHEN_NAME) ? A_PERIOD : NOTHING_AGAINST;
+    if (ergo_word_is(last, ERGO_WORD_WHEN_NAME))
+        return A_PERIOD;
+    return ergo_ends_in(last, "ed") || ergo_word_is(last, ERGO_WORD_CLOCK_NAME) ? A_VERB
+                                                                                : NOTHING_AGAINST;
 }
 
 /* Whether every cell has the form, or is a date already. Such dates are evidence too. */
@@ -140,20 +150,22 @@ static bool has_form(const ergo_builder *builder, const ergo_column *column, siz
             return false;
         spelt += fits;
         dates += other == ERGO_CELL_DATE;
-        if (!spelt && dates > 100000)
-            return false;
     }
     const evidence found = dates ? A_DATE : evidence_in(column);
     const bool is_amount = ergo_phrase_has(column->label, ERGO_WORD_MONEY_NAME) ||
                            ergo_phrase_has(column->label, ERGO_WORD_AMOUNT_NAME);
-    return spelt && found >= forms[form].needed && (found || (spelt >= 3 && !is_amount));
+    return spelt && found >= forms[form].needed && (found > A_VERB || (spelt >= 3 && !is_amount));
 }
 
 void ergo_respell_digit_dates(ergo_builder *builder, ergo_column *column)
 {
     if (column->kind != ERGO_DATE && (column->kind != ERGO_NODE || ergo_names_codes(column->label)))
         return;
-    size_t form = 0;
+    enum { FEWEST_DIGITS = 5 };
+    bool has_digit_runs = false;
+    for (size_t i = 0; i < column->values.count && !has_digit_runs; i++)
+        has_digit_runs = strspn(ergo_value_text(builder, column, i), digits) >= FEWEST_DIGITS;
+    size_t form = has_digit_runs ? 0 : ERGO_COUNT(forms);
     while (form < ERGO_COUNT(forms) && !has_form(builder, column, form))
         form++;
     uint32_t *cells =
@@ -209,14 +221,13 @@ static int first_year_beside(const ergo_column *column, const ergo_column *ancho
 static const ergo_column *find_anchor(const ergo_builder *builder, const ergo_column *column)
 {
     const ergo_table *table = column->table;
-    for (const ergo_column *other = table->columns.items;
-         other < table->columns.items + table->columns.count; other++) {
+    ERGO_EACH (other, table->columns) {
         const bool is_year =
             other->kind == ERGO_NUMBER && ergo_phrase_has(other->label, ERGO_WORD_YEAR_NAME);
         const int reach = first_year_beside(column, other, 0);
         size_t beside = 0, far = 0;
-        for (size_t row = 0;
-             other != column && (is_year || other->kind == ERGO_DATE) && row < table->rows.count;
+        for (size_t row = 0; !far && other != column && (is_year || other->kind == ERGO_DATE) &&
+                             row < table->rows.count;
              row++) {
             const int year = is_short(column, row) ? full_year(builder, other, row) : 0;
             const int own = year ? year_from(year + reach, year_of(builder, column, row)) : 0;
@@ -311,11 +322,11 @@ static bool has_short_years(const ergo_column *column)
 
 ergo_status ergo_settle_dates(ergo_builder *builder, ergo_table *table, ergo_error *err)
 {
-    ergo_column *const first = table->columns.items, *const end = first + table->columns.count;
-    for (ergo_column *column = first; column < end; column++)
+
+    ERGO_EACH (column, table->columns)
         if (has_short_years(column))
             ERGO_TRY(settle_centuries(builder, column, err));
-    for (ergo_column *column = first; column < end; column++) {
+    ERGO_EACH (column, table->columns) {
         for (size_t row = 0; column->kind == ERGO_DATE && row < column->kinds.count; row++)
             column->kinds.items[row] &= (uint8_t)~ERGO_SHORT_YEAR;
         if (column->kind == ERGO_DATE && column->is_typed)

@@ -50,6 +50,8 @@ static bool has_repeats(const ergo_sheet *sheet, size_t row)
     return false;
 }
 
+static bool holds_units(ergo_builder *builder, const ergo_sheet *sheet, size_t row);
+
 static bool is_upper(ergo_builder *builder, const ergo_sheet *sheet, size_t row, size_t end,
                      size_t depth)
 {
@@ -71,6 +73,15 @@ static bool is_upper(ergo_builder *builder, const ergo_sheet *sheet, size_t row,
                    below = ergo_sheet_cell(sheet, row + 1, 0);
     const bool is_joined = below == ERGO_NONE || below == corner || has_repeats(sheet, row + 1);
     const bool is_title = sheet->rows.items[row].filled == 1 && (corner != ERGO_NONE || !is_joined);
+    /* With no groups, each name may simply run over two full rows. */
+    const ergo_row *shape = &sheet->rows.items[row];
+    const bool is_wrapped = shape[0].filled == shape[1].width &&
+                            shape[1].filled == shape[1].width && !has_repeats(sheet, row + 1) &&
+                            !holds_units(builder, sheet, row + 1) &&
+                            !ergo_is_value(FORM(row, shape->width - 1u)) &&
+                            FORM(row + 1, shape->width - 1u) == ERGO_CELL_WORDS;
+    if (is_wrapped)
+        return names_over_values(builder, sheet, row + 1) >= 2;
     if (!spans || is_title || (!is_joined && corner != ERGO_NONE))
         return false;
     return names_over_values(builder, sheet, row + 1) >= 2 ||
@@ -115,7 +126,8 @@ static char shape_of(const char *text)
 typedef struct {
     size_t recurring, alike; /* Columns that have their first cell again, or mostly its shape. */
     size_t last_recurring;
-    bool is_mixed, is_known, has_values;
+    size_t known; /* Cells that are what a column is often called. */
+    bool is_mixed, is_foreign, has_values;
 } likeness;
 
 static likeness compare_first_row(ergo_builder *builder, const ergo_table *table,
@@ -137,8 +149,9 @@ static likeness compare_first_row(ergo_builder *builder, const ergo_table *table
         found.alike += 5 * alike >= 4 * (end - top - 1);
         found.is_mixed |= shape != shape_of(TEXT(top, 0));
         found.has_values |= ergo_is_value(FORM(top + 1, c));
-        found.is_known =
-            found.is_known || ergo_is_heading(builder, TEXT(top, c)) ||
+        found.is_foreign |= shape == '?';
+        found.known +=
+            ergo_is_heading(builder, TEXT(top, c)) ||
             ergo_names_table(&builder->table_arena,
                              ergo_english_name(&builder->table_arena, TEXT(top, c)), table);
     }
@@ -154,7 +167,8 @@ static ergo_status check_header(ergo_builder *builder, ergo_table *table, const 
     while (column < width && !is_like_below(builder, sheet, top, column))
         column++;
     const likeness it = compare_first_row(builder, table, sheet, block);
-    const bool is_odd = !it.is_known && !it.has_values && it.alike == width;
+    const bool is_alike = 2 * it.known < width && !it.has_values && it.alike == width;
+    const bool is_odd = is_alike && !it.known;
     if (column == width && width > 1 && (2 * it.recurring >= width || (is_odd && it.recurring)))
         column = it.last_recurring;
     if (column < width)
@@ -163,13 +177,14 @@ static ergo_status check_header(ergo_builder *builder, ergo_table *table, const 
                          "needs one, and triples have 3 columns. In a manifest, \"columns\" gives "
                          "the names and \"header\" their line",
                          table->source.path, line, TEXT(top, column));
-    if (is_odd && it.is_mixed && block->end - top > 2)
+    if (is_alike && (it.is_mixed || (is_odd && width > 1)) && !it.is_foreign &&
+        block->end - top > 2)
         return ergo_fail(err, ERGO_INVALID,
                          "%s:%u: the row is written like those under it, so it may be data and not "
                          "a header. In a manifest, \"columns\" gives the names of a file with no "
                          "header, and \"header\": %u says that this is one",
                          table->source.path, line, line);
-    if (is_odd)
+    if (is_alike && !it.is_foreign)
         table->remark = ergo_warn(builder,
                                   "%s:%u: read as the header, though it is like the rows under it; "
                                   "if it is data, give the names as \"columns\" in a manifest",

@@ -82,8 +82,7 @@ static const ergo_column *namesake(ergo_arena *arena, const ergo_table *table,
 {
     const char *longer = ergo_arena_format(arena, "%s %s", target->table->label, target->label);
     const ergo_column *found = NULL;
-    for (const ergo_column *column = table->columns.items;
-         column < table->columns.items + table->columns.count; column++)
+    ERGO_EACH (column, table->columns)
         if (strcmp(column->label, longer) == 0 ||
             (!found && strcmp(column->label, target->label) == 0))
             found = column;
@@ -132,8 +131,9 @@ static void guess_joint(ergo_builder *builder, ergo_table *table, const ergo_tab
     ergo_match items[MAX_GUESSED_COLUMNS];
     ergo_matches matches = {items, 0, 0};
     const ergo_column *first = other->columns.items;
-    const bool has_id = other->key == first && ergo_is_own_key_name(&arena, first);
-    for (size_t c = has_id; c < other->columns.count && matches.count < MAX_GUESSED_COLUMNS; c++) {
+    const bool has_id = other->key && other->key == first && ergo_is_own_key_name(&arena, first);
+    for (size_t c = has_id;
+         first && c < other->columns.count && matches.count < MAX_GUESSED_COLUMNS; c++) {
         const ergo_column *target = first + c,
                           *own = can_identify(target) ? namesake(&arena, table, target) : NULL;
         const bool is_measure = matches.count >= 2 && target->kind == ERGO_NUMBER &&

@@ -207,8 +207,7 @@ static void end_table(ergo_collector *c)
         if (m->column < c->sheet.columns.count && stands_for_more(c, i))
             c->sheet.columns.items[m->column].name = NULL;
     }
-    for (const ergo_sheet_column *from = c->sheet.columns.items;
-         from < c->sheet.columns.items + c->sheet.columns.count; from++) {
+    ERGO_EACH (from, c->sheet.columns) {
         const size_t count = c->table->rows.count;
         c->table->rows.count = 0; /* So that the new column starts with no cells. */
         ergo_column *column =

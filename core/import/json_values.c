@@ -7,9 +7,14 @@ ergo_status ergo_json_peek(ergo_stream *s, char *next, ergo_error *err)
     for (;;) {
         for (; (*next = s->text.items[s->at]) && strchr(" \t\r\n", *next); s->at++)
             s->line += *next == '\n';
-        if (*next || s->ended)
+        const bool is_aside = *next == '`' || *next == '/';
+        if ((*next || s->ended) && !is_aside)
             return ERGO_OK;
-        ERGO_TRY(ergo_stream_fill(s, err));
+        char *line;
+        ERGO_TRY(is_aside ? ergo_stream_line(s, &line, err) : ergo_stream_fill(s, err));
+        if (is_aside && strncmp(line, "```", 3) != 0 && strncmp(line, "//", 2) != 0)
+            return ergo_fail(err, ERGO_INVALID, "%s:%zu: not valid JSON: %.20s", s->path, s->line,
+                             line);
     }
 }
 

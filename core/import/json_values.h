@@ -6,7 +6,8 @@
 
 #include "core/base/stream.h"
 
-/* Pass white space, and return the character that comes next, or 0 at the end. */
+/* Pass white space, Markdown's fences and // comments. Return the character that comes next, or 0
+ * at the end. */
 ergo_status ergo_json_peek(ergo_stream *stream, char *next, ergo_error *err);
 
 /* Take the value that comes next. NaN, which Python writes, is read as "".

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/base/utf8.h"
+#include "core/english/nouns.h"
 #include "core/import/blocks.h"
 #include "core/import/groups.h"
 #include "core/import/records.h"
@@ -93,6 +93,11 @@ static ergo_status fill_table(ergo_builder *builder, ergo_table *table, ergo_she
     if (!dropped)
         return ergo_fail_memory(err);
     ERGO_TRY(sift_rows(builder, table, sheet, block, dropped, err));
+    if (block->title &&
+        ergo_measure_in_name(block->title, ergo_english_name(&builder->table_arena, block->title))
+            .scale)
+        table->remark = ergo_note(builder, "%s: numbers are as written, under the title \"%.100s\"",
+                                  table->source.name, block->title);
     const uint32_t *sections = ergo_find_sections(builder, sheet, block, dropped);
     ergo_table_take_rows(builder, table, sheet, block->first, block->end);
     ergo_column *section = sections ? ergo_table_add_column(builder, table, "section") : NULL;

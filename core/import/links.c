@@ -283,11 +283,11 @@ static bool is_in_joint_link(const ergo_column *column)
 static bool link_despite_repeats(ergo_builder *builder, ergo_arena *arena, ergo_column *column,
                                  const ergo_table *table)
 {
-    const ergo_column *id = table->columns.items;
-    while (id < table->columns.items + table->columns.count && !ergo_is_own_key_name(arena, id))
-        id++;
-    if (id == table->columns.items + table->columns.count || ergo_is_unique(id) ||
-        id->filled - id->values.count > 1 + id->filled / 10 || coverage(column, id) == 0)
+    const ergo_column *id = NULL;
+    ERGO_EACH (other, table->columns)
+        id = !id && ergo_is_own_key_name(arena, other) ? other : id;
+    if (!id || ergo_is_unique(id) || id->filled - id->values.count > 1 + id->filled / 10 ||
+        coverage(column, id) == 0)
         return false;
     for (size_t i = 0; i < column->values.count; i++) {
         const ergo_occurrence *value = ergo_find_value(id, column->values.items[i].cell);

@@ -64,8 +64,7 @@ static void settle_names(ergo_builder *builder)
     bool *labelled = ERGO_NEW(&builder->scratch, bool, ergo_names_count(&graph->terms));
     if (!labelled || !graph->names.count)
         return;
-    for (ergo_name *name = graph->names.items; name < graph->names.items + graph->names.count;
-         name++) {
+    ERGO_EACH (name, graph->names) {
         name->alias |= labelled[name->term];
         labelled[name->term] |= !name->alias;
     }

@@ -108,8 +108,7 @@ static void name_blank_nodes(ergo_builder *builder, const bool *is_named)
     ergo_arena arena = {0};
     ergo_names nodes = {0};
     ERGO_VEC(ergo_chars) labels = {0};
-    for (const ergo_triple *t = builder->triples.items;
-         t < builder->triples.items + builder->triples.count; t++) {
+    ERGO_EACH (t, builder->triples) {
         if (t->untyped || t->language || is_named[t->subject] ||
             !is_blank_node(graph, t->subject) || ergo_graph_kind(graph, t->object) == ERGO_NODE)
             continue;

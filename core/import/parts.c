@@ -341,7 +341,12 @@ static ergo_status place_piece(ergo_builder *builder, piece *pieces, piece *b, e
 {
     piece *whole = NULL;
     for (piece *a = pieces; a < b && b->table; a++) {
-        const verdict v = a->table ? judge(builder, a, b) : APART;
+        /* Among many parts, only a namesake or a copy can change anything. */
+        const bool matters =
+            a->table &&
+            (!whole || !a->is_later_part || ergo_same_rows(builder, &a->likeness, &b->likeness) ||
+             (strcmp(a->core, b->core) == 0 && strcmp(a->period, b->period) == 0));
+        const verdict v = matters ? judge(builder, a, b) : APART;
         if (v == CONFLICT)
             return ergo_fail(err, ERGO_INVALID,
                              "%s and %s are both the table \"%s\", and differ; keep one, list the "
@@ -351,7 +356,7 @@ static ergo_status place_piece(ergo_builder *builder, piece *pieces, piece *b, e
             leave_out(builder, a, b, v);
         else if (v == PART && !whole)
             whole = a;
-        else if (v == ALIKE)
+        else if (v == ALIKE && !b->table->remark)
             a->table->remark = b->table->remark =
                 ergo_warn(builder,
                           "%s and %s have the same columns, and are read as two tables; the same "

@@ -53,6 +53,17 @@ static bool spell_short_month(const char *name, char value[ERGO_VALUE_BYTES])
                                  year + (year < 70 ? 2000 : 1900), month) > 0;
 }
 
+/* "Winter" or "Winter 2020". */
+static bool spell_season(const char *name, char value[ERGO_VALUE_BYTES])
+{
+    const size_t size = strcspn(name, " ");
+    snprintf(value, ERGO_VALUE_BYTES, "%s", name);
+    *value = (char)tolower((unsigned char)*value);
+    const bool is_season = size < ERGO_VALUE_BYTES && ergo_text_rank(value, size, ERGO_WORD_SEASON);
+    *value = (char)toupper((unsigned char)*value);
+    return is_season && (!name[size] || (strspn(name + size + 1, digits) == 4 && !name[size + 5]));
+}
+
 const char *ergo_period_named(const char *name, char value[ERGO_VALUE_BYTES])
 {
     const size_t size = strlen(name) - (*name && name[strlen(name) - 1] == '.');
@@ -67,6 +78,8 @@ const char *ergo_period_named(const char *name, char value[ERGO_VALUE_BYTES])
         snprintf(value, ERGO_VALUE_BYTES, "Q%c", name[1]);
         return "quarter";
     }
+    if (spell_season(name, value))
+        return "season";
     if (spell_short_month(name, value))
         return "month";
     ergo_cell cell;

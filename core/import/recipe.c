@@ -38,7 +38,7 @@ bool ergo_names_codes(const char *label)
            (last > label && ergo_is_key_word(last));
 }
 
-static bool names_amounts(const char *label)
+bool ergo_names_amounts(const char *label)
 {
     static const ergo_word_class classes[] = {ERGO_WORD_AMOUNT_NAME, ERGO_WORD_MONEY_NAME,
                                               ERGO_WORD_LENGTH_NAME, ERGO_WORD_WEIGHT_NAME,
@@ -86,7 +86,7 @@ static bool takes_measures(const ergo_survey *s, const ergo_hints *hints, const 
     if (ergo_names_codes(hints->label) || s->lettered || s->round_seconds == measures)
         return false;
     if (s->magnitudes)
-        return (s->firm_magnitudes || names_amounts(hints->label)) &&
+        return (s->firm_magnitudes || ergo_names_amounts(hints->label)) &&
                !ergo_phrase_has(hints->label, ERGO_WORD_NO_MAGNITUDE);
     /* A few cells with a unit do not tell that of the many without one. */
     return hints->measure.unit || measures >= s->bare ||
@@ -126,7 +126,7 @@ static bool takes_codes(const ergo_survey *s, const ergo_hints *hints)
         return true;
     if (s->phones || ergo_names_codes(hints->label))
         return false;
-    if (names_amounts(hints->label))
+    if (ergo_names_amounts(hints->label))
         return true;
     if (ergo_phrase_has(hints->label, ERGO_WORD_CODE_NAME))
         return false;
@@ -150,6 +150,7 @@ static bool holds_numbers(const ergo_survey *s, const ergo_hints *hints, ergo_re
     r->m = meaning_of_m(s, hints);
     r->takes_measures = takes_measures(s, hints, r);
     r->takes_codes = takes_codes(s, hints);
+    r->takes_commas = hints->is_typed && s->numbers.only[1];
     r->takes_asides =
         s->years < s->numbers.cells || ergo_phrase_has(hints->label, ERGO_WORD_MONEY_NAME);
     const size_t numbers = s->forms[ERGO_CELL_NUMBER] - (r->takes_asides ? 0 : s->asides) +
@@ -172,11 +173,11 @@ static bool settle_short_clocks(const ergo_survey *s, const ergo_hints *hints, e
     const ergo_unit *unit = hints->measure.unit;
     const bool in_hours = unit == unit_of("h") ||
                           ergo_phrase_has(hints->label, ERGO_WORD_IN_HOURS) ||
-                          ergo_phrase_has(hints->table_label, ERGO_WORD_IN_HOURS);
+                          ergo_phrase_has(hints->subject, ERGO_WORD_IN_HOURS);
     r->in_minutes = unit == unit_of("min") || s->timers ||
                     (!in_hours && (s->short_clocks < s->forms[ERGO_CELL_CLOCK] || s->late_clocks ||
                                    ergo_phrase_has(hints->label, ERGO_WORD_IN_MINUTES) ||
-                                   ergo_phrase_has(hints->table_label, ERGO_WORD_IN_MINUTES)));
+                                   ergo_phrase_has(hints->subject, ERGO_WORD_IN_MINUTES)));
     return !s->short_clocks || r->in_minutes || in_hours;
 }
 
@@ -227,12 +228,14 @@ static ergo_value times_power(ergo_value number, int exponent)
     return ergo_number_multiply(number, power);
 }
 
-static bool read_number(const ergo_recipe *r, const ergo_cell *cell, ergo_value *out)
+static bool read_number(const ergo_recipe *r, const char *text, const ergo_cell *cell,
+                        ergo_value *out)
 {
     const bool is_taken = cell->form == ERGO_CELL_NUMBER ||
                           (cell->form == ERGO_CELL_MEASURE && r->takes_measures) ||
                           (cell->form == ERGO_CELL_CODE && r->takes_codes);
-    const int way = is_taken ? ergo_cell_way(cell, r->style) : -1;
+    const bool has_comma = r->takes_commas && cell->reads[1] && strchr(text, ',');
+    const int way = !is_taken ? -1 : has_comma ? 1 : ergo_cell_way(cell, r->style);
     if (way < 0 || (cell->amounts[way].is_aside && !r->takes_asides))
         return false;
     ergo_amount amount = cell->amounts[way];
@@ -303,7 +306,7 @@ bool ergo_recipe_read(const ergo_recipe *r, const char *text, char value[ERGO_VA
     case ERGO_DATE:
         return read_date(r, text, &cell, value);
     case ERGO_NUMBER:
-        is_read = read_number(r, &cell, &read);
+        is_read = read_number(r, text, &cell, &read);
         break;
     case ERGO_BOOLEAN:
         is_read = read_flag(text, &read);

@@ -6,10 +6,12 @@
 
 /* What is known of a column besides its cells. */
 typedef struct {
-    const char *label, *table_label; /* In English. */
-    ergo_measure measure;            /* By its name, its row of units, or the manifest. */
-    ergo_term_kind kind;             /* By the manifest; else ERGO_NODE. */
-    bool identifies;                 /* It may be a key, or point at one. */
+    const char *label;    /* In English. */
+    const char *subject;  /* The labels of its table and of that one's first columns. */
+    ergo_measure measure; /* By its name, its row of units, or the manifest. */
+    ergo_term_kind kind;  /* By the manifest; else ERGO_NODE. */
+    bool is_typed;        /* As in ergo_sheet_column. */
+    bool identifies;      /* It may be a key, or point at one. */
 } ergo_hints;
 
 typedef struct {
@@ -20,6 +22,8 @@ typedef struct {
     const char *obstacle;
 
     bool takes_measures, takes_codes, takes_asides;
+    bool takes_commas;  /* Its file has numbers of its own, and text with decimal commas among them.
+                         */
     const ergo_unit *m; /* What "5m" has for a unit; NULL if it is five million. */
     bool in_minutes;    /* "3:45" is minutes and seconds. */
 } ergo_recipe;
@@ -34,5 +38,8 @@ bool ergo_recipe_read(const ergo_recipe *recipe, const char *text, char value[ER
 
 /* Whether a column with this label holds digits that are names, as "zip" and "order number" do. */
 bool ergo_names_codes(const char *label);
+
+/* Whether it holds a quantity, as "price", "weight" and "month" do. */
+bool ergo_names_amounts(const char *label);
 
 #endif

@@ -9,7 +9,7 @@
 #include "core/english/nouns.h"
 
 /* How far the runs of rows that a total may cover are tried, in other totals passed. */
-enum { MAX_NESTING = 64, MAX_LABEL_BYTES = 80 };
+enum { MAX_NESTING = 64, MAX_LABEL_BYTES = 80, TELLING_SUM = 100 };
 
 typedef enum {
     UNCALLED,
@@ -24,6 +24,7 @@ typedef struct {
     uint32_t row, column, cell;
     calling called;
     size_t numbers, sums; /* Its cells that are numbers, and those that add up two rows or more. */
+    bool is_telling;      /* One such sum is too large, or of too many rows, to be chance. */
     bool repeats_one;     /* One of them adds up a single row. */
     bool is_largest;      /* One of them is no less than any of its column. */
 } candidate;
@@ -81,7 +82,7 @@ static void find_called(finder *f)
             if (cell != ERGO_NONE && !marks[cell])
                 marks[cell] = 1 + calling_of(ergo_builder_text(f->builder, cell));
             if (cell != ERGO_NONE && marks[cell] - 1 > best.called)
-                best = (candidate){row, c, cell, (calling)(marks[cell] - 1), 0, 0, false, false};
+                best = (candidate){row, c, cell, .called = (calling)(marks[cell] - 1)};
         }
         f->is_called[row] = best.called;
         if (best.called)
@@ -126,6 +127,8 @@ static void check_runs(finder *f, size_t index, double total)
             longest = ERGO_MAX(longest, end - it->row - step);
     }
     it->sums += longest > 1;
+    it->is_telling |= longest > 1 && (longest == rows - count || fabs(total) >= TELLING_SUM ||
+                                      total != floor(total));
     it->repeats_one |= longest == 1;
 }
 
@@ -144,8 +147,11 @@ static void check_labels(finder *f, const ergo_column *column, ergo_way way)
             if (pass == 0 &&
                 ergo_cell_number(ergo_cell_text(f->builder, column, it->row), way, &value))
                 totals[*mark - 1] += value;
-            if (pass == 1 && it->sums < it->numbers && f->table->rows.count > f->found.count + 1)
-                it->sums += is_close(f->sums[f->table->rows.count], totals[*mark - 1], it->called);
+            if (pass == 1 && f->table->rows.count > f->found.count + 1 &&
+                is_close(f->sums[f->table->rows.count], totals[*mark - 1], it->called)) {
+                it->sums += it->sums < it->numbers;
+                it->is_telling = true;
+            }
         }
     f->arena.failed |= arena.failed;
     ergo_arena_free(&arena);
@@ -208,17 +214,22 @@ static bool is_total(const finder *f, size_t index, bool among_others)
     const bool is_outer = !it->row || rows - it->row == f->found.count - index;
     size_t words, blanks;
     count_cells(f, it->row, it->column, &words, &blanks);
+    const bool is_firm = it->is_telling || it->sums > 1;
+    const bool mostly_sums = 2 * it->sums > it->numbers;
     switch (it->called) {
     case SURELY:
         return it->numbers || (!words && blanks);
     case PLAINLY:
-        return it->sums || (!words && (it->repeats_one || blanks || (is_outer && it->is_largest)));
+        return words ? it->sums && is_firm
+                     : it->sums || it->repeats_one || blanks || (is_outer && it->is_largest);
     case PARTLY:
-        return 2 * it->sums > it->numbers ||
-               (!words && (it->sums || (it->repeats_one && among_others) ||
-                           (is_outer && blanks && it->is_largest)));
+        if (words)
+            return mostly_sums && is_firm;
+        return (it->sums && (is_firm || blanks)) ||
+               ((it->sums || it->repeats_one) && among_others) ||
+               (is_outer && blanks && it->is_largest);
     case WHOLE:
-        return 2 * it->sums > it->numbers || (!words && it->sums && is_outer);
+        return is_firm && (mostly_sums || (!words && is_outer));
     case MEAN:
         return is_outer && !words && it->sums;
     case UNCALLED:
@@ -232,9 +243,11 @@ static void judge_called(finder *f, bool *dropped)
 {
     uint32_t *marks = ergo_builder_marks(f->builder);
     int64_t *votes = marks ? ERGO_NEW(&f->arena, int64_t, f->found.count) : NULL;
-    bool among_others = false;
+    size_t shown = 0; /* Two that may each be chance bear each other out. */
     for (size_t i = 0; i < f->found.count; i++)
-        among_others |= f->found.items[i].sums && is_total(f, i, false);
+        if (f->found.items[i].sums && f->found.items[i].called >= PARTLY)
+            shown += is_total(f, i, false) ? 2 : 1;
+    const bool among_others = shown >= 2;
     for (uint32_t i = 0; votes && i < f->found.count; i++) {
         uint32_t *mark = &marks[f->found.items[i].cell];
         *mark = *mark ? *mark : i + 1;
@@ -296,6 +309,49 @@ static bool is_unnamed_total(const finder *f, size_t row, const bool *dropped)
     return sums >= 2 && 3 * sums >= 2 * numbers && f->table->rows.count > 4;
 }
 
+/* Whether each row with no label adds up those since the last such row, or all that have one. */
+static bool blanks_add_up(const finder *f, const ergo_column *labels, const ergo_column *column,
+                          const bool *dropped)
+{
+    const ergo_way way = way_of(f->builder, column);
+    double run = 0, all = 0, value;
+    size_t length = 0, shown = 0;
+    for (size_t row = 0; row < column->cells.count; row++) {
+        const bool is_number =
+            !dropped[row] && ergo_cell_number(ergo_cell_text(f->builder, column, row), way, &value);
+        if (is_number && labels->cells.items[row] != ERGO_NONE) {
+            run += value;
+            all += value;
+            length++;
+        } else if (!dropped[row] && labels->cells.items[row] == ERGO_NONE) {
+            if (!is_number || !is_close(length ? run : all, value, UNCALLED))
+                return false;
+            shown += length > 1;
+            run = 0;
+            length = 0;
+        }
+    }
+    return shown >= 2;
+}
+
+/* Subtotals may be marked only by a blank where other rows have a name. */
+static void mark_unlabelled(const finder *f, bool *dropped)
+{
+    enum { LABEL_COLUMNS = 3 };
+    const ergo_table *table = f->table;
+    for (size_t l = 0; l < ERGO_MIN(table->columns.count, LABEL_COLUMNS); l++) {
+        const ergo_column *labels = &table->columns.items[l];
+        size_t blanks = 0;
+        for (size_t row = 0; row < table->rows.count; row++)
+            blanks += labels->cells.items[row] == ERGO_NONE;
+        bool adds_up = false;
+        for (size_t c = l + 1; blanks >= 2 && !adds_up && c < table->columns.count; c++)
+            adds_up = blanks_add_up(f, labels, &table->columns.items[c], dropped);
+        for (size_t row = 0; adds_up && row < table->rows.count; row++)
+            dropped[row] |= labels->cells.items[row] == ERGO_NONE;
+    }
+}
+
 static ergo_status mark_listed(const ergo_table *table, bool *dropped, ergo_error *err)
 {
     for (size_t i = 0; i < json_array_size(table->source.totals); i++) {
@@ -325,6 +381,7 @@ static void mark_found(finder *f, bool *dropped)
         if (!ergo_is_key_word(ergo_last_word(f->table->columns.items[c].label)))
             check_column(f, &f->table->columns.items[c]); /* Ids 1 and 2 add up to 3 by chance. */
     judge_called(f, dropped);
+    mark_unlabelled(f, dropped);
     if (!dropped[rows - 1])
         dropped[rows - 1] = is_unnamed_total(f, rows - 1, dropped);
     if (!dropped[0])

@@ -161,7 +161,8 @@ static void judge_relations(ergo_builder *builder, verdict *verdicts)
         if (!survey->cells)
             continue;
         const char *label = ergo_english_name(&builder->scratch, id);
-        const ergo_hints hints = {label, "", ergo_measure_in_name(id, label), ERGO_NODE, true};
+        const ergo_hints hints = {label,     "",    ergo_measure_in_name(id, label),
+                                  ERGO_NODE, false, true};
         verdict *v = &verdicts[r];
         v->recipe = ergo_recipe_for(survey, &all, &hints);
         v->literals =
@@ -203,17 +204,17 @@ void ergo_type_objects(ergo_builder *builder)
     if (!is_subject || !verdicts)
         return;
     judge_relations(builder, verdicts);
-    ergo_triple *const first = builder->triples.items, *const end = first + builder->triples.count;
+
     char value[ERGO_VALUE_BYTES];
-    for (const ergo_triple *t = first; t < end; t++)
+    ERGO_EACH (t, builder->triples)
         is_subject[t->subject] = true;
-    for (const ergo_triple *t = first; t < end; t++) {
+    ERGO_EACH (t, builder->triples) {
         verdict *v = &verdicts[t->relation];
         if (t->untyped && v->could_be_literal && is_subject[t->object])
             v->also_subjects +=
                 read_object(v, ergo_names_text(&graph->terms, t->object) + 1, value) != ERGO_NODE;
     }
-    for (ergo_triple *t = first; t < end; t++) {
+    ERGO_EACH (t, builder->triples) {
         verdict *v = &verdicts[t->relation];
         if (t->untyped && v->could_be_literal && 2 * v->also_subjects <= v->literals)
             type_object(builder, v, t);

@@ -71,8 +71,7 @@ static ergo_status read_references(contents *c, const char *part, ergo_error *er
 /* The first part of this type and, unless it is NULL, with this id; or NULL. */
 static const char *find_part(const contents *c, const char *type, const char *id)
 {
-    for (const reference *it = c->references.items; it < c->references.items + c->references.count;
-         it++)
+    ERGO_EACH (it, c->references)
         if (strcmp(it->type, type) == 0 && (!id || strcmp(it->id, id) == 0))
             return it->part;
     return NULL;
@@ -140,6 +139,12 @@ static ergo_status read_sheet(contents *c, const ergo_source *file, const tab *i
                            : ergo_arena_text(&builder->table_arena, it->name, strlen(it->name));
     ergo_sheet sheet = ergo_sheet_start(builder, &source, name);
     ERGO_TRY(ergo_read_worksheet(&c->book, part, &sheet, err));
+    ergo_chars buffer = {0};
+    if (c->tabs.count > 1 && !file->sheet && sheet.columns.count == 1 &&
+        ergo_word_is(ergo_cell_fold(&c->book.arena, &buffer, name), ERGO_WORD_COVER_SHEET)) {
+        ergo_note(builder, "%s is not read: it holds only remarks", source.name);
+        return ERGO_OK;
+    }
     const ergo_status status = ergo_add_sheet(builder, &sheet, rows, err);
     if (status != ERGO_INVALID || c->tabs.count == 1 || file->format || file->sheet)
         return status;
@@ -164,7 +169,7 @@ static ergo_status read_contents(contents *c, const ergo_source *source, ergo_er
     if (find_part(c, "sharedStrings", NULL))
         ERGO_TRY(ergo_read_shared_strings(&c->book, find_part(c, "sharedStrings", NULL), err));
     size_t rows = 0, wanted = 0;
-    for (const tab *it = c->tabs.items; it < c->tabs.items + c->tabs.count; it++)
+    ERGO_EACH (it, c->tabs)
         if (ergo_source_wants(source, it->name)) {
             wanted++;
             ERGO_TRY(read_sheet(c, source, it, &rows, err));

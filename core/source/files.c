@@ -206,7 +206,7 @@ static void name_namesakes(finder *f)
     ergo_names names = {0};
     ergo_u32s counts = {0};
     for (size_t pass = 0; pass < 2; pass++)
-        for (ergo_source *it = f->named.items; it < f->named.items + f->named.count; it++) {
+        ERGO_EACH (it, f->named) {
             const char *name = basename(it->path), *folder = name - (name > it->path);
             const uint32_t index = ergo_names_add(&f->builder->scratch, &names, name, strlen(name));
             if (index == counts.count)

@@ -17,7 +17,7 @@ static const char *plain_path(const char *path)
 
 static const ergo_given_file *given_file(const ergo_places *places, const char *path)
 {
-    for (size_t i = 0; i < places->count; i++)
+    for (size_t i = 0; places->files && i < places->count; i++)
         if (strcmp(plain_path(places->files[i].name), plain_path(path)) == 0)
             return &places->files[i];
     return NULL;
@@ -41,7 +41,7 @@ bool ergo_place_is_file(const ergo_places *places, const char *path)
 
 bool ergo_place_is_folder(const ergo_places *places, const char *path)
 {
-    for (size_t i = 0; i < places->count; i++)
+    for (size_t i = 0; places->files && i < places->count; i++)
         if (within(&places->files[i], path))
             return true;
     return !places->files && ergo_is_folder(path);
@@ -88,7 +88,7 @@ ergo_status ergo_place_list(const ergo_places *places, ergo_arena *arena, const 
     if (!places->files)
         ERGO_TRY(list_disk(arena, folder, out, err));
     ergo_names seen = {0};
-    for (size_t i = 0; i < places->count; i++) {
+    for (size_t i = 0; places->files && i < places->count; i++) {
         const char *rest = within(&places->files[i], folder);
         const size_t size = rest ? strcspn(rest, "/") : 0;
         if (size && ergo_names_add(arena, &seen, rest, size) == out->count)

@@ -85,9 +85,24 @@ bool ergo_printed_number(const char *text, ergo_value *out)
     return ergo_parse_number(text, &out->real);
 }
 
+/* The rest of 5'11", which is 71 inches. */
+static bool read_inches(const char *text, size_t size, ergo_amount *out)
+{
+    const size_t start = size > 1 && text[1] == ' ' ? 2 : 1, count = strspn(text + start, digits);
+    const long inches = count && count <= 2 ? strtol(text + start, NULL, 10) : 12;
+    if (inches >= 12 || out->unit || out->number.scale || out->number.digits < 0 ||
+        out->number.digits > 99 || start + count + (text[start + count] == '"') != size)
+        return false;
+    out->number.digits = 12 * out->number.digits + inches;
+    out->unit = ergo_unit_named("in", 2);
+    return true;
+}
+
 /* What follows the digits: a magnitude, a unit, or both. */
 static bool read_suffix(const char *text, size_t size, ergo_amount *out)
 {
+    if (*text == '\'')
+        return read_inches(text, size, out);
     const ergo_unit *unit = out->unit ? NULL : ergo_unit_named(text, size);
     if (unit) {
         out->unit = unit;

@@ -38,7 +38,7 @@ static const flag flags[] = {
     {"port", "PORT", "The server's port (8080); with 0, `serve' picks a free one",
      ERGO_SERVE | ERGO_CHECK, WHOLE, AT(port), 0, 65535},
     {"graph", "[NAME=]PATH[,PATH...]",
-     "Turtle, triples, CSV tables, a folder of them or a built graph (the example graph, as "
+     "Turtle, triples, tables, a folder of them or a built graph (the example graph, as "
      "`films')",
      ERGO_SERVE | ERGO_ASK | ERGO_EVAL, TEXTS, AT(graphs)},
     {"model", "[NAME=]DIR",

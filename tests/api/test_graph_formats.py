@@ -101,6 +101,9 @@ SAME_SHOP = {
     "gzipped database": lambda shop: {"shop.db.gz": gzip.compress(database(**shop))},
     "arrays": lambda shop: {f"{n}.json": dumps(records(t), indent=2) for n, t in shop.items()},
     "lines": lambda shop: {f"{n}.jsonl": json_lines(t).encode("utf-16") for n, t in shop.items()},
+    "pasted": lambda shop: {
+        f"{n}.json": f"```json\n// {n}\n{dumps(records(t))}\n```" for n, t in shop.items()
+    },
     "one object": lambda shop: {"shop.json": dumps({n: records(t) for n, t in shop.items()})},
     "wrapped": lambda shop: {
         f"{n}.json": dumps({"ok": 1, "result": {"data": records(t)}}) for n, t in shop.items()
@@ -179,6 +182,15 @@ def test_a_formula_with_no_saved_value_stops_a_sum(tmp_path):
     assert cost["unread_amounts"] == 1
     assert cost["remark"].startswith("t.xlsx[t]:3: the cost is a formula with no saved value")
     assert tables(folder)["t"]["name"] == ["a", "b", "c"]
+
+
+def test_text_with_decimal_commas_stands_among_a_workbooks_own_numbers(tmp_path):
+    rows = [["name", "cost"], ["a", 1.234], ["b", "5.200,5"], ["c", "１２"]]
+    assert tables(write(tmp_path, {"t.xlsx": workbook({"t": rows})}))["t"]["cost"] == [
+        1.234,
+        5200.5,
+        12,
+    ]
 
 
 def test_a_merged_amount_counts_once(tmp_path):

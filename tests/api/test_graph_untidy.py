@@ -16,27 +16,79 @@ def load(folder, files):
 
 # A file, with " / " between its lines, and one column of the table "t" that it must give.
 LAYOUTS = {
-    "subtotals": ("g,x,n / a,p,5 / a,q,7 / a,Subtotal,12 / b,r,4 / b Total,,4 / Total,,16", "n", [5, 7, 4]),
-    "subtotals first": ("x,n / Total West,12 / p,5 / q,7 / Total East,9 / r,4 / s,5", "n", [5, 7, 4, 5]),
+    "subtotals": (
+        "g,x,n / a,p,5 / a,q,7 / a,Subtotal,12 / b,r,4 / b Total,,4 / Total,,16",
+        "n",
+        [5, 7, 4],
+    ),
+    "subtotals first": (
+        "x,n / Total West,12 / p,5 / q,7 / Total East,9 / r,4 / s,5",
+        "n",
+        [5, 7, 4, 5],
+    ),
+    "subtotals with no label": (
+        "g,x,n / a,p,5 / a,q,7 / a,,12 / b,r,4 / b,s,1 / b,,5",
+        "n",
+        [5, 7, 4, 1],
+    ),
+    "wrapped names": ("Item,Unit,Units / name,price,sold / p,1,2 / q,3,4", "Unit price", [1, 3]),
     "total first": ("x,n / All,30 / p,10 / q,20", "n", [10, 20]),
     "total with no label": ("x,y,n / p,a,10 / q,b,20 / ,,30", "n", [10, 20]),
     "total and average": ("x,n / p,10 / q,20 / TOTAL:,30 / Average,15", "n", [10, 20]),
-    "totals strewn about": ("y,sex,n / 1,F,3 / 2,F,4 / 1,M,5 / 2,M,1 / 1,Total,8 / 2,Total,5", "n", [3, 4, 5, 1]),
-    "a whole by its name": ("x,n,m / Ruritania,10,14 / a,1,2 / b,2,3 / c,3,4 / d,4,5", "n", [1, 2, 3, 4]),
+    "totals strewn about": (
+        "y,sex,n / 1,F,3 / 2,F,4 / 1,M,5 / 2,M,1 / 1,Total,8 / 2,Total,5",
+        "n",
+        [3, 4, 5, 1],
+    ),
+    "a whole by its name": (
+        "x,n,m / Ruritania,10,14 / a,1,2 / b,2,3 / c,3,4 / d,4,5",
+        "n",
+        [1, 2, 3, 4],
+    ),
     "a company called Total": ("x,land,n / Esso,US,9 / Shell,NL,7 / Total,FR,5", "n", [9, 7, 5]),
     "ids that add up": ("id,x / 1,p / 2,q / 3,National Trust / 4,r", "id", [1, 2, 3, 4]),
-    "a film called Total": ("x,year / Alien,1990 / Total Recall,1990 / Zulu,1964", "year", [1990, 1990, 1964]),
+    "ranks that add up": (
+        "rank,x,land / 1,a,US / 2,b,NL / 3,Total,FR / 4,c,UK",
+        "rank",
+        [1, 2, 3, 4],
+    ),
+    "a small sum by chance": ("x,n / a,1 / b,2 / All Bran,3 / c,7 / d,1", "n", [1, 2, 3, 7, 1]),
+    "a film called Total": (
+        "x,year / Alien,1990 / Total Recall,1990 / Zulu,1964",
+        "year",
+        [1990, 1990, 1964],
+    ),
     "merged labels": ("g,h,x,n / a,u,p,1 / ,,q,2 / ,v,r,3 / b,u,s,4 / ,,t,5", "h", list("uuvuu")),
-    "merged, with subtotals": ("g,x,n / a,p,1 / ,q,2 / ,Total,3 / b,r,4 / ,s,5 / ,Total,9", "g", list("aabb")),
-    "blanks that are meant": ("team,x,n / a,p,1 / ,q,2 / a,r,3 / ,s,4", "team", ["a", None, "a", None]),
-    "headings": ("x,n,m / Fruit,, / p,1,2 / q,3,4 / Nuts,, / r,5,6 / s,7,9", "section", ["Fruit"] * 2 + ["Nuts"] * 2),
-    "titled blocks": ("West / x,n / p,1 / q,2 /  / East / x,n / r,3", "section", ["West", "West", "East"]),
+    "merged, with subtotals": (
+        "g,x,n / a,p,1 / ,q,2 / ,Total,3 / b,r,4 / ,s,5 / ,Total,9",
+        "g",
+        list("aabb"),
+    ),
+    "blanks that are meant": (
+        "team,x,n / a,p,1 / ,q,2 / a,r,3 / ,s,4",
+        "team",
+        ["a", None, "a", None],
+    ),
+    "headings": (
+        "x,n,m / Fruit,, / p,1,2 / q,3,4 / Nuts,, / r,5,6 / s,7,9",
+        "section",
+        ["Fruit"] * 2 + ["Nuts"] * 2,
+    ),
+    "titled blocks": (
+        "West / x,n / p,1 / q,2 /  / East / x,n / r,3",
+        "section",
+        ["West", "West", "East"],
+    ),
     "two header rows": (",In,,Out, / x,Car,Van,Car,Van / p,1,2,3,4", "Out Car", [3]),
     "repeated upper header": ("x,In,In,Out,Out / x,Car,Van,Car,Van / p,1,2,3,4", "In Van", [2]),
-    "pairs above the header": ("Report,Stock / Date,2024-01-01 /  / x,y,n / p,a,1 / q,b,2", "n", [1, 2]),
+    "pairs above the header": (
+        "Report,Stock / Date,2024-01-01 /  / x,y,n / p,a,1 / q,b,2",
+        "n",
+        [1, 2],
+    ),
     "a gap among the rows": ("x,y,n / p,a,1 /  / q,b,n/a / r,c,3", "n", [1, None, 3]),
     "one column": ("name / Ann / Lee, Bo / Zed", "name", ["Ann", "Lee, Bo", "Zed"]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -66,6 +118,7 @@ def test_a_second_table_is_a_table_of_its_own(tmp_path, text, name):
             {"t.csv": "Oak,tall,Kent,hard / Fir,thin,Fife,soft / Yew,low,Avon,red"},
             ':1: .*"columns"',
         ),
+        ({"t.csv": "Oak,Kent / Fir,Fife / Yew,Avon"}, ':1: .*"header": 1'),
         ({"t.csv": "Oak,Kent,9 / Fir,Fife,7 / Yew,Kent,3"}, "t.csv:1: .* no header"),
         ({"t.csv": "id,seen / 1,14/03/28 / 2,15/03/31"}, 't.csv:2: .*"years_from"'),
         ({"t.csv": "id,n / 1,2", "t.json": [{"id": 1, "n": 3}]}, 'both the table "t", and differ'),
@@ -83,12 +136,17 @@ def test_what_is_ambiguous_is_refused_with_its_cure(tmp_path, files, message):
         ({"fill": []}, "g,x / a,p / ,q / ,r", "g", ["a", None, None]),
         ({"fill": ["n"]}, "x,n / p,1 / q,", "n", [1, 1]),
         ({"periods": []}, "x,2019,2020 / p,1,2", "2020", [2]),
-        ({"years_from": 1900}, "id,seen / 1,14/03/28 / 2,15/03/31", "seen", ["1928-03-14", "1931-03-15"]),
+        (
+            {"years_from": 1900},
+            "id,seen / 1,14/03/28 / 2,15/03/31",
+            "seen",
+            ["1928-03-14", "1931-03-15"],
+        ),
         ({"units": {"length": "min"}}, "id,length / 1,3:45", "length", ["PT3M45S"]),
         ({"types": {"tags": "string"}}, "id,tags / 1,a|b / 2,b", "tags", ["a|b", "b"]),
         ({"types": {"river": "string"}}, "id,river / 1,NA / 2,Wye", "river", ["NA", "Wye"]),
     ],
-)  # fmt: skip
+)
 def test_a_manifest_settles_each_guess(tmp_path, entry, text, column, expected):
     files = {"t.csv": text, "graph.json": {"files": [{"path": "t.csv"} | entry]}}
     assert tables(load(tmp_path, files))["t"][column] == expected
@@ -126,6 +184,7 @@ def test_a_part_keeps_what_its_name_says(tmp_path):
     ("header", "period", "values"),
     [
         ("Jan,Feb", "month", ["January", "February"]),
+        ("Fall 2019,Spring 2020", "season", ["Fall 2019", "Spring 2020"]),
         ("2019,2020", "year", [2019, 2020]),
         ("2019/20,2020/21", "season", ["2019/20", "2020/21"]),
         ("Q4 2019,Q1 2020", "quarter", ["2019-Q4", "2020-Q1"]),
@@ -152,6 +211,10 @@ COLUMNS = [
     ("base", "1B / 2B / 3B", None),
     ("weight", "12 kg / 500 g / 7.5kg", [12, 0.5, 7.5]),
     ("length_m", "800 / 1.2 km / 50m", [800, 1200, 50]),
+    ("load", "12 boxes / 1 box", [12, 1]),
+    ("height", "5'11 / 6' 2", [71, 74]),
+    ("inspected", "45292 / 45293 / 45294", ["2024-01-01", "2024-01-02", "2024-01-03"]),
+    ("employed", "45292 / 15293 / 65294", [45292, 15293, 65294]),
     ("era", "1980s / 1990s", None),
     ("amount", "250.00 / 40.00- / (500) / 7-", [250, -40, -500, -7]),
     ("month", "01 / 09 / 12", [1, 9, 12]),
@@ -161,21 +224,28 @@ COLUMNS = [
     ("card", "4111111111111111 / 5500000000000004", None),
     ("river", "Wye / NA / N/A / None", ["Wye", None, None, "None"]),
     ("country", "NA / ZA / BW", None),
-    ("team", "ops / Ops / Web  Team / Ops / web team", ["Ops", "Ops", "Web  Team", "Ops", "Web  Team"]),
+    (
+        "team",
+        "ops / Ops / Web  Team / Ops / web team",
+        ["Ops", "Ops", "Web  Team", "Ops", "Web  Team"],
+    ),
     ("town", "Akron, OH / Kent, OH / Gary, IN / Paris", None),
     ("joined", "45292 / 45293.5", ["2024-01-01", "2024-01-02 12:00:00"]),
     ("salary", "45292 / 45293", [45292, 45293]),
     ("opened", "20240131 / 20231201 / 20220505", ["2024-01-31", "2023-12-01", "2022-05-05"]),
     ("order_id", "20240131 / 20231201 / 20220505", [20240131, 20231201, 20220505]),
     ("created_at", "1704067200", ["2024-01-01 00:00:00Z"]),
-    ("date", " / ".join(f"01/{m:02}/{y}" for y in (2001, 2002) for m in (1, 4, 7, 10)),
-     [f"{y}-{m:02}-01" for y in (2001, 2002) for m in (1, 4, 7, 10)]),
+    (
+        "date",
+        " / ".join(f"01/{m:02}/{y}" for y in (2001, 2002) for m in (1, 4, 7, 10)),
+        [f"{y}-{m:02}-01" for y in (2001, 2002) for m in (1, 4, 7, 10)],
+    ),
     ("expiry", "14/03/28 / 22/09/34", ["2028-03-14", "2034-09-22"]),
     ("opens", "7:30 / 5:45 pm / 12:05 AM", ["07:30", "17:45", "00:05"]),
     ("spent", "1h 30m / 45m / 2 days 03:00:00", ["PT1H30M", "PT45M", "P2DT3H"]),
     ("lap", "1:02.5 / 0:59.0", ["PT1M2.5S", "PT59S"]),
     ("runtime", "1:30:00 / 26:00:05", ["PT1H30M", "P1DT2H5S"]),
-]  # fmt: skip
+]
 
 
 def spelt(value):
@@ -238,16 +308,37 @@ def test_a_list_in_a_cell_is_one_hop_to_each_item(tmp_path, cells):
 
 STAFF = "id,name / 1,Ana / 2,Bo / 3,Cy"
 LINKS = {
-    "a role": ({"staff.csv": STAFF, "jobs.csv": "id,owner_id / 7,2 / 8,3"}, {("jobs.owner_id", "staff.id")}),
+    "a role": (
+        {"staff.csv": STAFF, "jobs.csv": "id,owner_id / 7,2 / 8,3"},
+        {("jobs.owner_id", "staff.id")},
+    ),
     "a table that is absent": ({"staff.csv": STAFF, "jobs.csv": "id,site_id / 7,2 / 8,3"}, set()),
-    "a measure": ({"pegs.csv": "peg,name / 101,a / 102,b", "jobs.csv": "id,bpm / 7,101 / 8,102"}, set()),
-    "numbered ids": ({"staff.csv": STAFF, "jobs.csv": "id,staff_id_1 / 7,2"}, {("jobs.staff_id_1", "staff.id")}),
-    "another case": ({"firms.csv": "name,n / Acme,1 / Bolt,2", "jobs.csv": "id,firm / 7,ACME / 8,bolt"}, {("jobs.firm", "firms.name")}),
-    "a repeated row": ({"staff.csv": STAFF + " / 3,Cy", "jobs.csv": "id,staff_id / 7,3"}, {("jobs.staff_id", "staff.id")}),
-    "an unused clash": ({"staff.csv": STAFF + " / 3,Di", "jobs.csv": "id,staff_id / 7,2"}, {("jobs.staff_id", "staff.id")}),
+    "a measure": (
+        {"pegs.csv": "peg,name / 101,a / 102,b", "jobs.csv": "id,bpm / 7,101 / 8,102"},
+        set(),
+    ),
+    "numbered ids": (
+        {"staff.csv": STAFF, "jobs.csv": "id,staff_id_1 / 7,2"},
+        {("jobs.staff_id_1", "staff.id")},
+    ),
+    "another case": (
+        {"firms.csv": "name,n / Acme,1 / Bolt,2", "jobs.csv": "id,firm / 7,ACME / 8,bolt"},
+        {("jobs.firm", "firms.name")},
+    ),
+    "a repeated row": (
+        {"staff.csv": STAFF + " / 3,Cy", "jobs.csv": "id,staff_id / 7,3"},
+        {("jobs.staff_id", "staff.id")},
+    ),
+    "an unused clash": (
+        {"staff.csv": STAFF + " / 3,Di", "jobs.csv": "id,staff_id / 7,2"},
+        {("jobs.staff_id", "staff.id")},
+    ),
     "a used clash": ({"staff.csv": STAFF + " / 3,Di", "jobs.csv": "id,staff_id / 7,3"}, set()),
-    "further details": ({"folk.csv": "cust_id,name / 1,a / 2,b", "debts.csv": "cust_id,sum / 2,5"}, {("debts.cust_id", "folk.cust_id")}),
-}  # fmt: skip
+    "further details": (
+        {"folk.csv": "cust_id,name / 1,a / 2,b", "debts.csv": "cust_id,sum / 2,5"},
+        {("debts.cust_id", "folk.cust_id")},
+    ),
+}
 
 
 @pytest.mark.parametrize("name", LINKS)

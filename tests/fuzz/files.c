@@ -53,6 +53,11 @@ static bool use_files(const ergo_given_file *files, size_t count)
            use_graph(graph, is_one_in_eight(files->bytes, files->size));
 }
 
+static bool use_file(const char *name, const char *bytes, size_t size)
+{
+    return use_files(&(ergo_given_file){name, bytes, size}, 1);
+}
+
 /* Cut the bytes into as many files as there are names, at form feeds. Returns how many it filled.
  */
 static size_t cut_files(const char *bytes, size_t size, ergo_given_file *files, size_t count)
@@ -83,17 +88,17 @@ bool fuzz_json(char *bytes, size_t size)
 
 bool fuzz_triples(char *bytes, size_t size)
 {
-    return use_files(&(ergo_given_file){"facts.tsv", bytes, size}, 1);
+    return use_file("facts.tsv", bytes, size);
 }
 
 bool fuzz_turtle(char *bytes, size_t size)
 {
-    return use_files(&(ergo_given_file){"facts.ttl", bytes, size}, 1);
+    return use_file("facts.ttl", bytes, size);
 }
 
 bool fuzz_database(char *bytes, size_t size)
 {
-    return use_files(&(ergo_given_file){"port.db", bytes, size}, 1);
+    return use_file("port.db", bytes, size);
 }
 
 static void add_part(zip_t *zip, const char *name, const char *bytes, size_t size)
@@ -111,7 +116,7 @@ bool fuzz_workbook(char *bytes, size_t size)
                       book[] = "<r>" PART("a", "worksheet") PART("strings", "sharedStrings")
                           PART("styles", "styles") "</r>";
     if (strncmp(bytes, "PK", 2) == 0)
-        return use_files(&(ergo_given_file){"port.xlsx", bytes, size}, 1);
+        return use_file("port.xlsx", bytes, size);
     ergo_given_file parts[] = {
         {.name = "a.xml"}, {.name = "strings.xml"}, {.name = "styles.xml"}, {.name = "book.xml"}};
     zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
@@ -128,7 +133,7 @@ bool fuzz_workbook(char *bytes, size_t size)
     const size_t packed_size = (size_t)zip_source_read(memory, packed, room);
     zip_source_close(memory);
     zip_source_free(memory);
-    const bool is_accepted = use_files(&(ergo_given_file){"port.xlsx", packed, packed_size}, 1);
+    const bool is_accepted = use_file("port.xlsx", packed, packed_size);
     free(packed);
     return is_accepted;
 }

@@ -207,6 +207,25 @@ static void cells_read_as_people_write_them(void **state)
     }
 }
 
+static void files_in_memory_are_a_folder_that_leads_nowhere_else(void **state)
+{
+    (void)state;
+    ergo_given_file files[] = {
+        {.name = "ports.json", .bytes = "[{\"id\": 1, \"name\": \"Oban\"}]"},
+        {.name = "fleet/boats.csv", .bytes = "name,port_id\nTern,1\n"},
+        {.name = "graph.json", .bytes = "{\"files\": [\"tests/fixtures/graphs/ships.ttl\"]}"}};
+    for (size_t i = 0; i < ERGO_COUNT(files); i++)
+        files[i].size = strlen(files[i].bytes);
+    ergo_graph *graph;
+    ergo_error err;
+    assert_int_equal(ergo_graph_from_files(files, 2, &graph, &err), ERGO_OK);
+    assert_string_equal(object_of(graph, "boats/Tern", "port").label, "Oban");
+    ergo_graph_free(graph);
+    assert_int_equal(ergo_graph_from_files(files, 3, &graph, &err), ERGO_INVALID);
+    assert_non_null(
+        strstr(err.message, "no file tests/fixtures/graphs/ships.ttl among those given"));
+}
+
 static void column_names_become_english(void **state)
 {
     (void)state;
@@ -313,6 +332,7 @@ int main(void)
         cmocka_unit_test(untidy_triple_files_read_like_the_clean_one),
         cmocka_unit_test(cells_take_their_type_from_their_relation),
         cmocka_unit_test(cells_read_as_people_write_them),
+        cmocka_unit_test(files_in_memory_are_a_folder_that_leads_nowhere_else),
         cmocka_unit_test(column_names_become_english),
         cmocka_unit_test(rows_with_one_name_are_one_thing_only_without_a_key),
         cmocka_unit_test(jumbled_files_load_or_are_refused),
