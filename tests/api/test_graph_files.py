@@ -198,7 +198,7 @@ def test_characters_and_line_ends_survive_the_ends_of_blocks(tmp_path, encoding,
         ("koi8-r", ["Иван Петров", "Ольга Смирнова", "Новости дня", "Товары для дома"]),
         ("cp1253", ["Γιώργος Παπαδόπουλος", "Μαρία", "Θεσσαλονίκη"]),
         ("cp932", ["山田太郎", "佐藤花子", "すずき", "名古屋", "とうきょう"]),
-        ("cp1252", ["José García", "Iñaki Muñoz", "João Conceição", "Pat’s £5", "€€€"]),
+        ("cp1252", ["José García", "Iñaki Muñoz", "João Conceição", "Pat\u2019s £5", "€€€"]),
     ],
 )
 def test_an_unstated_encoding_is_detected(tmp_path, encoding, names):

@@ -185,7 +185,7 @@ def test_a_formula_with_no_saved_value_stops_a_sum(tmp_path):
 
 
 def test_text_with_decimal_commas_stands_among_a_workbooks_own_numbers(tmp_path):
-    rows = [["name", "cost"], ["a", 1.234], ["b", "5.200,5"], ["c", "１２"]]
+    rows = [["name", "cost"], ["a", 1.234], ["b", "5.200,5"], ["c", "\uff11\uff12"]]
     assert tables(write(tmp_path, {"t.xlsx": workbook({"t": rows})}))["t"]["cost"] == [
         1.234,
         5200.5,

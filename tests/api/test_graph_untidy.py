@@ -1,4 +1,4 @@
-"""Untidy layouts, cells, times, links and RDF. Each kind has a like case that must stay as it is."""
+"""Untidy layouts, cells, times, links and RDF, each beside a like case that must stay as it is."""
 
 import re
 
