@@ -103,7 +103,7 @@ def race(title, server, sides, questions):
     with server.connect() as connection:
 
         def ask(question):
-            connection.send("POST", "/v1/multiple-choice", question.row)
+            connection.send("POST", "/v1/multiple-choice", question.row | {"prove": False})
             reply = connection.http.getresponse()
             assert reply.status == 200 and reply.read()
 

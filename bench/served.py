@@ -14,7 +14,7 @@ BINS = 10
 
 def ask(args, row, **extra):
     body = {name: row[name] for name in ("context", "question", "options")} | extra
-    body |= {"truncate": True} | ({"model": args.model} if args.model else {})
+    body |= {"truncate": True, "prove": False} | ({"model": args.model} if args.model else {})
     with urllib.request.urlopen(f"{args.url}/v1/multiple-choice", json.dumps(body).encode()) as got:
         return json.load(got)
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/english/units.h"
 #include "core/logic/nominals.h"
 #include "core/logic/numerals.h"
 
@@ -17,6 +18,13 @@ static void add_words(ergo_reader *reader, const ergo_phrase *phrase, const char
             ergo_add_role(reader, frame, (ergo_role){content.words.items[i], NULL, needed, ""});
 }
 
+/* Its lemma, unless only the plural is known as a unit. */
+static const char *unit_name(const ergo_phrase *noun)
+{
+    const char *lemma = noun->use->lemma, *text = noun->words->text;
+    return !ergo_unit_named(lemma, strlen(lemma)) && ergo_unit_named(text, strlen(text)) ? text
+                                                                                         : lemma;
+}
 /* Set the frame's unit and value. The other words, such as "of service", become roles. */
 static void read_quantity(ergo_reader *reader, const ergo_phrase *number, const ergo_phrase *unit,
                           const ergo_phrase *more, ergo_frame *frame)
@@ -31,7 +39,10 @@ static void read_quantity(ergo_reader *reader, const ergo_phrase *number, const 
     if (more)
         add_words(reader, more, "", false, frame);
     if (!frame->unit)
-        frame->unit = head ? head->use->lemma : "";
+        frame->unit = head ? unit_name(head) : "";
+    frame->stated = ergo_arena_format(reader->arena, "%s%s%s", number->words->written,
+                                      head && !number->words->unit ? " " : "",
+                                      head && !number->words->unit ? head->words->written : "");
 }
 
 static void read_tail(ergo_reader *reader, const ergo_phrase *quantity, ergo_frame *frame)

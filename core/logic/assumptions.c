@@ -137,3 +137,19 @@ const ergo_formula *ergo_classes_exist(ergo_arena *arena, const ergo_formula *fo
             : NULL;
     return some && ergo_formula_is_closed(some) ? some : ergo_true();
 }
+
+ergo_strings ergo_rules_kept(ergo_arena *arena, const ergo_passage *passage)
+{
+    ergo_strings done = {0};
+    for (size_t i = 0; i < passage->frames.count; i++) {
+        const ergo_frame_use *use = &passage->frames.items[i];
+        bool asked = false;
+        for (size_t k = 0; k < passage->frames.count && use->fact; k++)
+            asked |= passage->frames.items[k].premise == SIZE_MAX &&
+                     strcmp(passage->frames.items[k].frame->head, use->frame->head) == 0;
+        if (use->premise != SIZE_MAX && (use->fact ? !asked : use->frame->supposed) &&
+            !use->frame->modality && !ergo_strings_has(&done, use->frame->head))
+            ERGO_PUSH(arena, &done, use->frame->head);
+    }
+    return done;
+}

@@ -13,6 +13,10 @@
  * "open". */
 void ergo_world_assume_sorts(ergo_world *world, const ergo_passage *passage);
 
+/* The heads for which the rules are taken to be kept: those that a condition or a fact uses with no
+ * "may" or "must". A fact does not count if that very deed is asked about. */
+ergo_strings ergo_rules_kept(ergo_arena *arena, const ergo_passage *passage);
+
 /* That each class which a formula speaks of in general has a member. */
 const ergo_formula *ergo_classes_exist(ergo_arena *arena, const ergo_formula *formula);
 

@@ -78,7 +78,7 @@ typedef struct {
     long places;
 } ergo_place;
 
-enum { ERGO_MAX_ROLES = 7, ERGO_MAX_FORMULA_SIZE = 1000 };
+enum { ERGO_MAX_ROLES = 7, ERGO_MAX_ORDER_SIZE = 12, ERGO_MAX_FORMULA_SIZE = 1000 };
 
 /* The head of the frame which says that two things are one. */
 #define ERGO_SAME_AS "="
@@ -97,7 +97,7 @@ typedef struct {
     ergo_tense tense;
     bool supposed; /* It is in a condition. */
     /* For putting it into words. */
-    const char *auxiliary, *verb, *base, *amount;
+    const char *auxiliary, *verb, *base, *amount, *stated; /* `stated` is the value, as written. */
 } ergo_frame;
 
 typedef enum {

@@ -7,7 +7,7 @@
 /* Assert that the more detailed implies the less, that "must" implies "may", and that opposites
  * exclude each other. Amounts that must be the same amount get the same `quantity`.
  *
- * `done` has the heads that the passage itself uses with no "may" or "must". For those, the rules
+ * For the heads in `done`, the rules
  * are taken to be kept: what must happen does, and what happens may. */
 void ergo_world_link(ergo_world *world, const ergo_strings *done);
 

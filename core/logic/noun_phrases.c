@@ -96,8 +96,9 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_descript
                                         const noun_task *task)
 {
     /* "Someone is either red or blue" may be said of anyone. */
-    const bool of_anyone = !np->nominal.head && !np->nominal.n_posts && how == ERGO_AT_LEAST_ONE &&
-                           !setting.episodic && !setting.condition && !reader->asking;
+    const bool of_anyone = !np->nominal.head && how == ERGO_AT_LEAST_ONE &&
+                           !ergo_lexeme_is(np->determiner->words, "some") && !setting.episodic &&
+                           !setting.condition && !reader->asking;
     how = of_anyone ? ERGO_SOME_OR_ALL : how;
     if (how != ERGO_ONE && how != ERGO_GENERIC && how != ERGO_ANY)
         return quantify(reader, np, how, setting, task);

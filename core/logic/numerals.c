@@ -4,25 +4,22 @@
 #include <stdlib.h>
 
 #include "core/base/utf8.h"
-#include "core/english/words.h"
-
-static const struct {
-    const char *names, *base;
-    double size;
-} units[] = {
-#include "core/english/lexicon/units.def"
-};
+#include "core/english/units.h"
 
 enum { MAX_DIGITS = 12 };
 
 const char *ergo_unit_convert(const char *unit, double *value)
 {
-    for (size_t i = 0; i < ERGO_COUNT(units); i++)
-        if (ergo_word_in(unit, units[i].names)) {
-            *value *= units[i].size;
-            return units[i].base;
-        }
-    return unit;
+    const ergo_unit *known = ergo_unit_named(unit, strlen(unit));
+
+    /* Items are no units of anything else, and the "s" of "65s" is no second. */
+    if (!known || known->dimension == ERGO_DIMENSION_QUANTITY || strcmp(unit, "s") == 0)
+        return unit;
+    /* A month is no fixed number of days. */
+    const bool years = strcmp(known->symbol, "years") == 0;
+    const bool months = years || strcmp(known->symbol, "months") == 0;
+    *value *= years ? 12 : months ? 1 : strtod(known->size, NULL);
+    return months ? "months" : known->base;
 }
 
 /* The number at the start of "1,200.5kg", and what follows it. NULL if there is none. */
@@ -156,7 +153,7 @@ static bool take_number(cursor *at)
         return false;
     if (strcmp(ahead(at, 0), "degrees") == 0 && strlen(ahead(at, 1)) == 1 &&
         strchr("cf", *ahead(at, 1))) {
-        number->unit = *ahead(at, 1) == 'c' ? "degree" : "degree Fahrenheit";
+        number->unit = *ahead(at, 1) == 'c' ? "degree" : "°f";
         at->taken += 2;
     }
     if (take(at, "%") || (strcmp(ahead(at, 1), "cent") == 0 && take(at, "per") && take(at, "cent")))

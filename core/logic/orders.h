@@ -5,8 +5,6 @@
 #include "core/logic/passage.h"
 #include "core/logic/world.h"
 
-enum { ERGO_MAX_ORDER_SIZE = 12 };
-
 /* Fill the world's orders, and mark the premises that only set the scene. Where the passage is not
  * plainly about one row of things, its places stay propositions like any other. */
 void ergo_world_order(ergo_world *world, ergo_passage *passage);

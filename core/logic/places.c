@@ -99,8 +99,28 @@ static const ergo_formula *read_between(ergo_reader *reader, const ergo_phrase *
                                        : ergo_join(arena, ERGO_VAGUE, readings[0], readings[1]);
 }
 
+/* "No later than third" is one of the first three places, and "no earlier" none of the first two.
+ */
+static const ergo_formula *read_bound(ergo_reader *reader, const ergo_phrase *rank,
+                                      ergo_frame frame)
+{
+    ergo_arena *arena = reader->arena;
+    const bool early = ergo_word_within(rank->words, rank->count, "later");
+    const long last = ERGO_MIN(frame.place.places, (long)ERGO_MAX_ORDER_SIZE) - !early;
+    const ergo_formula *any = NULL;
+    for (long place = 1; place <= last; place++) {
+        frame.place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, place};
+        frame.amount = ergo_arena_format(arena, "in place %ld", place);
+        any = any ? ergo_join(arena, ERGO_OR, any, ergo_atom(arena, &frame))
+                  : ergo_atom(arena, &frame);
+    }
+    return !any ? ergo_reader_fail(reader) : early ? any : ergo_not(arena, any);
+}
+
 static const ergo_formula *read_rank(ergo_reader *reader, const ergo_phrase *rank, ergo_frame frame)
 {
+    if (ergo_holds_word(rank, ERGO_WORD_NO_LATER_OR_EARLIER))
+        return read_bound(reader, rank, frame);
     frame.place.placing = ERGO_NTH_PLACE;
     frame.place.places = ERGO_MAX(frame.place.places, 1);
     if (ergo_holds_word(rank, ERGO_WORD_AT_AN_END))

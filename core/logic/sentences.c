@@ -69,7 +69,7 @@ static void add_marks(ergo_arena *arena, lexemes *out, const char *source, size_
             source[at] == ' ')
             text = "'s";
         if (text && (c == '\n' || !ergo_is_space(c)))
-            add(arena, out, text, text,
+            add(arena, out, text, c == ')' ? ")" : text,
                 &(ergo_word){.start = (uint32_t)start, .end = (uint32_t)at});
     }
 }
@@ -99,12 +99,15 @@ static size_t marker_size(const ergo_lexeme *words, size_t count)
 {
     const size_t open = count && (ergo_lexeme_is(words, ",") || ergo_lexeme_is(words, "-"));
     if (count > open + 2 && strlen(words[open].text) <= 2 && is_word(&words[open])) {
-        const bool bracket = ergo_lexeme_is(&words[open + 1], ",") && open;
+        const bool bracket = *words[open + 1].written == ')';
         if (bracket || (ergo_is_digit(*words[open].text) && strchr(".,:", *words[open + 1].text)))
             return open + 2;
     }
     if (count > 2 && ergo_is_digit(*words->text) && strchr(words->text, '.') && words[1].capital)
         return 1;
+    if (count > 2 && ergo_word_is(words->text, ERGO_WORD_OVER_PREMISES) &&
+        ergo_lexeme_is(&words[1], ":"))
+        return 2;
     if (count > 3 && ergo_is_digit(*words[1].text) && ergo_lexeme_is(&words[2], ":") &&
         (count < 4 || words[3].start > words[2].end))
         return 3;
@@ -270,7 +273,8 @@ const char *ergo_phrase_written(ergo_arena *arena, const ergo_lexeme *words, siz
         const bool lower =
             word->opens && ergo_word_is(word->text, ERGO_WORD_STRUCTURAL) && count > 1;
         ergo_chars_put(arena, &text, i && !strchr(",'", *word->text) ? " " : "");
-        ergo_chars_put(arena, &text, lower ? word->text : word->written);
+        ergo_chars_put(arena, &text,
+                       lower || ergo_lexeme_is(word, ",") ? word->text : word->written);
     }
     return ergo_chars_text(&text);
 }

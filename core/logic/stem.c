@@ -200,6 +200,8 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
     if (r->n_asked && !yes_or_no &&
         ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_OF_TRUTH))
         return ERGO_STEM_UNREAD;
+    if (yes_or_no && r->n_asked && text->count && !opens_question(text->words))
+        return ERGO_STEM_STATEMENT; /* "Bob is tall?" */
     if (yes_or_no)
         return r->n_asked    ? ERGO_STEM_QUESTION
                : r->argument ? ERGO_STEM_ARGUMENT

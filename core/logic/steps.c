@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "core/logic/orders.h"
 #include "core/logic/wording.h"
 
 enum { MAX_CASE_FACTS = 12 };

@@ -163,6 +163,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(RANK, LEAF, 0, 0, W(MOST_OR_LEAST), KF(N, MANY)),
     RULE(RANK, LEAF, 1, 0, K(EST), W(RANKED_NOUN)),
     RULE(RANK, LEAF, 0, 0, K(NTH)),
+    RULE(RANK, LEAF, 0, 0, W(NO_LATER_OR_EARLIER), K(NTH)),
     RULE(RANK, LEAF, 0, 0, K(NTH), W(PLACE_NOUN)),
     RULE(RANK, LEAF, 0, 0, K(NTH), OW(PLACE_NOUN), L("from"), OL("the"), W(POLE)),
     RULE(RANK, LEAF, 0, 0, K(NTH), OL("to"), L("last")),

@@ -69,17 +69,7 @@ static void build_world(ergo_world *world, ergo_passage *passage)
                           it->sentence);
     }
     ergo_world_assume_sorts(world, passage);
-    ergo_strings done = {0};
-    for (size_t i = 0; i < passage->frames.count; i++) {
-        const ergo_frame_use *use = &passage->frames.items[i];
-        bool asked = false;
-        for (size_t k = 0; k < passage->frames.count && use->fact; k++)
-            asked |= passage->frames.items[k].premise == SIZE_MAX &&
-                     strcmp(passage->frames.items[k].frame->head, use->frame->head) == 0;
-        if (use->premise != SIZE_MAX && (use->fact ? !asked : use->frame->supposed) &&
-            !use->frame->modality && !ergo_strings_has(&done, use->frame->head))
-            ERGO_PUSH(world->arena, &done, use->frame->head);
-    }
+    const ergo_strings done = ergo_rules_kept(world->arena, passage);
     ergo_world_link(world, &done);
     if (!world->too_large && world->propositions.count)
         ergo_world_order(world, passage);

@@ -115,8 +115,7 @@ static void put_frame(writer *w, const ergo_frame *frame)
     put(w, strcmp(frame->head, ERGO_SAME_AS) == 0 ? "same" : frame->head);
     put_roles(w, frame);
     if (frame->unit)
-        put(w, ergo_arena_format(w->arena, " %s %.12g%s%s", signs[frame->comparison], frame->value,
-                                 *frame->unit ? " " : "", frame->unit));
+        put(w, ergo_arena_format(w->arena, " %s %s", signs[frame->comparison], frame->stated));
 }
 
 static const ergo_formula *to_the_letter(const ergo_formula *formula)

@@ -15,13 +15,13 @@ function lightPremises(holder) {
 }
 
 const markPremise = ({ index }, text) =>
-  el("span", { class: "unit result premise", "data-premise": index },
+  el("span", { class: "premise", "data-premise": index },
     el("span", { class: "tag" }, `P${index + 1}`),
-    el("span", { class: "words" }, text));
+    el("u", {}, text));
 
 function markedSource(request, premises, source) {
   const own = premises.map((span, index) => ({ ...span, index })).filter((span) => span.source === source);
-  return own.length > 0 && el("p", { class: "passage" }, marked(request[source], own, markPremise));
+  return own.length > 0 && el("p", { class: "premises" }, marked(request[source], own, markPremise));
 }
 
 function step({ text, premises, from }) {
@@ -36,7 +36,7 @@ const possibleCase = (title, facts) =>
 
 function asLogic({ sentences, unread }) {
   return folded("The passage as logic",
-    sentences.map(({ text, formula }) => [el("p", {}, text), el("p", { class: "formula" }, formula)]),
+    sentences.map(({ text, formula }) => [el("p", {}, text), el("p", { class: "logic" }, formula)]),
     unread.map(({ text }) => el("p", {}, el("b", {}, "Not read: "), text)));
 }
 

@@ -143,6 +143,16 @@ def test_argument_opens_on_a_worked_example(visit):
     expect(page.locator(".node.lit")).to_have_count(2)
 
 
+def test_a_proof_is_shown_in_steps_that_point_into_the_passage(visit):
+    page = visit("argument")
+    steps = page.locator(".proof li")
+    expect(steps).to_have_text(
+        ["The cellar does not flood. (P2)", "So the pump did not fail. (step 1, P1)"]
+    )
+    steps.last.hover()
+    expect(page.locator(".premise.lit u")).to_have_text("If the pump fails, the cellar floods.")
+
+
 def test_a_pasted_question_is_split_and_marked_by_code_points(visit):
     page = visit("argument")
     paste(page, f"If the 🐙🐙 waves, we stay. What of {MARKUP}?\n(A) {MARKUP}\n(B) {MARKUP}")
@@ -160,6 +170,9 @@ def test_it_works_by_keyboard(visit):
     page.keyboard.press("ArrowDown")
     expect(page.get_by_role("heading", name="What option C rests on")).to_be_visible()
     page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator(".premise.lit")).to_have_text("P2The cellar did not flood.")
+    page.get_by_text("The passage as logic").focus()
     page.keyboard.press("Tab")
     expect(page.locator(".unit.lit:focus")).to_have_attribute("data-unit", "U1")
 

@@ -59,7 +59,7 @@ static void sentences_become_formulas(void **state)
         {"If a farmer owns a donkey, she feeds it.",
          "∀x (farmer(x) → ∀y (donkey(y) → (own(x, y) → feed(x, y))))"},
         {"Bo is neither tall nor a pilot.", "¬(tall(Bo) ∨ pilot(Bo))"},
-        {"The crate weighs at least 2.5 kg.", "be(the crate) ≥ 2500 gram"},
+        {"The crate weighs at least 2.5 kg.", "be(the crate) ≥ 2.5 kg"},
         {"Bo is not tall and rich.", NULL},
         {"Bo sings and dances or Cy leaves and Di stays.", NULL},
         {"Members usually vote.", NULL},
