@@ -71,7 +71,7 @@ static ergo_comparison bound_of(const ergo_phrase *bound)
         direction = ergo_word_degree(bound->words[i].text).direction;
     if (!direction)
         return ERGO_EQUAL;
-    if (ergo_lexeme_is(bound->words, "no"))
+    if (ergo_word_is(bound->words->text, ERGO_WORD_NO_OR_NOT))
         return direction > 0 ? ERGO_AT_MOST : ERGO_AT_LEAST;
     if (ergo_holds_word(bound, ERGO_WORD_AND_OR))
         return direction > 0 ? ERGO_AT_LEAST : ERGO_AT_MOST;

@@ -123,6 +123,16 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
     const ergo_phrase *main = phrase->parts[0], *condition = phrase->parts[1];
     ergo_construction how = phrase->construction;
     const bool nested = setting.conditional;
+    /* In "A if B, and C", C may stand alone. Taking it as a part of the rule says less, except
+     * after "unless". */
+    const ergo_phrase *last = main->words > condition->words ? main : condition;
+    const bool may_stand_alone = last->construction == ERGO_JOIN_AND &&
+                                 last->category == ERGO_CLAUSES &&
+                                 ergo_lexeme_is(last->parts[0]->words + last->parts[0]->count, ",");
+    reader->partial |= may_stand_alone;
+    reader->failed |=
+        may_stand_alone && (how == ERGO_IFF || (how == ERGO_UNLESS && last == condition) ||
+                            (how == ERGO_ONLY_IF && last == main));
     /* "Ann left when the bell rang" is a report, not a rule. */
     ergo_setting tense = {0};
     if (main->construction == ERGO_SUBJECT)
@@ -151,7 +161,7 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
     if (how == ERGO_IF && !nested)
         ERGO_PUSH(reader->arena, &reader->cases,
                   (ergo_rule_case){subject, subject ? subject->description : ergo_true(), supposed,
-                                   reader->statement});
+                                   reader->statement, ergo_outcome_of(said)});
     const ergo_formula *rule = join_condition(reader, how, said, supposed);
     if (!phrase->parts[2])
         return rule;
@@ -163,25 +173,26 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
 static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase *phrase,
                                           ergo_setting setting)
 {
-    const ergo_rule_case *last =
-        reader->cases.count ? &reader->cases.items[reader->cases.count - 1] : NULL;
-    /* After "Students who score 70 pass", it is of students who do not that the rest is said. */
+    const size_t n_cases = reader->cases.count;
+    const ergo_rule_case *last = n_cases ? &reader->cases.items[n_cases - 1] : NULL;
     if (!last || last->statement + 1 != reader->statement)
         return ergo_reader_fail(reader);
     ergo_referent *subject = last->subject;
+    /* After "Students who score 70 pass", it is of students who do not that the rest is said. */
     if (subject && last->condition->op == ERGO_TRUE) {
         ergo_referent other = *subject;
-        other.head = "";
         other.description = ergo_true();
-        if ((subject = ergo_referent_keep(reader, &other)))
-            ergo_referent_mention(reader, subject, true);
+        subject = ergo_referent_keep(reader, &other);
     }
-    const ergo_formula *otherwise = ergo_no_earlier_case(reader, subject);
-    if (subject)
+    if (subject) {
+        ergo_referent_mention(reader, subject, true);
         ergo_referent_hoist(reader, subject);
+    }
     setting.conditional = true;
-    return ergo_join(reader->arena, ERGO_IMPLIES, otherwise,
-                     ergo_read_clause(reader, phrase->parts[0], setting, NULL));
+    const ergo_formula *said = ergo_read_clause(reader, phrase->parts[0], setting, NULL);
+    reader->cases.count = n_cases;
+    return ergo_join(reader->arena, ERGO_IMPLIES, ergo_no_earlier_case(reader, subject, said),
+                     said);
 }
 
 /* "If the light is red, stop" tells whoever reads it what they must do. */
@@ -266,6 +277,11 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_phrase *phr
     if (construction >= ERGO_IF && construction <= ERGO_EVEN_IF)
         return setting.condition ? ergo_reader_fail(reader)
                                  : read_conditional(reader, phrase, setting);
+    if (construction == ERGO_INTRODUCTION)
+        return setting.conditional || setting.condition || !parts[0]->words->capital ||
+                       !ergo_starts_with(parts[1], ERGO_WORD_INDEFINITE)
+                   ? ergo_reader_fail(reader)
+                   : read_subject(reader, parts[0], parts[1], setting);
     if (construction == ERGO_SUBJECT) {
         ergo_take_tense(parts[1], &setting);
         return read_subject(reader, parts[0], parts[1], setting);

@@ -119,7 +119,9 @@ bool ergo_may_clash(const ergo_passage *passage, size_t premise)
 
 static bool words_related(const char *a, ergo_part a_part, const char *b, ergo_part b_part)
 {
-    if (ergo_wordnet_relates(a, a_part, ERGO_SYNONYM, b, b_part, SENSES) ||
+    if ((strcmp(a, b) != 0 && ergo_word_is(a, ERGO_WORD_CONTRARY) &&
+         ergo_word_is(b, ERGO_WORD_CONTRARY)) ||
+        ergo_wordnet_relates(a, a_part, ERGO_SYNONYM, b, b_part, SENSES) ||
         ergo_wordnet_relates(a, a_part, ERGO_AKIN, b, b_part, 2))
         return true;
     return a_part == ERGO_NOUN && (ergo_wordnet_relates(a, a_part, ERGO_KIND_OF, b, b_part, 1) ||

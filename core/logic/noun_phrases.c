@@ -29,10 +29,10 @@ static const ergo_formula *read_kind(ergo_reader *reader, const ergo_description
     draft.sort = ERGO_KIND;
     draft.hoistable = !reader->asking && (setting.condition || setting.conditional);
     draft.exact |= np->determiner && ergo_starts_with(np->determiner, ERGO_WORD_NOT_A_DETAIL) &&
-                   !ergo_starts_with(np->determiner, ERGO_WORD_NONE);
+                   ergo_quantity_word_of(np->determiner) != ERGO_NO;
     if (draft.exact && np->determiner && ergo_lexeme_is(np->determiner->words, "another"))
         ERGO_PUSH(reader->arena, &draft.words, "another");
-    if (np->determiner && ergo_starts_with(np->determiner, ERGO_WORD_NONE) && np->nominal.head)
+    if (np->determiner && ergo_quantity_word_of(np->determiner) == ERGO_NO && np->nominal.head)
         draft.shown = ergo_arena_format(reader->arena, "%s%s",
                                         draft.plural                   ? ""
                                         : strchr("aeiou", *draft.noun) ? "an "
@@ -58,10 +58,7 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
                                        ergo_quantity_word how, ergo_setting setting,
                                        const noun_task *task)
 {
-    /* "after all", "has some" */
-    reader->failed |= !np->nominal.head && !np->nominal.n_posts &&
-                      ergo_starts_with(np->determiner, ERGO_WORD_DETERMINER) &&
-                      np->whole->count == 1;
+
     const bool any_is_all = how == ERGO_ANY && !setting.negated && !setting.none &&
                             !setting.condition && !reader->inverted;
     if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || setting.exception)
@@ -102,6 +99,14 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_descript
     how = of_anyone ? ERGO_SOME_OR_ALL : how;
     if (how != ERGO_ONE && how != ERGO_GENERIC && how != ERGO_ANY)
         return quantify(reader, np, how, setting, task);
+    /* In "If a cheese is soft, a cheese is mild" the two are meant as one. */
+    for (size_t i = 0; np->nominal.head && how == ERGO_ONE && i < reader->mentions.count; i++) {
+        const ergo_mention *earlier = &reader->mentions.items[i];
+        reader->failed |=
+            earlier->statement == reader->statement && earlier->subject &&
+            (setting.condition || setting.conditional) &&
+            strcasecmp(earlier->referent->shown, ergo_written(reader, np->whole)) == 0;
+    }
     if (setting.condition || (how == ERGO_ANY && reader->inverted))
         return quantify(reader, np, ERGO_AT_LEAST_ONE, setting, task);
     /* "May a child vote?" asks about any one child. */
@@ -167,8 +172,10 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
     }
     const bool other = head && np.nominal.n_modifiers &&
                        ergo_starts_with(np.nominal.modifiers[0], ERGO_WORD_THE_REST);
-    if (reader->failed)
-        return ergo_true();
+    /* A lone "all", "some" or "those" is of things that it does not name. */
+    if (reader->failed ||
+        (!head && phrase->count == 1 && ergo_starts_with(phrase, ERGO_WORD_DETERMINER)))
+        return ergo_reader_fail(reader);
     if (is_role_of_someone(reader, &np, setting))
         return subject ? read_subject(reader, &np, ERGO_ONE, setting, task)
                        : read_kind(reader, &np, setting, task);
@@ -181,8 +188,8 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
     }
     if (ergo_is_name(&np) && np.nominal.n_posts)
         return ergo_reader_fail(reader);
-    if (ergo_is_definite(&np) && plural && subject && (np.nominal.n_posts || setting.exception) &&
-        !setting.condition)
+    if (ergo_is_definite(&np) && plural && subject &&
+        (np.nominal.n_posts || setting.exception || other) && !setting.condition)
         return quantify(reader, &np, ERGO_EVERY, setting, task);
     if (ergo_is_name(&np) || ergo_is_definite(&np) ||
         (!quantified && !plural && task->position != ERGO_AS_OBJECT && !np.nominal.n_posts &&
@@ -299,6 +306,11 @@ static const ergo_formula *read_any(ergo_reader *reader, const ergo_phrase *phra
     if (phrase->construction == ERGO_NP_EXCEPT) {
         setting.exception = phrase->parts[1];
         return read_any(reader, phrase->parts[0], setting, task);
+    }
+    if (phrase->construction == ERGO_NP_JUST) {
+        const ergo_formula *all = read_any(reader, phrase->parts[0], setting, task);
+        return ergo_join(reader->arena, ERGO_AND, all,
+                         ergo_read_only(reader, phrase->parts[0], setting, task->scope));
     }
     if (phrase->construction == ERGO_NP_ONLY)
         return ergo_read_only(reader, phrase->parts[0], setting, task->scope);

@@ -14,7 +14,8 @@ static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
     if (brief && ergo_phrase_within(words, count, ERGO_WORD_ANSWER_OPEN) &&
         !ergo_word_within(words, count, "whether") && first == count)
         return ERGO_OPTION_OPEN;
-    if (ergo_phrase_at(words, count, ERGO_WORD_ANSWER_NONE) && brief) {
+    if (ergo_phrase_at(words, count, ERGO_WORD_ANSWER_NONE) && brief &&
+        !ergo_phrase_is(words, count, ERGO_WORD_ANSWER_NEITHER)) {
         const size_t size = ergo_phrase_at(words, count, ERGO_WORD_ANSWER_NONE);
         if (size == count || ergo_word_is(words[size].text, ERGO_WORD_OF_STEM))
             return ERGO_OPTION_NONE;

@@ -8,7 +8,7 @@ ergo_quantity_word ergo_quantity_word_of(const ergo_phrase *determiner)
     if (!determiner || ergo_starts_with(determiner, ERGO_WORD_IN_GENERAL))
         return ERGO_GENERIC;
     if (ergo_lexeme_is(determiner->words, "not"))
-        return ERGO_NOT_EVERY;
+        return ergo_holds_word(determiner, ERGO_WORD_NOT_ONE) ? ERGO_NO : ERGO_NOT_EVERY;
     if (ergo_starts_with(determiner, ERGO_WORD_EVERY))
         return ERGO_EVERY;
     if (ergo_starts_with(determiner, ERGO_WORD_ANY))
@@ -20,7 +20,15 @@ ergo_quantity_word ergo_quantity_word_of(const ergo_phrase *determiner)
                : ERGO_AT_LEAST_ONE;
 }
 
-const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *subject)
+const char *ergo_outcome_of(const ergo_formula *formula)
+{
+    while (formula && !formula->frame)
+        formula = formula->variable || !formula->left ? formula->right : formula->left;
+    return formula ? formula->frame->head : "";
+}
+
+const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *subject,
+                                         const ergo_formula *otherwise)
 {
     ergo_arena *arena = reader->arena;
     const ergo_formula *none = ergo_true();
@@ -32,12 +40,16 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
             !subject != !earlier->subject ||
             (subject && *subject->head && strcmp(subject->head, earlier->subject->head) != 0))
             break;
+        const char *outcome = otherwise ? ergo_outcome_of(otherwise) : "";
+        if (n && strcmp(earlier[1].outcome, outcome) == 0 && strcmp(earlier->outcome, outcome) != 0)
+            break;
         const ergo_formula *applies =
             ergo_join(arena, ERGO_AND, earlier->restriction, earlier->condition);
         if (subject && subject != earlier->subject)
             applies = ergo_formula_replace(arena, applies, earlier->subject, subject);
         /* "All the rest" are the rest of what the rule was about. */
-        if (subject && !n && !*subject->head && *earlier->subject->head) {
+        if (subject && !n && subject != earlier->subject && (otherwise || !*subject->head) &&
+            *earlier->subject->head) {
             const ergo_frame sort = {earlier->subject->head,
                                      ERGO_NOUN,
                                      ERGO_DOES,
@@ -110,7 +122,7 @@ static const ergo_formula *restrict_to(ergo_reader *reader, const ergo_quantifie
     const ergo_formula *restriction =
         ergo_nominal_describe(reader, &nominal, variable, (ergo_setting){.condition = true});
     return other ? ergo_join(reader->arena, ERGO_AND, restriction,
-                             ergo_no_earlier_case(reader, variable))
+                             ergo_no_earlier_case(reader, variable, NULL))
                  : restriction;
 }
 
@@ -204,9 +216,9 @@ const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *qu
     variable->hoistable =
         how == ERGO_OWNER || (setting.condition ? how == ERGO_AT_LEAST_ONE : universal && main);
     if (main && universal && !setting.conditional && !setting.exception)
-        ERGO_PUSH(
-            reader->arena, &reader->cases,
-            (ergo_rule_case){variable, variable->description, ergo_true(), reader->statement});
+        ERGO_PUSH(reader->arena, &reader->cases,
+                  (ergo_rule_case){variable, variable->description, ergo_true(), reader->statement,
+                                   ergo_outcome_of(body)});
     /* Whoever speaks of "wumpuses" in general takes it that there are some. */
     if (main && how == ERGO_GENERIC && variable->description->op == ERGO_ATOM && draft.plural &&
         !reader->asking && draft.words.count == 1) {

@@ -35,8 +35,13 @@ const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *no
                                      const ergo_phrase *whole, ergo_referent *referent);
 
 /* That none of the rules just before applies to `subject`, which is NULL if they have no variable.
- * The sentence fails if there are none. */
-const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *subject);
+ * `otherwise`, if not NULL, is what then holds: where the last rule was about that too, rules about
+ * something else are left out. The sentence fails if there are none. */
+const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *subject,
+                                         const ergo_formula *otherwise);
+
+/* The head of a formula's first frame, or "". */
+const char *ergo_outcome_of(const ergo_formula *formula);
 
 /* Bind the statement's hoisted variables. */
 const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula *body);

@@ -20,6 +20,7 @@ typedef struct {
     ergo_referent *subject;
     const ergo_formula *restriction, *condition;
     size_t statement;
+    const char *outcome; /* The head of what it concludes. */
 } ergo_rule_case;
 
 /* A verb phrase that a later "does not" may stand for. */

@@ -173,7 +173,10 @@ static size_t tidy(ergo_arena *arena, ergo_lexeme *words, size_t count)
             i++;
             continue;
         }
-        const bool idle = ergo_word_is(word->text, ERGO_WORD_IDLE_ADVERB) &&
+        const bool answers =
+            !i &&
+            (count == 1 || (count == 2 && ergo_lexeme_is(&word[1], "not"))); /* "Certainly not" */
+        const bool idle = !answers && ergo_word_is(word->text, ERGO_WORD_IDLE_ADVERB) &&
                           !(i + 1 < count && ergo_lexeme_is(&word[1], "'s")) &&
                           !(last && ergo_lexeme_is(last, "not") && ergo_lexeme_is(word, "always"));
         if (idle && last && ergo_lexeme_is(last, "right") && ergo_lexeme_is(word, "now"))

@@ -8,6 +8,7 @@ typedef struct {
     ergo_stem stem;
     ergo_sentence asked, stated; /* The question about the case, and the last statement. */
     size_t n_asked;
+    bool embedded; /* The last statement is what a question asks about. */
     bool possible, impossible, falsely, denied, except, certain, judges, argument;
 } reading;
 
@@ -129,6 +130,7 @@ static void take_sentence(reading *r, ergo_sentence text)
         r->n_asked++;
     } else {
         take_statement(r, rest);
+        r->embedded = embeds && text.mark == '?';
     }
 }
 
@@ -176,7 +178,7 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
     stem->words = text->words;
     stem->count = text->count;
     stem->wanted = wanted_by(r);
-    if (r->n_asked > 1)
+    if (r->n_asked > 1 || (r->embedded && (!yes_or_no || r->n_asked)))
         return ERGO_STEM_UNREAD;
     if (yes_or_no && !r->n_asked && r->stated.count) {
         r->stated.count = 0;
@@ -206,6 +208,12 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
         return r->n_asked    ? ERGO_STEM_QUESTION
                : r->argument ? ERGO_STEM_ARGUMENT
                              : ERGO_STEM_UNREAD;
+    /* "Is the door open?" may have whole sentences for answers. */
+    if (r->n_asked && text->count && opens_question(text->words) &&
+        !ergo_word_is(text->words->text, ERGO_WORD_ASKS_WHICH) &&
+        !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF) &&
+        !ergo_phrase_within(text->words, text->count, ERGO_WORD_THE_FOLLOWING))
+        return ERGO_STEM_OPTIONS;
     if (r->n_asked)
         return find_gap(stem) ? ERGO_STEM_GAP : ERGO_STEM_UNREAD;
     return r->judges || r->certain || r->impossible || r->falsely ? ERGO_STEM_OPTIONS

@@ -29,7 +29,7 @@ enum {
 /* "and", "or", lists, "either", "both" and "neither", for one category. */
 #define COORDINATION(c, part, cost, form)                                                    \
     RULE(c, JOIN_AND, cost, form, part, COMMA, W(AND), part),                                \
-    RULE(c, JOIN_OR, cost, form, part, COMMA, L("or"), part),                                \
+    RULE(c, JOIN_OR, cost, form, part, COMMA, L("or"), OL("else"), part),                                \
     RULE(c, JOIN_NOR, cost, form, L("neither"), part, COMMA, L("nor"), part),                \
     RULE(c, JOIN_COMMA, (cost) + 1, form, part, L(","), HF(c, JOINED)),                      \
     RULE(c, JOIN_EITHER, 0, 0, L("either"), HF(c, OR))    ,                                  \
@@ -116,6 +116,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(NP, NP_EXCEPT, 1, 0, H(QUANTIFIED), COMMA, W(EXCEPT), K(NP), COMMA),
     RULE(NP, NP_EXCEPT, 2, 0, HF(NP, MANY), L(","), W(EXCEPT), K(NP), L(",")),
     RULE(NP, NP_ONLY, 1, 0, L("only"), H(NP)),
+    RULE(NP, NP_JUST, 0, 0, W(ALL_AND_ONLY), H(NP)),
     COORDINATION(NP, K(NP), 3, FINITE),
     RULE(NP, JOIN_AND, 2, FINITE, K(NP), COMMA, L("but"), K(NOT_NP)),
     RULE(NOT_NP, DENY, 0, 0, L("not"), K(NP)),
@@ -209,6 +210,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(COMPLEMENT, SAME, 1, 0, K(ORDER)),
     RULE(COMPLEMENT, LEAF, 0, 0, W(WHICH_TIME), W(TIME_NOUN)),
     RULE(COMPLEMENT, LEAF, 0, 0, W(AT_ALL_TIMES)),
+    RULE(COMPLEMENT, LEAF, 4, 0, W(EVER_BEFORE)),
     RULE(COMPLEMENT, INFINITIVE, 6, 0, L("to"), KF(VP, BASE)),
     RULE(COMPLEMENT, ONLY, 1, 0, L("only"), K(PP)),
     RULE(AP, SAME, 0, 0, K(ADJ)),
@@ -272,6 +274,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     /* Clauses. */
     RULE(CLAUSE, SUBJECT, 0, 0, H(NP), HF(VP, FINITE)),
     RULE(CLAUSE, THERE_IS, 0, 0, L("there"), W(THERE_IS), K(NP)),
+    RULE(CLAUSE, INTRODUCTION, 0, 0, W(INTRODUCES), KF(NP, ONE), L(","), KF(NP, ONE)),
     RULE(CLAUSE, SPACED, -4, 0, L("there"), W(THERE_IS), L("exactly"), K(SPACING)),
     RULE(CLAUSE, SPACED, -4, 0, L("exactly"), K(SPACING)),
     RULE(SPACING, PAIR, 0, 0, K(NUMBER), K(N), W(LIE_BETWEEN), K(NP), L("and"), K(NP)),
@@ -307,6 +310,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     CONDITIONAL(UNLESS),
     CONDITIONAL(EVEN_IF),
     RULE(RULE, IFF, 0, 0, K(RULE), COMMA, W(IF), K(CONDITION), COMMA, W(AND_NOT_OTHERWISE)),
+    RULE(RULE, ONLY_IF, 0, 0, L("it"), L("is"), W(ONLY_IF), KN(CONDITION, 2), L("that"), KN(CLAUSES, 1)),
     RULE(RULE, UNLESS, 0, 0, K(CLAUSES), COMMA, W(UNLESS), K(CONDITION), L(","),
          W(IN_WHICH_CASE), K(CLAUSES)),
     RULE(RULE, IF, 2, 0, KN(INVERTED_CONDITION, 2), L(","), OL("then"), KN(RULE, 1)),

@@ -86,6 +86,7 @@ typedef enum {
     ERGO_NP_OWNED,      /* owner, nbar if there is one, any quantifier */
     ERGO_NP_ASIDE,      /* noun phrase, and a predicate or verb phrase about it */
     ERGO_NP_EXCEPT,     /* noun phrase, noun phrase */
+    ERGO_NP_JUST,       /* noun phrase, after "all and only" */
     ERGO_NP_ONLY,       /* noun phrase */
     ERGO_POST_WHOSE,    /* nominal, verb phrase */
     ERGO_POST_GAP,      /* subject, and a verb phrase that lacks its object */
@@ -101,6 +102,7 @@ typedef enum {
     ERGO_GAPPED,          /* noun phrase, complement: "and Bo after Cy" */
     ERGO_VARIABLE_CLAUSE, /* letter: "if P" */
     ERGO_SPACED,          /* spacing */
+    ERGO_INTRODUCTION,    /* two noun phrases: "Take Ann, a pilot" */
     ERGO_THERE_IS,        /* noun phrase */
     ERGO_COMMAND,         /* verb phrase */
     ERGO_ELLIPTIC,        /* predicate: "if damaged" */
