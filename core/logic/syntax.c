@@ -284,7 +284,7 @@ const ergo_syntax_rule ergo_syntax_rules[] = {
     RULE(CLAUSE, DENY, 0, 0, L("not"), K(PROPOSITION)),
     RULE(PROPOSITION, VARIABLE_CLAUSE, 4, 0, K(LETTER)),
     RULE(GAP, GAPPED, 4, 0, K(NP), K(ORDER)),
-    RULE(GAP, GAPPED, 7, 0, K(NP), K(AMOUNT)),
+    RULE(GAP, GAPPED, 2, 0, K(NP), K(AMOUNT)),
     RULE(CLAUSE, PURPOSE, 3, 0, K(NP), W(NEEDS), KF(VP, BASE), W(IN_ORDER_TO), KF(VP, BASE)),
     RULE(CLAUSE, PURPOSE, 0, 0, W(IN_ORDER_TO), KFN(VP, BASE, 3), COMMA, KN(NP, 1), W(NEEDS),
          KFN(VP, BASE, 2)),
