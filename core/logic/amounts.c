@@ -34,7 +34,7 @@ static void read_quantity(ergo_reader *reader, const ergo_phrase *number, const 
     const ergo_phrase *head = unit;
     while (head && head->category == ERGO_NOMINAL)
         head = head->parts[1];
-    if (unit)
+    if (head)
         add_words(reader, unit, frame->unit ? "" : head->use->lemma, true, frame);
     if (more)
         add_words(reader, more, "", false, frame);

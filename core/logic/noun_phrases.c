@@ -83,7 +83,7 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
 
 static bool is_taken_up_later(const ergo_reader *reader, const ergo_description *np)
 {
-    const char *noun = np->nominal.head->words->text;
+    const char *noun = np->nominal.head ? np->nominal.head->words->text : "";
     return strcasestr(reader->later, ergo_arena_format(reader->arena, "the %s", noun)) ||
            strcasestr(reader->later, ergo_arena_format(reader->arena, "this %s", noun));
 }
@@ -139,7 +139,7 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_descript
 static bool is_role_of_someone(ergo_reader *reader, const ergo_description *np,
                                ergo_setting setting)
 {
-    if (!ergo_is_definite(np) || np->nominal.owner || reader->asking ||
+    if (!np->determiner || !ergo_is_definite(np) || np->nominal.owner || reader->asking ||
         !(setting.condition || setting.conditional || setting.modal) ||
         !ergo_lexeme_is(np->determiner->words, "the"))
         return false;
@@ -160,7 +160,7 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
                                  ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO));
     const bool quantified = np.determiner && !ergo_is_definite(&np);
     /* "his sister Mia" is Mia. */
-    if (np.nominal.owner && head->words->capital && np.nominal.n_modifiers == 1 &&
+    if (np.nominal.owner && head && head->words->capital && np.nominal.n_modifiers == 1 &&
         np.nominal.modifiers[0]->use &&
         ergo_wordnet_is_person(np.nominal.modifiers[0]->use->lemma) && !np.nominal.n_posts) {
         ergo_phrase *name = ERGO_NEW(reader->arena, ergo_phrase, 1);

@@ -147,7 +147,7 @@ static ergo_u32s with_claim(ergo_judge *judge, size_t claim, int part, reading h
 {
     const ergo_u32s *base = how == GENEROUSLY ? &judge->generous : &judge->sure;
     ergo_u32s all = {0};
-    if (!ERGO_RESERVE(judge->world.arena, &all, base->count + 2))
+    if (!ERGO_RESERVE(judge->world.arena, &all, base->count + 2) || !all.items)
         return all;
     for (size_t i = 0; i < base->count; i++)
         all.items[all.count++] = base->items[i];

@@ -158,8 +158,8 @@ static void fill_roles(ergo_world *world, const ergo_frame *frame, ergo_proposit
     for (size_t i = 0; i < frame->n_roles; i++)
         out->roles[i] = (ergo_filled_role){
             frame->roles[i].name, thing_of(world, frame->roles[i].filler), frame->roles[i].needed};
-    if (world->too_large || frame->part != ERGO_VERB || ergo_frame_role(frame, "object") ||
-        strcmp(out->roles->name, "subject") != 0)
+    if (world->too_large || !frame->n_roles || frame->part != ERGO_VERB ||
+        ergo_frame_role(frame, "object") || strcmp(out->roles->name, "subject") != 0)
         return;
     const ergo_referent *subject = world->things.items[out->roles->thing].referent;
     if (ergo_word_is(frame->head, ERGO_WORD_DONE_TO_ONESELF) ||
