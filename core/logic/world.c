@@ -199,7 +199,7 @@ static uint32_t proposition_of(ergo_world *world, const ergo_frame *frame)
     if (id == world->propositions.count)
         ERGO_PUSH(world->arena, &world->propositions, it);
     world->too_large |= id >= world->propositions.count || id >= ERGO_MAX_PROPOSITIONS;
-    for (size_t i = 0; !world->too_large && i < frame->n_roles; i++) {
+    for (size_t i = 0; !world->too_large && i < ERGO_MAX_ROLES && it.roles[i].name; i++) {
         ergo_proposition *kept = &world->propositions.items[id];
         const ergo_filled_role *role = ergo_proposition_role(kept, it.roles[i].name);
         kept->roles[role - kept->roles].needed |= it.roles[i].needed;
