@@ -9,7 +9,7 @@ from samples import logits
 ANSWERS = ["Yes", "No", "Cannot be determined"]
 RULE = "A member may vote if she has paid and has registered."
 PROVED = {
-    "context": f"The café 🎻 opens at noon. {RULE} Zoë is a member who has paid. She has registered.",
+    "context": f"The café 🎻 opens. {RULE} Zoë is a member who has paid. She has registered.",
     "question": "May Zoë vote?",
     "options": ANSWERS,
 }
