@@ -40,7 +40,8 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
     found->env.run.cancelled = request->cancelled;
     if (!request->question)
         return run_plan(job, err);
-    const ergo_question_request asked = {request->question, request->pins, request->n_pins};
+    const ergo_question_request asked = {request->question, request->pins, request->n_pins,
+                                         request->today};
     ERGO_TRY(ergo_question_read(arena, ergo_model_tokenizer(policy->model), graph, &asked,
                                 request->showing, q, err));
     job->encoding = (ergo_encoder_job){
@@ -58,8 +59,7 @@ static void choose_plan(ergo_ask_job *job)
     ergo_rank_contenders(job->policy, found, job->request.embeddings != NULL);
     const ergo_contender *best = found->contenders.items;
     size_t made_in[ERGO_MAX_PLAN_STEPS];
-    if (best && (double)best->confidence >= job->policy->least_confidence &&
-        !best->path->too_costly)
+    if (best && (double)best->confidence >= ergo_ask_bar(job) && !best->path->too_costly)
         found->plan = ergo_state_plan(&best->path->state, false, made_in);
 }
 

@@ -27,6 +27,8 @@ typedef struct {
     json_t *plan;
     const ergo_pin *pins;
     size_t n_pins;
+    ergo_value today;                  /* A day. Anything else stands for the present day in UTC. */
+    const double *min_confidence;      /* NULL for the policy's own. */
     const ergo_showing *showing;       /* NULL but for training. */
     size_t offset, max_answers;        /* The page of answers to list. */
     const ergo_embeddings *embeddings; /* Of the graph, to infer with; or NULL. */
@@ -44,6 +46,12 @@ typedef struct {
 static inline bool ergo_ask_is_waiting(const ergo_ask_job *job)
 {
     return job->scoring || job->encoding.n_tokens;
+}
+
+/* The least confidence that gets an answer. */
+static inline double ergo_ask_bar(const ergo_ask_job *job)
+{
+    return job->request.min_confidence ? *job->request.min_confidence : job->policy->sure;
 }
 
 /* Link the question to the graph and lay it out for the encoder; or read the plan and run it. The

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/grammar/action.h"
+#include "core/grammar/query.h"
 
 /* The shown role by which a later step reads the things that `named` names, or ERGO_NONE. */
 static uint32_t next_role(const ergo_state *state, const ergo_subgraph *named)
@@ -54,9 +54,27 @@ static void add_entity(ergo_arena *arena, const ergo_question *q, const ergo_men
     out->entities.items[at] = entity;
 }
 
-const char *ergo_add_used_names(ergo_arena *arena, const ergo_question *q, const ergo_state *state,
-                                ergo_ask_result *out)
+/* Rows of one name are no doubt where the query counts them, leaves them out, or has conditions
+ * that only one of them meets. */
+static bool tells_namesakes_apart(const ergo_run *run, const ergo_state *state,
+                                  const ergo_subgraph *g)
 {
+    const ergo_query *query = ergo_state_result(state)->query;
+    if (g->made_by.op != ERGO_OP_IS || g->made_by.label != ERGO_NONE ||
+        g->made_by.source->query->via)
+        return false;
+    const ergo_rows *kept = ergo_run_recall(run, query->filters[query->conditions.count]);
+    size_t left = 0;
+    for (size_t i = 0; kept && i < g->named.count; i++)
+        left += ergo_u32s_has(&kept->members, g->named.items[i]);
+    return left < 2 || (query->n_measures == 1 && ergo_expr_is(query->measures->value, "count") &&
+                        !query->measures->value->n_args);
+}
+
+const char *ergo_add_used_names(const ergo_run *run, const ergo_question *q,
+                                const ergo_state *state, ergo_ask_result *out)
+{
+    ergo_arena *arena = run->arena;
     const char *doubt = NULL;
     for (size_t i = 0; i < state->n_steps; i++) {
         const ergo_subgraph *g = state->steps[i];
@@ -68,7 +86,8 @@ const char *ergo_add_used_names(ergo_arena *arena, const ergo_question *q, const
         size_t nodes = 0; /* Values that differ only in case or number are all meant. */
         for (size_t n = 0; n < named.count; n++)
             nodes += ergo_graph_kind(q->graph, named.items[n]) == ERGO_NODE;
-        if (nodes > 1 && !doubt && !ergo_graph_one_thing(q->graph, &named))
+        if (nodes > 1 && !doubt && !ergo_graph_one_thing(q->graph, &named) &&
+            !tells_namesakes_apart(run, state, g))
             doubt = ergo_arena_format(
                 arena, "\"%s\" fits %zu things equally well; pin one of its candidates",
                 ergo_place_text(arena, q, mention->place), named.count);
@@ -81,4 +100,18 @@ void ergo_add_all_names(ergo_arena *arena, const ergo_question *q, ergo_ask_resu
     for (size_t i = 0; i < q->mentions.count; i++)
         if (ergo_place_words(q->mentions.items[i].place) & q->names)
             add_entity(arena, q, &q->mentions.items[i], &(ergo_u32s){0}, out);
+}
+
+void ergo_warn_of_corrections(ergo_arena *arena, const ergo_question *q, const ergo_state *state,
+                              ergo_cautions *out)
+{
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_subgraph *g = state->steps[i];
+        if (g->named.count && ergo_named_fit(g) == ERGO_MISSPELT)
+            ERGO_PUSH(
+                arena, &out->warnings,
+                ergo_arena_format(arena, "\"%s\" was taken for a slip, and read as \"%s\"",
+                                  ergo_place_text(arena, q, ergo_action_focus(&g->made_by)->place),
+                                  ergo_graph_term(q->graph, g->named.items[0]).label));
+    }
 }

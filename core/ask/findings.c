@@ -2,72 +2,82 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/grammar/demands.h"
+#include "core/grammar/doubts.h"
 #include "core/policy/verifier.h"
 
-enum { MAX_VERIFIED = 3 };
+enum { MAX_VERIFIED = 3, MAX_QUERIES_RUN = 6 };
 
 /* A contender with less than this share of the first one's probability is not verified. */
-static const float least_share = 0.02f;
+static const float least_share = 0.02f, least_to_widen = 0.3f;
 
-/* Whether the step only turns rows into their names. */
-static bool names_rows(const ergo_question *q, const ergo_subgraph *g)
+static bool is_blank(const ergo_run *run, const ergo_subgraph *g, const ergo_rows *rows)
 {
-    const ergo_action *action = &g->made_by;
-    return action->op == ERGO_OP_FOLLOW && !ergo_role_is_inverse(action->label) &&
-           !action->source->mention && ergo_action_label(q, action)->is_naming;
+    if (!g->query || !ergo_subgraph_is_number(g) || !rows->count)
+        return !(g->query ? rows->count : g->members.count);
+    const ergo_value cell = ergo_rows_cell(run->graph, rows, 0, 0);
+    return cell.kind == ERGO_MISSING || ergo_value_same(cell, ergo_value_of(ERGO_NUMBER, 0));
 }
 
-static bool same_number(ergo_run *run, const ergo_subgraph *a, const ergo_subgraph *b)
+/* A query meets the data only here. */
+static ergo_contender try_path(ergo_run *run, ergo_path *path)
 {
-    const ergo_rows *x = ergo_run_operation(run, a->operation);
-    const ergo_rows *y = ergo_run_operation(run, b->operation);
-    return x && y && x->count == 1 && y->count == 1 &&
-           ergo_rows_cell(run->graph, x, 0, 0).kind != ERGO_MISSING &&
-           ergo_value_same(ergo_rows_cell(run->graph, x, 0, 0),
-                           ergo_rows_cell(run->graph, y, 0, 0));
+    ergo_contender tried = {.path = path, .probability = path->probability, .verdict = NAN};
+    const ergo_subgraph *g = path->too_costly ? NULL : ergo_state_result(&path->state);
+    if (g && g->query)
+        run->edge_budget = ERGO_PLAN_EDGE_BUDGET;
+    const ergo_rows *rows = g ? ergo_run_operation(run, g->operation) : NULL;
+    path->too_costly = !rows;
+    if (rows) {
+        tried.digest = ergo_rows_digest(run->graph, rows);
+        tried.is_empty = is_blank(run, g, rows);
+    }
+    return tried;
 }
 
-static bool same_answers(ergo_environment *env, const ergo_path *a, const ergo_path *b)
+/* Whether the reply of the first would do for the second. */
+static bool answers_for(const ergo_contender *first, const ergo_contender *second)
 {
-    const ergo_question *q = env->question;
-    if (a->too_costly || b->too_costly)
-        return a->too_costly == b->too_costly;
-    const ergo_subgraph *x = ergo_state_result(&a->state), *y = ergo_state_result(&b->state);
-    if (!x || !y)
-        return x == y;
-    if (ergo_subgraph_is_number(x) || ergo_subgraph_is_number(y))
-        return ergo_subgraph_is_number(x) && ergo_subgraph_is_number(y) &&
-               same_number(&env->run, x, y);
-    x = names_rows(q, x) ? x->made_by.source : x;
-    y = names_rows(q, y) ? y->made_by.source : y;
-    return x->members.count == y->members.count &&
-           (!x->members.count ||
-            memcmp(x->members.items, y->members.items, x->members.count * sizeof(uint32_t)) == 0);
+    if (first->path->too_costly || second->path->too_costly)
+        return first->path->too_costly == second->path->too_costly;
+    return ergo_digest_covers(&first->digest, &second->digest);
+}
+
+/* Further columns do no harm, so a likely reading that only adds some may stand for both. */
+static bool takes_over(const ergo_contender *tried, const ergo_contender *pooled)
+{
+    return tried->probability >= least_to_widen * pooled->probability &&
+           !answers_for(pooled, tried) && answers_for(tried, pooled);
+}
+
+static void pool(ergo_findings *out, const ergo_contender *tried)
+{
+    ergo_contender *pooled = out->contenders.items;
+    size_t at = 0;
+    while (at < out->contenders.count && !answers_for(&pooled[at], tried) &&
+           !takes_over(tried, &pooled[at]))
+        at++;
+    if (at == out->contenders.count) {
+        ERGO_PUSH(out->env.run.arena, &out->contenders, *tried);
+        return;
+    }
+    ergo_contender kept = takes_over(tried, &pooled[at]) ? *tried : pooled[at];
+    kept.probability = pooled[at].probability + tried->probability;
+    for (; at && pooled[at - 1].probability < kept.probability; at--)
+        pooled[at] = pooled[at - 1];
+    pooled[at] = kept;
 }
 
 static void pool_answers(const ergo_paths *ended, ergo_findings *out)
 {
-    for (size_t i = 0; i < ended->count; i++) {
-        const ergo_path *path = ended->items[i];
+    for (size_t i = 0, queries = 0; i < ended->count && queries < MAX_QUERIES_RUN; i++) {
+        ergo_path *path = ended->items[i];
         if (!path->too_costly && ergo_state_unexplained(&out->question, &path->state))
             continue;
-        ergo_contender *pooled = out->contenders.items;
-        size_t at = 0;
-        while (at < out->contenders.count && !same_answers(&out->env, pooled[at].path, path))
-            at++;
-        if (at == out->contenders.count) {
-            ERGO_PUSH(out->env.run.arena, &out->contenders,
-                      (ergo_contender){path, path->probability, NAN, 0});
-            continue;
-        }
-        ergo_contender kept = pooled[at];
-        kept.probability += path->probability;
-        for (; at && pooled[at - 1].probability < kept.probability; at--)
-            pooled[at] = pooled[at - 1];
-        pooled[at] = kept;
+        const ergo_contender tried = try_path(&out->env.run, path);
+        pool(out, &tried);
+        queries += ergo_state_is_query(&path->state);
     }
 }
 
@@ -78,6 +88,7 @@ void ergo_find_contenders(const ergo_policy *policy, ergo_findings *findings, co
     findings->unexplained = q->required & ~ergo_linkable_words(q);
     if (findings->unexplained)
         return;
+    findings->shapes = ergo_foresee_shape(policy, states);
     const ergo_paths ended = ergo_beam_search(policy, &findings->env, states);
     if (findings->env.run.arena->failed || !ended.count)
         return;
@@ -89,6 +100,7 @@ ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_find
                                       ergo_encoder_job *out, ergo_error *err)
 {
     const ergo_contender *all = findings->contenders.items;
+    ergo_arena *arena = findings->env.run.arena;
     const ergo_subgraph *readings[MAX_VERIFIED];
     size_t count = 0;
     for (; count < ERGO_MIN(findings->contenders.count, MAX_VERIFIED); count++) {
@@ -96,8 +108,10 @@ ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_find
             break;
         readings[count] = ergo_state_result(&all[count].path->state);
     }
-    return ergo_verifier_prepare(policy, findings->env.run.arena, &findings->question, readings,
-                                 count, out, err);
+    ERGO_TRY(ergo_verifier_prepare(ergo_model_tokenizer(policy->model), arena, &findings->question,
+                                   readings, count, out, err));
+    out->states = ERGO_NEW(arena, float, out->n_tokens *ergo_model_describe(policy->model)->width);
+    return ergo_arena_check(arena, err);
 }
 
 void ergo_take_verdicts(const ergo_policy *policy, ergo_findings *findings,
@@ -106,6 +120,50 @@ void ergo_take_verdicts(const ergo_policy *policy, ergo_findings *findings,
     for (size_t i = 0; i <= job->n_breaks; i++)
         findings->contenders.items[i].verdict =
             ergo_verifier_logit(policy, findings->env.run.arena, &findings->question, job, i);
+}
+
+static int count_guessed_names(const ergo_state *state)
+{
+    int count = 0;
+    for (size_t i = 0; i < state->n_steps; i++)
+        count += state->steps[i]->named.count && ergo_named_fit(state->steps[i]) >= ERGO_PARTIAL;
+    return count;
+}
+
+static double up_to_three(ergo_word_set words)
+{
+    return ERGO_MIN(ergo_word_count(words), 3);
+}
+
+ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_contender *contender)
+{
+    const ergo_state *state = &contender->path->state;
+    const ergo_leftovers left = ergo_state_leftovers(&findings->question, state);
+    const ergo_doubts doubts = ergo_state_doubts(&findings->question, state, &left);
+    const double p = fmin((double)contender->probability, 1 - 1e-4);
+    return (ergo_terms){{
+        [ERGO_TERM_bias] = 1,
+        [ERGO_TERM_search] = log(p / (1 - p)),
+        [ERGO_TERM_empty] = contender->is_empty,
+        [ERGO_TERM_judge] = (double)contender->verdict,
+        [ERGO_TERM_shape] =
+            (double)ergo_shape_agreement(&findings->shapes, ergo_state_shape(state)),
+        [ERGO_TERM_contrary] = contender->path->contrary + doubts.contrary,
+        [ERGO_TERM_steps] = (double)state->n_steps,
+        [ERGO_TERM_guessed] = count_guessed_names(state),
+        [ERGO_TERM_values_left] = up_to_three(left.values),
+        [ERGO_TERM_labels_left] = up_to_three(left.labels),
+        [ERGO_TERM_cues_left] = up_to_three(left.cues),
+        [ERGO_TERM_unknown_left] = up_to_three(left.unknown),
+        [ERGO_TERM_unsaid] = left.unsaid,
+        [ERGO_TERM_ungrounded] = doubts.ungrounded,
+        [ERGO_TERM_unsaid_flags] = doubts.unsaid_flags,
+        [ERGO_TERM_unsaid_outputs] = doubts.unsaid_outputs,
+        [ERGO_TERM_partly_said] = doubts.partly_said,
+        [ERGO_TERM_stand_ins] = doubts.stand_ins,
+        [ERGO_TERM_keys_left] = doubts.keys_left,
+        [ERGO_TERM_numbers_left] = doubts.numbers_left,
+    }};
 }
 
 static int compare_contenders(const void *a, const void *b)
@@ -122,16 +180,14 @@ void ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings, bo
     ergo_contender *all = findings->contenders.items;
     const size_t count = findings->contenders.count;
     const bool judged = count && !isnan(all->verdict);
-    const ergo_scale *scale = judged ? &policy->judged : &policy->alone;
     float total = 0;
     for (size_t i = 0; i < count; i++) {
-        const double p = fmin((double)all[i].probability, 1 - 1e-4);
-        const bool is_empty =
-            !all[i].path->too_costly && !ergo_state_result(&all[i].path->state)->members.count;
-        const double logit = scale->bias + scale->search * log(p / (1 - p)) +
-                             scale->empty * (is_empty && !infers) +
-                             (judged ? scale->judge * (double)all[i].verdict : 0);
-        total += all[i].confidence = isnan(logit) ? 0 : (float)(1 / (1 + exp(-logit)));
+        ergo_terms terms = ergo_contender_terms(findings, &all[i]);
+        terms.of[ERGO_TERM_empty] *= !infers;
+        const ergo_terms *weights = !judged                                    ? &policy->alone
+                                    : ergo_state_is_query(&all[i].path->state) ? &policy->queries
+                                                                               : &policy->judged;
+        total += all[i].confidence = ergo_confidence(weights, &terms);
     }
     for (size_t i = 0; total > 1 && i < count; i++)
         all[i].confidence /= total;

@@ -9,6 +9,8 @@
 #include "core/ask/ask.h"
 #include "core/ask/inference.h"
 #include "core/ask/search.h"
+#include "core/plan/digest.h"
+#include "core/policy/shape_head.h"
 
 /* One set of answers, and the likeliest path to it. */
 typedef struct {
@@ -16,12 +18,15 @@ typedef struct {
     float probability; /* Of all the paths with these answers. */
     float verdict;     /* The verifier's logit, or NaN. */
     float confidence;
+    ergo_digest digest;
+    bool is_empty; /* It has no answers, or comes to zero. */
 } ergo_contender;
 
 struct ergo_findings {
     ergo_question question;
     ergo_environment env;
     bool has_searched;
+    ergo_shapes shapes;
     ERGO_VEC(ergo_contender) contenders; /* Most probable first, until they are ranked. */
     ergo_word_set unexplained;           /* By the likeliest path of all. */
 
@@ -37,6 +42,8 @@ ergo_status ergo_contenders_to_verify(const ergo_policy *policy, const ergo_find
                                       ergo_encoder_job *out, ergo_error *err);
 void ergo_take_verdicts(const ergo_policy *policy, ergo_findings *findings,
                         const ergo_encoder_job *job);
+
+ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_contender *contender);
 
 /* Give each its confidence, and put the most confident first. Where the graph is taken to lack
  * edges, having no answers says nothing against a reading. */

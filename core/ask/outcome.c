@@ -56,10 +56,14 @@ static ergo_parse report_path(const ergo_ask_job *job, const ergo_contender *con
     ergo_findings *found = job->findings;
     const ergo_path *path = contender->path;
     size_t made_in[ERGO_MAX_PLAN_STEPS];
-    const ergo_plan plan = ergo_state_plan(&path->state, path->too_costly, made_in);
+    ergo_plan plan = ergo_state_plan(&path->state, path->too_costly, made_in);
+    while (path->too_costly && plan.count &&
+           !ergo_run_recall(&found->env.run, ergo_plan_result(&plan)))
+        plan.count--;
     ergo_parse parse = path->too_costly ? ergo_report_steps(&found->env.run, &plan, NULL)
                                         : report_with_answers(job, &plan, inference);
     parse.confidence = contender->confidence;
+    ergo_warn_of_corrections(found->env.run.arena, &found->question, &path->state, &parse.cautions);
     for (size_t i = 0; i < parse.steps.count; i++) {
         const ergo_step_record *record = &path->records[made_in[i]];
         ergo_step *step = &parse.steps.items[i];
@@ -112,12 +116,12 @@ void ergo_conclude_plan(const ergo_ask_job *job, ergo_ask_result *out)
     settle_outcome(found, out);
 }
 
-static void add_alternatives(const ergo_ask_job *job, ergo_ask_result *out)
+static void add_alternatives(const ergo_ask_job *job, size_t first, ergo_ask_result *out)
 {
     const ergo_findings *found = job->findings;
-    for (size_t i = 1; i < ERGO_MIN(found->contenders.count, 1 + MAX_ALTERNATIVES); i++) {
+    for (size_t i = first; i < ERGO_MIN(found->contenders.count, 1 + MAX_ALTERNATIVES); i++) {
         const ergo_contender *it = &found->contenders.items[i];
-        if (it->path->too_costly || it->confidence < least_alternative)
+        if (it->path->too_costly || (i && it->confidence < least_alternative))
             continue;
         const ergo_parse parse = report_path(job, it, NULL);
         if (!parse.cautions.objection)
@@ -132,19 +136,28 @@ void ergo_conclude_question(const ergo_ask_job *job, ergo_ask_result *out)
     const ergo_contender *best = found->contenders.items;
     ergo_arena *arena = found->env.run.arena;
     add_tokens(arena, q, out);
-    if (!best || (double)best->confidence < job->policy->least_confidence) {
+    if (!best ||
+        (double)best->confidence < ERGO_MIN(job->policy->least_confidence, ergo_ask_bar(job))) {
         out->outcome = ERGO_UNANSWERABLE;
         out->detail = ergo_explain_refusal(arena, q, found->unexplained);
         ergo_add_all_names(arena, q, out);
         return;
     }
-    out->detail = ergo_add_used_names(arena, q, &best->path->state, out);
+    out->detail = ergo_add_used_names(&job->findings->env.run, q, &best->path->state, out);
     if (out->detail && !best->path->too_costly) {
         out->outcome = ERGO_AMBIGUOUS; /* Its steps would mix the candidates' answers. */
         out->best.confidence = best->confidence;
         return;
     }
     out->best = report_path(job, best, found->inference);
+    if ((double)best->confidence < ergo_ask_bar(job) && !best->path->too_costly &&
+        !out->best.cautions.objection) {
+        out->outcome = ERGO_UNSURE;
+        out->detail = ergo_explain_doubt(found);
+        out->best = (ergo_parse){.confidence = best->confidence};
+        add_alternatives(job, 0, out);
+        return;
+    }
     if (best->path->too_costly) {
         out->outcome = ERGO_TOO_COSTLY;
         out->detail = ergo_arena_format(
@@ -153,5 +166,5 @@ void ergo_conclude_question(const ergo_ask_job *job, ergo_ask_result *out)
     } else {
         settle_outcome(found, out);
     }
-    add_alternatives(job, out);
+    add_alternatives(job, 1, out);
 }

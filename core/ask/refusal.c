@@ -1,5 +1,8 @@
 #include "core/ask/refusal.h"
 
+#include "core/grammar/leftovers.h"
+#include "core/grammar/routes.h"
+
 /* The runs of words in the set, each in quotes. */
 static const char *quote_words(ergo_arena *arena, const ergo_question *q, ergo_word_set words)
 {
@@ -34,12 +37,12 @@ static ergo_word_set unmatched_words(const ergo_question *q)
 
 const char *ergo_explain_refusal(ergo_arena *arena, const ergo_question *q, ergo_word_set left)
 {
-    const ergo_word_set unknown =
-        left & ~ergo_linkable_words(q) & ~q->cues.superlatives & ~q->cues.binding;
+    const ergo_word_set unknown = left & ~ergo_linkable_words(q) & ~q->cues.superlatives &
+                                  ~q->cues.binding & ~q->firm_cues & ~q->unsupported;
     const ergo_word_set unmatched = unmatched_words(q);
-    if (left & q->unsupported)
+    if (left & q->unsupported && !ergo_graph_is_tables(q->graph))
         return ergo_arena_format(
-            arena, "%s asks for what this policy cannot do; send a plan in place of the question",
+            arena, "%s can be asked in words only of tables; send a plan in place of the question",
             quote_words(arena, q, left & q->unsupported));
     if (unknown)
         return ergo_arena_format(arena, "nothing in the graph matches %s",
@@ -54,4 +57,26 @@ const char *ergo_explain_refusal(ergo_arena *arena, const ergo_question *q, ergo
                                  "no reading of the question that fits the graph makes use of %s",
                                  quote_words(arena, q, left));
     return "no reading of the question fits the graph's relations";
+}
+
+const char *ergo_explain_doubt(const ergo_findings *found)
+{
+    static const double unlikely_shape = -1.5;
+    const ergo_question *q = &found->question;
+    const ergo_contender *best = found->contenders.items;
+    ergo_arena *arena = found->env.run.arena;
+    const ergo_leftovers left = ergo_state_leftovers(q, &best->path->state);
+    const ergo_word_set unused = left.values | left.labels | left.cues;
+    if (unused)
+        return ergo_arena_format(arena, "the best reading makes no use of %s",
+                                 quote_words(arena, q, unused));
+    if (found->contenders.count > 1 && 3 * best[1].confidence > best->confidence)
+        return "the question can be read in more than one way, and the answers differ";
+    if (left.unknown)
+        return ergo_arena_format(arena, "nothing in the graph is named like %s",
+                                 quote_words(arena, q, left.unknown));
+    if (ergo_contender_terms(found, best).of[ERGO_TERM_shape] < unlikely_shape)
+        return "the best reading seems to have more or fewer parts than the question";
+    return best->is_empty ? "the best reading finds nothing, and may not be what was asked"
+                          : "the best reading may not be what was asked";
 }

@@ -12,6 +12,7 @@ typedef enum {
     ERGO_AMBIGUOUS,
     ERGO_UNANSWERABLE,
     ERGO_TOO_COSTLY,
+    ERGO_UNSURE,
 } ergo_outcome;
 
 /* One row. Its first cell is the answer. */
@@ -80,8 +81,8 @@ typedef struct {
 /* "answered", "empty", ... */
 static inline const char *ergo_outcome_name(ergo_outcome outcome)
 {
-    static const char *const names[] = {"answered", "empty", "ambiguous", "unanswerable",
-                                        "too_costly"};
+    static const char *const names[] = {"answered",     "empty",      "ambiguous",
+                                        "unanswerable", "too_costly", "unsure"};
     return names[outcome];
 }
 

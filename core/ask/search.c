@@ -98,6 +98,7 @@ static void extend(search *s, const extension *x, ergo_paths *beam)
     run->edge_budget = budget;
     if (result == ERGO_MISFIT)
         return;
+    path->contrary += x->verdict->is_contrary;
     path->too_costly = result == ERGO_OVER_BUDGET;
     path->records[step] = (ergo_step_record){
         x->verdict->probability, x->probability,

@@ -10,6 +10,7 @@ typedef struct {
     ergo_thought thought;
     float probability; /* Of the tree, summed over the orders in which the beam built it. */
     ergo_step_record records[ERGO_MAX_STEPS];
+    int contrary;    /* Steps that go against a word of degree. */
     bool too_costly; /* The budget ran out at the step after the last. */
 } ergo_path;
 

@@ -158,7 +158,7 @@ static const char *describe(const describer *d, const ergo_operation *operation)
             add_cell(d, "exclude_start", ergo_value_of(ERGO_BOOLEAN, true));
         return "follow";
     case ERGO_FILTER:
-        return describe_filter(d, operation->value);
+        return operation->value ? describe_filter(d, operation->value) : "filter";
     case ERGO_EXISTS:
         return "verify";
     case ERGO_AGGREGATE:

@@ -5,8 +5,6 @@
 
 #include "core/ask/findings.h"
 #include "core/bind/outcome.h"
-#include "core/grammar/paraphrase.h"
-#include "core/plan/to_json.h"
 
 struct ergo_asker {
     ergo_policy *policy;
@@ -42,9 +40,13 @@ void ergo_asker_free(ergo_asker *asker)
     free(asker);
 }
 
-static json_t *real_or_null(double number)
+static json_t *terms_json(ergo_terms terms)
 {
-    return isnan(number) ? json_null() : json_real(number);
+    json_t *named = json_object();
+    for (size_t i = 0; i < ERGO_CONFIDENCE_TERMS; i++)
+        json_object_set_new(named, ergo_term_name(i),
+                            json_real(isnan(terms.of[i]) ? 0 : terms.of[i]));
+    return named;
 }
 
 static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t i,
@@ -52,10 +54,7 @@ static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t
 {
     const ergo_contender *contender = &job->findings->contenders.items[i];
     const ergo_subgraph *g = ergo_state_result(&contender->path->state);
-    const ergo_encoder_job *texts = &job->encoding;
     const ergo_question *q = &job->findings->question;
-    const size_t first = i ? texts->breaks[i - 1] : 0;
-    const size_t count = (i < texts->n_breaks ? texts->breaks[i] : texts->n_tokens) - first;
     json_t *relations = json_array(), *risks = json_array();
     for (size_t s = 0; s < contender->path->state.n_steps; s++) {
         const ergo_action *action = &contender->path->state.steps[s]->made_by;
@@ -66,15 +65,15 @@ static json_t *contender_json(ergo_arena *arena, const ergo_ask_job *job, size_t
         if (ergo_action_has_role(action))
             json_array_append_new(relations, json_string(ergo_action_label(q, action)->caption.id));
     }
-    return json_pack(
-        "{so so so sf so sb sb ss sI so so so}", "outcome",
+    json_t *reply = json_pack(
+        "{so so so sf so sb}", "outcome",
         ergo_bind_outcome(&job->findings->env, &contender->path->state, guesser), "risk_features",
-        risks, "relations", relations, "probability", (double)contender->probability, "verdict",
-        real_or_null((double)contender->verdict), "is_yes_or_no", g->made_by.op == ERGO_OP_VERIFY,
-        "is_empty", !g->members.count, "phrase", ergo_paraphrase(arena, q, g), "length",
-        (json_int_t)q->tokens.count + 1, "ids", ergo_bind_u32s(texts->ids + first, count), "types",
-        ergo_bind_u32s(texts->types + first, count), "marks",
-        ergo_bind_u32s(texts->marks + first, count));
+        risks, "relations", relations, "probability", (double)contender->probability, "terms",
+        terms_json(ergo_contender_terms(job->findings, contender)), "is_yes_or_no",
+        g->made_by.op == ERGO_OP_VERIFY);
+    json_object_update_new(reply,
+                           ergo_bind_reading(arena, q, &contender->path->state, &job->encoding, i));
+    return reply;
 }
 
 static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_graph *graph,
@@ -83,6 +82,7 @@ static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_grap
 {
     const ergo_showing showing = ergo_bind_showing(arena, request);
     const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question")),
+                                  .today = ergo_bind_today(request),
                                   .showing = &showing};
     ergo_ask_job job;
     ergo_encoder_job *const batch[] = {&job.encoding};

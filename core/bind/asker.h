@@ -12,9 +12,10 @@ ergo_status ergo_asker_load(const char *path, ergo_asker **out, ergo_error *err)
 void ergo_asker_free(ergo_asker *asker);
 
 /* For a request as ergo_bind_episode_start() takes, the contenders that a judge would read,
- * likeliest first: [{"probability", "relations", "is_yes_or_no", "is_empty",
- * "phrase", "length", "ids", "types", "marks", "outcome", "risk_features"}], and with "judge": true
- * in the request, each one's "verdict". The outcome is ergo_bind_outcome()'s. */
+ * likeliest first: [{"probability", "terms", "relations", "is_yes_or_no", "outcome",
+ * "risk_features"}], with the members of ergo_bind_reading(). The terms are those of
+ * core/policy/terms.def; "judge" is 0 unless the request has "judge": true. The outcome is
+ * ergo_bind_outcome()'s. */
 char *ergo_bind_contenders(ergo_asker *asker, const ergo_graph *graph, const ergo_guesser *guesser,
                            const char *request);
 

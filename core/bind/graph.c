@@ -1,5 +1,7 @@
 #include "core/bind/graph.h"
 
+#include "core/grammar/routes.h"
+#include "core/plan/expression.h"
 #include "core/store/store.h"
 #include "core/store/summary.h"
 
@@ -27,10 +29,15 @@ char *ergo_bind_graph_dump(const ergo_graph *graph)
     for (size_t i = 0; i < graph->relations.count; i++) {
         const ergo_relation *relation = &graph->relations.items[i];
         json_array_append_new(
-            relations, json_pack("{sssssisbsbs[bb]}", "id", relation->caption.id, "label",
-                                 relation->caption.label, "twin", ergo_bind_index(relation->twin),
-                                 "ordered", relation->ordered, "temporal", relation->temporal,
-                                 "offered", relation->offered[0], relation->offered[1]));
+            relations,
+            json_pack("{sssssisbsbs[bb]s[ii]sisb}", "id", relation->caption.id, "label",
+                      relation->caption.label, "twin", ergo_bind_index(relation->twin), "ordered",
+                      relation->ordered, "temporal", relation->temporal, "offered",
+                      relation->offered[0], relation->offered[1], "tables",
+                      ergo_bind_index(ergo_table_at_end(graph, ergo_role((uint32_t)i, false))),
+                      ergo_bind_index(ergo_table_at_end(graph, ergo_role((uint32_t)i, true))),
+                      "kind", (int)relation->kind, "is_unique",
+                      relation->holders[1] == relation->triples));
     }
     for (size_t i = 0; i < graph->classes.count; i++) {
         const ergo_class *class = &graph->classes.items[i];
@@ -42,8 +49,9 @@ char *ergo_bind_graph_dump(const ergo_graph *graph)
     ergo_arena arena = {0};
     const ergo_error err = {.message = "out of memory"};
     return ergo_bind_reply(&arena,
-                           json_pack("{sososososo}", "terms", terms, "aliases", aliases, "edges",
-                                     edges, "relations", relations, "classes", classes),
+                           json_pack("{sbsososososo}", "is_tables", ergo_graph_is_tables(graph),
+                                     "terms", terms, "aliases", aliases, "edges", edges,
+                                     "relations", relations, "classes", classes),
                            &err);
 }
 

@@ -1,6 +1,7 @@
 #include "core/bind/outcome.h"
 
 #include "core/ask/report.h"
+#include "core/grammar/paraphrase.h"
 #include "core/plan/to_json.h"
 #include "core/policy/orders.h"
 
@@ -67,4 +68,19 @@ json_t *ergo_bind_orders(ergo_environment *env, const ergo_state *state,
         json_array_append_new(list, outcome);
     }
     return list;
+}
+
+json_t *ergo_bind_reading(ergo_arena *arena, const ergo_question *q, const ergo_state *state,
+                          const ergo_encoder_job *texts, size_t index)
+{
+    const size_t first = index ? texts->breaks[index - 1] : 0;
+    const size_t count = (index < texts->n_breaks ? texts->breaks[index] : texts->n_tokens) - first;
+    size_t made_in[ERGO_MAX_PLAN_STEPS];
+    const ergo_plan plan = ergo_state_plan(state, false, made_in);
+    return json_pack("{so ss sI so so so}", "plan", ergo_plan_to_json(q->graph, &plan), "phrase",
+                     ergo_paraphrase(arena, q, ergo_state_result(state)), "length",
+                     (json_int_t)q->tokens.count + 1, "ids",
+                     ergo_bind_u32s(texts->ids + first, count), "types",
+                     ergo_bind_u32s(texts->types + first, count), "marks",
+                     ergo_bind_u32s(texts->marks + first, count));
 }

@@ -5,11 +5,13 @@
 
 #include "core/bind/outcome.h"
 #include "core/grammar/demands.h"
-#include "core/policy/policy.h"
+#include "core/plan/to_json.h"
+#include "core/policy/verifier.h"
 
 struct ergo_episode {
     ergo_arena arena;
     json_t *request;
+    const ergo_tokenizer *tokenizer;
     ergo_question question;
     ergo_environment env;
     ergo_state state;
@@ -48,10 +50,13 @@ static json_t *question_json(const ergo_question *q)
     }
     for (size_t i = 0; i < q->pieces.count; i++)
         json_array_append_new(pieces, json_string(q->pieces.items[i].text));
-    for (size_t i = 0; i < q->numbers.count; i++)
-        json_array_append_new(numbers, json_pack("{sfsfsb}", "low", q->numbers.items[i].low, "high",
-                                                 q->numbers.items[i].high, "is_place",
-                                                 q->numbers.items[i].is_place));
+    for (size_t i = 0; i < q->numbers.count; i++) {
+        const ergo_quantity *n = &q->numbers.items[i];
+        json_array_append_new(numbers, json_pack("{sf sf sb so so ss?}", "low", n->low, "high",
+                                                 n->high, "is_place", n->is_place, "from",
+                                                 ergo_cell_json(q->graph, n->from), "to",
+                                                 ergo_cell_json(q->graph, n->to), "part", n->part));
+    }
     return json_pack("{sosososisososososo}", "ids", ergo_bind_u32s(q->ids.items, q->ids.count),
                      "types", ergo_bind_u32s(q->types.items, q->types.count), "marks",
                      ergo_bind_u32s(q->marks.items, q->marks.count), "length",
@@ -93,13 +98,16 @@ static json_t *state_json(ergo_episode *episode)
         if (ergo_word_set_has(left, i))
             json_array_append_new(unexplained,
                                   json_string(episode->question.words.items[i].folded));
-    return json_pack("{sososI}", "subgraphs", subgraphs, "unexplained", unexplained, "actions",
+    const ergo_shape shape = ergo_state_shape(state);
+    return json_pack("{sosososI}", "shape", ergo_bind_u32s(shape.counts, ERGO_SHAPE_PARTS),
+                     "subgraphs", subgraphs, "unexplained", unexplained, "actions",
                      (json_int_t)episode->actions.count);
 }
 
 void ergo_episode_actions(const ergo_episode *episode, int32_t *fields, float *features)
 {
     const ergo_question *q = &episode->question;
+    const ergo_situation situation = ergo_situation_of(q, &episode->state);
     for (size_t i = 0; i < episode->actions.count; i++) {
         const ergo_action *a = &episode->actions.items[i];
         const ergo_place place = ergo_action_place(a);
@@ -117,7 +125,7 @@ void ergo_episode_actions(const ergo_episode *episode, int32_t *fields, float *f
             ergo_bind_index(ergo_action_target(q, a)),
         };
         memcpy(fields + i * ERGO_ACTION_FIELDS, row, sizeof row);
-        const ergo_features own = ergo_features_of_action(q, &episode->state, a);
+        const ergo_features own = ergo_features_of_action(&situation, a);
         memcpy(features + i * ERGO_ACTION_FEATURES, own.all, sizeof own.all);
     }
 }
@@ -152,18 +160,26 @@ ergo_showing ergo_bind_showing(ergo_arena *arena, const json_t *request)
     return showing;
 }
 
+ergo_value ergo_bind_today(const json_t *request)
+{
+    ergo_value today = {0};
+    return ergo_value_parse(ERGO_DATE, ergo_bind_text(json_object_get(request, "today")), &today)
+               ? today
+               : (ergo_value){0};
+}
+
 char *ergo_bind_grammar(void)
 {
     json_t *class_actions = json_array();
     for (ergo_op op = 0; op < ERGO_OPS; op++)
         if (ergo_op_kind(op)->takes_class)
             json_array_append_new(class_actions, json_integer(op));
-    json_t *grammar =
-        json_pack("{so so so si si si si si si si}", "vocabulary", ergo_vocabulary_json(),
-                  "format_2", ergo_format_2_vocabulary(), "class_actions", class_actions, "format",
-                  ERGO_POLICY_FORMAT, "marks", ERGO_MARKS, "mentions", ERGO_MAX_MENTIONS,
-                  "relations", ERGO_SHOWN_RELATIONS, "classes", ERGO_SHOWN_CLASSES, "nodes",
-                  ERGO_SAMPLED_NODES, "risk_features", ERGO_RISK_FEATURES);
+    json_t *grammar = json_pack(
+        "{so so so si si si si si si si s[ii]}", "vocabulary", ergo_vocabulary_json(), "format_2",
+        ergo_format_2_vocabulary(), "class_actions", class_actions, "format", ERGO_POLICY_FORMAT,
+        "marks", ERGO_MARKS, "mentions", ERGO_MAX_MENTIONS, "relations", ERGO_SHOWN_RELATIONS,
+        "classes", ERGO_SHOWN_CLASSES, "nodes", ERGO_SAMPLED_NODES, "risk_features",
+        ERGO_RISK_FEATURES, "shape", ERGO_SHAPE_PARTS, ERGO_SHAPE_COUNTS);
     return ergo_bind_reply(&(ergo_arena){0}, grammar, &(ergo_error){.message = "out of memory"});
 }
 
@@ -175,9 +191,11 @@ char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tok
         return NULL;
     ergo_arena arena = {0};
     ergo_error err = {.message = "out of memory"};
+    episode->tokenizer = tokenizer;
     episode->request = json_loads(request, 0, NULL);
     const ergo_question_request ask = {
-        .question = ergo_bind_text(json_object_get(episode->request, "question"))};
+        .question = ergo_bind_text(json_object_get(episode->request, "question")),
+        .today = ergo_bind_today(episode->request)};
     const ergo_showing showing = ergo_bind_showing(&episode->arena, episode->request);
     ergo_vocabulary vocabulary = {.known = ergo_full_repertoire()};
     const json_t *names = json_object_get(episode->request, "vocabulary");
@@ -231,6 +249,20 @@ char *ergo_bind_episode_outcome(ergo_episode *episode, const ergo_guesser *guess
 char *ergo_bind_episode_orders(ergo_episode *episode, const ergo_guesser *guesser)
 {
     return report(episode, guesser, ergo_bind_orders);
+}
+
+char *ergo_bind_episode_reading(ergo_episode *episode)
+{
+    ergo_arena arena = {0};
+    ergo_error err = {.message = "the episode has no reading"};
+    const ergo_subgraph *g = ergo_state_result(&episode->state);
+    ergo_encoder_job pair;
+    json_t *reply = g && g->operation &&
+                            ergo_verifier_prepare(episode->tokenizer, &arena, &episode->question,
+                                                  &g, 1, &pair, &err) == ERGO_OK
+                        ? ergo_bind_reading(&arena, &episode->question, &episode->state, &pair, 0)
+                        : NULL;
+    return ergo_bind_reply(&arena, reply, &err);
 }
 
 void ergo_episode_free(ergo_episode *episode)

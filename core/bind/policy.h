@@ -11,9 +11,9 @@ typedef struct ergo_episode ergo_episode;
  * the first, and the sizes that a network must match. */
 char *ergo_bind_grammar(void);
 
-/* Link {"question", "vocabulary", "relations", "classes", "seed", "keep", "hide", "renames"} (see
- * ergo_showing; only the question is needed) and reply with its layout and first state. Release
- * *out with ergo_episode_free(), whatever the reply. */
+/* Link {"question", "today", "vocabulary", "relations", "classes", "seed", "keep", "hide",
+ * "renames"} (see ergo_showing; only the question is needed) and reply with its layout and first
+ * state. Release *out with ergo_episode_free(), whatever the reply. */
 char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tokenizer,
                               const char *request, ergo_episode **out);
 
@@ -27,6 +27,9 @@ char *ergo_bind_episode_return(ergo_episode *episode, size_t state);
 char *ergo_bind_episode_outcome(ergo_episode *episode, const ergo_guesser *guesser);
 char *ergo_bind_episode_orders(ergo_episode *episode, const ergo_guesser *guesser);
 
+/* For the same: what ergo_bind_reading() gives. */
+char *ergo_bind_episode_reading(ergo_episode *episode);
+
 /* Write out the last state's actions, each as [op, variant, label, source id, other id, number or
  * piece, first token, end token, target class] with -1 for none, and their features. */
 enum { ERGO_ACTION_FIELDS = 9 };
@@ -36,5 +39,6 @@ void ergo_episode_free(ergo_episode *episode);
 
 /* The ergo_showing in such a request, which must outlive it. */
 ergo_showing ergo_bind_showing(ergo_arena *arena, const json_t *request);
+ergo_value ergo_bind_today(const json_t *request);
 
 #endif

@@ -4,8 +4,11 @@
 #include <strings.h>
 
 static const char *const groups[] = {
-    "female|females|woman|women|girl|girls|F",
+    "female|females|woman|women|girl|girls|lady|ladies|F",
     "male|males|man|men|boy|boys|M",
+    "child|children|kid|kids",
+    "Democrat|Democratic|D",
+    "Republican|GOP|R",
     "United States|USA|US|America|American|Americans|United States of America",
     "United Kingdom|UK|Britain|British|Great Britain",
     "Netherlands|Dutch|Holland",
@@ -97,6 +100,23 @@ static const char *const groups[] = {
     "Wales|Welsh",
 };
 
+/* A name may mean its code, but "in" and "or" are no states. */
+static const char *const coded[] = {
+    "Alabama|AL",        "Alaska|AK",       "Arizona|AZ",      "Arkansas|AR",
+    "California|CA",     "Colorado|CO",     "Connecticut|CT",  "Delaware|DE",
+    "Florida|FL",        "Georgia|GA",      "Hawaii|HI",       "Idaho|ID",
+    "Illinois|IL",       "Indiana|IN",      "Iowa|IA",         "Kansas|KS",
+    "Kentucky|KY",       "Louisiana|LA",    "Maine|ME",        "Maryland|MD",
+    "Massachusetts|MA",  "Michigan|MI",     "Minnesota|MN",    "Mississippi|MS",
+    "Missouri|MO",       "Montana|MT",      "Nebraska|NE",     "Nevada|NV",
+    "New Hampshire|NH",  "New Jersey|NJ",   "New Mexico|NM",   "New York|NY",
+    "North Carolina|NC", "North Dakota|ND", "Ohio|OH",         "Oklahoma|OK",
+    "Oregon|OR",         "Pennsylvania|PA", "Rhode Island|RI", "South Carolina|SC",
+    "South Dakota|SD",   "Tennessee|TN",    "Texas|TX",        "Utah|UT",
+    "Vermont|VT",        "Virginia|VA",     "Washington|WA",   "West Virginia|WV",
+    "Wisconsin|WI",      "Wyoming|WY",
+};
+
 /* Whether the words are the name that ends at the next "|", or its plural. */
 static bool spell(const char *name, const ergo_word *words, size_t count)
 {
@@ -117,5 +137,8 @@ const char *ergo_other_names(const ergo_word *words, size_t count)
             if (spell(name, words, count))
                 return groups[g];
         }
+    for (size_t g = 0; g < ERGO_COUNT(coded); g++)
+        if (spell(coded[g], words, count))
+            return coded[g];
     return NULL;
 }

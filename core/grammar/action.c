@@ -64,3 +64,12 @@ ergo_word_set ergo_action_words(const ergo_action *action)
     const bool takes = action->number || action->piece || (focus && focus->mention);
     return takes ? ergo_place_words(ergo_action_place(action)) : 0;
 }
+
+ergo_fit ergo_named_fit(const ergo_subgraph *step)
+{
+    const ergo_mention *mention = ergo_action_focus(&step->made_by)->mention;
+    for (size_t i = 0; i < mention->candidates.count; i++)
+        if (ergo_u32s_has(&step->named, mention->candidates.items[i].term))
+            return mention->candidates.items[i].fit;
+    return ERGO_MISSPELT;
+}

@@ -3,7 +3,7 @@
 #ifndef ERGO_GRAMMAR_ACTION_H
 #define ERGO_GRAMMAR_ACTION_H
 
-#include "core/grammar/state.h"
+#include "core/grammar/shape.h"
 
 /* The actions of a state, as they are being listed. */
 typedef struct {
@@ -27,6 +27,8 @@ typedef struct {
     const char *name;                /* Policies' files have it. */
     ergo_cue cue;                    /* The kind of word that calls for it. */
     const char *words, *dated_words; /* For its wording, and where that is about dates. */
+    int direction;                   /* 1 if it wants more of its value, and -1 if less. */
+    bool may_deny;                   /* "Not above" is "at most". */
 } ergo_variant;
 
 typedef struct {
@@ -35,23 +37,26 @@ typedef struct {
 
     /* Where it may act. `offer` is called once for each that applies. */
     enum {
-        ERGO_ON_NOTHING = 1,  /* With no source, wherever a new branch may start. */
-        ERGO_ON_MENTION = 2,  /* On an unused mention. */
-        ERGO_ON_SET = 4,      /* On a branch that is a set. */
-        ERGO_ON_COLUMNS = 8,  /* On a branch that has just been given a column. */
-        ERGO_ON_RESULT = 16,  /* On the only branch, which it ends. It skips the unused mentions. */
-        ERGO_AT_ANY_TIME = 32 /* With no source. It ends the reading. */
+        ERGO_ON_NOTHING = 1, /* With no source, wherever a new branch may start. */
+        ERGO_ON_MENTION = 2, /* On an unused mention. */
+        ERGO_ON_SET = 4,     /* On a branch that is a set. */
+        ERGO_ON_COLUMNS = 8, /* On a branch that has just been given a column. */
+        ERGO_ON_RESULT = 16, /* On the only branch, which it ends. It skips the unused mentions. */
+        ERGO_AT_ANY_TIME = 32, /* With no source. It ends the reading. */
+        ERGO_ON_TABLES = 64,   /* With no source, over tables. */
+        ERGO_ON_QUERY = 128,
     } on;
     void (*offer)(const ergo_offering *offering, const ergo_subgraph *source);
 
     /* NULL if the parts do not fit, or if it computes nothing. */
     const ergo_operation *(*plan)(const ergo_taking *taking);
 
-    /* The tree so far as a terse phrase, for the reranker, which was trained on these frames. */
+    /* The tree so far as a terse phrase, for the verifier, which was trained on these frames. */
     const char *(*wording)(ergo_arena *arena, const ergo_question *q, const ergo_action *action,
                            const char *source);
 
-    uint32_t meets;   /* A bit for each ergo_cue that it answers to, if not its variant's own. */
+    uint64_t meets; /* A bit for each ergo_cue that it answers to, if not its variant's own. */
+    ergo_shape_part counts_as;
     bool takes_class; /* Its label is a class. */
     bool walks;       /* Its members are where its role leads. */
     bool narrows;     /* It keeps some of its source's members, by a test of each. */
@@ -102,6 +107,9 @@ static inline const ergo_subgraph *ergo_action_focus(const ergo_action *action)
 {
     return action->other ? action->other : action->source;
 }
+
+/* For a step that has `named`: how well its mention fits those. */
+ergo_fit ergo_named_fit(const ergo_subgraph *step);
 
 /* The label that an action takes, or NULL. */
 const ergo_label *ergo_action_label(const ergo_question *question, const ergo_action *action);

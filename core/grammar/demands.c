@@ -29,11 +29,36 @@ static ergo_word_set cues_met(const ergo_question *q, const ergo_action *action)
 {
     const ergo_word_set *of = q->cues.of;
     const ergo_cue cue = ergo_action_cue(action);
-    const uint32_t meets = ergo_op_kind(action->op)->meets;
+    const uint64_t meets = ergo_op_kind(action->op)->meets;
     ergo_word_set met = meets ? 0 : of[cue];
     for (unsigned other = 0; other < ERGO_CUES; other++)
         met |= meets >> other & 1 ? of[other] : 0;
     return met | (cue == ERGO_CUE_NEGATION ? of[ERGO_CUE_EITHER] & ~(of[cue] - 1) : 0);
+}
+
+/* A query is held to more. Each denial needs an action of its own, though "nor" and a later "or" go
+ * with the denial before them. */
+static ergo_word_set cues_met_in_query(const ergo_question *q, const ergo_state *state,
+                                       const ergo_subgraph *g)
+{
+    const ergo_word_set *of = q->cues.of;
+    const ergo_variant *variant = ergo_action_variant(&g->made_by);
+    const uint64_t meets = g->made_by.op == ERGO_OP_VERIFY ? 0 : ergo_op_kind(g->made_by.op)->meets;
+    ergo_word_set met = g->unites ? of[ERGO_CUE_EITHER] : 0;
+    for (unsigned cue = 0; cue < ERGO_CUES; cue++)
+        if (meets & ERGO_CUE_BIT(cue) ||
+            (cue == variant->cue && cue != ERGO_CUE_NEGATION && cue != ERGO_CUE_RANK))
+            met |= of[cue];
+    const ergo_word_set denials = of[ERGO_CUE_NEGATION] & ~state->met & ~state->used;
+    const uint32_t denial = ergo_nearest_word(
+        denials & q->cues.binding ? denials & q->cues.binding : denials, g->cursor);
+    if (denial < ERGO_MAX_WORDS && (variant->cue == ERGO_CUE_NEGATION || variant->may_deny))
+        met |= ergo_word_span(denial, denial + 1) |
+               (of[ERGO_CUE_EITHER] & ergo_word_span(denial, ERGO_MAX_WORDS));
+    if (g->made_by.op == ERGO_OP_KEY ||
+        ergo_op_kind(g->made_by.op)->counts_as == ERGO_SHAPE_ARITHMETIC)
+        met |= of[ERGO_CUE_EACH];
+    return met;
 }
 
 void ergo_state_account(const ergo_question *q, ergo_state *state, ergo_subgraph *g)
@@ -48,17 +73,20 @@ void ergo_state_account(const ergo_question *q, ergo_state *state, ergo_subgraph
     if (cue == ERGO_CUE_RANK && action->number) /* "The top three with the largest area". */
         read |= ergo_occurrences(q, "top");
     const uint32_t word = ergo_nearest_word(q->cues.of[cue] & ~state->read & ~read, g->cursor);
-    if (word != ERGO_NONE)
+    if (word < ERGO_MAX_WORDS)
         read |= ergo_word_span(word, word + 1);
     state->used |= ergo_action_words(action);
     state->read |= read | state->used;
-    state->met |= cues_met(q, action);
+    state->met |= g->query ? cues_met_in_query(q, state, g) : cues_met(q, action);
     if (cue == ERGO_CUE_SORT || action->op == ERGO_OP_VERIFY) /* "From newest to oldest". */
         state->met |= q->cues.superlatives;
 }
 
 ergo_word_set ergo_state_unexplained(const ergo_question *q, const ergo_state *state)
 {
-    return (q->required & ~state->used) | (q->cues.superlatives & ~state->read & ~state->met) |
+    const ergo_word_set firm =
+        ergo_state_is_query(state) ? q->firm_cues & ~state->met : q->unsupported;
+    return ((q->required | firm) & ~state->used) |
+           (q->cues.superlatives & ~state->read & ~state->met) |
            (q->cues.binding & ~state->used & ~state->met);
 }

@@ -1,6 +1,7 @@
 /* The actions that end a reading. */
 #include "core/grammar/offering.h"
 #include "core/grammar/paraphrase.h"
+#include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 
 static void offer_once(const ergo_offering *o, const ergo_subgraph *g)
@@ -8,9 +9,17 @@ static void offer_once(const ergo_offering *o, const ergo_subgraph *g)
     ergo_offer(o, (ergo_action){.label = ERGO_NONE, .source = g}, 0, 0);
 }
 
-static void offer_on_set(const ergo_offering *o, const ergo_subgraph *g)
+/* A query counts its rows as a measure, so this is for its groups. */
+static void offer_count(const ergo_offering *o, const ergo_subgraph *g)
 {
-    if (ergo_subgraph_is_set(g))
+    if (ergo_subgraph_is_set(g) ||
+        (g->query && g->query->stage == ERGO_GROUPED && g->query->n_keys))
+        offer_once(o, g);
+}
+
+static void offer_verify(const ergo_offering *o, const ergo_subgraph *g)
+{
+    if (ergo_subgraph_is_set(g) || (g->query && g->query->stage & (ERGO_FILTERING | ERGO_GROUPED)))
         offer_once(o, g);
 }
 
@@ -24,9 +33,13 @@ static const ergo_operation *plan_count(const ergo_taking *t)
 }
 
 const ergo_action_kind ergo_count_action = {
-    "count",        {{"plain", ERGO_CUE_COUNT, .words = "how many"}},
-    ERGO_ON_RESULT, offer_on_set,
-    plan_count,     .wording = ergo_word_before_source,
+    "count",
+    {{"plain", ERGO_CUE_COUNT, .words = "how many"}},
+    ERGO_ON_RESULT,
+    offer_count,
+    plan_count,
+    .wording = ergo_word_before_source,
+    .counts_as = ERGO_SHAPE_MEASURES,
 };
 
 static const ergo_operation *plan_verify(const ergo_taking *t)
@@ -39,11 +52,19 @@ const ergo_action_kind ergo_verify_action = {
     "verify",
     {{"plain", ERGO_CUE_VERIFY, .words = "is there"}},
     ERGO_ON_RESULT,
-    offer_on_set,
+    offer_verify,
     plan_verify,
     ergo_word_before_source,
-    .meets = 1u << ERGO_CUE_THAN | 1u << ERGO_CUE_NEGATION | 1u << ERGO_CUE_EITHER,
+    .meets = ERGO_CUE_BIT(ERGO_CUE_THAN) | ERGO_CUE_BIT(ERGO_CUE_NEGATION) |
+             ERGO_CUE_BIT(ERGO_CUE_EITHER),
 };
+
+/* A lone measure that has been tested is there to be verified. */
+static void offer_stop(const ergo_offering *o, const ergo_subgraph *g)
+{
+    if (!g->query || g->query->stage != ERGO_GROUPED || g->query->n_keys)
+        offer_once(o, g);
+}
 
 static const ergo_operation *plan_stop(const ergo_taking *t)
 {
@@ -51,7 +72,7 @@ static const ergo_operation *plan_stop(const ergo_taking *t)
 }
 
 const ergo_action_kind ergo_stop_action = {
-    "stop", {{.name = "plain"}}, ERGO_ON_RESULT, offer_once, .plan = plan_stop,
+    "stop", {{.name = "plain"}}, ERGO_ON_RESULT, offer_stop, .plan = plan_stop,
 };
 
 /* The graph cannot answer. */

@@ -1,8 +1,11 @@
 #include "core/grammar/environment.h"
 
-#include "core/grammar/demands.h"
+#include <string.h>
 
-enum { SAMPLE = 24 };
+#include "core/grammar/demands.h"
+#include "core/grammar/query.h"
+
+enum { SAMPLE = 24, MAX_SET_STEPS = 14 };
 
 ergo_environment ergo_environment_open(ergo_arena *arena, const ergo_question *question,
                                        ergo_repertoire known)
@@ -64,6 +67,15 @@ static void survey(const ergo_question *q, ergo_subgraph *g)
         g->allowed |= g->made_by.source->allowed;
 }
 
+static void copy_survey(const ergo_subgraph *from, ergo_subgraph *to)
+{
+    to->allowed = from->allowed;
+    memcpy(to->role_shares, from->role_shares, sizeof to->role_shares);
+    memcpy(to->class_shares, from->class_shares, sizeof to->class_shares);
+    memcpy(to->nodes, from->nodes, sizeof to->nodes);
+    to->n_nodes = from->n_nodes;
+}
+
 ergo_state ergo_state_start(ergo_environment *env)
 {
     const ergo_question *q = env->question;
@@ -96,6 +108,12 @@ static unsigned place_of(const ergo_subgraph *g)
                                            : 0;
 }
 
+/* Over tables, a policy that can fill in a query does nothing else. */
+static bool takes_queries(const ergo_environment *env)
+{
+    return env->known.variants[ERGO_OP_QUERY] && ergo_graph_is_tables(env->run.graph);
+}
+
 static void offer_each(ergo_offering *o, unsigned place, const ergo_subgraph *source)
 {
     for (o->op = 0; o->op < ERGO_OPS; o->op++)
@@ -110,11 +128,17 @@ void ergo_state_actions(const ergo_environment *env, ergo_arena *arena, const er
     out->count = 0;
     if (state->finished)
         return;
-    if (state->n_branches == 1 && !state->sources[0]->is_named)
+    const ergo_query *query = state->n_branches ? state->sources[0]->query : NULL;
+    if (state->n_branches == 1 &&
+        (query ? ergo_query_is_whole(query) : !state->sources[0]->is_named))
         offer_each(&o, ERGO_ON_RESULT, state->sources[0]);
     offer_each(&o, ERGO_AT_ANY_TIME, NULL);
-    if (state->n_steps + 1 >= ERGO_MAX_STEPS)
+    if (state->n_steps + 1 >= (query ? ERGO_MAX_STEPS : MAX_SET_STEPS))
         return;
+    if (query || (!state->n_steps && takes_queries(env))) {
+        offer_each(&o, query ? ERGO_ON_QUERY : ERGO_ON_TABLES, query ? state->sources[0] : NULL);
+        return;
+    }
     const bool can_branch =
         state->n_branches < ERGO_MAX_BRANCHES && !(state->n_branches && state->sources[0]->columns);
     for (size_t i = 0; i < (can_branch ? state->n_sources : state->n_branches); i++)
@@ -151,7 +175,8 @@ static void inherit(ergo_subgraph *g)
     const ergo_action *action = &g->made_by;
     const ergo_subgraph *source = action->source, *other = action->other;
     const bool unites = ergo_action_unites(action);
-    g->meaning = meaning_of(action);
+    g->meaning = g->query ? ergo_query_meaning(g->query, g->operation) + ergo_op_ends(action->op)
+                          : meaning_of(action);
     g->place = ergo_action_place(action);
     g->cursor = ergo_action_cursor(action);
     g->arrival = ergo_op_kind(action->op)->walks ? action->label
@@ -187,10 +212,16 @@ static ergo_step_result compute(ergo_environment *env, ergo_subgraph *g)
     g->operation = kind->plan(&(ergo_taking){&planner, env->question, &g->made_by, g});
     if (!g->operation)
         return env->run.arena->failed ? ERGO_OVER_BUDGET : ERGO_MISFIT;
+    const ergo_subgraph *source = g->made_by.source;
+    if (source && source->query) {
+        g->query = g->query ? g->query : source->query;
+        g->members = source->members;
+        return ERGO_STEPPED;
+    }
     const ergo_rows *rows = ergo_run_operation(&env->run, g->operation);
     if (!rows)
         return ERGO_OVER_BUDGET;
-    g->members = ergo_subgraph_is_number(g) ? g->made_by.source->members : rows->members;
+    g->members = source && ergo_subgraph_is_number(g) ? source->members : rows->members;
     return ERGO_STEPPED;
 }
 
@@ -212,7 +243,9 @@ ergo_step_result ergo_state_step(ergo_environment *env, const ergo_state *state,
     *next = *state;
     next->edges_touched += env->run.edges_touched - edges_before;
     next->finished = ergo_op_ends(action->op);
-    if (!next->finished && !ergo_subgraph_is_number(g))
+    if (g->query && action->source)
+        copy_survey(action->source, g);
+    else if (!next->finished && !ergo_subgraph_is_number(g))
         survey(q, g);
     next->steps[next->n_steps++] = g;
     ergo_state_account(q, next, g);
@@ -220,7 +253,8 @@ ergo_step_result ergo_state_step(ergo_environment *env, const ergo_state *state,
     next->n_sources = next->n_branches = 1;
     for (size_t i = 0; i < state->n_sources; i++) {
         const ergo_subgraph *kept = state->sources[i];
-        const bool taken = kept == action->source || kept == action->other;
+        const bool taken =
+            (action->source && kept == action->source) || (action->other && kept == action->other);
         if (taken ? !may_recur(q, state, kept)
                   : kept->mention && next->used & ~state->used & ergo_place_words(kept->place))
             continue;
@@ -239,40 +273,45 @@ uint64_t ergo_state_meaning(const ergo_state *state)
 }
 
 typedef struct {
+    const ergo_state *state;
+    const ergo_plan *wanted; /* Only these are listed; or NULL. */
     ergo_plan plan;
-    const ergo_operation *own; /* That of the step whose operations are being listed. */
 } listing;
 
 /* Named things are no step of their own, and nor is a class that is only tested against. */
+static bool is_step(const ergo_state *state, const ergo_operation *operation)
+{
+    bool is_own = false;
+    for (size_t i = 0; i < state->n_steps; i++)
+        is_own |= state->steps[i]->operation == operation;
+    return operation->op != ERGO_SCAN || (is_own && operation->class != ERGO_NONE);
+}
+
 static void list_step(const ergo_operation *operation, void *context)
 {
     listing *l = context;
-    if (ergo_plan_order(&l->plan, operation) ||
-        (operation->op == ERGO_SCAN && (operation != l->own || operation->class == ERGO_NONE)))
+    if (!operation || ergo_plan_order(&l->plan, operation))
         return;
     ergo_operation_sources(operation, list_step, l);
-    if (l->plan.count < ERGO_MAX_PLAN_STEPS)
+    if (l->plan.count < ERGO_MAX_PLAN_STEPS &&
+        (l->wanted ? ergo_plan_order(l->wanted, operation) > 0 : is_step(l->state, operation)))
         l->plan.steps[l->plan.count++] = operation;
 }
 
 ergo_plan ergo_state_plan(const ergo_state *state, bool whole, size_t made_in[ERGO_MAX_PLAN_STEPS])
 {
-    listing all = {0};
-    size_t ends[ERGO_MAX_STEPS] = {0};
+    const ergo_operation *result =
+        state->n_steps ? state->steps[state->n_steps - 1]->operation : NULL;
+    listing needed = {.state = state};
+    list_step(result, &needed);
+    if (result && !needed.plan.count) /* The answer is only things that were named. */
+        needed.plan.steps[needed.plan.count++] = result;
+    listing ordered = {state, .wanted = whole ? NULL : &needed.plan};
     for (size_t i = 0; i < state->n_steps; i++) {
-        if ((all.own = state->steps[i]->operation))
-            list_step(all.own, &all);
-        ends[i] = all.plan.count;
+        size_t first = ordered.plan.count;
+        list_step(state->steps[i]->operation, &ordered);
+        while (first < ordered.plan.count)
+            made_in[first++] = i;
     }
-    ergo_plan plan = all.plan;
-    if (!whole && all.own) {
-        plan.count = ergo_plan_order(&plan, all.own);
-        if (!plan.count) /* The answer is only things that were named. */
-            plan.steps[plan.count++] = all.own;
-        ergo_plan_trim(&plan);
-    }
-    for (size_t i = 0; i < plan.count; i++)
-        for (made_in[i] = 0; ends[made_in[i]] < ergo_plan_order(&all.plan, plan.steps[i]);)
-            made_in[i]++;
-    return plan;
+    return ordered.plan;
 }

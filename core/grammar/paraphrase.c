@@ -1,6 +1,9 @@
 #include "core/grammar/paraphrase.h"
 
+#include <string.h>
+
 #include "core/base/utf8.h"
+#include "core/plan/reading.h"
 
 enum { MAX_LABEL_BYTES = 48 };
 
@@ -11,11 +14,27 @@ static const char *clipped(ergo_arena *arena, const char *text)
     return ergo_arena_text(arena, text, ergo_utf8_clip(text, MAX_LABEL_BYTES));
 }
 
+/* Articles and quotation marks cost tokens, and tell nothing. */
+static const char *tersely(ergo_arena *arena, const char *text)
+{
+    ergo_chars terse = {0};
+    for (const char *at = text; *at; at++) {
+        if (strncmp(at, "the ", 4) == 0 && (at == text || at[-1] == ' ' || at[-1] == '('))
+            at += 3;
+        else if (*at != '"')
+            ergo_chars_add(arena, &terse, at, 1);
+    }
+    return ergo_chars_text(&terse);
+}
+
 const char *ergo_paraphrase(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g)
 {
     const ergo_action *action = &g->made_by;
     if (g->mention)
         return ergo_place_text(arena, q, g->place);
+    if (g->query)
+        return tersely(arena, ergo_rows_english(&(ergo_wording){.arena = arena, .graph = q->graph},
+                                                g->operation));
     const char *source = action->source ? ergo_paraphrase(arena, q, action->source) : "";
     const ergo_action_kind *kind = ergo_op_kind(action->op);
     return kind->wording ? kind->wording(arena, q, action, source) : source;

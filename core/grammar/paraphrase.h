@@ -1,4 +1,4 @@
-/* A whole tree as one terse English phrase, for the reranker; and the parts that the rows of
+/* A whole tree as one terse English phrase, for the verifier; and the parts that the rows of
  * actions make it from. A trained policy depends on these exact frames. */
 #ifndef ERGO_GRAMMAR_PARAPHRASE_H
 #define ERGO_GRAMMAR_PARAPHRASE_H

@@ -11,10 +11,10 @@
 
 enum {
     ERGO_MAX_BRANCHES = 3,
-    ERGO_MAX_STEPS = 14,
+    ERGO_MAX_STEPS = 18,
     ERGO_MAX_SOURCES = ERGO_MAX_MENTIONS + ERGO_MAX_BRANCHES,
     ERGO_SAMPLED_NODES = 4, /* Per subgraph, for Eq. 1. */
-    ERGO_VARIANTS = 5,      /* The most that an action has. */
+    ERGO_VARIANTS = 10,     /* The most that an action has. */
     ERGO_EDGE_BUDGET = 2000000,
 };
 
@@ -32,6 +32,7 @@ typedef struct {
 } ergo_repertoire;
 
 typedef struct ergo_subgraph ergo_subgraph;
+typedef struct ergo_query ergo_query;
 
 /* Where an action on values has no label, it takes the members' own values, or their groups'
  * measures. */
@@ -64,6 +65,7 @@ struct ergo_subgraph {
     const ergo_mention *mention;     /* For ERGO_OP_MENTION. */
     const ergo_operation *operation; /* For the others: what it computes. */
     ergo_groups groups;              /* All NULL if it has none. */
+    const ergo_query *query;         /* Or NULL. Its `members` are those of its first table. */
     ergo_u32s members;               /* For one that is a number, those that it was made from. */
     ergo_u32s named;  /* If the action took a mention: the candidates that it settled on. */
     ergo_u32s origin; /* The entity that its walk started from. */
@@ -73,6 +75,7 @@ struct ergo_subgraph {
     uint32_t arrival; /* The shown role that its members were reached by, or ERGO_NONE. */
     uint32_t depth;
     uint32_t columns; /* How many it shows. */
+    bool unites;      /* Its condition became an alternative to another. */
     bool is_named;    /* It is only things that the question names. */
 
     /* From a sample of the members. */
@@ -105,12 +108,17 @@ static inline bool ergo_subgraph_is_number(const ergo_subgraph *g)
 /* Neither a number nor rows with further columns. */
 static inline bool ergo_subgraph_is_set(const ergo_subgraph *g)
 {
-    return !ergo_subgraph_is_number(g) && !g->columns;
+    return !ergo_subgraph_is_number(g) && !g->columns && !g->query;
 }
 
 static inline bool ergo_subgraph_has_groups(const ergo_subgraph *g)
 {
     return g->groups.items != NULL;
+}
+
+static inline bool ergo_state_is_query(const ergo_state *state)
+{
+    return state->n_steps && state->steps[0]->query;
 }
 
 /* What a state gives: its last step, or the one that it stopped at. NULL if it has none. */

@@ -1,5 +1,12 @@
 #include "core/grammar/taking.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "core/english/units.h"
+#include "core/store/calendar.h"
+#include "core/store/number.h"
+
 ergo_fit ergo_settle_mention(const ergo_graph *graph, const ergo_mention *mention, uint32_t role,
                              ergo_arena *arena, ergo_u32s *out)
 {
@@ -76,11 +83,73 @@ const ergo_expr *ergo_range_test(const ergo_taking *t, const ergo_expr *value,
     return ERGO_APPLY(t->planner, signs[comparator], value, from_top ? high : low);
 }
 
+/* What the amount's function gives for the dates that it means. 2024 began on a Monday. */
+static const ergo_operation *calendar_parts(const ergo_taking *t, const ergo_quantity *amount)
+{
+    const bool is_day = strcmp(amount->part, "weekday") == 0,
+               is_month = strcmp(amount->part, "month_name") == 0;
+    ERGO_VEC(ergo_value) parts = {0};
+    for (int place = (int)amount->from.digits; place <= amount->to.digits; place++) {
+        ergo_value date = ergo_date_make(2024,
+                                         is_day     ? 1
+                                         : is_month ? place
+                                                    : 3 * place,
+                                         is_day ? place : 1, ERGO_DAY);
+        ERGO_PUSH(
+            t->planner->arena, &parts,
+            ergo_function_named(amount->part)->run(&(ergo_arguments){.args = &date, .count = 1}));
+    }
+    return ergo_operation_make(t->planner, (ergo_operation){.op = ERGO_SCAN,
+                                                            .class = ERGO_NONE,
+                                                            .things = parts.items,
+                                                            .n_things = parts.count});
+}
+
+static const ergo_unit *unit_named(const char *name)
+{
+    return name ? ergo_unit_named(name, strlen(name)) : NULL;
+}
+
+static ergo_value size_of(const ergo_unit *unit)
+{
+    ergo_value size = ergo_value_of(ERGO_NUMBER, 1);
+    ergo_number_parse(unit->size, &size);
+    return size;
+}
+
+/* One end of an amount, as the column counts: "2 km" among metres, "5 million" among millions. NULL
+ * if their units measure different things. */
+static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value,
+                                    const ergo_quantity *amount, ergo_value end)
+{
+    if (!value || value->type.role == ERGO_NONE || end.kind != ERGO_NUMBER)
+        return ergo_expr_constant(t->planner, end);
+    const ergo_relation *column = ergo_graph_relation(t->q->graph, value->type.role);
+    const ergo_unit *unit = unit_named(column->unit), *said = unit_named(amount->unit);
+    if (unit && said && unit != said) {
+        if (strcmp(unit->base, said->base) != 0)
+            return NULL;
+        end = ergo_number_tidy(
+            ergo_number_divide(ergo_number_multiply(end, size_of(said)), size_of(unit)));
+    }
+    const double scale = pow(10, column->scale);
+    const bool is_written_out = amount->high > fmax(column->most, scale / 10);
+    return ergo_expr_constant(t->planner,
+                              column->scale && is_written_out
+                                  ? ergo_number_divide(end, ergo_number_from_double(scale))
+                                  : end);
+}
+
 const ergo_expr *ergo_amount_test(const ergo_taking *t, const ergo_expr *value,
                                   ergo_comparator comparator, const ergo_quantity *amount)
 {
-    return ergo_range_test(t, value, comparator, ergo_expr_constant(t->planner, amount->from),
-                           ergo_expr_constant(t->planner, amount->to));
+    if (amount->part && comparator != ERGO_EQUAL)
+        return NULL;
+    if (amount->part)
+        return ergo_is_among(t, ERGO_APPLY(t->planner, amount->part, value),
+                             calendar_parts(t, amount));
+    return ergo_range_test(t, value, comparator, in_own_unit(t, value, amount, amount->from),
+                           in_own_unit(t, value, amount, amount->to));
 }
 
 const ergo_expr *ergo_aggregate_of(const ergo_taking *t, const char *function,

@@ -95,7 +95,7 @@ const ergo_action_kind ergo_group_action = {
     "group",       {{"count", .cue = ERGO_CUE_GROUP}},
     ERGO_ON_SET,   offer_group,
     plan_group,    word_group,
-    .walks = true,
+    .walks = true, .counts_as = ERGO_SHAPE_KEYS,
 };
 
 /* Measure each group by its items' values, whose roles are not its key's. */
@@ -129,6 +129,7 @@ const ergo_action_kind ergo_measure_action = {
     offer_measure,
     plan_measure,
     .wording = ergo_word_after_source,
+    .counts_as = ERGO_SHAPE_MEASURES,
 };
 
 /* One number for the whole set. Two equal values both count. */
@@ -168,4 +169,5 @@ const ergo_action_kind ergo_aggregate_action = {
     offer_aggregate,
     plan_aggregate,
     .wording = ergo_word_before_source,
+    .counts_as = ERGO_SHAPE_MEASURES,
 };

@@ -30,16 +30,16 @@ static const ergo_operation *plan_filter(const ergo_taking *t)
 
 const ergo_action_kind ergo_filter_action = {
     "filter",
-    {{"equal", ERGO_CUE_NONE, "equal to", "in"},
-     {"below", ERGO_CUE_NONE, "below", "before"},
-     {"at_most", ERGO_CUE_NONE, "at most", "until"},
-     {"above", ERGO_CUE_NONE, "above", "after"},
-     {"at_least", ERGO_CUE_NONE, "at least", "since"}},
+    {{"equal", ERGO_CUE_NONE, "equal to", .dated_words = "in"},
+     {"below", ERGO_CUE_NONE, "below", .dated_words = "before"},
+     {"at_most", ERGO_CUE_NONE, "at most", .dated_words = "until"},
+     {"above", ERGO_CUE_NONE, "above", .dated_words = "after"},
+     {"at_least", ERGO_CUE_NONE, "at least", .dated_words = "since"}},
     ERGO_ON_SET,
     offer_filter,
     plan_filter,
     ergo_word_as_condition,
-    .meets = 1u << ERGO_CUE_THAN,
+    .meets = ERGO_CUE_BIT(ERGO_CUE_THAN),
     .narrows = true,
 };
 
@@ -90,16 +90,17 @@ static const ergo_operation *plan_compare(const ergo_taking *t)
 /* English is loose here: "not older than" is a comparison. */
 const ergo_action_kind ergo_compare_action = {
     "compare",
-    {{"equal", ERGO_CUE_NONE, "same as", "same as"},
-     {"below", ERGO_CUE_THAN, "less than", "before"},
-     {"at_most", ERGO_CUE_THAN, "at most", "until"},
-     {"above", ERGO_CUE_THAN, "more than", "after"},
-     {"at_least", ERGO_CUE_THAN, "at least", "since"}},
+    {{"equal", ERGO_CUE_NONE, "same as", .dated_words = "same as"},
+     {"below", ERGO_CUE_THAN, "less than", .dated_words = "before"},
+     {"at_most", ERGO_CUE_THAN, "at most", .dated_words = "until"},
+     {"above", ERGO_CUE_THAN, "more than", .dated_words = "after"},
+     {"at_least", ERGO_CUE_THAN, "at least", .dated_words = "since"}},
     ERGO_ON_SET,
     offer_compare,
     plan_compare,
     ergo_word_as_condition,
-    .meets = 1u << ERGO_CUE_THAN | 1u << ERGO_CUE_NEGATION | 1u << ERGO_CUE_EITHER,
+    .meets = ERGO_CUE_BIT(ERGO_CUE_THAN) | ERGO_CUE_BIT(ERGO_CUE_NEGATION) |
+             ERGO_CUE_BIT(ERGO_CUE_EITHER),
     .narrows = true,
 };
 
@@ -179,13 +180,14 @@ static const ergo_operation *plan_best(const ergo_taking *t)
 
 const ergo_action_kind ergo_best_action = {
     "best",
-    {{"lowest", ERGO_CUE_RANK, "lowest", "earliest"},
-     {"highest", ERGO_CUE_RANK, "highest", "latest"}},
+    {{"lowest", ERGO_CUE_RANK, "lowest", .dated_words = "earliest"},
+     {"highest", ERGO_CUE_RANK, "highest", .dated_words = "latest"}},
     ERGO_ON_SET,
     offer_best,
     plan_best,
     ergo_word_as_condition,
-    .meets = 1u << ERGO_CUE_THAN,
+    .meets = ERGO_CUE_BIT(ERGO_CUE_THAN),
+    .counts_as = ERGO_SHAPE_LIMIT,
 };
 
 /* Add a column, and perhaps sort by it. */
@@ -263,4 +265,5 @@ const ergo_action_kind ergo_show_action = {
     offer_show,
     plan_show,
     .wording = ergo_word_after_source,
+    .counts_as = ERGO_SHAPE_COLUMNS,
 };

@@ -76,8 +76,7 @@ const ergo_expr *ergo_expr_column(const ergo_planner *planner, const ergo_operat
                                      .size = 1});
 }
 
-/* The table whose rows a role leads to, or ERGO_NONE. */
-static uint32_t table_at_end(const ergo_graph *graph, uint32_t role)
+uint32_t ergo_table_at_end(const ergo_graph *graph, uint32_t role)
 {
     const ergo_relation *relation = ergo_graph_relation(graph, role);
     if (!relation->table || relation->example == ERGO_NONE)
@@ -94,7 +93,7 @@ static ergo_type type_at_end(const ergo_graph *graph, uint32_t role)
     const bool inverse = ergo_role_is_inverse(role);
     return (ergo_type){.kinds = inverse ? ERGO_THINGS : relation->kinds,
                        .kind = inverse ? ERGO_NODE : relation->kind,
-                       .class = table_at_end(graph, role),
+                       .class = ergo_table_at_end(graph, role),
                        .role = role,
                        .many = relation->triples > relation->holders[inverse]};
 }

@@ -134,6 +134,9 @@ ergo_owner ergo_expr_owner(const ergo_expr *argument);
 bool ergo_expr_fits(const ergo_planner *planner, const ergo_expr *expr, ergo_kinds wanted,
                     const char *place);
 
+/* The table whose rows a role leads to, or ERGO_NONE. */
+uint32_t ergo_table_at_end(const ergo_graph *graph, uint32_t role);
+
 /* The type of these values, and that of the values of two types together. */
 ergo_type ergo_type_of(const ergo_graph *graph, const ergo_value *values, size_t count);
 ergo_type ergo_type_either(ergo_type a, ergo_type b);

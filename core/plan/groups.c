@@ -95,7 +95,7 @@ static const ergo_rows *conclude(grouping *g)
     }
     for (size_t c = 0; c < width; c++)
         columns[c].values = g->cells + c * count;
-    for (size_t i = 0; i < g->keys.values.count; i++)
+    for (size_t i = 0; g->keys.width && i < g->keys.values.count; i++)
         g->cells[i % g->keys.width * count + i / g->keys.width] = g->keys.values.items[i];
     ergo_rows rows = {.count = count, .width = width, .columns = columns};
     if (!ergo_frame_each(g->run, &rows, measure_block, g))

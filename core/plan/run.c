@@ -256,7 +256,7 @@ static const ergo_rows *run_on(ergo_run *run, const ergo_operation *operation,
     case ERGO_SCAN:
         return run_scan(run, operation);
     case ERGO_FOLLOW:
-        return run_follow(run, operation, input, other);
+        return run_follow(run, operation, input, operation->other ? other : NULL);
     case ERGO_FILTER:
         return run_filter(run, operation, input);
     case ERGO_UNION:
@@ -267,7 +267,7 @@ static const ergo_rows *run_on(ergo_run *run, const ergo_operation *operation,
     case ERGO_EXISTS:
         return ergo_rows_of_value(run->arena, ergo_value_of(ERGO_BOOLEAN, input->count > 0));
     case ERGO_AGGREGATE:
-        return ergo_run_aggregate(run, operation, input, other);
+        return ergo_run_aggregate(run, operation, input, operation->other ? other : NULL);
     case ERGO_PROJECT:
         return run_project(run, operation, input);
     case ERGO_SORT:
@@ -288,8 +288,8 @@ const ergo_rows *ergo_run_operation(ergo_run *run, const ergo_operation *operati
     if (rows)
         return rows;
     const ergo_rows *input = operation->input ? ergo_run_operation(run, operation->input) : &none;
-    const ergo_rows *other = operation->other ? ergo_run_operation(run, operation->other) : NULL;
-    if (input && (other || !operation->other))
+    const ergo_rows *other = operation->other ? ergo_run_operation(run, operation->other) : &none;
+    if (input && other)
         rows = run_on(run, operation, input, other);
     if (rows)
         ERGO_PUSH(run->arena, &run->memos, (ergo_memo){operation, rows});

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "core/grammar/demands.h"
+#include "core/grammar/doubts.h"
 #include "core/grammar/taking.h"
 #include "core/policy/feature_lookahead.h"
+#include "core/policy/feature_query.h"
 
 enum { TESTED_MEMBERS = 64 };
 
@@ -107,9 +109,10 @@ static float cue_agreement(const ergo_question *q, const ergo_state *state,
 static float time_agreement(const ergo_question *q, const ergo_action *action,
                             const ergo_relation *relation)
 {
-    const bool about_time = action->op == ERGO_OP_FILTER ? action->number->temporal
-                            : action->op == ERGO_OP_BEST ? q->cues.about_time != 0
-                                                         : q->cues.when;
+    const bool about_time =
+        action->op == ERGO_OP_FILTER || action->op == ERGO_OP_WHERE ? action->number->temporal
+        : action->op == ERGO_OP_BEST || action->op == ERGO_OP_TOP   ? q->cues.about_time != 0
+                                                                    : q->cues.when;
     if ((action->op == ERGO_OP_FOLLOW || action->op == ERGO_OP_INTERSECT) && !relation->temporal)
         return 0;
     return about_time == relation->temporal ? 1 : -1;
@@ -143,7 +146,8 @@ static void add_graph_features(const ergo_question *q, const ergo_state *state,
         out->source_share = source ? source->class_shares[action->label] : 0;
         out->fan_out = scaled_log((double)ergo_shown_members(q, action->label)->count);
     } else if (action->label != ERGO_NONE) {
-        const uint32_t role = action->label, outward = role ^ (action->op == ERGO_OP_INTERSECT);
+        const uint32_t role = action->label, outward = role ^ (action->op == ERGO_OP_INTERSECT ||
+                                                               action->op == ERGO_OP_IS);
         const ergo_relation *relation = ergo_shown_relation(q, role);
         const ergo_quantity *n = action->number;
         out->source_share = source->role_shares[role];
@@ -167,7 +171,7 @@ static void add_graph_features(const ergo_question *q, const ergo_state *state,
                 out->label_repeated = 1;
     }
     out->source_literal = source && is_literal(q, source);
-    out->cue_agreement = cue_agreement(q, state, action);
+    out->cue_agreement = ergo_state_is_query(state) ? 0 : cue_agreement(q, state, action);
 }
 
 ergo_word_set ergo_asked_word(const ergo_question *q)
@@ -229,13 +233,30 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
               : 0;
 }
 
-ergo_features ergo_features_of_action(const ergo_question *q, const ergo_state *state,
-                                      const ergo_action *action)
+ergo_situation ergo_situation_of(const ergo_question *q, const ergo_state *state)
 {
+    ergo_situation s = {.question = q, .state = state};
+    if (!ergo_state_is_query(state))
+        return s;
+    const ergo_word_set unread = label_words(q, 0) & ~state->read;
+    s.left = ergo_state_leftovers(q, state);
+    s.key_words = ergo_key_words(q, ERGO_WORD_BEFORE_KEY);
+    s.first_content = unread & ~(unread - 1);
+    for (size_t i = 0; i < q->relations.count; i++)
+        if (q->relations.items[i].matches & unread)
+            s.best_share_left = fmaxf(s.best_share_left, q->relations.items[i].share);
+    return s;
+}
+
+ergo_features ergo_features_of_action(const ergo_situation *situation, const ergo_action *action)
+{
+    const ergo_question *q = situation->question;
+    const ergo_state *state = situation->state;
     ergo_features features = {.all = {0}};
     add_word_features(q, state, action, &features);
     add_graph_features(q, state, action, &features);
     add_state_features(q, state, action, &features);
     ergo_add_lookahead_features(q, state, action, &features);
+    ergo_add_query_features(situation, action, &features);
     return features;
 }

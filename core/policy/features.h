@@ -3,6 +3,7 @@
 #define ERGO_POLICY_FEATURES_H
 
 #include "core/grammar/action.h"
+#include "core/grammar/leftovers.h"
 
 enum {
 #define FEATURE(name) ERGO_FEATURE_##name,
@@ -43,8 +44,19 @@ typedef union {
 
 ergo_subgraph_features ergo_features_of_subgraph(const ergo_question *question,
                                                  const ergo_state *state, const ergo_subgraph *g);
-ergo_features ergo_features_of_action(const ergo_question *question, const ergo_state *state,
-                                      const ergo_action *action);
+
+/* What the features of all a state's actions have in common. */
+typedef struct {
+    const ergo_question *question;
+    const ergo_state *state;
+    ergo_leftovers left;
+    ergo_word_set key_words;     /* "by", "per" */
+    ergo_word_set first_content; /* The first word that a label resembles and no step has read. */
+    float best_share_left;       /* Of the columns that unread words resemble. */
+} ergo_situation;
+
+ergo_situation ergo_situation_of(const ergo_question *question, const ergo_state *state);
+ergo_features ergo_features_of_action(const ergo_situation *situation, const ergo_action *action);
 
 /* The first word that resembles any label, which tends to say what is asked for. */
 ergo_word_set ergo_asked_word(const ergo_question *question);

@@ -236,12 +236,23 @@ static size_t distance_bucket(ergo_place place, size_t token)
            (token < place.end_token ? 0 : ERGO_MIN(token + 1 - place.end_token, ERGO_REACH));
 }
 
+/* A denial turns a comparison round: "not taller than" wants less. */
+static bool is_contrary(const ergo_action *action, const ergo_features *features)
+{
+    if (features->denial_before != 0)
+        return ergo_action_cue(action) == ERGO_CUE_THAN && features->direction_agreement > 0;
+    return features->direction_agreement < 0 ||
+           (features->hint_agreement < 0 && action->number && action->number->hint_words);
+}
+
 /* Fill in an action's vector and attention, and return the direct part of its logit.
  * `operands` is [subgraphs, 2 * width], and `words` is [n, 3 * width]: keys, values and gates. */
-static float read_action(const ergo_encoding *e, const ergo_state *state, const ergo_action *action,
-                         const float *operands, const float *words, ergo_judgement *out)
+static float read_action(const ergo_encoding *e, const ergo_situation *situation,
+                         const ergo_action *action, const float *operands, const float *words,
+                         ergo_judgement *out)
 {
     const ergo_policy *p = e->policy;
+    const ergo_state *state = situation->state;
     const size_t d = p->width, op = action->op;
     const size_t item =
         action->label == ERGO_NONE
@@ -249,8 +260,9 @@ static float read_action(const ergo_encoding *e, const ergo_state *state, const 
             : action->label + (ergo_op_kind(action->op)->takes_class ? FIRST_CLASS : 0);
     const ergo_place place = ergo_action_place(action);
     const float *similarity = e->similarity + item * e->n;
-    const ergo_features named = ergo_features_of_action(e->question, state, action);
+    const ergo_features named = ergo_features_of_action(situation, action);
     const float *features = named.all;
+    out->is_contrary = is_contrary(action, &named);
     float what[WIDTH], seen[2 * WIDTH] = {0}, *x = out->vector;
 
     memcpy(what, p->operations + (op * ERGO_VARIANTS + action->variant) * d, d * sizeof *what);
@@ -317,9 +329,10 @@ ergo_judgement *ergo_policy_judge(const ergo_encoding *e, ergo_arena *arena,
         ergo_dense_apply(&p->operands, h + g * d, mapped + g * 2 * d);
     for (size_t i = 0; i < e->n; i++)
         ergo_dense_apply(&p->question, thought->left + i * d, words + i * 3 * d);
+    const ergo_situation situation = ergo_situation_of(e->question, state);
     for (size_t a = 0; a < actions->count; a++, room += d + e->n) {
-        verdicts[a] = (ergo_judgement){0, room, room + d};
-        logits[a] = read_action(e, state, &actions->items[a], mapped, words, &verdicts[a]);
+        verdicts[a] = (ergo_judgement){.vector = room, .attention = room + d};
+        logits[a] = read_action(e, &situation, &actions->items[a], mapped, words, &verdicts[a]);
         logits[a] += dot(verdicts[a].vector, wanted, d) / sqrtf((float)d);
     }
     softmax(logits, actions->count);

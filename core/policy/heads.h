@@ -24,6 +24,7 @@ typedef struct {
     float probability;
     float *vector;    /* [width] */
     float *attention; /* [1 + the question's tokens]; the first is [CLS]. */
+    bool is_contrary; /* It goes against a word of degree. */
 } ergo_judgement;
 
 /* `states` [the question's ids, the encoder's width] come from ergo_reader_run(). */

@@ -81,26 +81,34 @@ static ergo_status read_named_tables(ergo_policy *p, const ergo_vocabulary *v, e
     return ergo_arena_check(&p->arena, err);
 }
 
+static ergo_status read_weights(ergo_policy *p, const char *name, ergo_terms *out, ergo_error *err)
+{
+    for (size_t term = 0; term < ERGO_CONFIDENCE_TERMS; term++) {
+        const char *key =
+            ergo_arena_format(&p->arena, "confidence.%s.%s", name, ergo_term_name(term));
+        out->of[term] = 0;
+        if (term <= ERGO_TERM_empty || ergo_model_setting(p->model, key))
+            ERGO_TRY(ergo_model_number(p->model, key, -100, 100, &out->of[term], err));
+    }
+    return ERGO_OK;
+}
+
 static ergo_status read_judgement(ergo_policy *p, ergo_error *err)
 {
     const size_t wide = ergo_model_describe(p->model)->width;
-    const struct {
-        const char *key;
-        double least, most, *out;
-    } numbers[] = {
-        {"confidence.far_ahead", 0, 2, &p->far_ahead},
-        {"confidence.least", 0, 1, &p->least_confidence},
-        {"confidence.alone.bias", -100, 100, &p->alone.bias},
-        {"confidence.alone.search", -100, 100, &p->alone.search},
-        {"confidence.alone.empty", -100, 100, &p->alone.empty},
-        {"confidence.judged.bias", -100, 100, &p->judged.bias},
-        {"confidence.judged.search", -100, 100, &p->judged.search},
-        {"confidence.judged.judge", -100, 100, &p->judged.judge},
-        {"confidence.judged.empty", -100, 100, &p->judged.empty},
-    };
-    for (size_t i = 0; i < ERGO_COUNT(numbers); i++)
-        ERGO_TRY(ergo_model_number(p->model, numbers[i].key, numbers[i].least, numbers[i].most,
-                                   numbers[i].out, err));
+    ERGO_TRY(ergo_model_number(p->model, "confidence.far_ahead", 0, 2, &p->far_ahead, err));
+    ERGO_TRY(ergo_model_number(p->model, "confidence.least", 0, 1, &p->least_confidence, err));
+    p->sure = p->least_confidence;
+    if (ergo_model_setting(p->model, "confidence.sure"))
+        ERGO_TRY(ergo_model_number(p->model, "confidence.sure", 0, 1, &p->sure, err));
+    ERGO_TRY(read_weights(p, "alone", &p->alone, err));
+    ERGO_TRY(read_weights(p, "judged", &p->judged, err));
+    p->queries = p->judged;
+    if (ergo_model_setting(p->model, "confidence.queries"))
+        ERGO_TRY(read_weights(p, "queries", &p->queries, err));
+    if (p->known.variants[ERGO_OP_QUERY])
+        ERGO_TRY(read_dense(p, "shape", wide, (size_t)ERGO_SHAPE_PARTS * ERGO_SHAPE_COUNTS,
+                            &p->shape, err));
     ERGO_TRY(read_dense(p, "judge_in", 2 * wide, p->width, &p->judge_in, err));
     return read_dense(p, "judge_out", p->width, 1, &p->judge_out, err);
 }
@@ -156,6 +164,8 @@ static ergo_status read_heads(ergo_policy *p, const char *path, ergo_error *err)
     size_t marks = ERGO_MARKS;
     ERGO_TRY(read_vocabulary(p, path, &vocabulary, err));
     p->known = vocabulary.known;
+    if (json_is_false(ergo_model_setting(p->model, "takes_queries")))
+        p->known.variants[ERGO_OP_QUERY] = 0; /* It was tuned from one that never learnt them. */
     ERGO_TRY(ergo_model_size(p->model, "marks", marks, marks, &marks, err));
     ERGO_TRY(ergo_model_size(p->model, "width", 1, ERGO_MAX_POLICY_WIDTH, &p->width, err));
     ERGO_TRY(ergo_model_size(p->model, "heads", 1, p->width, &p->heads, err));

@@ -3,6 +3,7 @@
 #define ERGO_POLICY_POLICY_H
 
 #include "core/nn/model.h"
+#include "core/policy/confidence.h"
 #include "core/policy/dense.h"
 #include "core/policy/prior.h"
 #include "core/policy/risk.h"
@@ -15,25 +16,20 @@ enum {
     ERGO_DISTANCES = 2 * ERGO_REACH + 2,
 };
 
-/* A reading's confidence is the logistic function of a weighted sum. */
-typedef struct {
-    double bias;
-    double search; /* Of the log-odds that the search gave it. */
-    double judge;  /* Of the judge's logit. */
-    double empty;  /* Added if it has no answers. */
-} ergo_scale;
-
 struct ergo_policy {
     ergo_model *model;
     ergo_arena arena;
     ergo_repertoire known;
     size_t width, heads;
-    ergo_scale alone, judged;
+    ergo_terms alone, judged,
+        queries; /* Of a reading's confidence. The last is for one that is judged, over tables. */
     double far_ahead;        /* A reading as probable as this is not judged. */
     double least_confidence; /* Below this, the question is refused. */
+    double sure;             /* Below this, by default, the reply is unsure. */
     ergo_prior prior;
     const float *risk; /* [ERGO_RISK_FEATURES], or NULL. */
     ergo_dense judge_in, judge_out;
+    ergo_dense shape; /* Only a policy that takes queries has it. */
     ergo_dense token, role, category, target;
     ergo_dense subgraph_features, subgraph_qkv, subgraph_out;
     ergo_dense operands, question, reduce, history, state_in, state_out;

@@ -52,7 +52,8 @@ static ergo_status add_pair(ergo_arena *arena, const ergo_tokenizer *tokenizer,
 {
     const ergo_framing *framing = ergo_tokenizer_framing(tokenizer);
     const char *phrase = ergo_paraphrase(arena, q, g);
-    const char *text = ergo_arena_format(arena, "%s : %s", phrase, sample_of(arena, q, g));
+    const char *text =
+        g->query ? phrase : ergo_arena_format(arena, "%s : %s", phrase, sample_of(arena, q, g));
     const ergo_words words = ergo_words_split(arena, text, strnlen(text, strlen(phrase)));
     ergo_tokens tokens = {0};
     ERGO_TRY(ergo_tokenize(tokenizer, arena, text, strlen(text), true, &tokens, err));
@@ -68,7 +69,7 @@ static ergo_status add_pair(ergo_arena *arena, const ergo_tokenizer *tokenizer,
     return ergo_arena_check(arena, err);
 }
 
-ergo_status ergo_verifier_prepare(const ergo_policy *policy, ergo_arena *arena,
+ergo_status ergo_verifier_prepare(const ergo_tokenizer *tokenizer, ergo_arena *arena,
                                   const ergo_question *q, const ergo_subgraph *const *readings,
                                   size_t count, ergo_encoder_job *out, ergo_error *err)
 {
@@ -78,13 +79,11 @@ ergo_status ergo_verifier_prepare(const ergo_policy *policy, ergo_arena *arena,
     for (size_t i = 0; i < count && pairs.ids.count + longest <= ERGO_MAX_READ_TOKENS; i++) {
         if (i)
             ERGO_PUSH(arena, &breaks, (uint32_t)pairs.ids.count);
-        ERGO_TRY(add_pair(arena, ergo_model_tokenizer(policy->model), q, readings[i], &pairs, err));
+        ERGO_TRY(add_pair(arena, tokenizer, q, readings[i], &pairs, err));
     }
-    float *states =
-        ERGO_NEW(arena, float, pairs.ids.count *ergo_model_describe(policy->model)->width);
-    *out =
-        (ergo_encoder_job){pairs.ids.count, pairs.ids.items, pairs.types.items, pairs.marks.items,
-                           states,          breaks.items,    breaks.count};
+    *out = (ergo_encoder_job){
+        pairs.ids.count, pairs.ids.items, pairs.types.items, pairs.marks.items, NULL,
+        breaks.items,    breaks.count};
     return ergo_arena_check(arena, err);
 }
 

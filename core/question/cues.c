@@ -41,14 +41,40 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
         ergo_cue cue;
         ergo_word_class class;
     } classes[] = {
-        {ERGO_CUE_NEGATION, ERGO_WORD_MAY_DENY}, {ERGO_CUE_EITHER, ERGO_WORD_EITHER},
-        {ERGO_CUE_BOTH, ERGO_WORD_BOTH},         {ERGO_CUE_THAN, ERGO_WORD_THAN},
-        {ERGO_CUE_COUNT, ERGO_WORD_COUNT},       {ERGO_CUE_DISTINCT, ERGO_WORD_DISTINCT},
-        {ERGO_CUE_SUM, ERGO_WORD_SUM},           {ERGO_CUE_AVERAGE, ERGO_WORD_AVERAGE},
-        {ERGO_CUE_GROUP, ERGO_WORD_GROUP},       {ERGO_CUE_CONTAINS, ERGO_WORD_CONTAINS},
-        {ERGO_CUE_STARTS, ERGO_WORD_STARTS},     {ERGO_CUE_ENDS, ERGO_WORD_ENDS},
-        {ERGO_CUE_COLUMN, ERGO_WORD_COLUMN},     {ERGO_CUE_SORT, ERGO_WORD_SORT},
+        {ERGO_CUE_NEGATION, ERGO_WORD_MAY_DENY},
+        {ERGO_CUE_EITHER, ERGO_WORD_EITHER},
+        {ERGO_CUE_BOTH, ERGO_WORD_BOTH},
+        {ERGO_CUE_THAN, ERGO_WORD_THAN},
+        {ERGO_CUE_COUNT, ERGO_WORD_COUNT},
+        {ERGO_CUE_DISTINCT, ERGO_WORD_DISTINCT},
+        {ERGO_CUE_SUM, ERGO_WORD_SUM},
+        {ERGO_CUE_AVERAGE, ERGO_WORD_AVERAGE},
+        {ERGO_CUE_GROUP, ERGO_WORD_GROUP},
+        {ERGO_CUE_CONTAINS, ERGO_WORD_CONTAINS},
+        {ERGO_CUE_STARTS, ERGO_WORD_STARTS},
+        {ERGO_CUE_ENDS, ERGO_WORD_ENDS},
+        {ERGO_CUE_COLUMN, ERGO_WORD_COLUMN},
+        {ERGO_CUE_SORT, ERGO_WORD_SORT},
         {ERGO_CUE_VERIFY, ERGO_WORD_VERIFY},
+        {ERGO_CUE_MEDIAN, ERGO_WORD_MEDIAN},
+        {ERGO_CUE_PERCENT, ERGO_WORD_PERCENT},
+        {ERGO_CUE_RATIO, ERGO_WORD_RATIO},
+        {ERGO_CUE_DIFFERENCE, ERGO_WORD_DIFFERENCE},
+        {ERGO_CUE_PLUS, ERGO_WORD_PLUS},
+        {ERGO_CUE_RUNNING, ERGO_WORD_RUNNING},
+        {ERGO_CUE_SAME, ERGO_WORD_SAME},
+        {ERGO_CUE_SIGN, ERGO_WORD_SIGN},
+        {ERGO_CUE_LEVELS, ERGO_WORD_LEVELS},
+        {ERGO_CUE_EACH, ERGO_WORD_EACH},
+        {ERGO_CUE_AGE, ERGO_WORD_AGE},
+        {ERGO_CUE_TIMES, ERGO_WORD_MULTIPLY},
+        {ERGO_CUE_YEAR, ERGO_WORD_BY_YEAR},
+        {ERGO_CUE_QUARTER, ERGO_WORD_BY_QUARTER},
+        {ERGO_CUE_MONTH, ERGO_WORD_BY_MONTH},
+        {ERGO_CUE_WEEK, ERGO_WORD_BY_WEEK},
+        {ERGO_CUE_DAY, ERGO_WORD_BY_DAY},
+        {ERGO_CUE_HOUR, ERGO_WORD_BY_HOUR},
+        {ERGO_CUE_MINUTE, ERGO_WORD_BY_MINUTE},
     };
     ergo_word_set *of = q->cues.of;
     for (size_t i = 0; i < ERGO_COUNT(classes); i++)
@@ -64,6 +90,9 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
          ergo_after(ergo_occurrences(q, "in"), ergo_words_of(q, ERGO_WORD_BEFORE_TEXT_HOLDER)) >>
              1) &
         (q->quoted << 1 | ergo_words_of(q, ERGO_WORD_HOLDS_TEXT) << 2);
+    of[ERGO_CUE_DIFFERENCE] |=
+        ergo_after(ergo_occurrences(q, "many") | ergo_occurrences(q, "much"),
+                   q->cues.more | q->cues.less | q->cues.older | q->cues.younger);
     of[ERGO_CUE_COLUMN] |= opens & ~(ergo_word_set)1;
     of[ERGO_CUE_SORT] |= (ergo_occurrences(q, "to") & ranking << 1) |
                          (ergo_occurrences(q, "first") & (ranking << 1 | ranking << 2));
@@ -106,6 +135,8 @@ void ergo_find_cues(ergo_question *q)
     ergo_word_set taken = q->names;
     for (size_t i = 0; i < q->numbers.count; i++)
         taken |= q->numbers.items[i].hint_words;
+    for (size_t i = 0; i < q->numbers.count; i++) /* "last year" ranks nothing. */
+        taken |= q->numbers.items[i].temporal ? ergo_place_words(q->numbers.items[i].place) : 0;
     q->cues = (ergo_cues){
         .about_time = ergo_words_of(q, ERGO_WORD_RANKS_BY_TIME) & ~taken,
         .count = ergo_after(ergo_occurrences(q, "how"), ergo_occurrences(q, "many")) ||

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "core/english/other_names.h"
+#include "core/english/slips.h"
 #include "core/store/name_index.h"
 
 enum {
@@ -114,7 +115,8 @@ static bool has_content(const ergo_question *q, ergo_place place)
 {
     for (size_t i = place.first; i < place.end; i++) {
         const ergo_word *word = &q->words.items[i];
-        if (!ergo_is_stop_word(word->folded) || ergo_word_set_has(q->quoted, i) ||
+        if (!(ergo_is_stop_word(word->folded) || ergo_word_is(word->folded, ERGO_WORD_EACH)) ||
+            ergo_word_set_has(q->quoted, i) ||
             (word->capital && i && strcmp(word->folded, "i") != 0))
             return true;
     }
@@ -176,7 +178,7 @@ static ergo_word_set linked_words(const ergo_question *q, ergo_fit worst, size_t
     return linked;
 }
 
-/* The nearest word of any name, for a word that is in none; else NULL. */
+/* For a word that is in no name, the word of one that it is surely a slip for; else NULL. */
 static const char *correction(const ergo_graph *graph, const char *word)
 {
     char singular[ERGO_SINGULAR_BYTES];
@@ -184,7 +186,8 @@ static const char *correction(const ergo_graph *graph, const char *word)
     if (size < 5 || strpbrk(word, "0123456789") || ergo_is_stop_word(word) ||
         ergo_names_find(&graph->vocabulary, singular, size) != ERGO_NONE)
         return NULL;
-    return ergo_graph_nearest_word(graph, singular, size >= 9 ? 2 : 1);
+    const char *nearest = ergo_graph_nearest_word(graph, singular, 1);
+    return nearest && ergo_is_slip(singular, nearest) ? nearest : NULL;
 }
 
 static bool name_contains(ergo_arena *arena, const ergo_graph *graph, const ergo_name *name,

@@ -5,7 +5,9 @@
 
 #include "core/base/utf8.h"
 #include "core/english/numerals.h"
+#include "core/english/units.h"
 #include "core/question/amounts.h"
+#include "core/question/periods.h"
 #include "core/store/calendar.h"
 #include "core/store/number.h"
 
@@ -32,6 +34,21 @@ static void extend_to_range(const ergo_question *q, ergo_quantity *number)
     number->high = fmax(number->low, upper.high);
     number->low = fmin(number->low, upper.low);
     number->place.end = upper.place.end;
+}
+
+/* "between 9am and 5pm". Two months or days of any year stay two. */
+static void extend_period(const ergo_question *q, ergo_quantity *period)
+{
+    const uint32_t end = period->place.end;
+    ergo_quantity upper;
+    if ((ergo_says_any(q, end, ERGO_WORD_RANGE) ||
+         (ergo_says(q, period->place.first - 1, "between") && ergo_says(q, end, "and"))) &&
+        ergo_read_period(q, end + 1, &upper) && !period->part && !upper.part &&
+        upper.from.kind == period->from.kind && upper.high >= period->low) {
+        period->to = upper.to;
+        period->high = upper.high;
+        period->place.end = upper.place.end;
+    }
 }
 
 static ergo_comparator comparative(const ergo_question *q, size_t i, bool temporal)
@@ -114,8 +131,15 @@ static ergo_value exact_date(double rough, bool is_month)
                : day;
 }
 
-static void make_exact(ergo_quantity *number)
+static void make_exact(const ergo_question *q, ergo_quantity *number)
 {
+    const double largest_exact = 0x1p53;
+    if (number->low == number->high && number->low >= largest_exact &&
+        number->place.end == number->place.first + 1 &&
+        ergo_number_parse(ergo_question_word(q, number->place.first), &number->from)) {
+        number->to = number->from;
+        return;
+    }
     if (!number->is_date) {
         number->from = ergo_number_from_double(number->low);
         number->to = ergo_number_from_double(number->high);
@@ -126,6 +150,14 @@ static void make_exact(ergo_quantity *number)
     number->to = exact_date(number->high, number->from.period == ERGO_MONTH && ends_month);
 }
 
+/* "5 in Oslo" is no length, and "pounds" may be money. */
+static const char *unit_after(const ergo_question *q, ergo_place place)
+{
+    const char *word = ergo_question_word(q, place.end);
+    const bool is_doubtful = ergo_is_stop_word(word) || ergo_word_is(word, ERGO_WORD_DOUBTFUL_UNIT);
+    return !is_doubtful && ergo_unit_named(word, strlen(word)) ? word : NULL;
+}
+
 void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
 {
     for (uint32_t i = 0; i < q->words.count && q->numbers.count < ERGO_MAX_NUMBERS;) {
@@ -134,16 +166,23 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
             i += 3;
             continue;
         }
-        const bool found = ergo_read_amount(q, i, &number) || read_place(q, i, &number);
+        const bool is_period = ergo_read_period(q, i, &number);
+        const bool found =
+            is_period || ergo_read_amount(q, i, &number) || read_place(q, i, &number);
         if (!found || is_inside_name(q, number.place)) {
             i++;
             continue;
         }
-        if (!number.is_place) {
+        if (is_period)
+            extend_period(q, &number);
+        else if (!number.is_place)
             extend_to_range(q, &number);
+        if (!number.is_place)
             read_hint(q, &number);
-        }
-        make_exact(&number);
+        if (!is_period)
+            make_exact(q, &number);
+        if (!is_period && !number.is_date && !number.is_place)
+            number.unit = unit_after(q, number.place);
         ERGO_PUSH(arena, &q->numbers, number);
         i = number.place.end;
     }

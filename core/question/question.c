@@ -1,6 +1,7 @@
 #include "core/question/question.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "core/base/utf8.h"
 #include "core/question/cues.h"
@@ -10,6 +11,7 @@
 #include "core/question/quotations.h"
 #include "core/question/required.h"
 #include "core/question/shown_labels.h"
+#include "core/store/calendar.h"
 
 enum { MAX_QUESTION_BYTES = 16 << 10, MAX_LABEL_TOKENS = 7, MAX_LABEL_BYTES = 256 };
 
@@ -175,9 +177,12 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     const ergo_showing usual = {ERGO_SHOWN_RELATIONS, .classes = ERGO_SHOWN_CLASSES};
     showing = showing ? showing : &usual;
     *q = (ergo_question){.graph = graph, .request = *request};
+    if (q->request.today.kind != ERGO_DATE)
+        q->request.today = ergo_date_truncate(ergo_value_of(ERGO_DATE, time(NULL)), ERGO_DAY);
     ERGO_TRY(split(arena, tokenizer, q, err));
     ergo_find_quotes(arena, q);
     ERGO_TRY(ergo_link_mentions(arena, q, err));
+    ergo_hide_values(q, showing);
     ergo_find_numbers(arena, q);
     ergo_find_cues(q);
     ergo_find_pieces(arena, q);

@@ -15,7 +15,7 @@
 enum {
     ERGO_MAX_WORDS = 128,
     ERGO_MAX_MENTIONS = 8,
-    ERGO_MAX_NUMBERS = 4,
+    ERGO_MAX_NUMBERS = 6,
     ERGO_MAX_CANDIDATES = 64,
     ERGO_MAX_PIECES = 3,
     ERGO_SHOWN_RELATIONS = 48,
@@ -85,10 +85,14 @@ typedef struct {
 typedef struct {
     ergo_place place;
     ergo_value from, to;
+    /* For a month or a weekday of any year: the function that gives it. `from` and `to` are then
+     * places in the calendar, from 1. */
+    const char *part;
     double low, high; /* The same, roughly. */
     bool is_date;     /* The ends are ergo_date_value()s. */
     bool temporal;    /* It is a date, or looks like a year. */
     bool is_place;    /* "The second largest". */
+    const char *unit; /* The next word, if ergo_unit_named() knows it; else NULL. */
     /* What the words around it suggest, and those words. */
     ergo_comparator hint;
     ergo_word_set hint_words;
@@ -119,8 +123,29 @@ typedef enum {
     ERGO_CUE_COLUMN,
     ERGO_CUE_SORT,
     ERGO_CUE_VERIFY,
+    ERGO_CUE_MEDIAN,
+    ERGO_CUE_PERCENT,
+    ERGO_CUE_RATIO,
+    ERGO_CUE_DIFFERENCE,
+    ERGO_CUE_TIMES,
+    ERGO_CUE_PLUS,
+    ERGO_CUE_RUNNING,
+    ERGO_CUE_SAME,
+    ERGO_CUE_SIGN,
+    ERGO_CUE_LEVELS,
+    ERGO_CUE_EACH,
+    ERGO_CUE_YEAR,
+    ERGO_CUE_QUARTER,
+    ERGO_CUE_MONTH,
+    ERGO_CUE_WEEK,
+    ERGO_CUE_DAY,
+    ERGO_CUE_HOUR,
+    ERGO_CUE_MINUTE,
+    ERGO_CUE_AGE,
     ERGO_CUES,
 } ergo_cue;
+
+#define ERGO_CUE_BIT(cue) ((uint64_t)1 << (cue))
 
 /* General English that hints at an operation. The policy weighs these; none decides alone. */
 typedef struct {
@@ -193,8 +218,10 @@ struct ergo_question {
     ERGO_VEC(ergo_piece) pieces;
     ergo_cues cues;
     ergo_word_set quoted;
+    ergo_word_set content;     /* Words that mean something of their own. */
     ergo_word_set names;       /* Words written as names, or pinned. */
-    ergo_word_set unsupported; /* Words that ask for an operation that ergo lacks. */
+    ergo_word_set unsupported; /* Words that ask for what only a query over tables can do. */
+    ergo_word_set firm_cues;   /* Those and others, which a query must answer to. */
     ergo_word_set required;    /* Words that a reading must account for. */
 
     ERGO_VEC(ergo_label) relations, classes;

@@ -2,7 +2,7 @@
 #ifndef ERGO_QUESTION_REQUEST_H
 #define ERGO_QUESTION_REQUEST_H
 
-#include <stddef.h>
+#include "core/store/value.h"
 
 enum { ERGO_MAX_QUESTION_TOKENS = 128, ERGO_MAX_PINS = 16 };
 
@@ -15,6 +15,7 @@ typedef struct {
     const char *question;
     const ergo_pin *pins;
     size_t n_pins;
+    ergo_value today; /* A day. Anything else stands for the present day in UTC. */
 } ergo_question_request;
 
 /* question.h defines these. */

@@ -29,7 +29,7 @@ static ergo_word_set known_names(const ergo_question *q)
     for (size_t i = 0; i < q->words.count; i++)
         if (!ergo_is_stop_word(q->words.items[i].folded) && ergo_other_names(&q->words.items[i], 1))
             found |= ergo_word_span(i, i + 1);
-    return found;
+    return found & ~ergo_words_of(q, ERGO_WORD_COMMON_NAME);
 }
 
 /* "At least one" is met by having any. */
@@ -37,7 +37,7 @@ static bool is_required(const ergo_question *q, const ergo_quantity *n)
 {
     if (n->high == 1 && n->hint == ERGO_AT_LEAST)
         return false;
-    return n->hint_words ||
+    return n->hint_words || n->temporal ||
            (n->is_place && ergo_place_words(n->place) << 1 & q->cues.of[ERGO_CUE_RANK]);
 }
 
@@ -52,18 +52,27 @@ void ergo_find_required(ergo_question *q)
     ergo_word_set taken = q->names;
     for (size_t i = 0; i < q->numbers.count; i++)
         taken |= q->numbers.items[i].hint_words;
-    q->unsupported = ergo_words_of(q, ERGO_WORD_UNSUPPORTED) & ~taken;
-    q->required = q->unsupported | (known_names(q) & ~ergo_linkable_words(q));
+    q->unsupported = ergo_words_of(q, ERGO_WORD_UNSUPPORTED) & ~taken & ~in_labels & ~in_aliases;
+    q->firm_cues = ergo_words_of(q, ERGO_WORD_FIRM_CUE) & ~taken & ~in_labels & ~in_aliases;
+    q->required = known_names(q) & ~ergo_linkable_words(q);
     for (size_t i = 0; i < q->words.count; i++) {
         const char *word = q->words.items[i].folded;
         if ((ergo_word_set_has(q->names, i) && !ergo_is_stop_word(word)) || ergo_is_digit(*word))
             q->required |= ergo_word_span(i, i + 1);
+        if (!ergo_is_stop_word(word) && !ergo_word_is(word, ERGO_WORD_FILLER))
+            q->content |= ergo_word_span(i, i + 1);
         if (strlen(word) > 5 && strcmp(word + strlen(word) - 3, "est") == 0)
             q->cues.superlatives |= ergo_word_span(i, i + 1) & ranking & ~in_labels;
     }
     for (size_t i = 0; i < q->numbers.count; i++)
         if (is_required(q, &q->numbers.items[i]))
             q->required |= ergo_place_words(q->numbers.items[i].place);
+    q->content |= q->cues.of[ERGO_CUE_EACH] | q->cues.of[ERGO_CUE_RANK] | q->cues.of[ERGO_CUE_THAN];
+    for (size_t i = 0; i < q->numbers.count; i++)
+        if (q->numbers.items[i].unit)
+            q->content &=
+                ~(ergo_word_span(q->numbers.items[i].place.end, q->numbers.items[i].place.end + 1) &
+                  ~in_labels);
     q->required &= ~in_labels; /* "IMDb rating", "average speed" */
     q->cues.binding &= ~in_labels;
     q->required &= ~idle_capitals(q) & ~in_aliases;

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/question/abbreviations.h"
+
 enum { WALK_DEPTH = 3, WALK_WIDTH = 96, WALK_BRANCHING = 3 };
 
 typedef struct {
@@ -175,4 +177,37 @@ void ergo_choose_labels(ergo_arena *arena, ergo_question *q, const ergo_showing 
         ERGO_PUSH(arena, &q->relations,
                   shown_label(arena, q, among, relations[i].index,
                               graph->relations.items[relations[i].index].caption, showing));
+    ergo_match_abbreviations(q, among);
+}
+
+static bool is_hidden_value(const ergo_graph *graph, uint32_t term, const ergo_showing *showing)
+{
+    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
+        const char *id = ergo_graph_relation(graph, rest.items->role)->caption.id;
+        const size_t run = ergo_edges_run(rest);
+        size_t i = 0;
+        while (i < showing->n_hide && strcmp(showing->hide[i], id) != 0)
+            i++;
+        if (i == showing->n_hide)
+            return false;
+        rest = (ergo_edges){rest.items + run, rest.count - run};
+    }
+    return ergo_graph_kind(graph, term) != ERGO_NODE;
+}
+
+void ergo_hide_values(ergo_question *q, const ergo_showing *showing)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < q->mentions.count; i++) {
+        ergo_mention mention = q->mentions.items[i];
+        size_t count = 0;
+        for (size_t c = 0; c < mention.candidates.count; c++)
+            if (!showing->n_hide ||
+                !is_hidden_value(q->graph, mention.candidates.items[c].term, showing))
+                mention.candidates.items[count++] = mention.candidates.items[c];
+        mention.candidates.count = count;
+        if (count)
+            q->mentions.items[kept++] = mention;
+    }
+    q->mentions.count = kept;
 }

@@ -7,4 +7,7 @@
 /* Set `relations` and `classes`. It needs the mentions. */
 void ergo_choose_labels(ergo_arena *arena, ergo_question *question, const ergo_showing *showing);
 
+/* Forget the values that only the hidden relations have, as if the graph lacked them too. */
+void ergo_hide_values(ergo_question *question, const ergo_showing *showing);
+
 #endif

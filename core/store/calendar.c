@@ -65,7 +65,7 @@ ergo_value ergo_date_truncate(ergo_value date, ergo_period period)
     if (period >= ERGO_WEEK)
         return date_at(period == ERGO_WEEK ? day + 1 - weekday_of(day) : day, period);
     const ergo_date_parts parts = ergo_date_split(date);
-    const int months = period == ERGO_YEAR ? 12 : period == ERGO_QUARTER ? 3 : 1;
+    const int64_t months = period == ERGO_YEAR ? 12 : period == ERGO_QUARTER ? 3 : 1;
     return date_at(days_before(parts.year, (parts.month - 1) / months * months), period);
 }
 

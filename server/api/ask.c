@@ -13,6 +13,7 @@ typedef struct {
     const ergo_policy *policy;
     ergo_pin pins[ERGO_MAX_PINS];
     ergo_ask_request question;
+    double min_confidence;
     size_t explain;
     ergo_ask_job job;
     double host_seconds; /* With the passes before the last. */
@@ -117,11 +118,21 @@ static bool read_question(const ergo_fields *fields, ergo_ask_request *request)
                        "pins are for a question; a plan names its things by id");
 }
 
+static bool read_today(const ergo_fields *fields, ergo_value *out)
+{
+    const char *text = NULL;
+    if (!ergo_field_text(fields, "today", ERGO_OPTIONAL, &text))
+        return false;
+    return !text || (ergo_value_parse(ERGO_DATE, text, out) && out->period == ERGO_DAY) ||
+           ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/today",
+                       "today is \"%.40s\"; it must be a day, such as 2025-06-18", text);
+}
+
 static bool read_ask(ergo_request *request, const ergo_fields *fields)
 {
-    static const char *const known[] = {"question", "plan",        "graph",  "triples",
-                                        "pins",     "max_answers", "offset", "infer",
-                                        "explain",  "id",          NULL};
+    static const char *const known[] = {"question",       "plan",   "graph", "triples", "pins",
+                                        "max_answers",    "offset", "infer", "explain", "today",
+                                        "min_confidence", "id",     NULL};
     const ergo_catalog *catalog = &request->service->catalog;
     ask_state *state = request->state;
     ergo_ask_request *question = &state->question;
@@ -131,8 +142,11 @@ static bool read_ask(ergo_request *request, const ergo_fields *fields)
         !read_graph(fields, &catalog->graphs, state) || !read_pins(fields, state) ||
         !ergo_field_size(fields, "max_answers", 1, ERGO_MAX_ANSWERS, &question->max_answers) ||
         !ergo_field_size(fields, "offset", 0, INT32_MAX, &question->offset) ||
-        !ergo_field_flag(fields, "infer", &infer) || !ergo_read_explain(fields, &state->explain))
+        !ergo_field_share(fields, "min_confidence", &state->min_confidence) ||
+        !read_today(fields, &question->today) || !ergo_field_flag(fields, "infer", &infer) ||
+        !ergo_read_explain(fields, &state->explain))
         return false;
+    question->min_confidence = ergo_field(fields, "min_confidence") ? &state->min_confidence : NULL;
     if (infer && !take_embeddings(catalog, fields->problem, state))
         return false;
     const ergo_entry *policy =

@@ -232,9 +232,9 @@ json_t *ergo_ask_result_json(ergo_arena *arena, const ergo_graph *graph, const c
     for (size_t i = 0; i < result->entities.count; i++)
         ergo_json_append(&entities, entity_json(w, question, &result->entities.items[i]));
     ergo_json_put(&json, "entities", entities);
-    if (explain) {
+    if (explain)
         ergo_json_put(&json, "attention", attention_json(result));
+    if (explain || result->outcome == ERGO_UNSURE)
         ergo_json_put(&json, "alternatives", alternatives_json(w, result));
-    }
     return json;
 }

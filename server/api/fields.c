@@ -136,6 +136,19 @@ bool ergo_field_size(const ergo_fields *fields, const char *name, size_t least, 
     return true;
 }
 
+bool ergo_field_share(const ergo_fields *fields, const char *name, double *out)
+{
+    const json_t *value = ergo_field(fields, name);
+    if (!value)
+        return true;
+    if (!json_is_number(value))
+        return ergo_refuse_type(fields->problem, pointer_to(fields, name), value, "a number");
+    *out = json_number_value(value);
+    return (*out >= 0 && *out <= 1) ||
+           ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, pointer_to(fields, name),
+                       "%s is %.15g; it must be from 0 to 1", name, *out);
+}
+
 bool ergo_field_word(const ergo_fields *fields, const char *name, ergo_name_list words, size_t *out)
 {
     const char *word = NULL;

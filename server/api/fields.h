@@ -29,6 +29,7 @@ bool ergo_field_text(const ergo_fields *fields, const char *name, ergo_presence 
 bool ergo_field_flag(const ergo_fields *fields, const char *name, bool *out);
 bool ergo_field_size(const ergo_fields *fields, const char *name, size_t least, size_t most,
                      size_t *out);
+bool ergo_field_share(const ergo_fields *fields, const char *name, double *out); /* From 0 to 1. */
 
 /* One of `words`, as its index. */
 bool ergo_field_word(const ergo_fields *fields, const char *name, ergo_name_list words,

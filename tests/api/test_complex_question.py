@@ -124,5 +124,5 @@ def test_several_graphs_each_with_its_policy(start_server, tiny, pets_file):
     reply = server.ask({"question": "What does Mira own?", "graph": "pets"})
     assert reply["graph"] == {"name": "pets", "version": graphs[1]["version"]}
     metrics = server.metrics()
-    assert metrics['ergo_batch_size_sum{queue="policy:pets"}'] == 2  # The search, and the reranker.
+    assert metrics['ergo_batch_size_sum{queue="policy:pets"}'] == 2  # The search, and the verifier.
     assert metrics[f'ergo_complex_questions_total{{status="{reply["status"]}"}}'] == 1

@@ -3,6 +3,7 @@
 import csv
 import sqlite3
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -221,6 +222,8 @@ def test_written_questions_are_read_and_failures_counted(tmp_path):
     )
     tally = written.Tally()
     counted, unanswerable = written.read(SHOP, tally, tmp_path)
-    assert run(written.load(SHOP, counted.files), counted.plan)["rows"] == [[8]]
+    assert run(written.load(SHOP, counted.files, partial(Handle, "graph")), counted.plan)[
+        "rows"
+    ] == [[8]]
     assert unanswerable == (("products.csv",), "which colours?", None)
     assert tally.outcomes == {"with a plan": 1, "unanswerable": 1, "not derived": 1, "not run": 1}

@@ -109,14 +109,15 @@ def test_odd_names_survive_the_export_and_can_be_queried(tmp_path):
         assert loaded.query(f"ASK {{ {line} }}"), line
 
 
-def test_values_stay_distinct_in_a_store_that_compares_by_value(tmp_path):
+def test_only_equal_values_are_exported_alike(tmp_path):
     dates = ["2001", "2001-05", "2001-05-17", "2001-02-31", "-0044-03-15", "2001-05-17 10:00"]
     dates += [f"2001-05-17T{time}" for time in ("10:00:00Z", "10:00:00+00:00", "24:00:00")]
     dates += ["2001-05-18T00:00:00", "2001-05-18T00:00:00.000"]
     numbers = ["1", "0.1", "-3", "1e15", "1e300", "123456789012345", "0.30000000000000004"]
     rows = "".join(f"{i},{date},{numbers[i % len(numbers)]},x\n" for i, date in enumerate(dates))
     triples = facts(write(tmp_path, {"t.csv": "id,day,mass,note\n" + rows}))
-    assert {o for _, o in pairs(triples, "t.day")} == set(dates)
+    instants = {"2001-05-17T10:00:00", "2001-05-17T10:00:00Z", "2001-05-18T00:00:00"}
+    assert {o for _, o in pairs(triples, "t.day")} == {*dates[:5], *instants}
     assert {o for _, o in pairs(triples, "t.mass")} == set(map(float, numbers))
 
 

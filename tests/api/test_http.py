@@ -34,7 +34,6 @@ def test_the_contracts_examples_are_answered(server, path):
 def test_the_server_and_the_contract_know_the_same_fields(server, path, schema):
     detail = server.post(path, {"zzzzzzzz": 1}).json["detail"]
     known = {*detail.partition("one of: ")[2].split(", "), "label", "kind", "hints"}
-    known |= {"today", "min_confidence"} if path == ASK else set()  # Not yet read by the server.
     assert known == set(contract.DOCUMENT["components"]["schemas"][schema]["properties"])
 
 

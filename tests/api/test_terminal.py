@@ -147,3 +147,21 @@ def test_a_suggested_pin_is_one_word_for_a_shell(tmp_path):
     words = " ".join(re.findall(r": --pin (.*)", printed))
     pins = run("bash", "-c", f"printf '%s\\n' {words}").split("\n")[:-1]
     assert sorted(pins) == sorted(f"Mira={id}" for id in ids)
+
+
+def test_a_number_at_the_prompt_runs_that_reading(pets_flags, pets_server, listing):
+    question, _ = listing
+    readings = pets_server.ask({"question": question, "min_confidence": 1})["alternatives"]
+    wanted = pets_server.ask({"plan": readings[-1]["plan"]})
+    flags = ["ask", *pets_flags, "--min-confidence", 1]
+    with terminal(*flags, streams=["stdin", "stdout", "stderr"]) as (_, screen):
+        read(screen, "\n? ")
+        screen.write(f"{question}\n".encode())
+        shown = read(screen, "\n? ")
+        for number, reading in enumerate(readings, 1):
+            assert f"  {number}. {reading['reading']}" in shown
+        screen.write(f"{len(readings)}\n".encode())
+        shown = ESCAPE.sub("", read(screen, "\n? "))
+        assert "\n".join(labels(wanted["answers"])) in shown
+        assert f"Read as: {wanted['reading']}\n" in shown
+        screen.write(b"\x04")

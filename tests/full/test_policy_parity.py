@@ -5,10 +5,10 @@ import json
 import pytest
 import torch
 from ergo_train.native import Tokenizer
+from ergo_train.policy.examples import Demonstration, Step
 from ergo_train.policy.grammar import Op
 from ergo_train.policy.graph import Asker, Episode, Graph
 from ergo_train.policy.network import Policy
-from ergo_train.policy.teacher import Demonstration, Step
 from harness import POLICY, ROOT, run_ergo
 
 SEEDED = (
@@ -88,11 +88,37 @@ def test_each_step_has_the_reference_probability(folder, path, questions):
     ("folder", "path", "questions"), [SEEDED, SHIPPED], ids=["seeded", "shipped"]
 )
 @torch.no_grad()
-def test_the_reranker_gives_the_reference_verdicts(folder, path, questions):
+def test_the_verifier_gives_the_reference_verdicts(folder, path, questions):
     network, graph, asker = Policy.load(folder), Graph(path), Asker(folder)
     groups = [asker.contenders(graph, {"question": each, "judge": True}) for each in questions]
     pairs = [pair for group in groups for pair in group]
     assert folder == SHIPPED[0] or max(map(len, groups)) > 1
-    assert [pair["verdict"] for pair in pairs] == pytest.approx(
+    assert [pair["terms"]["judge"] for pair in pairs] == pytest.approx(
         network.judge(pairs).tolist(), abs=2e-3
     )
+
+
+QUERIES = [
+    "average price by category",
+    "How many orders did customers in Porto place in 2024?",
+    "Which category has the highest total weight?",
+]
+
+
+@pytest.mark.parametrize("question", QUERIES)
+@torch.no_grad()
+def test_a_query_has_the_reference_probability_and_shape(question):
+    network, graph = Policy.load(SHIPPED[0]), Graph(ROOT / "examples/shop")
+    episode = Episode(graph, Tokenizer(network.base.tokenizer), {"question": question})
+    walked, chance = Demonstration(episode.question, []), 1
+    while len(episode.state.actions):
+        walked.steps.append(Step(episode.state, [], 0))
+        likeliest = network([walked])[-1][0].max(0)
+        walked.steps[-1].taken, chance = int(likeliest.indices), chance * likeliest.values.exp()
+        episode.step(walked.steps[-1].taken)
+    first = Asker(SHIPPED[0]).contenders(graph, {"question": question})[0]
+    shapes = network.read([episode.question]).shapes[0].log_softmax(-1).clamp(min=-6)
+    agreement = sum(shapes[part, count] for part, count in enumerate(episode.state.shape))
+    assert first["phrase"] == episode.reading()["phrase"]
+    assert float(chance) - 1e-3 <= first["probability"] <= 1.001  # Other orders add to it.
+    assert first["terms"]["shape"] == pytest.approx(float(agreement), abs=2e-3)

@@ -85,7 +85,7 @@ def coded(tmp_path):
 
 
 def test_tuning_learns_from_answers_and_is_served(coded, tmp_path, capsys):
-    flags = [*coded, "--out", tmp_path / "tuned", "--steps", 30, "--batch", 4, "--rate", 1e-3]
+    flags = [*coded, "--out", tmp_path / "tuned", "--steps", 60, "--batch", 4, "--rate", 1e-3]
     main(["policy", *map(str, flags), "--threads", "1"])
     before, after = map(float, re.findall(r"held-out.*Hits@1 (\S+),", capsys.readouterr().err))
     assert before < after == 1

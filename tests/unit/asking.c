@@ -12,12 +12,17 @@ static ergo_graph *graph;
 static ergo_tokenizer *tokenizer;
 ergo_arena asking_arena;
 
+int asking_load(const char *path)
+{
+    ergo_error err;
+    return ergo_graph_load(path, &graph, &err) ||
+           ergo_tokenizer_load("tests/fixtures/v1/bert/tokenizer.json", &tokenizer, &err);
+}
+
 int asking_set_up(void **state)
 {
     (void)state;
-    ergo_error err;
-    return ergo_graph_load("tests/fixtures/graphs/ships.ttl", &graph, &err) ||
-           ergo_tokenizer_load("tests/fixtures/v1/bert/tokenizer.json", &tokenizer, &err);
+    return asking_load("tests/fixtures/graphs/ships.ttl");
 }
 
 int asking_tear_down(void **state)

@@ -6,7 +6,8 @@
 
 extern ergo_arena asking_arena;
 
-/* A cmocka group's fixtures. */
+/* A cmocka group's fixtures. The first is for a group that asks of another graph. */
+int asking_load(const char *path);
 int asking_set_up(void **state);
 int asking_tear_down(void **state);
 

@@ -251,7 +251,8 @@ static void any_walk_can_be_reported(void **state)
             ergo_state_actions(&env, &asking_arena, &before, &actions);
             const ergo_action *action =
                 &actions.items[ergo_hash(seed, &try, sizeof try) % actions.count];
-            ergo_features_of_action(&q, &before, action);
+            const ergo_situation situation = ergo_situation_of(&q, &before);
+            ergo_features_of_action(&situation, action);
             if (action->op == ERGO_OP_REFUSE)
                 continue;
             const ergo_step_result result = ergo_state_step(&env, &before, action, &now);
@@ -261,7 +262,7 @@ static void any_walk_can_be_reported(void **state)
                 check_report(&now);
         }
     }
-    for (size_t op = 0; op < ERGO_OPS; op++)
+    for (size_t op = 0; op < ERGO_OP_QUERY; op++)
         if (!taken[op])
             fail_msg("no walk took operation %zu", op);
 }

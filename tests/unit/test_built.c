@@ -43,7 +43,8 @@ static void walk(const ergo_graph *graph, const ergo_tokenizer *tokenizer, uint6
     for (ergo_state_actions(&env, &arena, &state, &actions); actions.count;
          ergo_state_actions(&env, &arena, &state, &actions)) {
         const ergo_action *action = &actions.items[draw(seed, actions.count)];
-        ergo_features_of_action(&q, &state, action);
+        const ergo_situation situation = ergo_situation_of(&q, &state);
+        ergo_features_of_action(&situation, action);
         const ergo_step_result result = ergo_state_step(&env, &state, action, &next);
         assert_int_not_equal(result, ERGO_OVER_BUDGET);
         if (result == ERGO_MISFIT)

@@ -121,12 +121,12 @@ def _add_choice(parser: argparse.ArgumentParser) -> None:
 def _add_policy(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--data", type=Path, metavar="DIR", help="the folder of graph data sets")
-    add("--tables", type=Path, metavar="DIR", help="the folder that holds Spider")
+    add("--tables", type=Path, metavar="DIR", help="the folder of table data sets")
     add(
         "--mistakes-of",
         type=Path,
         metavar="DIR",
-        help="train the reranker on this policy's readings",
+        help="train the verifier on this policy's readings too",
     )
     add(
         "--calibrate-on",

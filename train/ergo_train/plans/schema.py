@@ -104,6 +104,7 @@ class Schema:
     def __init__(self, graph: Handle) -> None:
         self.graph = graph
         summary = call("graph_summary", graph.pointer)
+        self._files = summary["files"]
         self._triples = {each["id"]: each["triples"] for each in summary["relations"]}
         self.tables = {table["name"].lower(): self._table(table) for table in summary["tables"]}
         # The links that every row of their table has.
@@ -144,9 +145,9 @@ class Schema:
                 self.shortcuts[second.link.reversed(), first.link] = hop.reversed()
 
     def table(self, name: str) -> Table:
-        """A lone table is also called `t`."""
+        """The table of a lone file is also called `t`."""
         if name.lower() in self.tables:
             return self.tables[name.lower()]
-        if name == "t" and len(self.tables) == 1:
+        if name == "t" and len(self._files) == 1:
             return next(iter(self.tables.values()))
         raise NoPlanError(f"no such table: {name}")

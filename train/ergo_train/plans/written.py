@@ -1,7 +1,8 @@
 """The written training questions, as plans: `python -m ergo_train.plans.written TABLES`.
 
-A file of questions has a line `# files: PATH ...` that names its tables, and then lines of
-`question | SQL`, or `question | -` where the tables cannot answer.
+A file of questions has a line `# files: PATH ...` that names its tables or their folder, and then
+lines of `question | SQL`, or `question | -` where the tables cannot answer. The tables under
+`invented/` lie beside the questions.
 """
 
 import argparse
@@ -9,11 +10,12 @@ import json
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ergo_train.errors import UserError
 from ergo_train.native import Handle
@@ -23,6 +25,8 @@ from ergo_train.plans.schema import NoPlanError, Schema
 
 QUESTIONS = Path(__file__).parents[1] / "policy" / "questions"
 TODAY = date(2025, 6, 18)  # What today() stands for, unless the caller says otherwise.
+
+Opened = TypeVar("Opened", bound=Handle)
 
 
 class Written(NamedTuple):
@@ -37,12 +41,15 @@ class Tally:
     failures: list[str] = field(default_factory=list)
 
 
-def load(tables: Path, files: tuple[str, ...]) -> Handle:
-    """One graph of all the files."""
+def load(tables: Path, files: tuple[str, ...], opener: Callable[[Path], Opened]) -> Opened:
+    """One graph of all the files, or of a folder."""
+    paths = [(QUESTIONS if file.startswith("invented/") else tables) / file for file in files]
+    if paths[0].is_dir():
+        return opener(paths[0])
     with tempfile.NamedTemporaryFile("w", suffix=".json") as manifest:
-        json.dump({"files": [str(tables.resolve() / file) for file in files]}, manifest)
+        json.dump({"files": [str(path.resolve()) for path in paths]}, manifest)
         manifest.flush()
-        return Handle("graph", Path(manifest.name))
+        return opener(Path(manifest.name))
 
 
 def lines(path: Path) -> Iterator[tuple[tuple[str, ...], str, str]]:
@@ -50,7 +57,8 @@ def lines(path: Path) -> Iterator[tuple[tuple[str, ...], str, str]]:
     files: tuple[str, ...] = ()
     for number, line in enumerate(path.read_text().splitlines(), 1):
         if line.startswith("# files:"):
-            files = tuple(re.findall(r"[^\s,].*?\.[ct]sv\b", line.removeprefix("# files:")))
+            named = line.removeprefix("# files:").strip()
+            files = tuple(re.findall(r"[^\s,].*?\.[ct]sv\b", named)) or (named,)
         elif line.strip() and not line.startswith("#"):
             found = re.fullmatch(r"(.+?) \| (-|(?:SELECT|WITH)\b.*?)\s*", line, re.IGNORECASE)
             if not found or not files:
@@ -67,7 +75,7 @@ def read(
         for files, question, sql in lines(path):
             try:
                 if files not in schemas:
-                    schemas[files] = Schema(load(tables, files))
+                    schemas[files] = Schema(load(tables, files, partial(Handle, "graph")))
                 plan = None if sql == "-" else derive(sql, schemas[files], today)
                 if plan:
                     run(schemas[files].graph, plan)

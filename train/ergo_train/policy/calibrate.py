@@ -1,4 +1,4 @@
-"""Fitting `confidence`, `risk` and the least that gets an answer, on graphs not trained on."""
+"""Fitting `confidence`, `risk` and the default `min_confidence`, on graphs not trained on."""
 
 import math
 from dataclasses import dataclass
@@ -6,14 +6,24 @@ from dataclasses import dataclass
 import torch
 from torch.nn import functional
 
+from ergo_train.policy.examples import Example
 from ergo_train.policy.grammar import RISK_FEATURES
 from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.judging import contend
-from ergo_train.policy.teacher import Example
 
-FAR_AHEAD = 0.98
-MOST_REFUSED = 0.04  # Of the questions that have an answer.
-UNFITTED: Json = {  # The search's own probabilities, with no reranker.
+ALWAYS_JUDGED = 2
+MOST_WRONG = {"analyst": 0.04, "spider-rows": 0.08, "written fields": 0.05}  # Of all questions.
+# A doubt never counts for a reading. Some are too rare in a development set to be fitted there.
+HIGHEST_WEIGHTS = {
+    "contrary": -2.0,
+    "ungrounded": -2.5,
+    "unsaid_flags": -1.5,
+    "keys_left": -1.5,
+    "stand_ins": -1.0,
+}
+FREE_TERMS = ("bias", "search", "judge", "shape", "steps")
+LEAST = 0.05  # Below this, a reading is not worth showing.
+UNFITTED: Json = {  # The search's own probabilities, with no verifier.
     "far_ahead": 0,
     "least": 0.01,
     "alone": {"bias": 0, "search": 1, "empty": 0},
@@ -27,28 +37,27 @@ class Trial:
     contenders: list[Json]
 
 
-def run_trials(asker: Asker, examples: list[Example], judged: bool) -> list[Trial]:
-    return [Trial(each, contend(asker, each, {"judge": judged}, False)) for each in examples]
+def run_trials(asker: Asker, examples: list[Example]) -> list[Trial]:
+    return [Trial(each, contend(asker, each, {"judge": True}, False)) for each in examples]
 
 
-def _terms(contender: Json) -> dict[str, float]:
-    """As ergo_rank_contenders() in core/ask/findings.c."""
-    p = min(contender["probability"], 1 - 1e-4)
-    odds, verdict = math.log(p / (1 - p)), contender["verdict"] or 0
-    return {"bias": 1, "search": odds, "empty": contender["is_empty"], "judge": verdict}
-
-
-def _regress(rows: list[list[float]], marks: list[bool], start: list[float]) -> list[float]:
+def _regress(
+    rows: list[list[float]],
+    marks: list[bool],
+    start: list[float],
+    offsets: list[float] | None = None,
+) -> list[float]:
     """Logistic regression, drawn gently toward `start` so that few rows still give a sane fit."""
     x = torch.tensor(rows, dtype=torch.float64).view(-1, len(start))
     y = torch.tensor(marks, dtype=torch.float64)
     prior = torch.tensor(start, dtype=torch.float64)
+    fixed = torch.tensor(offsets or 0.0, dtype=torch.float64)
     weights = prior.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        total = functional.binary_cross_entropy_with_logits(x @ weights, y, reduction="sum")
+        total = functional.binary_cross_entropy_with_logits(x @ weights + fixed, y, reduction="sum")
         total = total + (weights - prior).square().sum() / 2
         total.backward()
         return total
@@ -57,35 +66,64 @@ def _regress(rows: list[list[float]], marks: list[bool], start: list[float]) -> 
     return [round(weight, 4) for weight in weights.tolist()]
 
 
-def _fit(contenders: list[Json], start: dict[str, float]) -> dict[str, float]:
-    rows = [[_terms(each)[name] for name in start] for each in contenders]
-    weights = _regress(rows, [each["right"] for each in contenders], list(start.values()))
-    return dict(zip(start, weights, strict=True))
+def _fit(trials: list[Trial]) -> dict[str, float]:
+    contenders = [each for trial in trials for each in trial.contenders]
+    free = dict.fromkeys(contenders[0]["terms"] if contenders else (), 0) | UNFITTED["judged"]
+    held: dict[str, float] = {}
+    while True:
+        rows = [[each["terms"][name] for name in free] for each in contenders]
+        offsets = [sum(w * each["terms"][name] for name, w in held.items()) for each in contenders]
+        marks = [each["right"] for each in contenders]
+        weights = dict(zip(free, _regress(rows, marks, list(free.values()), offsets), strict=True))
+        highest = {name: HIGHEST_WEIGHTS.get(name, 0) for name in free if name not in FREE_TERMS}
+        if not (past := {name: most for name, most in highest.items() if weights[name] > most}):
+            return weights | held
+        held |= past
+        free = {name: start for name, start in free.items() if name not in past}
 
 
-def _is_judged(trial: Trial, far_ahead: float) -> bool:
-    return bool(trial.contenders) and trial.contenders[0]["probability"] < far_ahead
+def _scale_of(trial: Trial) -> str:
+    return "queries" if trial.example.graph.is_tables else "judged"
 
 
 def best(trial: Trial, settings: Json) -> tuple[float, Json | None]:
     """The contender that a server would put first, after its confidence."""
-    scale = settings["judged" if _is_judged(trial, settings["far_ahead"]) else "alone"]
-    logits = [sum(w * _terms(each)[name] for name, w in scale.items()) for each in trial.contenders]
+    scale = settings[_scale_of(trial)]
+    logits = [
+        sum(w * each["terms"][name] for name, w in scale.items()) for each in trial.contenders
+    ]
     chances = [1 / (1 + math.exp(-logit)) for logit in logits]
     if not chances:
         return 0, None
     return max(chances) / max(sum(chances), 1), trial.contenders[chances.index(max(chances))]
 
 
-def calibrate(trials: list[Trial], judged: bool) -> Json:
+def shares(trials: list[Trial], settings: Json, bar: float) -> tuple[float, float]:
+    """The share right of those that have an answer, and the share wrong of all."""
+    right = wrong = 0
+    for trial in trials:
+        confidence, first = best(trial, settings)
+        if first and confidence >= bar:
+            right += first["right"]
+            wrong += not first["right"] and bool(
+                trial.example.is_answerable or first["outcome"]["total"]
+            )
+    answerable = sum(trial.example.is_answerable for trial in trials)
+    return right / max(answerable, 1), wrong / max(len(trials), 1)
+
+
+def calibrate(sets: dict[str, list[Trial]]) -> Json:
     """The "confidence" of a policy's config.json."""
-    settings = UNFITTED | {"far_ahead": FAR_AHEAD if judged else 0}
-    for name in "alone", "judged":
-        own = (t for t in trials if _is_judged(t, settings["far_ahead"]) == (name == "judged"))
-        settings[name] = _fit([each for trial in own for each in trial.contenders], UNFITTED[name])
-    chances = sorted(best(trial, settings)[0] for trial in trials if trial.example.is_answerable)
-    least = chances[int(MOST_REFUSED * len(chances))]
-    return settings | {"least": round(max(least, UNFITTED["least"]), 4)}
+    settings = UNFITTED | {"far_ahead": ALWAYS_JUDGED, "least": LEAST}
+    for name in "judged", "queries":
+        settings[name] = _fit(
+            [t for trials in sets.values() for t in trials if _scale_of(t) == name]
+        )
+
+    def is_safe(bar: float) -> bool:
+        return all(shares(own, settings, bar)[1] <= MOST_WRONG[name] for name, own in sets.items())
+
+    return settings | {"sure": next(filter(is_safe, (n / 100 for n in range(50, 100))), 0.99)}
 
 
 def answered_steps(trials: list[Trial], settings: Json) -> tuple[list[list[float]], list[bool]]:
@@ -102,20 +140,6 @@ def fit_risk(trials: list[Trial], settings: Json) -> list[float]:
 
 
 def summary(trials: list[Trial], settings: Json) -> str:
-    right, refused, sure, stopped = [], [], [], []
-    for trial in trials:
-        confidence, first = best(trial, settings)
-        answered = first is not None and confidence >= settings["least"]
-        if trial.example.is_answerable:
-            right.append(bool(first and answered and first["right"]))
-            refused.append(not answered)
-        else:
-            stopped.append(not answered or bool(first and not first["outcome"]["total"]))
-        if first and confidence >= 0.8:
-            sure.append(first["right"])
-
-    def share(flags: list[bool]) -> str:
-        return f"{sum(flags) / max(len(flags), 1):.1%} of {len(flags)}"
-
-    text = f"right {share(right)}, refused {share(refused)}; right at 0.8 or more {share(sure)}"
-    return text + (f"; unanswerable stopped {share(stopped)}" if stopped else "")
+    bars = sorted({0, 0.5, 0.7, 0.8, 0.9, settings["sure"]})
+    points = ("{}: {:.1%} / {:.1%}".format(bar, *shares(trials, settings, bar)) for bar in bars)
+    return f"{len(trials)} questions; right / wrong by min_confidence, {', '.join(points)}"

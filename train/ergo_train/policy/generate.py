@@ -13,9 +13,9 @@ from typing import TypeVar
 from ergo_train.english import finite, fronted, plural, possessive
 from ergo_train.policy import clauses
 from ergo_train.policy.clauses import Clause, Phrase
+from ergo_train.policy.examples import Example
 from ergo_train.policy.grammar import Op
 from ergo_train.policy.phrasebook import Kind
-from ergo_train.policy.teacher import Example
 from ergo_train.policy.trees import Link, Test, Tree
 from ergo_train.policy.worlds import Way, World
 

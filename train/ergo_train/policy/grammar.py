@@ -19,6 +19,7 @@ RELATIONS: int = _GRAMMAR["relations"]
 CLASSES: int = _GRAMMAR["classes"]
 NODES: int = _GRAMMAR["nodes"]
 RISK_FEATURES: int = _GRAMMAR["risk_features"]
+SHAPE_PARTS, SHAPE_COUNTS = map(int, _GRAMMAR["shape"])
 CLASS_ACTIONS: list[int] = _GRAMMAR["class_actions"]
 ACTION_FEATURES = len(VOCABULARY["action_features"])
 SUBGRAPH_FEATURES = len(VOCABULARY["subgraph_features"])

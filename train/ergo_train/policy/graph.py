@@ -32,6 +32,7 @@ class Graph(Handle):
         super().__init__("graph", path)
         dump = call("graph_dump", self.pointer)
         self.terms = [Term(*term) for term in dump["terms"]]
+        self.is_tables: bool = dump["is_tables"]
         self.relations: list[Json] = dump["relations"]
         self.classes: list[Json] = dump["classes"]
         self.term_index = {term.id: i for i, term in enumerate(self.terms)}
@@ -58,6 +59,25 @@ class Graph(Handle):
             self._holding_classes[role] = sorted(sizes, key=sizes.__getitem__)
         return self._holding_classes[role]
 
+    def table_at(self, role: int) -> int:
+        """The class of the rows that the role leads to, or -1."""
+        return int(self.relations[role // 2]["tables"][role % 2])
+
+    def kind_at(self, role: int) -> int:
+        return NODE if role % 2 else int(self.relations[role // 2]["kind"])
+
+    def table_of(self, term: int) -> int:
+        return next((i for i, each in enumerate(self.classes) if term in each["members"]), -1)
+
+    def links_between(self, a: int, b: int) -> int:
+        return sum({a, b} == {*relation["tables"]} for relation in self.relations)
+
+    def names_its_row(self, role: int) -> bool:
+        """Whether the role leads from each row to a label that is its alone."""
+        pairs, terms = self.pairs[role // 2][:20], self.terms
+        is_name = self.kind_at(role) == STRING and self.relations[role // 2]["is_unique"]
+        return is_name and all(terms[row].label == terms[cell].label for row, cell in pairs)
+
     def offered_role(self, role: int) -> int:
         """The role that the search offers for this one, which a twin may stand in for."""
         twin: int = self.relations[role // 2]["twin"]
@@ -71,6 +91,7 @@ class State:
     actions: NDArray[np.int32]  # [actions, ACTION_FIELDS]; see core/bind/policy.h.
     features: NDArray[np.float32]  # [actions, ACTION_FEATURES]
     number: int  # Among those that its episode has met.
+    shape: list[int]  # See core/grammar/shape.h.
 
 
 class Guesser(Handle):
@@ -87,7 +108,8 @@ class Episode:
     """`question` is the linked question; `state` lists the subgraphs and the legal actions."""
 
     def __init__(self, graph: Graph, tokenizer: Tokenizer, request: Json) -> None:
-        self._pointer, self._graph, self._met = ctypes.c_void_p(), graph, itertools.count()
+        self._pointer, self.graph, self._met = ctypes.c_void_p(), graph, itertools.count()
+        self._tokenizer = tokenizer  # The episode borrows it.
         start = call(
             "episode_start", graph.pointer, tokenizer.pointer, request, ctypes.byref(self._pointer)
         )
@@ -99,7 +121,10 @@ class Episode:
         features = np.empty((state["actions"], ACTION_FEATURES), np.float32)
         arrays = (ctypes.c_void_p(array.ctypes.data) for array in (actions, features))
         function("episode_actions")(self._pointer, *arrays)
-        return State(state["subgraphs"], state["unexplained"], actions, features, next(self._met))
+        number = next(self._met)
+        return State(
+            state["subgraphs"], state["unexplained"], actions, features, number, state["shape"]
+        )
 
     def step(self, action: int) -> None:
         self.state = self._read(call("episode_step", self._pointer, ctypes.c_size_t(action)))
@@ -112,6 +137,11 @@ class Episode:
         """Of a finished state. See core/bind/outcome.h."""
         outcome: Json = call("episode_outcome", self._pointer, guesser and guesser.pointer)
         return outcome
+
+    def reading(self) -> Json:
+        """A finished state's plan, and its text for the verifier."""
+        reading: Json = call("episode_reading", self._pointer)
+        return reading
 
     def orders(self, guesser: Guesser | None) -> list[Json]:
         """The outcome of each order in which a finished state's tree can be built."""

@@ -1,4 +1,4 @@
-"""A policy's contenders for a question, marked right or wrong: what the reranker learns from."""
+"""A policy's contenders for a question, marked right or wrong: what the verifier learns from."""
 
 import math
 
@@ -7,15 +7,32 @@ from torch import Tensor
 from torch.nn import functional
 
 from ergo_train.policy.algebra import Do
+from ergo_train.policy.examples import Example
 from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.network import Policy
-from ergo_train.policy.teacher import Example
+from ergo_train.policy.queries.teaching import gives_the_rows
 from ergo_train.policy.tree_plans import run
 
 
+def _uses_the_relations(example: Example, got: Json) -> bool:
+    """A link may be on the way to a column, and so go unnamed."""
+    graph = example.graph
+    needed = (graph.relation_index[name] for name in example.relations())
+    own = (r for r in needed if graph.table_at(2 * r) < 0 and not graph.names_its_row(2 * r))
+    return all(graph.relations[r]["id"] in got["relations"] for r in own)
+
+
+def _has_the_rows(example: Example, got: Json, strict: bool) -> bool:
+    by_chance = got["terms"]["empty"] or got["is_yes_or_no"]
+    is_by_chance = strict and by_chance and not _uses_the_relations(example, got)
+    return not is_by_chance and gives_the_rows(example, got["plan"])
+
+
 def _marked(example: Example, contenders: list[Json], strict: bool) -> list[bool]:
-    if not example.tree or example.hidden:
+    if not example.is_answerable:
         return [False] * len(contenders)
+    if example.graph.is_tables or not example.tree:
+        return [_has_the_rows(example, each, strict) for each in contenders]
     graph, wanted = example.graph, run(example.graph, example.tree)
 
     labels = {graph.terms[term].label for term in wanted["members"]}
@@ -25,7 +42,7 @@ def _marked(example: Example, contenders: list[Json], strict: bool) -> list[bool
             return False
         answers = got["outcome"]["answers"]
         number = answers[0][2] if len(answers) == 1 else None
-        by_chance = got["is_empty"] or got["is_yes_or_no"] or number == 1
+        by_chance = got["terms"]["empty"] or got["is_yes_or_no"] or number == 1
         if strict and by_chance and not set(example.relations()) <= set(got["relations"]):
             return False
         if wanted["number"] is not None:

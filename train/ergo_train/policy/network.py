@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ergo_train import folder
 from ergo_train.encoder import Base, Encoder, Lora, masked_mean
+from ergo_train.policy.examples import Demonstration
 from ergo_train.policy.grammar import (
     ACTION_FEATURES,
     CLASSES,
@@ -20,6 +21,8 @@ from ergo_train.policy.grammar import (
     MARKS,
     NODES,
     RELATIONS,
+    SHAPE_COUNTS,
+    SHAPE_PARTS,
     SUBGRAPH_FEATURES,
     VARIANTS,
     VOCABULARY,
@@ -27,7 +30,7 @@ from ergo_train.policy.grammar import (
 )
 from ergo_train.policy.graph import Json, State
 from ergo_train.policy.states import StateBatch
-from ergo_train.policy.teacher import FIRST_STEP_ID, Demonstration
+from ergo_train.policy.teacher import FIRST_STEP_ID
 from ergo_train.policy.widen import widen
 
 REACH = 10  # Distances from an action's anchor are told apart up to this many tokens.
@@ -45,6 +48,7 @@ class Reading:
     """What the encoder made of each question in a batch."""
 
     labels: Tensor  # [batch, RELATIONS + CLASSES, the encoder's width]
+    shapes: Tensor  # [batch, SHAPE_PARTS, SHAPE_COUNTS] Logits.
     tokens: Tensor  # [batch, tokens, width]
     present: Tensor  # [batch, tokens]
     items: Tensor  # [batch, ITEMS + 1, width]; the last is zeros, for no label.
@@ -52,8 +56,9 @@ class Reading:
     similarity: Tensor  # [batch, ITEMS + 1, tokens]
 
     def select(self, rows: slice | list[int]) -> "Reading":
-        """The labels are wanted only before the first step, and stay as they are."""
-        return Reading(self.labels, *(part[rows] for part in list(vars(self).values())[1:]))
+        """The first two are wanted only before the first step, and stay as they are."""
+        rest = list(vars(self).values())[2:]
+        return Reading(self.labels, self.shapes, *(part[rows] for part in rest))
 
 
 def _spans(places: Tensor, length: int) -> Tensor:
@@ -88,6 +93,9 @@ class Policy(nn.Module):
         self.history = nn.Linear(2 * d, 4 * d)
         self.state_in, self.state_out = nn.Linear(3 * d, d), nn.Linear(d, d)
         self.judge_in, self.judge_out = nn.Linear(2 * wide, d), nn.Linear(d, 1)
+        self.shape = nn.Linear(wide, SHAPE_PARTS * SHAPE_COUNTS)
+        nn.init.zeros_(self.shape.weight)
+        nn.init.zeros_(self.shape.bias)
         self.operations = nn.Parameter(0.3 * torch.randn(ops * VARIANTS, d))
         self.action_features = nn.Parameter(0.1 * torch.randn(ops * ACTION_FEATURES, d))
         self.distances = nn.Parameter(torch.zeros(ops, 2 * REACH + 2))
@@ -161,6 +169,7 @@ class Policy(nn.Module):
         )
         return Reading(
             labels,
+            self.shape(states[:, 0]).unflatten(-1, (SHAPE_PARTS, SHAPE_COUNTS)),
             self.token(words),
             torch.arange(words.shape[1], device=words.device) < lengths[:, None],
             functional.pad(items, (0, 0, 0, 1)),

@@ -1,7 +1,6 @@
 """Where training questions come from: public sets with known paths or queries, the written fields,
 and the generator."""
 
-import contextlib
 import random
 import tempfile
 from collections.abc import Callable
@@ -11,21 +10,26 @@ from itertools import pairwise
 from pathlib import Path
 
 from ergo_train.errors import UserError
+from ergo_train.policy.examples import Example
 from ergo_train.policy.fields.examples import Shelf, draw_written, every_written
 from ergo_train.policy.fields.field import read_fields
 from ergo_train.policy.generate import generate
 from ergo_train.policy.graph import Graph, Json
 from ergo_train.policy.phrasebook import read_phrasebook
-from ergo_train.policy.sql.derive import derive
-from ergo_train.policy.sql.schema import NoTreeError, Schema
-from ergo_train.policy.sql.simplify import simplify
-from ergo_train.policy.teacher import Example
+from ergo_train.policy.queries.sets import (
+    draw_question,
+    public_questions,
+    scored_examples,
+    written_questions,
+)
 from ergo_train.policy.trees import Link, Tree
 from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_world
 from ergo_train.rows import read_rows
 
 WORLDS_PER_FIELD = 6
-WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE, TABLES_SHARE = 6, 6, 57, 23
+WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE, QUESTIONS_SHARE = 2, 2, 26, 47
+SPIDER_SETS = {"spider-rows": 12, "spider-syn": 4}
+DEVELOPMENT_SETS = {"analyst": "analyst", "spider-rows": "spider"}  # With their tables' folders.
 
 # Questions, their graph, and their share of the training mix.
 PUBLIC_SETS = (
@@ -125,27 +129,17 @@ def _generated_sources(wikidata: Path, rng: random.Random) -> list[Source]:
     ]
 
 
-def read_table_examples(path: Path, folders: Path) -> list[Example]:
-    """Rows of a question, its `sql`, and its `graph`: a folder of CSV files. A query that no tree
-    computes is left out."""
-    schemas: dict[str, Schema] = {}
-    examples = []
-    for place, row in read_rows(path):
-        if missing := {"graph", "question", "sql"} - row.keys():
-            raise UserError(f"{place}: the row lacks {', '.join(sorted(missing))}")
-        if row["graph"] not in schemas:
-            schemas[row["graph"]] = Schema(Graph(folders / row["graph"]))
-        schema = schemas[row["graph"]]
-        with contextlib.suppress(NoTreeError):
-            tree = simplify(schema, derive(schema, row["sql"]))
-            examples.append(Example(schema.graph, row["question"], tree))
-    return examples
-
-
-def _spider(tables: Path | None, split: str) -> list[Example]:
-    return (
-        read_table_examples(tables / f"spider-{split}.jsonl", tables / "spider") if tables else []
-    )
+def _table_sources(tables: Path) -> dict[str, Source]:
+    sets = {
+        name: (share, public_questions(path, tables / "spider"))
+        for name, share in SPIDER_SETS.items()
+        if (path := tables / f"{name}-train.jsonl").exists()
+    }
+    if (tables / "real").is_dir():
+        sets["written questions"] = QUESTIONS_SHARE, written_questions(tables / "real")
+    if not sets:
+        raise UserError(f"{tables} has neither the folder real nor spider-rows-train.jsonl")
+    return {name: Source(share, partial(draw_question, own)) for name, (share, own) in sets.items()}
 
 
 def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str, Source]:
@@ -162,8 +156,7 @@ def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str,
         sources["wikidata"], sources["invented graphs"] = generated
     if data and not sources:
         raise UserError(f"{data} has none of the folders wc2014, pathquestion, metaqa, wikidata")
-    if examples := _spider(tables, "train"):
-        sources["spider"] = Source(TABLES_SHARE, partial(_draw_example, examples))
+    sources |= _table_sources(tables) if tables else {}
     shelves = [Shelf(field, seed) for field in read_fields("train")]
     return sources | {"written fields": Source(WRITTEN_SHARE, partial(draw_written, shelves))}
 
@@ -171,4 +164,8 @@ def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str,
 def read_development(tables: Path | None) -> dict[str, list[Example]]:
     """Questions over graphs that no source has."""
     written = every_written([Shelf(field, 0) for field in read_fields("dev")], random.Random(0))
-    return {"written fields": written} | ({"spider": _spider(tables, "dev")} if tables else {})
+    return {"written fields": written} | {
+        name: scored_examples(tables / f"{name}-dev.jsonl", tables / folder)
+        for name, folder in DEVELOPMENT_SETS.items()
+        if tables and (tables / f"{name}-dev.jsonl").exists()
+    }

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ergo_train.policy.examples import Demonstration
 from ergo_train.policy.grammar import CLASS_ACTIONS, CLASSES, RELATIONS
-from ergo_train.policy.teacher import Demonstration
 
 WEIGHT = 0.25
 

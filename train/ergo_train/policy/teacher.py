@@ -6,65 +6,20 @@ free to learn which order it reads best; but a branch that is begun is finished 
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from ergo_train.errors import UserError
 from ergo_train.native import Tokenizer
-from ergo_train.policy.algebra import Do, Node
+from ergo_train.policy.examples import Demonstration, Example, Step
 from ergo_train.policy.goals import Goal, Move, UnteachableError, plan
 from ergo_train.policy.grammar import MENTIONS, Combination, Op, Presence
-from ergo_train.policy.graph import Episode, Graph, Json, State
+from ergo_train.policy.graph import Episode, Graph, Json
+from ergo_train.policy.queries.teaching import demonstrate_query
 
 FIRST_STEP_ID = MENTIONS
 MISSING = -9  # For a label that is not shown.
 
 Key = tuple[int, ...]  # An action's op, variant, label, source, other and number.
 REFUSAL = (Op.REFUSE, 0, -1, -1, -1, -1)
-
-
-@dataclass
-class Example:
-    graph: Graph
-    question: str
-    tree: Node | None  # None if no tree answers it.
-    renames: dict[str, str] = field(default_factory=dict)
-    hidden: list[str] = field(default_factory=list)  # Relations that it needs and is not shown.
-    may_be_empty: bool = True
-
-    @property
-    def is_answerable(self) -> bool:
-        return self.tree is not None and not self.hidden
-
-    def relations(self) -> list[str]:
-        """The ids of those that its tree uses."""
-        nodes = list(self.tree.walk()) if self.tree else []
-        roles = [n.role for n in nodes if n.role is not None]
-        roles += [role for node in nodes for role, _ in node.shown]
-        found = (self.graph.relations[self.graph.offered_role(role) // 2] for role in roles)
-        return list(dict.fromkeys(relation["id"] for relation in found))
-
-    def request(self, showing: Json) -> Json:
-        """A `showing` with a seed is for training, and shows what the tree needs for certain."""
-        nodes = self.tree.walk() if self.tree else ()
-        classes = [n.class_index for n in nodes if n.op in (Do.ALL, Do.RESTRICT)]
-        keep = self.relations() + [self.graph.classes[index]["id"] for index in classes]
-        own = {"question": self.question, "renames": self.renames, "hide": self.hidden}
-        return own | showing | {"keep": keep if "seed" in showing else []}
-
-
-@dataclass
-class Step:
-    state: State
-    right: list[int]
-    taken: int
-
-
-@dataclass
-class Demonstration:
-    question: Json
-    steps: list[Step]
-    last: State | None = None
-    episode: Episode | None = None  # At `last`.
 
 
 class _Task:
@@ -207,6 +162,7 @@ def demonstrate(
 ) -> Demonstration:
     """Raises UnteachableError when the environment cannot build the tree."""
     try:
-        return _replay(example, Episode(example.graph, tokenizer, example.request(showing)), rng)
+        episode = Episode(example.graph, tokenizer, example.request(showing))
+        return (demonstrate_query if example.graph.is_tables else _replay)(example, episode, rng)
     except UserError as error:
         raise UnteachableError("it is too long, or too costly") from error

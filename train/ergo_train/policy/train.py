@@ -1,41 +1,47 @@
-"""`ergo-train policy`: imitation of known trees, with the reranker beside it."""
+"""`ergo-train policy`: imitation of known trees, with the verifier beside it."""
 
 import argparse
 import contextlib
 import functools
 import itertools
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ergo_train.encoder import Base, Lora
 from ergo_train.errors import UserError
-from ergo_train.folder import write_model
+from ergo_train.folder import read_config, write_model
 from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
 from ergo_train.native import Tokenizer
-from ergo_train.policy.calibrate import UNFITTED, calibrate, fit_risk, run_trials, summary
+from ergo_train.policy.calibrate import UNFITTED, Trial, calibrate, fit_risk, run_trials, summary
+from ergo_train.policy.examples import Demonstration, Example
 from ergo_train.policy.goals import UnteachableError
+from ergo_train.policy.grammar import FORMAT_VERSION, SHAPE_PARTS
 from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.judging import contend, judging_loss
-from ergo_train.policy.network import Policy, Sizes
+from ergo_train.policy.network import Policy, Reading, Sizes
 from ergo_train.policy.prior import Prior
+from ergo_train.policy.queries.teaching import spoiled_pair
 from ergo_train.policy.sources import Source, read_development, read_sources
 from ergo_train.policy.spotter import Spotter
-from ergo_train.policy.teacher import Demonstration, Example, demonstrate
+from ergo_train.policy.teacher import demonstrate
 from ergo_train.policy.tune import tune
 
 MAX_TRIES = 1000
 PRIOR_EPISODES = 20  # For each row of --calibrate-on.
+SPOILED_SHARE, SHAPE_WEIGHT = 0.15, 0.3
 JUDGED_SHARE = 0.25  # Of a batch's questions, with --mistakes-of.
 
 
 def _draw(source: Source, rng: random.Random) -> tuple[Example, Json]:
     """Few labels make a step cheap; now and then the policy sees as many as a server shows."""
     example, showing = source.draw(rng), {"seed": rng.getrandbits(48) + 1}
-    if rng.random() < 0.9:
-        showing |= {"relations": rng.randint(10, 26), "classes": rng.randint(5, 9)}
+    if rng.random() < 0.93:
+        showing |= {"relations": rng.randint(7, 22), "classes": rng.randint(3, 8)}
     if rng.random() < 0.08:
         example = replace(example, question=example.question.lower())
     if rng.random() < 0.1:
@@ -58,13 +64,20 @@ def draw_contenders(source: Source, asker: Asker, rng: random.Random) -> list[Js
         return []
 
 
+def _shape_loss(reading: Reading, batch: list[Demonstration]) -> Tensor:
+    unknown = [-100] * SHAPE_PARTS  # What cross_entropy() passes over.
+    shapes = torch.tensor([each.last.shape if each.last else unknown for each in batch])
+    wanted = shapes.to(reading.shapes.device)
+    return SHAPE_WEIGHT * functional.cross_entropy(reading.shapes.mT, wanted, reduction="sum")
+
+
 def imitation_loss(
     network: Policy, spotter: Spotter, batch: list[Demonstration]
 ) -> tuple[Tensor, int]:
     """The summed loss, and for how many questions every step is right."""
     batch = sorted(batch, key=lambda demonstration: -len(demonstration.steps))
     reading = network.read([demonstration.question for demonstration in batch])
-    losses, wrong = [spotter.loss(reading.labels, batch)], set()
+    losses, wrong = [spotter.loss(reading.labels, batch), _shape_loss(reading, batch)], set()
     for t, log_probabilities in enumerate(network(batch, reading)):
         right = torch.zeros(log_probabilities.shape, dtype=torch.bool)
         for b, best in enumerate(log_probabilities.argmax(-1).tolist()):
@@ -93,24 +106,26 @@ class _Learner:
         picked = rng.choices(self.sources, [source.share for source in self.sources], k=count)
         judged = round(JUDGED_SHARE * count) if self.asker else 0
         found = (draw_contenders(s, self.asker, rng) for s in picked[:judged] if self.asker)
-        if groups := [group for group in found if group]:
-            torch.autograd.backward(judging_loss(self.network, groups) / self.batch)
         batch = [draw(source, self.tokenizer, rng) for source in picked[judged:]]
+        spoiled = (spoiled_pair(each, rng) for each in batch if rng.random() < SPOILED_SHARE)
+        if groups := [group for group in (*found, *spoiled) if group]:
+            torch.autograd.backward(judging_loss(self.network, groups) / self.batch)
         loss, right = imitation_loss(self.network, self.spotter, batch)
         torch.autograd.backward(loss / self.batch)
         return loss.item(), right, len(batch)
 
 
 def _fit_confidence(args: argparse.Namespace) -> Json:
-    asker, judged = Asker(args.out), bool(args.mistakes_of)
+    def try_out(rows: list[Example]) -> list[Trial]:
+        return run_trials(
+            Asker(args.out), random.Random(0).sample(rows, min(args.calibrate_on, len(rows)))
+        )
+
     sets = read_development(args.tables)
-    count = args.calibrate_on
-    trials = {
-        name: run_trials(asker, random.Random(0).sample(rows, min(count, len(rows))), judged)
-        for name, rows in sets.items()
-    }
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        trials = dict(zip(sets, pool.map(try_out, sets.values()), strict=True))
     pooled = [trial for own in trials.values() for trial in own]
-    settings = calibrate(pooled, judged)
+    settings = calibrate(trials)
     for name, own in trials.items():
         say(f"{name}, not trained on: {summary(own, settings)}")
     return {"confidence": settings, "risk": fit_risk(pooled, settings)}
@@ -122,7 +137,7 @@ def count_prior(sources: dict[str, Source], tokenizer: Tokenizer, count: int) ->
     prior, rng = Prior(), random.Random(0)
     mix = [*sources.values(), *[sources.get("wikidata")] * len(sources)]
     for source in itertools.islice(itertools.cycle(filter(None, mix)), count):
-        if episode := draw(source, tokenizer, rng).episode:
+        if (episode := draw(source, tokenizer, rng).episode) and not episode.graph.is_tables:
             prior.count(episode.orders(None), lambda _: 0)
     return prior
 
@@ -138,6 +153,9 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     spotter = Spotter(network.encoder.width)
     learned = nn.ModuleDict({"network": network, "spotter": spotter}).to(pick_device(args.device))
     config = {"licence": args.licence, **network.config(), "confidence": UNFITTED}
+    earlier = read_config(args.start_from, "policy", FORMAT_VERSION) if args.start_from else {}
+    if "prior" in earlier:  # Its counts do not depend on the weights.
+        config["prior"] = Prior(earlier["prior"]).config(args.prior_threshold)
     export = functools.partial(write_model, args.out, "policy", config, network)
 
     def backward(step: int) -> tuple[float, float]:
@@ -153,10 +171,11 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
         learners = [_Learner(args, network, spotter, mix) for _ in range(min(workers, args.batch))]
         run = Run(args.out, args.steps, args.rate, args.head_rate, recipe)
         Trainer(learned, run, export).train(backward)
-    if args.calibrate_on:
+    if args.calibrate_on and "prior" not in config:
         prior = count_prior(sources, learners[0].tokenizer, PRIOR_EPISODES * args.calibrate_on)
         config["prior"] = prior.config(args.prior_threshold)
         export()
+    if args.calibrate_on:
         config |= _fit_confidence(args)
         export()
     say(f"serve it with: ergo serve --policy {args.out}")

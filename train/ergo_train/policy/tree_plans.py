@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ergo_train.errors import UserError
 from ergo_train.plans import running
-from ergo_train.policy.algebra import Do, Function, Node
+from ergo_train.policy.algebra import Do, Function, Node, Show
 from ergo_train.policy.grammar import Comparator
 from ergo_train.policy.graph import BOOLEAN, DATE, NODE, NUMBER, STRING, TIME, Graph, Json
 
@@ -157,3 +157,16 @@ def run(graph: Graph, tree: Node) -> Json:
         return {"members": [], "number": None if number is None else float(number), "measures": {}}
     measures = dict(reply["rows"]) if result.items else {}
     return {"members": reply["members"], "number": None, "measures": measures}
+
+
+def plan_of(graph: Graph, tree: Node) -> Json:
+    """With the columns that the tree shows, and in their order."""
+    writer = _Writer(graph)
+    rows = writer.write(tree).rows
+    for role, show in tree.shown:
+        by = [{"value": path(graph, role), "descending": show == Show.FALLING}]
+        rows = rows if show == Show.PLAIN else writer.add("sort", rows, by=by)
+    columns = [path(graph), *(path(graph, role) for role, _ in tree.shown)]
+    if tree.shown or rows != len(writer.steps):
+        writer.add("project", rows, columns=[{"value": each} for each in columns])
+    return {"version": 1, "steps": writer.steps}

@@ -15,15 +15,17 @@ from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
 from ergo_train.native import Tokenizer, shipped_model
 from ergo_train.policy.answers import Row, read_answered
 from ergo_train.policy.calibrate import UNFITTED
+from ergo_train.policy.grammar import FORMAT_2_VOCABULARY, FORMAT_VERSION
 from ergo_train.policy.graph import Asker, Episode, Graph, Guesser, Json
 from ergo_train.policy.judging import judging_loss
-from ergo_train.policy.network import FORMAT_VERSION, Policy
+from ergo_train.policy.network import Policy
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.reinforce import DRAWS, Method, reinforce_loss
 from ergo_train.policy.rollouts import roll_out
+from ergo_train.policy.widen import vocabulary_of
 
 LEAST_ROWS, HELD_SHARE, MOST_HELD = 10, 0.2, 500
-JUDGED_EVERY = 4  # One question in so many also trains the reranker.
+JUDGED_EVERY = 4  # One question in so many also trains the verifier.
 
 
 def split(rows: list[Row], path: Path) -> tuple[list[Row], list[Row]]:
@@ -44,6 +46,8 @@ class Tuner:
         self.config = folder.read_config(start, "policy", FORMAT_VERSION)
         self.prior = Prior(self.config.get("prior"))
         self.args, self.start = args, start
+        knows = any(row[0] == "query" for row in vocabulary_of(self.config)["actions"])
+        self.takes_queries: bool = self.config.get("takes_queries", knows)
 
     def method(self) -> Method:
         """One for each thread, since embeddings score for one at a time."""
@@ -59,7 +63,8 @@ class Tuner:
         return Method(args.method, args.variance_penalty, guesser)
 
     def episode(self, row: Row) -> Episode:
-        return Episode(self.graph, self.tokenizer, {"question": row.question})
+        older = {} if self.takes_queries else {"vocabulary": FORMAT_2_VOCABULARY}
+        return Episode(self.graph, self.tokenizer, {"question": row.question} | older)
 
     def check(self, rows: list[Row], path: Path) -> None:
         for row in rows:
@@ -72,8 +77,8 @@ class Tuner:
         """Add to the gradients. Returns the rows' summed rewards, and how many were right."""
         episodes = [self.episode(row) for row in rows]
         loss, earned, right = reinforce_loss(self.network, method, rows, episodes, self.prior)
-        # The reranker shares the encoder, so it would drift unless it went on learning.
-        judges = not method.walks_alone and self.config["format_version"] > 1
+        # The verifier shares the encoder, so it would drift unless it went on learning.
+        judges = not method.walks_alone
         for row in rows[::JUDGED_EVERY] if judges else ():
             request = {"question": row.question}
             found = asker.contenders(self.graph, request, method.guesser)
@@ -88,6 +93,7 @@ class Tuner:
         }
         licence = self.args.licence if self.args.licence != "unspecified" else None
         config = {"licence": licence or self.config.get("licence"), **self.network.config(), **kept}
+        config["takes_queries"] = self.takes_queries
         config["prior"] = self.prior.config(self.args.prior_threshold)
         folder.write_model(self.args.out, "policy", config, self.network)
 

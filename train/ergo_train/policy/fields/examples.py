@@ -3,12 +3,12 @@
 import random
 
 from ergo_train.policy.algebra import Node
+from ergo_train.policy.examples import Example
 from ergo_train.policy.fields.field import Field, Template
 from ergo_train.policy.fields.fill import SLOT, Filled, fill
 from ergo_train.policy.fields.forms import MisfitError, compile_form
 from ergo_train.policy.fields.layouts import Layout, as_tables, as_triples
 from ergo_train.policy.fields.stock import invent_stock
-from ergo_train.policy.teacher import Example
 from ergo_train.policy.tree_plans import run
 
 HIDDEN_SHARE, STRANGER_SHARE = 0.05, 0.01

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from ergo_train.policy.algebra import Do, Function, Match, Node, Show
 from ergo_train.policy.fields.field import Relation
 from ergo_train.policy.fields.layouts import Layout
+from ergo_train.policy.fields.table_schema import date_value
 from ergo_train.policy.grammar import Comparator
-from ergo_train.policy.sql.schema import date_value
 
 _COMPARATORS: dict[type[ast.cmpop], Comparator] = {
     ast.Eq: Comparator.EQUAL,

@@ -10,8 +10,8 @@ from pathlib import Path
 from ergo_train.english import plural
 from ergo_train.policy.fields.field import Field, Kind, Relation, Words
 from ergo_train.policy.fields.stock import Stock
+from ergo_train.policy.fields.table_schema import Schema
 from ergo_train.policy.graph import Graph, Json
-from ergo_train.policy.sql.schema import Schema
 
 _FLAGS = (
     ("true", "false"),
@@ -168,7 +168,10 @@ class _Tables:
                     writer = csv.DictWriter(file, rows[0])
                     writer.writeheader()
                     writer.writerows(rows)
-            files = [{"path": f"{table}.csv", **entry} for table, entry in self.entries.items()]
+            files = [
+                {"path": f"{table}.csv", "totals": [], **entry}
+                for table, entry in self.entries.items()
+            ]
             Path(folder, "graph.json").write_text(json.dumps({"files": files}))
             return Graph(Path(folder))
 

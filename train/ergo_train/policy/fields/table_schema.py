@@ -4,21 +4,13 @@ import re
 from dataclasses import dataclass
 
 from ergo_train.native import call
-from ergo_train.policy.graph import DATE, NUMBER, Graph, Json
-
-
-class NoTreeError(Exception):
-    """The query asks for what no tree computes."""
+from ergo_train.policy.graph import Graph, Json
 
 
 @dataclass(frozen=True)
 class Column:
-    table: str
-    name: str
     role: int | None  # To its value. The columns of a join table have none.
-    link: tuple[str, str] | None  # The table and column that it points at.
     link_role: int | None
-    unique: bool
 
 
 @dataclass(frozen=True)
@@ -35,7 +27,7 @@ def date_value(text: str) -> float | None:
 
 
 class Schema:
-    """SQL ignores the case of names, so they are all in lower case here."""
+    """Names are in lower case."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -49,16 +41,8 @@ class Schema:
     def _table(self, table: Json) -> Table:
         columns = {}
         for column in table["columns"]:
-            role, link = self._role(column["relation"]), column["link"]
-            values = [] if role is None else [value for _, value in self.graph.pairs[role // 2]]
-            columns[column["name"].lower()] = Column(
-                table["name"].lower(),
-                column["name"].lower(),
-                role,
-                link and (link["table"].lower(), link["column"].lower()),
-                link and self._role(link["relation"]),
-                bool(values) and len(set(values)) == len(values),
-            )
+            link = column["link"] and self._role(column["link"]["relation"])
+            columns[column["name"].lower()] = Column(self._role(column["relation"]), link)
         hop = table["hop"]
         return Table(
             self.graph.class_index.get(table["class"]),
@@ -70,15 +54,3 @@ class Schema:
                 hop["to"].lower(),
             ),
         )
-
-    def terms(self, role: int, text: str) -> tuple[int, ...]:
-        """The values of a column that a literal of a query stands for."""
-
-        def fits(index: int) -> bool:
-            term = self.graph.terms[index]
-            if term.kind == NUMBER:
-                return bool(re.fullmatch(r"-?\d+\.?\d*", text)) and float(text) == term.value
-            label = term.label.replace("T", " ") if term.kind == DATE else term.label
-            return label.casefold() == text.strip().casefold()
-
-        return tuple(sorted(filter(fits, {value for _, value in self.graph.pairs[role // 2]})))

@@ -1,0 +1,68 @@
+#include "core/grammar/doubts.h"
+
+#include "core/grammar/action.h"
+
+ergo_word_set ergo_key_words(const ergo_question *q, ergo_word_class openers)
+{
+    const ergo_word_set own = ergo_words_of(q, openers);
+    return own | (ergo_occurrences(q, "and") & (own << 2 | own << 3 | own << 4));
+}
+
+static bool is_contrary(const ergo_question *q, const ergo_subgraph *g)
+{
+    const ergo_word_set *of = q->cues.of;
+    const ergo_cue cue = ergo_action_cue(&g->made_by);
+    if (cue == ERGO_CUE_SIGN)
+        return of[cue] && !ergo_occurrences(q, ergo_action_variant(&g->made_by)->name);
+    if (cue == ERGO_CUE_DISTINCT)
+        return !(of[cue] | of[ERGO_CUE_COUNT] | of[ERGO_CUE_GROUP] | q->cues.more | q->cues.less);
+    return g->unites && ergo_occurrences(q, "both") && !of[ERGO_CUE_EITHER];
+}
+
+static void weigh_column(const ergo_question *q, const ergo_action *action, ergo_word_set unknown,
+                         ergo_doubts *out)
+{
+    const ergo_label *label = ergo_action_label(q, action);
+    const bool is_said = label->matches | label->alias_matches;
+    const bool is_flag = action->op == ERGO_OP_FLAG &&
+                         (action->variant == ERGO_HAS_YES || action->variant == ERGO_HAS_NO);
+    out->unsaid_flags += is_flag && !is_said;
+    out->unsaid_outputs += action->op == ERGO_OP_OUTPUT && !is_said && !label->is_naming &&
+                           label->target[ergo_role_is_inverse(action->label)] == ERGO_NONE;
+    out->stand_ins += action->op == ERGO_OP_TALLY && !is_said &&
+                      ergo_shown_relation(q, action->label)->kind == ERGO_NUMBER &&
+                      ergo_after(q->cues.of[ergo_action_cue(action)], unknown);
+    out->partly_said += label->matches && label->share < 0.34f && !action->other;
+}
+
+static int count_keys_left(const ergo_question *q, const ergo_state *state, ergo_word_set used)
+{
+    const ergo_word_set places = ergo_key_words(q, ERGO_WORD_GROUPS_BY) << 1;
+    ergo_word_set named = 0;
+    for (size_t r = 0; r < q->relations.count; r++)
+        named |= q->relations.items[r].share > 0.99f ? q->relations.items[r].matches : 0;
+    return ergo_word_count(named & places & ~used & ~state->read & ~state->met);
+}
+
+ergo_doubts ergo_state_doubts(const ergo_question *q, const ergo_state *state,
+                              const ergo_leftovers *left)
+{
+    ergo_doubts doubts = {0};
+    ergo_word_set used = state->used;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        const ergo_label *label = ergo_action_label(q, action);
+        const uint32_t target = ergo_action_target(q, action);
+        doubts.contrary += is_contrary(q, state->steps[i]);
+        used |= label ? label->matches | label->alias_matches : 0;
+        used |= target == ERGO_NONE ? 0 : q->classes.items[target].matches;
+        if (label && ergo_action_has_role(action))
+            weigh_column(q, action, left->unknown, &doubts);
+    }
+    doubts.ungrounded = !used && left->unknown;
+    doubts.keys_left = count_keys_left(q, state, used);
+    for (size_t i = 0; i < q->numbers.count; i++)
+        doubts.numbers_left +=
+            q->numbers.items[i].high != 1 && !(ergo_place_words(q->numbers.items[i].place) & used);
+    return doubts;
+}

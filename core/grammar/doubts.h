@@ -1,0 +1,25 @@
+/* Signs that a reading is not what was asked, beyond the words that it leaves. Each is a count. */
+#ifndef ERGO_GRAMMAR_DOUBTS_H
+#define ERGO_GRAMMAR_DOUBTS_H
+
+#include "core/grammar/leftovers.h"
+
+typedef struct {
+    int contrary;       /* Steps that do the opposite of a word: above zero for "negative". */
+    int ungrounded;     /* It has an unknown word, and takes nothing that any word names. */
+    int unsaid_flags;   /* Yes-or-no columns that no word names, so that either may be meant. */
+    int unsaid_outputs; /* Columns that it shows, though no word names them. */
+    int partly_said;    /* Columns of which the question has a third of the name, at most. */
+    int stand_ins; /* Measures of a column that no word names, where the word is unknown: "total
+                      tax". */
+    int keys_left; /* Columns that are named after "by" or "per", and not used. */
+    int numbers_left;
+} ergo_doubts;
+
+ergo_doubts ergo_state_doubts(const ergo_question *question, const ergo_state *state,
+                              const ergo_leftovers *left);
+
+/* The words that come before the name of a key: "by", "per", and an "and" soon after one. */
+ergo_word_set ergo_key_words(const ergo_question *question, ergo_word_class openers);
+
+#endif

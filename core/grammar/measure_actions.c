@@ -1,0 +1,190 @@
+/* The actions that give a query its keys and its measures. */
+#include "core/grammar/offering.h"
+#include "core/grammar/query.h"
+#include "core/grammar/taking.h"
+
+enum { MEASURED = ERGO_MEASURING | ERGO_NARROWING };
+
+/* Group by a column, or by a part of a date. */
+
+static void offer_keys(const ergo_offering *o, ergo_column_offer column)
+{
+    ergo_offer(o, column.action, 0, 0);
+    ergo_offer_parts(o, column);
+}
+
+static void offer_key(const ergo_offering *o, const ergo_subgraph *g)
+{
+    if (g->query->n_keys < ERGO_MAX_KEYS)
+        ergo_offer_values(o, g, ERGO_FILTERING | ERGO_KEYING, offer_keys);
+}
+
+static const ergo_operation *plan_key(const ergo_taking *t)
+{
+    const ergo_expr *key = ergo_query_part(t);
+    ergo_query *query = key ? ergo_query_next(t) : NULL;
+    for (size_t k = 0; query && k < query->n_keys; k++)
+        if (query->keys[k].value->hash == key->hash)
+            return NULL;
+    if (!query)
+        return NULL;
+    query->stage = ERGO_KEYING;
+    ergo_spec *last = &query->keys[query->n_keys - (query->n_keys > 0)];
+    const ergo_expr *row = query->n_keys ? ergo_row_named_by(t, last->value, key) : NULL;
+    if (row) { /* Two people of one name are two groups. */
+        query->keys[query->n_keys++] = *last;
+        last->value = row;
+        query->adds_row = true;
+    }
+    query->keys[query->n_keys++].value = key;
+    return ergo_query_groups(t, query, false, NULL);
+}
+
+const ergo_action_kind ergo_key_action = {
+    "key",    ERGO_PART_VARIANTS(ERGO_CUE_GROUP), ERGO_ON_QUERY, offer_key,
+    plan_key, .counts_as = ERGO_SHAPE_KEYS,
+};
+
+/* Measure the rows, or each group of them. */
+
+enum { COUNT, COUNT_DISTINCT, SUM, AVERAGE, MEDIAN, MIN, MAX };
+
+static void offer_measures(const ergo_offering *o, ergo_column_offer column)
+{
+    const bool is_row = column.action.label == ERGO_NONE && column.kind == ERGO_NODE;
+    if (column.kind == ERGO_NODE)
+        ergo_offer(o, column.action, COUNT, COUNT);
+    if (!is_row)
+        ergo_offer(o, column.action, COUNT_DISTINCT, COUNT_DISTINCT);
+    const bool is_year = column.action.label != ERGO_NONE &&
+                         ergo_shown_relation(o->q, column.action.label)->temporal;
+    if (ERGO_KIND(column.kind) & ERGO_AMOUNTS)
+        ergo_offer(o, column.action, is_year ? AVERAGE : SUM,
+                   o->q->cues.of[ERGO_CUE_MEDIAN] ? MEDIAN : AVERAGE);
+    if (ERGO_KIND(column.kind) & ERGO_QUANTITIES)
+        ergo_offer(o, column.action, MIN, MAX);
+}
+
+static void offer_tally(const ergo_offering *o, const ergo_subgraph *g)
+{
+    if (g->query->n_measures < ERGO_MAX_MEASURES)
+        ergo_offer_values(o, g, ERGO_FILTERING | ERGO_RANKED | ERGO_KEYING | MEASURED,
+                          offer_measures);
+}
+
+static const ergo_operation *add_measure(const ergo_taking *t, ergo_query *query,
+                                         const ergo_expr *measure)
+{
+    query->stage = ERGO_MEASURING;
+    query->measures[query->n_measures++] = (ergo_spec){.value = measure};
+    query->aggregate = measure && ergo_expr_is_aggregate(measure) ? measure : NULL;
+    query->narrowing.count = 0;
+    query->is_percentage = false;
+    return ergo_query_groups(t, query, false, NULL);
+}
+
+static const ergo_operation *plan_tally(const ergo_taking *t)
+{
+    const ergo_expr *value = ergo_query_value(t);
+    ergo_query *query = value ? ergo_query_next(t) : NULL;
+    if (!query)
+        return NULL;
+    const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
+    return add_measure(
+        t, query,
+        counts_rows ? ergo_row_count(t)
+                    : ergo_aggregate_of(t, ergo_action_variant(t->action)->name, value, NULL));
+}
+
+const ergo_action_kind ergo_tally_action = {
+    "tally",
+    {{"count", .cue = ERGO_CUE_COUNT},
+     {"count_distinct", .cue = ERGO_CUE_DISTINCT},
+     {"sum", .cue = ERGO_CUE_SUM},
+     {"average", .cue = ERGO_CUE_AVERAGE},
+     {"median", .cue = ERGO_CUE_MEDIAN},
+     {"min", ERGO_CUE_RANK, .direction = -1},
+     {"max", ERGO_CUE_RANK, .direction = 1}},
+    ERGO_ON_QUERY,
+    offer_tally,
+    plan_tally,
+    .counts_as = ERGO_SHAPE_MEASURES,
+};
+
+/* The conditions that follow narrow the last measure: as it is; as a percentage of the whole; or
+ * as a further measure, beside the one that has just been narrowed. */
+
+enum { THOSE, PERCENTAGE, AGAIN };
+
+static void offer_only(const ergo_offering *o, const ergo_subgraph *g)
+{
+    const ergo_query *query = g->query;
+    const ergo_action action = {.label = ERGO_NONE, .source = g};
+    if (query->aggregate && ergo_query_is_at(query, ERGO_MEASURING))
+        ergo_offer(o, action, THOSE, PERCENTAGE);
+    if (ergo_query_is_at(query, ERGO_NARROWING) && query->n_measures < ERGO_MAX_MEASURES)
+        ergo_offer(o, action, AGAIN, AGAIN);
+}
+
+static const ergo_operation *plan_only(const ergo_taking *t)
+{
+    ergo_query *query = ergo_query_next(t);
+    if (!query)
+        return NULL;
+    if (t->action->variant == AGAIN)
+        query->measures[query->n_measures++] = (ergo_spec){.value = query->aggregate};
+    else
+        query->is_percentage = t->action->variant == PERCENTAGE;
+    query->stage = ERGO_NARROWING;
+    query->narrowing.count = 0;
+    return t->action->source->operation;
+}
+
+const ergo_action_kind ergo_only_action = {
+    "only",        {{.name = "those"}, {"percentage", .cue = ERGO_CUE_PERCENT}, {.name = "again"}},
+    ERGO_ON_QUERY, offer_only,
+    plan_only,     .counts_as = ERGO_SHAPE_ARITHMETIC,
+};
+
+/* Make one measure of the last two. */
+
+enum { GROWTH = 4, GAP, ABOVE, BELOW };
+
+static void offer_relate(const ergo_offering *o, const ergo_subgraph *g)
+{
+    if (g->query->n_measures > 1 && ergo_query_is_at(g->query, MEASURED))
+        ergo_offer(o, (ergo_action){.label = ERGO_NONE, .source = g}, 0, BELOW);
+}
+
+static const ergo_operation *plan_relate(const ergo_taking *t)
+{
+    ergo_query *query = ergo_query_next(t);
+    if (!query)
+        return NULL;
+    query->n_measures -= 2;
+    const ergo_expr *a = query->measures[query->n_measures].value;
+    const ergo_expr *b = query->measures[query->n_measures + 1].value;
+    const ergo_expr *both = ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, a, b);
+    return add_measure(t, query,
+                       t->action->variant == GROWTH ? ERGO_APPLY(t->planner, "percent", both, b)
+                       : t->action->variant == GAP  ? ERGO_APPLY(t->planner, "absolute", both)
+                                                    : both);
+}
+
+const ergo_action_kind ergo_relate_action = {
+    "relate",
+    {{"minus", ERGO_CUE_DIFFERENCE, .words = "-"},
+     {"over", ERGO_CUE_RATIO, .words = "/"},
+     {"percent_of", ERGO_CUE_PERCENT, .words = "percent"},
+     {"plus", ERGO_CUE_PLUS, .words = "+"},
+     {"growth", ERGO_CUE_PERCENT, .words = "-"},
+     {"gap", ERGO_CUE_DIFFERENCE, .words = "-"},
+     {"above", ERGO_CUE_THAN, ">", .direction = 1},
+     {"below", ERGO_CUE_THAN, "<", .direction = -1}},
+    ERGO_ON_QUERY,
+    offer_relate,
+    plan_relate,
+    .meets = ERGO_CUE_BIT(ERGO_CUE_THAN) | ERGO_CUE_BIT(ERGO_CUE_AVERAGE) |
+             ERGO_CUE_BIT(ERGO_CUE_DIFFERENCE),
+    .counts_as = ERGO_SHAPE_ARITHMETIC,
+};

@@ -1,0 +1,47 @@
+#include "core/plan/digest.h"
+
+#include <string.h>
+
+#include "core/plan/functions.h"
+
+static uint64_t hash_of(const ergo_graph *graph, ergo_value cell)
+{
+    char buffer[ERGO_FORMATTED_BYTES];
+    const bool is_named = cell.term != ERGO_NONE && ERGO_KIND(cell.kind) & ERGO_TEXTS;
+    const char *text =
+        is_named ? ergo_graph_term(graph, cell.term).label : ergo_value_format(cell, buffer);
+    return ergo_hash(0, text, strlen(text));
+}
+
+ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_rows *rows)
+{
+    ergo_digest digest = {.count = rows->count, .width = rows->width};
+    for (size_t row = 0; row < rows->count; row++) {
+        uint64_t own = 0;
+        for (size_t c = 0; c < rows->width; c++) {
+            const uint64_t cell = hash_of(graph, ergo_rows_cell(graph, rows, row, c));
+            digest.columns[c] += cell;
+            own += cell;
+        }
+        digest.whole += ergo_hash(0, &own, sizeof own);
+    }
+    if (rows->ranks && rows->count > 1)
+        digest.order = ergo_hash(0, rows->ranks, rows->count * sizeof *rows->ranks);
+    return digest;
+}
+
+bool ergo_digest_covers(const ergo_digest *a, const ergo_digest *b)
+{
+    if (a->count != b->count || (b->order && a->order != b->order))
+        return false;
+    if (a->width <= b->width)
+        return a->whole == b->whole;
+    size_t found = 0;
+    for (size_t wanted = 0; wanted < b->width; wanted++) {
+        size_t own = 0;
+        while (own < a->width && a->columns[own] != b->columns[wanted])
+            own++;
+        found += own < a->width;
+    }
+    return found == b->width;
+}

@@ -1,0 +1,60 @@
+#include "core/question/abbreviations.h"
+
+#include <string.h>
+
+enum { LEAST_LETTERS = 3, MOST_LETTERS = 4, LEAST_SAVED = 3 };
+
+/* Its start, or its first letter and some of its consonants. */
+static bool abbreviates(const char *part, const char *word)
+{
+    const size_t size = strlen(part);
+    if (size < LEAST_LETTERS || size > MOST_LETTERS || strlen(word) < size + LEAST_SAVED ||
+        *part != *word || ergo_is_stop_word(part))
+        return false;
+    if (strncmp(part, word, size) == 0)
+        return strlen(word) > size + LEAST_SAVED;
+    for (const char *letter = part + 1; *letter && word; letter++)
+        word = strchr("aeiou", *letter) ? NULL : strchr(word + 1, *letter);
+    return word != NULL;
+}
+
+static bool joins(const char *first, const char *second, const char *whole)
+{
+    const size_t size = strlen(first);
+    return *second && strncmp(whole, first, size) == 0 && ergo_resembles(whole + size, second);
+}
+
+static ergo_word_set words_for(const ergo_question *q, ergo_word_set open, const ergo_words *name,
+                               size_t w)
+{
+    const char *own = name->items[w].folded;
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count; i++) {
+        const char *word = q->words.items[i].folded;
+        if (!ergo_word_set_has(open, i))
+            continue;
+        if (abbreviates(own, word) || joins(own, ergo_word_at(name, w + 1), word) ||
+            (w && joins(name->items[w - 1].folded, own, word)))
+            found |= ergo_word_span(i, i + 1);
+        if (joins(word, ergo_question_word(q, i + 1), own))
+            found |= ergo_word_span(i, i + 2);
+    }
+    return found;
+}
+
+void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
+{
+    const ergo_word_set open = words & ~ergo_linkable_words(q) &
+                               ~ergo_matched_words(q->relations.items, q->relations.count) &
+                               ~ergo_matched_words(q->classes.items, q->classes.count);
+    for (size_t r = 0; r < q->relations.count; r++) {
+        ergo_label *label = &q->relations.items[r];
+        const ergo_words *name = &label->caption.words;
+        for (size_t w = 0; q->graph->relations.items[label->index].table && w < name->count; w++) {
+            const ergo_word_set found = words_for(q, open, name, w);
+            label->matches |= found;
+            label->share =
+                found ? ERGO_MIN(label->share + 1 / (float)name->count, 1) : label->share;
+        }
+    }
+}

@@ -1,0 +1,1 @@
+"""Teaching the actions that fill in a query over tables."""
