@@ -47,6 +47,7 @@ def main():
         section = report["complex_question"]
         for part in "answerable", "unanswerable", "confident":
             counts.update({(part, name): count for name, count in section[part].items()})
+        counts.update({("all", name): section[name] for name in ("rows", "wrong", "silent")})
         for kind, own in section["by_kind"].items():
             kinds[kind].update(rows=own["rows"], right=own["set_accuracy"] * own["rows"])
     for kind, own in sorted(kinds.items()):
