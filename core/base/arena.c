@@ -27,9 +27,11 @@ static void *refuse(ergo_arena *arena)
     return NULL;
 }
 
-static bool within_budget(const ergo_arena *arena, size_t bytes)
+static bool within_budget(ergo_arena *arena, size_t bytes)
 {
-    return !arena->budget || bytes <= arena->budget - arena->reserved;
+    const bool fits = !arena->budget || bytes <= arena->budget - arena->reserved;
+    arena->is_spent |= !fits;
+    return fits;
 }
 
 static bool byte_size(size_t count, size_t size, size_t *bytes)

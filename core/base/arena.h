@@ -19,6 +19,7 @@ typedef struct {
     size_t reserved; /* Bytes taken from the system. */
     size_t budget;   /* The most it may take, or 0. */
     bool failed;
+    bool is_spent; /* It failed for its budget, and not for a lack of memory. */
 } ergo_arena;
 
 /* Zeroed room for `count` items, aligned for any type. A count of 0 still gives a pointer. */

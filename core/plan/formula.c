@@ -15,6 +15,7 @@ const char *ergo_write_query(ergo_arena *arena, ergo_writer *writer, const ergo_
     const char *text = write(writer, plan);
     const bool is_whole = !work.failed && !writer->is_refused && strlen(text) <= MAX_QUERY_BYTES;
     text = is_whole ? ergo_arena_text(arena, text, strlen(text)) : NULL;
+    arena->failed |= work.failed && !work.is_spent;
     ergo_arena_free(&work);
     writer->arena = NULL;
     return arena->failed ? NULL : text;
