@@ -53,6 +53,18 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
     return ergo_arena_check(arena, err);
 }
 
+/* A missing edge makes the right reading look unlikely. So where a request infers, a reading whose
+ * answers can only be guesses, each marked as one, need only be worth showing. */
+double ergo_ask_bar(const ergo_ask_job *job)
+{
+    const ergo_contender *best = job->findings->contenders.items;
+    if (job->request.min_confidence)
+        return *job->request.min_confidence;
+    const bool only_guesses = job->request.embeddings && best && best->is_empty &&
+                              !ergo_subgraph_is_number(ergo_state_result(&best->path->state));
+    return only_guesses ? job->policy->least_confidence : job->policy->sure;
+}
+
 static void choose_plan(ergo_ask_job *job)
 {
     ergo_findings *found = job->findings;

@@ -49,10 +49,7 @@ static inline bool ergo_ask_is_waiting(const ergo_ask_job *job)
 }
 
 /* The least confidence that gets an answer. */
-static inline double ergo_ask_bar(const ergo_ask_job *job)
-{
-    return job->request.min_confidence ? *job->request.min_confidence : job->policy->sure;
-}
+double ergo_ask_bar(const ergo_ask_job *job);
 
 /* Link the question to the graph and lay it out for the encoder; or read the plan and run it. The
  * job borrows all arguments.

@@ -199,6 +199,18 @@ static bool is_shown(const ergo_query *query, size_t column)
     return false;
 }
 
+/* The row to show before the columns: the one that they name, or that of each group if the question
+ * asks for no such column. Else NULL. */
+static const ergo_expr *leading_row(const ergo_taking *t, const ergo_query *query)
+{
+    if (query->n_outputs > 1)
+        return ergo_row_named_by(t, query->outputs[0].value, query->outputs[1].value);
+    const ergo_label *label = ergo_action_label(t->q, t->action);
+    const bool is_unasked = query->measure && label && !label->matches &&
+                            query->outputs->value->type.kind == ERGO_STRING;
+    return is_unasked ? ergo_expr_column(t->planner, query->rows, 0) : NULL;
+}
+
 static const ergo_operation *plan_output(const ergo_taking *t)
 {
     const ergo_expr *value = ergo_query_value(t);
@@ -209,9 +221,7 @@ static const ergo_operation *plan_output(const ergo_taking *t)
     query->stage = ERGO_SHOWING;
     query->outputs[query->n_outputs++].value = value;
     ergo_spec columns[ERGO_MAX_TABLE_COLUMNS];
-    const ergo_expr *row = query->n_outputs > 1 ? ergo_row_named_by(t, query->outputs[0].value,
-                                                                    query->outputs[1].value)
-                                                : NULL;
+    const ergo_expr *row = leading_row(t, query);
     size_t count = 0;
     if (row)
         columns[count++] = (ergo_spec){.value = row};

@@ -35,8 +35,10 @@ static ergo_query *close_groups(const ergo_taking *t, bool chooses, bool wants_f
     ergo_query *query = ergo_query_next(t);
     if (!query || query->stage == ERGO_GROUPED)
         return query;
-    if (wants_few && query->adds_row && query->n_keys == 3) /* A row with none has no parts. */
+    if (wants_few && query->adds_row && query->n_keys == 3) { /* A row with none has no parts. */
         query->n_keys = 1;
+        query->adds_row = false;
+    }
     query->rows = ergo_query_groups(t, query, chooses, wants_few ? every_key(t, query) : NULL);
     if (!query->rows)
         return NULL;

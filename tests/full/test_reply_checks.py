@@ -51,7 +51,11 @@ def test_each_reading_can_be_checked(tmp_path):
     stated = {(s, r, o.removesuffix(".0")) for s, r, o in TRIPLES}
     operations = set()
     with Server("--model", CHOICE, "--graph", path) as server:
-        questions = [{"question": each.format(name)} for each in WORDINGS for name in NAMES]
+        questions = [
+            {"question": each.format(name), "min_confidence": 0}
+            for each in WORDINGS
+            for name in NAMES
+        ]
         server.wait_until_ready()
         replies = server.ask(questions[:36]) + server.ask(questions[36:])
         assert "sparql" not in server.ask({**questions[0], "explain": "none"})

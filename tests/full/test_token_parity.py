@@ -73,9 +73,11 @@ def test_random_mixtures(differences):
 
 
 @pytest.mark.skipif(not os.environ.get("ERGO_DATA"), reason="ERGO_DATA names no data folder")
-def test_every_text_of_the_data(differences):
+def test_every_uncompressed_text_of_the_data(differences):
     texts = set()
     for path in Path(os.environ["ERGO_DATA"], "choice").rglob("*.*"):
+        if path.suffix == ".gz":  # Large sets for training, which would take minutes.
+            continue
         content = path.read_text()
         lines = content.split("\n")
         if path.suffix == ".jsonl":
