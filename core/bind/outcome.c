@@ -43,7 +43,7 @@ json_t *ergo_bind_outcome(ergo_environment *env, const ergo_state *state,
                      (json_int_t)state->edges_touched);
 }
 
-static json_t *moves_json(const ergo_order *order)
+static json_t *moves_json(const ergo_step_order *order)
 {
     json_t *moves = json_array();
     for (size_t i = 0; i < order->state.n_steps; i++) {

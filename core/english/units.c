@@ -14,7 +14,7 @@ enum { MAX_SPELLING_BYTES = 20 };
         symbol, ERGO_DIMENSION_PRICE, symbol, "1", spellings \
     }
 
-static const ergo_unit units[] = {
+static const ergo_unit_of_measure units[] = {
     CURRENCY("$", "$|us$|usd|dollar|dollars"),
     CURRENCY("€", "€|eur|euro|euros"),
     CURRENCY("£", "£|gbp"),
@@ -129,7 +129,7 @@ static void lower_case(const char *text, size_t size, char out[MAX_SPELLING_BYTE
 static struct {
     const char *text;
     size_t size;
-    const ergo_unit *unit;
+    const ergo_unit_of_measure *unit;
 } slots[SLOTS];
 
 static size_t find_slot(const char *text, size_t size)
@@ -142,7 +142,7 @@ static size_t find_slot(const char *text, size_t size)
 
 static void fill_slots(void)
 {
-    for (const ergo_unit *unit = units; unit < units + ERGO_COUNT(units); unit++)
+    for (const ergo_unit_of_measure *unit = units; unit < units + ERGO_COUNT(units); unit++)
         for (const char *at = unit->spellings, *end; *at; at = end + (*end != '\0')) {
             end = strchrnul(at, '|');
             const size_t slot = find_slot(at, (size_t)(end - at));
@@ -152,7 +152,7 @@ static void fill_slots(void)
         }
 }
 
-const ergo_unit *ergo_unit_named(const char *text, size_t size)
+const ergo_unit_of_measure *ergo_unit_named(const char *text, size_t size)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     char lower[MAX_SPELLING_BYTES];
@@ -160,7 +160,7 @@ const ergo_unit *ergo_unit_named(const char *text, size_t size)
         return NULL;
     pthread_once(&once, fill_slots);
     lower_case(text, size, lower);
-    const ergo_unit *unit = slots[find_slot(text, size)].unit;
+    const ergo_unit_of_measure *unit = slots[find_slot(text, size)].unit;
     return unit || size == 1 ? unit : slots[find_slot(lower, size)].unit;
 }
 
@@ -180,11 +180,11 @@ int ergo_magnitude_named(const char *text, size_t size)
 }
 
 /* "US$" and "$" in "GDP (current US$)", or the word "usd" anywhere. */
-static const ergo_unit *currency_in(const char *name, const char *label)
+static const ergo_unit_of_measure *currency_in(const char *name, const char *label)
 {
     for (const char *at = name; *at; at++)
         for (size_t size = strnlen(at, 3); size; size--) {
-            const ergo_unit *unit =
+            const ergo_unit_of_measure *unit =
                 isalpha((unsigned char)at[size - 1]) ? NULL : ergo_unit_named(at, size);
             const bool starts =
                 at == name || !isalpha((unsigned char)at[-1]) || !isalpha((unsigned char)*at);
@@ -192,7 +192,7 @@ static const ergo_unit *currency_in(const char *name, const char *label)
                 return unit;
         }
     for (const char *at = label; *at; at += strcspn(at, " "), at += *at == ' ') {
-        const ergo_unit *unit = ergo_unit_named(at, strcspn(at, " "));
+        const ergo_unit_of_measure *unit = ergo_unit_named(at, strcspn(at, " "));
         if (unit && unit->dimension == ERGO_DIMENSION_PRICE && strncmp(at, "euro ", 5) != 0)
             return unit;
     }
@@ -201,7 +201,7 @@ static const ergo_unit *currency_in(const char *name, const char *label)
 
 /* Whether the label's other words say what the unit measures, as in "length m" but not "temp min".
  */
-static bool measures(const char *label, const ergo_unit *unit)
+static bool measures(const char *label, const ergo_unit_of_measure *unit)
 {
     return unit->dimension == ERGO_DIMENSION_LENGTH ? ergo_phrase_has(label, ERGO_WORD_LENGTH_NAME)
            : unit->dimension == ERGO_DIMENSION_WEIGHT
@@ -212,10 +212,11 @@ static bool measures(const char *label, const ergo_unit *unit)
                : ergo_phrase_has(label, ERGO_WORD_VOLUME_NAME);
 }
 
-static const ergo_unit *unit_in(const char *name, const char *label)
+static const ergo_unit_of_measure *unit_in(const char *name, const char *label)
 {
     const char *open = strrchr(name, '(') ? strrchr(name, '(') : strrchr(name, '[');
-    const ergo_unit *unit = open ? ergo_unit_named(open + 1, strcspn(open + 1, ")]")) : NULL;
+    const ergo_unit_of_measure *unit =
+        open ? ergo_unit_named(open + 1, strcspn(open + 1, ")]")) : NULL;
     if (unit || ergo_phrase_has(label, ERGO_WORD_RATE))
         return unit;
     const char *last = ergo_last_word(label);

@@ -11,15 +11,15 @@ typedef struct {
      * an exact decimal. A currency or a degree is its own base. */
     const char *base, *size;
     const char *spellings; /* Separated by "|". Those in lower case stand for any case. */
-} ergo_unit;
+} ergo_unit_of_measure;
 
 /* The unit that `size` bytes spell, or NULL. A single letter must be in its own case. */
-const ergo_unit *ergo_unit_named(const char *text, size_t size);
+const ergo_unit_of_measure *ergo_unit_named(const char *text, size_t size);
 
 /* What a column's name says of its numbers: "Revenue (£m)" has the unit "£" and the scale 6. */
 typedef struct {
-    const ergo_unit *unit; /* Or NULL. */
-    int scale;             /* The power of ten that a cell is to be multiplied by. */
+    const ergo_unit_of_measure *unit; /* Or NULL. */
+    int scale;                        /* The power of ten that a cell is to be multiplied by. */
 } ergo_measure;
 
 /* `label` is the name as ergo_english_name() gives it. */

@@ -145,12 +145,12 @@ static void skip_fields(span *line, size_t count)
         next_field(line);
 }
 
-bool ergo_wordnet_has(const char *lemma, ergo_part part)
+bool ergo_wordnet_has(const char *lemma, ergo_part_of_speech part)
 {
     return find_line(&files.index[part], lemma, ' ').at != NULL;
 }
 
-unsigned ergo_wordnet_count(const char *lemma, ergo_part part)
+unsigned ergo_wordnet_count(const char *lemma, ergo_part_of_speech part)
 {
     const size_t size = strlen(lemma);
     unsigned count = 0;
@@ -167,7 +167,7 @@ unsigned ergo_wordnet_count(const char *lemma, ergo_part part)
     return count;
 }
 
-const char *ergo_wordnet_lemma(ergo_arena *arena, const char *word, ergo_part part)
+const char *ergo_wordnet_lemma(ergo_arena *arena, const char *word, ergo_part_of_speech part)
 {
     span line = find_line(&files.irregular[part], word, ' ');
     if (line.at) {
@@ -193,11 +193,11 @@ const char *ergo_wordnet_lemma(ergo_arena *arena, const char *word, ergo_part pa
 }
 
 typedef struct {
-    ergo_part part;
+    ergo_part_of_speech part;
     size_t count, offsets[MAX_SENSES];
 } sense_list;
 
-static sense_list senses_of(const char *lemma, ergo_part part, size_t most)
+static sense_list senses_of(const char *lemma, ergo_part_of_speech part, size_t most)
 {
     sense_list senses = {.part = part};
     span line = find_line(&files.index[part], lemma, ' ');
@@ -211,7 +211,7 @@ static sense_list senses_of(const char *lemma, ergo_part part, size_t most)
     return senses;
 }
 
-static bool has_sense(const sense_list *senses, ergo_part part, size_t offset)
+static bool has_sense(const sense_list *senses, ergo_part_of_speech part, size_t offset)
 {
     for (size_t i = 0; i < senses->count; i++)
         if (senses->part == part && senses->offsets[i] == offset)
@@ -219,7 +219,7 @@ static bool has_sense(const sense_list *senses, ergo_part part, size_t offset)
     return false;
 }
 
-static span sense_line(ergo_part part, size_t offset)
+static span sense_line(ergo_part_of_speech part, size_t offset)
 {
     const span *file = &files.data[part];
     return line_at(file->at + ERGO_MIN(offset, (size_t)(file->end - file->at)), file);
@@ -248,7 +248,8 @@ bool ergo_wordnet_may_be_artifact(const char *noun)
 }
 
 /* Whether pointers with `symbol`, or any if it is 0, lead to a goal in at most `steps`. */
-static bool leads_to(ergo_part part, size_t offset, char symbol, const sense_list *goals, int steps)
+static bool leads_to(ergo_part_of_speech part, size_t offset, char symbol, const sense_list *goals,
+                     int steps)
 {
     span line = sense_line(part, offset);
     skip_fields(&line, 3);
@@ -268,7 +269,7 @@ static bool leads_to(ergo_part part, size_t offset, char symbol, const sense_lis
     return false;
 }
 
-static bool sense_relates(ergo_part part, size_t offset, ergo_word_relation relation,
+static bool sense_relates(ergo_part_of_speech part, size_t offset, ergo_word_relation relation,
                           const sense_list *goals)
 {
     switch (relation) {
@@ -284,8 +285,8 @@ static bool sense_relates(ergo_part part, size_t offset, ergo_word_relation rela
     return false;
 }
 
-bool ergo_wordnet_relates(const char *a, ergo_part a_part, ergo_word_relation relation,
-                          const char *b, ergo_part b_part, size_t senses)
+bool ergo_wordnet_relates(const char *a, ergo_part_of_speech a_part, ergo_word_relation relation,
+                          const char *b, ergo_part_of_speech b_part, size_t senses)
 {
     const sense_list from = senses_of(a, a_part, senses), goals = senses_of(b, b_part, senses);
     for (size_t i = 0; i < from.count && goals.count; i++)

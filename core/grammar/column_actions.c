@@ -52,7 +52,7 @@ static void offer_via(const ergo_offering *o, const ergo_subgraph *g)
 static const ergo_operation *plan_via(const ergo_taking *t)
 {
     const ergo_query *before = t->action->source->query;
-    const ergo_route *route =
+    const ergo_join_route *route =
         ergo_route_to(before->via ? before->via_routes : before->routes, t->action->label);
     const ergo_expr *path =
         before->via ? before->via : ergo_expr_column(t->planner, before->rows, 0);

@@ -13,7 +13,7 @@ static ergo_word_set words_on_route(const ergo_question *q, const ergo_action *a
 {
     const ergo_query *query = action->source ? action->source->query : NULL;
     const ergo_routes *routes = !query ? NULL : query->via ? query->via_routes : query->routes;
-    const ergo_route *route =
+    const ergo_join_route *route =
         ergo_action_has_role(action) ? ergo_route_to(routes, action->label) : NULL;
     ergo_word_set words = 0;
     for (size_t hop = 0; route && hop < route->length; hop++)

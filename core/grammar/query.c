@@ -24,8 +24,8 @@ bool ergo_query_is_whole(const ergo_query *query)
  * they are reached. */
 static bool is_way_there(const ergo_question *q, const ergo_routes *routes, uint32_t role)
 {
-    const ergo_route *there = &routes->route[routes->ends[role]],
-                     *from = ergo_route_to(routes, role);
+    const ergo_join_route *there = &routes->route[routes->ends[role]],
+                          *from = ergo_route_to(routes, role);
     const uint32_t own = ergo_graph_role(q, role);
     return !from->length || (there->length && there->roles[there->length - 1] == own) ||
            (!ergo_role_is_inverse(role) && from->roles[from->length - 1] != ergo_role_reverse(own));
@@ -82,7 +82,7 @@ const ergo_expr *ergo_query_value(const ergo_taking *t)
     const ergo_expr *path = query->via ? query->via : ergo_expr_column(t->planner, query->rows, 0);
     if (t->action->label == ERGO_NONE)
         return query->pending ? query->pending : path;
-    const ergo_route *route =
+    const ergo_join_route *route =
         ergo_route_to(query->via ? query->via_routes : query->routes, t->action->label);
     for (size_t hop = 0; hop < route->length; hop++)
         path = ergo_expr_hop(t->planner, path, (ergo_hop){route->roles[hop], false});

@@ -38,16 +38,16 @@ static links list_links(ergo_arena *arena, const ergo_graph *graph)
 }
 
 /* Going to one row and then out again to all that share it is seldom what a question means. */
-static void try_link(ergo_route *route, const link *it)
+static void try_link(ergo_join_route *route, const link *it)
 {
-    const ergo_route *from = &route[it->from];
+    const ergo_join_route *from = &route[it->from];
     const bool backs_out =
         it->many && from->length && !ergo_role_is_inverse(from->roles[from->length - 1]);
     const unsigned cost = from->cost + (it->many ? TO_MANY : TO_ONE) + (backs_out ? BACK_OUT : 0);
     if (!from->exists || from->length == ERGO_MAX_ROUTE ||
         (route[it->to].exists && route[it->to].cost <= cost))
         return;
-    ergo_route longer = *from;
+    ergo_join_route longer = *from;
     longer.roles[longer.length++] = it->role;
     longer.cost = cost;
     longer.many |= it->many;
@@ -57,7 +57,8 @@ static void try_link(ergo_route *route, const link *it)
 const ergo_routes *ergo_routes_from(ergo_arena *arena, const ergo_question *q, uint32_t table)
 {
     ergo_routes *routes = table == ERGO_NONE ? NULL : ERGO_NEW(arena, ergo_routes, 1);
-    ergo_route *route = routes ? ERGO_NEW(arena, ergo_route, q->graph->classes.count) : NULL;
+    ergo_join_route *route =
+        routes ? ERGO_NEW(arena, ergo_join_route, q->graph->classes.count) : NULL;
     if (!route)
         return NULL;
     const links all = list_links(arena, q->graph);

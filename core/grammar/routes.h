@@ -12,11 +12,11 @@ typedef struct {
     bool many; /* It may lead to several rows. */
     unsigned length, cost;
     uint32_t roles[ERGO_MAX_ROUTE]; /* The graph's. */
-} ergo_route;
+} ergo_join_route;
 
 typedef struct {
-    uint32_t table;          /* A class of the graph. */
-    const ergo_route *route; /* [classes] */
+    uint32_t table;               /* A class of the graph. */
+    const ergo_join_route *route; /* [classes] */
     /* By shown role: the table that it starts from, and the one that it leads to or ERGO_NONE. */
     uint32_t starts[2 * ERGO_SHOWN_RELATIONS], ends[2 * ERGO_SHOWN_RELATIONS];
 } ergo_routes;
@@ -29,7 +29,7 @@ const ergo_routes *ergo_routes_from(ergo_arena *arena, const ergo_question *ques
                                     uint32_t table);
 
 /* The way to the table that has a shown role; NULL if there is none. */
-static inline const ergo_route *ergo_route_to(const ergo_routes *routes, uint32_t role)
+static inline const ergo_join_route *ergo_route_to(const ergo_routes *routes, uint32_t role)
 {
     const uint32_t table = routes ? routes->starts[role] : ERGO_NONE;
     return table != ERGO_NONE && routes->route[table].exists ? &routes->route[table] : NULL;

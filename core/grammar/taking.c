@@ -105,12 +105,12 @@ static const ergo_operation *calendar_parts(const ergo_taking *t, const ergo_qua
                                                             .n_things = parts.count});
 }
 
-static const ergo_unit *unit_named(const char *name)
+static const ergo_unit_of_measure *unit_named(const char *name)
 {
     return name ? ergo_unit_named(name, strlen(name)) : NULL;
 }
 
-static ergo_value size_of(const ergo_unit *unit)
+static ergo_value size_of(const ergo_unit_of_measure *unit)
 {
     ergo_value size = ergo_value_of(ERGO_NUMBER, 1);
     ergo_number_parse(unit->size, &size);
@@ -125,7 +125,7 @@ static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value
     if (!value || value->type.role == ERGO_NONE || end.kind != ERGO_NUMBER)
         return ergo_expr_constant(t->planner, end);
     const ergo_relation *column = ergo_graph_relation(t->q->graph, value->type.role);
-    const ergo_unit *unit = unit_named(column->unit), *said = unit_named(amount->unit);
+    const ergo_unit_of_measure *unit = unit_named(column->unit), *said = unit_named(amount->unit);
     if (unit && said && unit != said) {
         if (strcmp(unit->base, said->base) != 0)
             return NULL;

@@ -27,7 +27,7 @@ static ergo_cell_form parse_amount(const char *text, ergo_cell *out)
     if (!out->reads[0] && !out->reads[1])
         return ERGO_CELL_WORDS;
     const ergo_amount *amount = &out->amounts[!out->reads[0]];
-    const ergo_unit *unit = amount->unit;
+    const ergo_unit_of_measure *unit = amount->unit;
     if (amount->magnitude ||
         (unit && unit->dimension != ERGO_DIMENSION_PRICE && *unit->symbol != '%'))
         return ERGO_CELL_MEASURE;

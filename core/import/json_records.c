@@ -102,7 +102,7 @@ static ergo_status put_items(ergo_collector *c, member *m, json_t *items, ergo_e
             return ergo_fail_memory(err);
         m->nested->depth = c->depth + 1;
     }
-    const ergo_origin origin = c->table->rows.items[c->table->rows.count - 1];
+    const ergo_table_origin origin = c->table->rows.items[c->table->rows.count - 1];
     ergo_collector *nested = m->nested;
     for (size_t i = 0; i < json_array_size(items); i++)
         if (!json_is_null(json_array_get(items, i)))
@@ -173,7 +173,7 @@ static void move_lone_values(ergo_collector *c, const member *m)
         const uint32_t cell = ergo_sheet_cell(&c->sheet, row, m->column);
         if (cell == ERGO_NONE)
             continue;
-        const ergo_origin origin = c->table->rows.items[row];
+        const ergo_table_origin origin = c->table->rows.items[row];
         ergo_error ignored;
         json_t *value = json_string(ergo_builder_text(c->builder, cell));
         c->builder->table_arena.failed |=

@@ -154,7 +154,7 @@ static void split_column(ergo_builder *builder, ergo_table *table, const ergo_co
     ergo_chars copy = {0};
     for (size_t row = 0; items && row < table->rows.count && ergo_builder_has_room(builder);
          row++) {
-        const ergo_origin *origin = &table->rows.items[row];
+        const ergo_table_origin *origin = &table->rows.items[row];
         copy.count = 0; /* The cells' texts move as items are added. */
         ergo_chars_put(&builder->table_arena, &copy, ergo_cell_text(builder, column, row));
         item_reader reader = start_items(ergo_chars_text(&copy), separator);

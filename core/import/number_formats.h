@@ -8,7 +8,7 @@
 typedef struct {
     bool has_day, has_month, has_clock, has_hours, is_elapsed, is_percent;
     uint8_t padding; /* The digits of a format such as "00000". */
-    const ergo_unit *unit;
+    const ergo_unit_of_measure *unit;
 } ergo_cell_format;
 
 /* For a format's code, such as "yyyy-mm-dd"; or, if that is NULL, for a built-in format's number.

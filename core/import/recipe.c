@@ -8,18 +8,18 @@
 #include "core/store/calendar.h"
 #include "core/store/number.h"
 
-static const ergo_unit *unit_of(const char *symbol)
+static const ergo_unit_of_measure *unit_of(const char *symbol)
 {
     return ergo_unit_named(symbol, strlen(symbol));
 }
 
-static ergo_value size_of(const ergo_unit *unit)
+static ergo_value size_of(const ergo_unit_of_measure *unit)
 {
     ergo_value size;
     return ergo_number_parse(unit->size, &size) ? size : ergo_missing();
 }
 
-static bool convert_alike(const ergo_unit *a, const ergo_unit *b)
+static bool convert_alike(const ergo_unit_of_measure *a, const ergo_unit_of_measure *b)
 {
     return a && b && strcmp(a->base, b->base) == 0;
 }
@@ -58,7 +58,7 @@ static bool has_dimension(const ergo_survey *s, ergo_dimension dimension)
 }
 
 /* "5m" is metres, minutes or millions. */
-static const ergo_unit *meaning_of_m(const ergo_survey *s, const ergo_hints *hints)
+static const ergo_unit_of_measure *meaning_of_m(const ergo_survey *s, const ergo_hints *hints)
 {
     const char *label = hints->label;
     const bool is_length = ergo_phrase_has(label, ERGO_WORD_LENGTH_NAME);
@@ -73,7 +73,7 @@ static const ergo_unit *meaning_of_m(const ergo_survey *s, const ergo_hints *hin
     return is_count && !is_length ? NULL : unit_of("m");
 }
 
-static bool is_plain(const ergo_unit *unit)
+static bool is_plain(const ergo_unit_of_measure *unit)
 {
     return unit->dimension == ERGO_DIMENSION_PRICE || *unit->symbol == '%';
 }
@@ -97,10 +97,10 @@ static bool takes_measures(const ergo_survey *s, const ergo_hints *hints, const 
  */
 static bool settle_unit(const ergo_survey *s, ergo_recipe *r)
 {
-    const ergo_unit *best = NULL, *const metre = unit_of("m");
+    const ergo_unit_of_measure *best = NULL, *const metre = unit_of("m");
     size_t most = 0, kinds = 0;
     for (size_t i = 0; i < ERGO_SURVEYED_UNITS && s->units[i].unit; i++) {
-        const ergo_unit *unit = s->units[i].unit == metre ? r->m : s->units[i].unit;
+        const ergo_unit_of_measure *unit = s->units[i].unit == metre ? r->m : s->units[i].unit;
         if (!unit || (!r->takes_measures && !is_plain(unit)))
             continue;
         if (best && !convert_alike(best, unit))
@@ -170,7 +170,7 @@ static bool holds_numbers(const ergo_survey *s, const ergo_hints *hints, ergo_re
 /* Whether "3:45" can be told to be minutes and seconds, or hours and minutes. */
 static bool settle_short_clocks(const ergo_survey *s, const ergo_hints *hints, ergo_recipe *r)
 {
-    const ergo_unit *unit = hints->measure.unit;
+    const ergo_unit_of_measure *unit = hints->measure.unit;
     const bool in_hours = unit == unit_of("h") ||
                           ergo_phrase_has(hints->label, ERGO_WORD_IN_HOURS) ||
                           ergo_phrase_has(hints->subject, ERGO_WORD_IN_HOURS);

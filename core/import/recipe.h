@@ -22,10 +22,10 @@ typedef struct {
     const char *obstacle;
 
     bool takes_measures, takes_codes, takes_asides;
-    bool takes_commas;  /* Its file has numbers of its own, and text with decimal commas among them.
-                         */
-    const ergo_unit *m; /* What "5m" has for a unit; NULL if it is five million. */
-    bool in_minutes;    /* "3:45" is minutes and seconds. */
+    bool takes_commas; /* Its file has numbers of its own, and text with decimal commas among them.
+                        */
+    const ergo_unit_of_measure *m; /* What "5m" has for a unit; NULL if it is five million. */
+    bool in_minutes;               /* "3:45" is minutes and seconds. */
 } ergo_recipe;
 
 /* `file` is the pool of the surveys beside this one. */

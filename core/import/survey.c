@@ -8,7 +8,7 @@
 
 #include "core/store/number.h"
 
-static void add_unit(ergo_survey *survey, const ergo_unit *unit, size_t count)
+static void add_unit(ergo_survey *survey, const ergo_unit_of_measure *unit, size_t count)
 {
     size_t i = 0;
     while (i < ERGO_SURVEYED_UNITS && survey->units[i].unit && survey->units[i].unit != unit)

@@ -38,7 +38,7 @@ typedef struct {
     size_t short_clocks, timers, late_clocks, halves; /* "3:45"; "3:45.2"; "25:00"; "3 pm" */
 
     struct {
-        const ergo_unit *unit;
+        const ergo_unit_of_measure *unit;
         size_t cells;
     } units[ERGO_SURVEYED_UNITS];
     bool has_more_units;

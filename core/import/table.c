@@ -83,7 +83,8 @@ void ergo_table_remove_column(ergo_table *table, size_t index)
 
 void ergo_table_add_row(ergo_builder *builder, ergo_table *table, uint32_t line, uint32_t parent)
 {
-    ERGO_PUSH(&builder->table_arena, &table->rows, (ergo_origin){line, builder->row_ids++, parent});
+    ERGO_PUSH(&builder->table_arena, &table->rows,
+              (ergo_table_origin){line, builder->row_ids++, parent});
 }
 
 static void drop_nested_rows(ergo_builder *builder, ergo_table *nested, const bool *dropped)

@@ -54,7 +54,7 @@ typedef struct {
     uint32_t line;
     uint32_t id;     /* No two rows of any tables have the same. */
     uint32_t parent; /* The id of the row that it is nested in. */
-} ergo_origin;
+} ergo_table_origin;
 
 /* The rows of a table from `first` on came from this file. */
 typedef struct {
@@ -68,7 +68,7 @@ struct ergo_table {
     const char *label; /* In English, and singular. */
     const char *remark;
     ERGO_VEC(ergo_column) columns;
-    ERGO_VEC(ergo_origin) rows;
+    ERGO_VEC(ergo_table_origin) rows;
     ERGO_VEC(ergo_part) parts; /* Those after the first. */
 
     /* What a database declares. A key of several columns is none here. */

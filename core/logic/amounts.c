@@ -8,8 +8,8 @@
 
 #define UNIT_YEAR "year"
 
-static void add_words(ergo_reader *reader, const ergo_phrase *phrase, const char *except,
-                      bool needed, ergo_frame *frame)
+static void add_words(ergo_reader *reader, const ergo_chart_phrase *phrase, const char *except,
+                      bool needed, ergo_logic_frame *frame)
 {
     ergo_referent content = {0};
     ergo_add_content(reader, phrase, &content);
@@ -19,19 +19,20 @@ static void add_words(ergo_reader *reader, const ergo_phrase *phrase, const char
 }
 
 /* Its lemma, unless only the plural is known as a unit. */
-static const char *unit_name(const ergo_phrase *noun)
+static const char *unit_name(const ergo_chart_phrase *noun)
 {
     const char *lemma = noun->use->lemma, *text = noun->words->text;
     return !ergo_unit_named(lemma, strlen(lemma)) && ergo_unit_named(text, strlen(text)) ? text
                                                                                          : lemma;
 }
 /* Set the frame's unit and value. The other words, such as "of service", become roles. */
-static void read_quantity(ergo_reader *reader, const ergo_phrase *number, const ergo_phrase *unit,
-                          const ergo_phrase *more, ergo_frame *frame)
+static void read_quantity(ergo_reader *reader, const ergo_chart_phrase *number,
+                          const ergo_chart_phrase *unit, const ergo_chart_phrase *more,
+                          ergo_logic_frame *frame)
 {
     frame->value = number->words->value;
     frame->unit = number->words->unit;
-    const ergo_phrase *head = unit;
+    const ergo_chart_phrase *head = unit;
     while (head && head->category == ERGO_NOMINAL)
         head = head->parts[1];
     if (head)
@@ -45,7 +46,8 @@ static void read_quantity(ergo_reader *reader, const ergo_phrase *number, const 
                                       head && !number->words->unit ? head->words->written : "");
 }
 
-static void read_tail(ergo_reader *reader, const ergo_phrase *quantity, ergo_frame *frame)
+static void read_tail(ergo_reader *reader, const ergo_chart_phrase *quantity,
+                      ergo_logic_frame *frame)
 {
     const ergo_lexeme *last = &quantity->words[quantity->count - 1];
     const bool age = ergo_lexeme_is(last, "old") || ergo_lexeme_is(last, "age");
@@ -60,7 +62,7 @@ static void read_tail(ergo_reader *reader, const ergo_phrase *quantity, ergo_fra
     }
 }
 
-static ergo_comparison bound_of(const ergo_phrase *bound)
+static ergo_comparison bound_of(const ergo_chart_phrase *bound)
 {
     if (ergo_phrase_is(bound->words, bound->count, ERGO_WORD_AT_LEAST))
         return ERGO_AT_LEAST;
@@ -78,13 +80,14 @@ static ergo_comparison bound_of(const ergo_phrase *bound)
     return direction > 0 ? ERGO_MORE : ERGO_LESS;
 }
 
-static bool is_time(const ergo_frame *frame)
+static bool is_time(const ergo_logic_frame *frame)
 {
     return strcmp(frame->unit, ERGO_UNIT_CLOCK) == 0 || strcmp(frame->unit, ERGO_UNIT_DATE) == 0 ||
            strcmp(frame->unit, UNIT_YEAR) == 0;
 }
 
-static void read_preposition(ergo_reader *reader, const char *word, bool factual, ergo_frame *frame)
+static void read_preposition(ergo_reader *reader, const char *word, bool factual,
+                             ergo_logic_frame *frame)
 {
     const bool before = strcmp(word, "before") == 0, after = strcmp(word, "after") == 0;
     const bool by = strcmp(word, "by") == 0;
@@ -102,7 +105,8 @@ static void read_preposition(ergo_reader *reader, const char *word, bool factual
 }
 
 /* Under "may" the amount is a limit: "up to 5" sets it, and "may borrow 3" asks that it reach 3. */
-static const ergo_formula *read_limit(ergo_reader *reader, ergo_frame frame, ergo_setting setting)
+static const ergo_formula *read_limit(ergo_reader *reader, ergo_logic_frame frame,
+                                      ergo_setting setting)
 {
     const bool granted = !setting.negated && !setting.none && !setting.condition && !reader->asking;
     reader->partial = true;
@@ -117,12 +121,12 @@ static const ergo_formula *read_limit(ergo_reader *reader, ergo_frame frame, erg
     return ergo_atom(reader->arena, &frame);
 }
 
-static const ergo_formula *read_range(ergo_reader *reader, const ergo_phrase *phrase,
-                                      ergo_frame frame, ergo_setting setting)
+static const ergo_formula *read_range(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                      ergo_logic_frame frame, ergo_setting setting)
 {
     ergo_arena *arena = reader->arena;
-    ergo_frame low = frame, high = frame;
-    const ergo_phrase *from = phrase->parts[1], *to = phrase->parts[2];
+    ergo_logic_frame low = frame, high = frame;
+    const ergo_chart_phrase *from = phrase->parts[1], *to = phrase->parts[2];
     read_quantity(reader, to->parts[0], to->parts[1], to->parts[2], &high);
     read_quantity(reader, from->parts[0], from->parts[1] ? from->parts[1] : to->parts[1],
                   to->parts[2], &low);
@@ -147,8 +151,8 @@ static const ergo_formula *read_range(ergo_reader *reader, const ergo_phrase *ph
                : ergo_join(arena, ERGO_VAGUE, ways[0], ways[1]);
 }
 
-const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *phrase,
-                                        ergo_frame frame, ergo_setting setting)
+const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                        ergo_logic_frame frame, ergo_setting setting)
 {
     const bool bare_of = frame.amount && ergo_lexeme_is(phrase->words, "of");
     const char *written =
@@ -159,8 +163,8 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *
     while (phrase->construction == ERGO_SAME)
         phrase = phrase->parts[0];
     const bool bare = phrase->category != ERGO_AMOUNT;
-    const ergo_phrase *bound = bare ? NULL : phrase->parts[0];
-    const ergo_phrase *quantity = bare ? phrase : phrase->parts[1];
+    const ergo_chart_phrase *bound = bare ? NULL : phrase->parts[0];
+    const ergo_chart_phrase *quantity = bare ? phrase : phrase->parts[1];
     if (bound && ergo_holds_word(bound, ERGO_WORD_BETWEEN))
         return read_range(reader, phrase, frame, setting);
     if (quantity->category == ERGO_NUMBER)
@@ -191,7 +195,7 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_phrase *
     return ergo_join(reader->arena, ERGO_VAGUE, exact, ergo_atom(reader->arena, &frame));
 }
 
-ergo_frame ergo_frame_measured(ergo_arena *arena, ergo_frame frame)
+ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame)
 {
     const char *attribute = NULL;
     const ergo_role *object = ergo_frame_role(&frame, "object");

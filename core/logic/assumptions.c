@@ -53,7 +53,7 @@ static bool has_sort(const ergo_passage *passage, const ergo_referent *referent)
     return false;
 }
 
-static bool concerns(const ergo_frame *frame, const ergo_referent *referent)
+static bool concerns(const ergo_logic_frame *frame, const ergo_referent *referent)
 {
     for (size_t i = 0; i < frame->n_roles; i++)
         for (const ergo_referent *it = frame->roles[i].filler; it; it = it->owner)
@@ -69,7 +69,7 @@ static bool meets_condition(const ergo_passage *passage, const ergo_referent *va
 {
     const ergo_frame_use *uses = passage->frames.items, *end = uses + passage->frames.count;
     for (const ergo_frame_use *condition = uses; condition < end; condition++) {
-        const ergo_frame *frame = condition->frame;
+        const ergo_logic_frame *frame = condition->frame;
         if (!frame->supposed || frame->part != ERGO_VERB || !concerns(frame, variable))
             continue;
         for (const ergo_frame_use *fact = uses; fact < end; fact++)

@@ -276,27 +276,28 @@ static void fill_from(chart *c, size_t start)
         }
 }
 
-static const ergo_phrase *copy_tree(ergo_arena *arena, const chart *c, const edge *e)
+static const ergo_chart_phrase *copy_tree(ergo_arena *arena, const chart *c, const edge *e)
 {
     while (e && e->construction == ERGO_SAME && e->category != ERGO_AMOUNT)
         e = e->parts[0];
-    ergo_phrase *phrase = e ? ERGO_NEW(arena, ergo_phrase, 1) : NULL;
+    ergo_chart_phrase *phrase = e ? ERGO_NEW(arena, ergo_chart_phrase, 1) : NULL;
     if (!phrase)
         return NULL;
-    *phrase = (ergo_phrase){e->category == ERGO_QUANTIFIED ? ERGO_NP : e->category,
-                            e->construction,
-                            c->words + e->start,
-                            e->end - e->start,
-                            e->form,
-                            e->use,
-                            {0}};
+    *phrase = (ergo_chart_phrase){e->category == ERGO_QUANTIFIED ? ERGO_NP : e->category,
+                                  e->construction,
+                                  c->words + e->start,
+                                  e->end - e->start,
+                                  e->form,
+                                  e->use,
+                                  {0}};
     for (size_t i = 0; i < ERGO_MAX_PARTS; i++)
         phrase->parts[i] = copy_tree(arena, c, e->parts[i]);
     return phrase;
 }
 
-const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
-                                    ergo_category goal, const ergo_strings *verbs, long *effort)
+const ergo_chart_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
+                                          ergo_category goal, const ergo_strings *verbs,
+                                          long *effort)
 {
     if (!count || count > ERGO_MAX_SENTENCE_WORDS)
         return NULL;
@@ -314,7 +315,7 @@ const ergo_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words,
             if (e->end == count && e->cost <= MOST_COST + (int)count * MOST_COST_A_WORD &&
                 (!best || e->cost < best->cost))
                 best = e;
-    const ergo_phrase *tree = copy_tree(arena, &c, best);
+    const ergo_chart_phrase *tree = copy_tree(arena, &c, best);
     arena->failed |= c.arena.failed;
     ergo_arena_free(&c.arena);
     return arena->failed ? NULL : tree;

@@ -6,7 +6,8 @@
 #include "core/logic/quantifiers.h"
 #include "core/logic/verb_phrases.h"
 
-static void keep_antecedent(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting)
+static void keep_antecedent(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                            ergo_setting setting)
 {
     bool after_be = setting.after_be;
     while (phrase &&
@@ -33,7 +34,7 @@ static const ergo_formula *say_of(ergo_reader *reader, ergo_referent *referent,
 }
 
 /* The "it" of "it rains" and "it is Sunday". */
-static bool is_empty_subject(const ergo_phrase *subject, const ergo_phrase *said)
+static bool is_empty_subject(const ergo_chart_phrase *subject, const ergo_chart_phrase *said)
 {
     const ergo_lexeme *last = &said->words[said->count - 1];
     if (subject->count != 1 || !ergo_lexeme_is(subject->words, "it"))
@@ -46,8 +47,8 @@ static bool is_empty_subject(const ergo_phrase *subject, const ergo_phrase *said
            !ergo_holds_word(said, ERGO_WORD_PREPOSITION);
 }
 
-static const ergo_formula *read_subject(ergo_reader *reader, const ergo_phrase *subject,
-                                        const ergo_phrase *said, ergo_setting setting)
+static const ergo_formula *read_subject(ergo_reader *reader, const ergo_chart_phrase *subject,
+                                        const ergo_chart_phrase *said, ergo_setting setting)
 {
     setting.subject = NULL;
     /* "It is the council that decides" is about no "it". */
@@ -79,7 +80,7 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_phrase *
 static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *referent,
                                        ergo_setting setting, const void *context)
 {
-    const ergo_phrase *phrase = context;
+    const ergo_chart_phrase *phrase = context;
     setting.subject = referent;
     const ergo_formula *may = ergo_read_may_or_does(reader, phrase->parts[2], setting);
     return ergo_join(reader->arena, ERGO_IMPLIES, may,
@@ -89,7 +90,7 @@ static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *refer
 }
 
 /* Whether the condition is read first. A pronoun looks back, unless there is nothing to look at. */
-static bool condition_first(const ergo_phrase *main, const ergo_phrase *condition)
+static bool condition_first(const ergo_chart_phrase *main, const ergo_chart_phrase *condition)
 {
     const bool pronoun = ergo_starts_with(condition, ERGO_WORD_SUBJECT_PRONOUN) &&
                          !ergo_starts_with(condition, ERGO_WORD_WHOEVER) &&
@@ -117,15 +118,15 @@ static const ergo_formula *join_condition(ergo_reader *reader, ergo_construction
                      ergo_join(arena, ERGO_EQUIVALENT, condition, main));
 }
 
-static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                             ergo_setting setting)
 {
-    const ergo_phrase *main = phrase->parts[0], *condition = phrase->parts[1];
+    const ergo_chart_phrase *main = phrase->parts[0], *condition = phrase->parts[1];
     ergo_construction how = phrase->construction;
     const bool nested = setting.conditional;
     /* In "A if B, and C", C may stand alone. Taking it as a part of the rule says less, except
      * after "unless". */
-    const ergo_phrase *last = main->words > condition->words ? main : condition;
+    const ergo_chart_phrase *last = main->words > condition->words ? main : condition;
     const bool may_stand_alone = last->construction == ERGO_JOIN_AND &&
                                  last->category == ERGO_CLAUSES &&
                                  ergo_lexeme_is(last->parts[0]->words + last->parts[0]->count, ",");
@@ -170,7 +171,7 @@ static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_phra
                      ergo_join(reader->arena, ERGO_IMPLIES, supposed, in_which_case));
 }
 
-static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_setting setting)
 {
     const size_t n_cases = reader->cases.count;
@@ -196,12 +197,12 @@ static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_phrase
 }
 
 /* "If the light is red, stop" tells whoever reads it what they must do. */
-static const ergo_formula *read_command(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_command(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting)
 {
     static const ergo_lexeme you = {.text = "you"};
-    ergo_referent *subject = ergo_pronoun_resolve(reader, &(ergo_phrase){.words = &you, .count = 1},
-                                                  ERGO_AS_SUBJECT, setting);
+    ergo_referent *subject = ergo_pronoun_resolve(
+        reader, &(ergo_chart_phrase){.words = &you, .count = 1}, ERGO_AS_SUBJECT, setting);
     if (!subject || !setting.conditional || reader->asking)
         return ergo_reader_fail(reader);
     setting.modality = ERGO_MUST;
@@ -211,16 +212,17 @@ static const ergo_formula *read_command(ergo_reader *reader, const ergo_phrase *
 }
 
 /* A copy of a verb phrase that ends in `complement`, in place of one of the same category. */
-static const ergo_phrase *with_last_complement(ergo_reader *reader, const ergo_phrase *phrase,
-                                               const ergo_phrase *complement)
+static const ergo_chart_phrase *with_last_complement(ergo_reader *reader,
+                                                     const ergo_chart_phrase *phrase,
+                                                     const ergo_chart_phrase *complement)
 {
     if (!phrase || phrase->category == complement->category)
         return phrase ? complement : NULL;
     const bool open =
         phrase->construction == ERGO_AUXILIARY || phrase->construction == ERGO_COMPLETED;
-    const ergo_phrase *last =
+    const ergo_chart_phrase *last =
         open ? with_last_complement(reader, phrase->parts[1], complement) : NULL;
-    ergo_phrase *copy = last ? ERGO_NEW(reader->arena, ergo_phrase, 1) : NULL;
+    ergo_chart_phrase *copy = last ? ERGO_NEW(reader->arena, ergo_chart_phrase, 1) : NULL;
     if (copy) {
         *copy = *phrase;
         copy->parts[1] = last;
@@ -229,7 +231,7 @@ static const ergo_phrase *with_last_complement(ergo_reader *reader, const ergo_p
 }
 
 /* "P" is "P is true". */
-static const ergo_formula *read_letter(ergo_reader *reader, const ergo_phrase *letter)
+static const ergo_formula *read_letter(ergo_reader *reader, const ergo_chart_phrase *letter)
 {
     ergo_referent draft = {.head = letter->words->text,
                            .shown = letter->words->written,
@@ -241,20 +243,20 @@ static const ergo_formula *read_letter(ergo_reader *reader, const ergo_phrase *l
     referent = referent ? referent : ergo_referent_keep(reader, &draft);
     if (!referent)
         return ergo_true();
-    return ergo_atom(reader->arena, &(ergo_frame){"true",
-                                                  ERGO_ADJECTIVE,
-                                                  ERGO_DOES,
-                                                  {{"object", referent, true, ""}},
-                                                  1,
-                                                  .auxiliary = "is",
-                                                  .verb = "true",
-                                                  .base = "true"});
+    return ergo_atom(reader->arena, &(ergo_logic_frame){"true",
+                                                        ERGO_ADJECTIVE,
+                                                        ERGO_DOES,
+                                                        {{"object", referent, true, ""}},
+                                                        1,
+                                                        .auxiliary = "is",
+                                                        .verb = "true",
+                                                        .base = "true"});
 }
 
-static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting)
 {
-    const ergo_phrase *fronted = phrase->parts[0];
+    const ergo_chart_phrase *fronted = phrase->parts[0];
     /* "Under the policy" says only where the rule is from, and "Of the four" how many there are. */
     const bool counted =
         fronted->count > 2 && (fronted->words[1].is_number || fronted->words[2].is_number);
@@ -265,11 +267,11 @@ static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_phrase *
     return ergo_read_clause(reader, phrase->parts[1], setting, NULL);
 }
 
-const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting, const void *context)
 {
     const ergo_construction construction = phrase->construction;
-    const ergo_phrase *const *parts = phrase->parts;
+    const ergo_chart_phrase *const *parts = phrase->parts;
     if (!ergo_reader_step(reader))
         return ergo_true();
     if (ergo_is_joined(phrase))
@@ -287,13 +289,13 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_phrase *phr
         return read_subject(reader, parts[0], parts[1], setting);
     }
     if (construction == ERGO_INVERSION) {
-        const ergo_phrase *words = parts[2] ? parts[2] : parts[0];
+        const ergo_chart_phrase *words = parts[2] ? parts[2] : parts[0];
         /* "If Bo goes, so does Cy." */
         if (!parts[2] && setting.conditional)
             reader->antecedents[0] = reader->antecedents[1];
-        const ergo_phrase said = {ERGO_VP, ERGO_AUXILIARY, words->words, words->count,
-                                  .parts = {parts[0], parts[2]}};
-        ergo_phrase *kept = ERGO_NEW(reader->arena, ergo_phrase, 1);
+        const ergo_chart_phrase said = {ERGO_VP, ERGO_AUXILIARY, words->words, words->count,
+                                        .parts = {parts[0], parts[2]}};
+        ergo_chart_phrase *kept = ERGO_NEW(reader->arena, ergo_chart_phrase, 1);
         if (!kept)
             return ergo_reader_fail(reader);
         *kept = said;
@@ -326,7 +328,7 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_phrase *phr
                        : ergo_reader_fail(reader);
     }
     if (construction == ERGO_GAPPED) {
-        const ergo_phrase *said = with_last_complement(reader, reader->last_said, parts[1]);
+        const ergo_chart_phrase *said = with_last_complement(reader, reader->last_said, parts[1]);
         return said ? read_subject(reader, parts[0], said, setting) : ergo_reader_fail(reader);
     }
     if (construction == ERGO_VARIABLE_CLAUSE)

@@ -12,11 +12,11 @@ static const ergo_formula *take_owner(ergo_reader *reader, ergo_referent *refere
     return ergo_true();
 }
 
-ergo_description ergo_description_of(ergo_reader *reader, const ergo_phrase *phrase,
+ergo_description ergo_description_of(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting)
 {
     ergo_description np = {.whole = phrase};
-    const ergo_phrase *first = phrase->parts[0], *second = phrase->parts[1];
+    const ergo_chart_phrase *first = phrase->parts[0], *second = phrase->parts[1];
     if (phrase->construction == ERGO_NP_WHOEVER) {
         np.determiner = first;
         np.nominal.posts[0] = second;
@@ -45,7 +45,7 @@ ergo_description ergo_description_of(ergo_reader *reader, const ergo_phrase *phr
     if (second && nominal->n_modifiers && nominal->modifiers[0]->category == ERGO_NUMBER &&
         !nominal->modifiers[0]->words->unit && (nominal->head->form & ERGO_FORM_PLURAL))
         memmove(nominal->modifiers, nominal->modifiers + 1,
-                --nominal->n_modifiers * sizeof(const ergo_phrase *));
+                --nominal->n_modifiers * sizeof(const ergo_chart_phrase *));
     return np;
 }
 
@@ -57,7 +57,7 @@ static bool has_label(const ergo_nominal *nominal)
 
 bool ergo_is_name(const ergo_description *np)
 {
-    const ergo_phrase *head = np->nominal.head;
+    const ergo_chart_phrase *head = np->nominal.head;
     return np->whole->construction == ERGO_NP_BARE && (head->form & ERGO_FORM_SINGULAR) &&
            !ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO) &&
            (has_label(&np->nominal) ||

@@ -5,12 +5,12 @@
 #include "core/logic/nominals.h"
 
 typedef struct {
-    const ergo_phrase *whole, *determiner;
+    const ergo_chart_phrase *whole, *determiner;
     ergo_nominal nominal;
 } ergo_description;
 
 /* This reads its owner, if it has one. */
-ergo_description ergo_description_of(ergo_reader *reader, const ergo_phrase *phrase,
+ergo_description ergo_description_of(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting);
 
 bool ergo_is_name(const ergo_description *np);

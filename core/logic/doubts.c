@@ -62,12 +62,12 @@ static bool is_met_elsewhere(const ergo_passage *passage, const ergo_frame_use *
 
 /* Whether a fact is of another time than a rule or the question needs: "will pay" for "has paid",
  * or "was a member" for someone who is asked about now. */
-static bool is_of_other_time(const ergo_passage *passage, const ergo_frame *fact)
+static bool is_of_other_time(const ergo_passage *passage, const ergo_logic_frame *fact)
 {
     const bool lasting = fact->part == ERGO_NOUN;
     for (size_t i = 0; fact->tense && i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
-        const ergo_frame *frame = use->frame;
+        const ergo_logic_frame *frame = use->frame;
         const bool asked = use->premise == SIZE_MAX && !use->presupposed;
         if (lasting ? asked && frame->tense != fact->tense
                     : fact->tense != ERGO_OVER && frame->tense == ERGO_OVER &&
@@ -117,7 +117,8 @@ bool ergo_may_clash(const ergo_passage *passage, size_t premise)
     return false;
 }
 
-static bool words_related(const char *a, ergo_part a_part, const char *b, ergo_part b_part)
+static bool words_related(const char *a, ergo_part_of_speech a_part, const char *b,
+                          ergo_part_of_speech b_part)
 {
     if ((strcmp(a, b) != 0 && ergo_word_is(a, ERGO_WORD_CONTRARY) &&
          ergo_word_is(b, ERGO_WORD_CONTRARY)) ||
@@ -168,7 +169,7 @@ static bool fillers_clear(const ergo_referent *a, const ergo_referent *b)
     return !may_be_one(a, b) && a->fixed == b->fixed;
 }
 
-static bool same_shape(const ergo_frame *a, const ergo_frame *b)
+static bool same_shape(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     if (a->modality != b->modality || a->n_roles != b->n_roles || !a->unit != !b->unit ||
         (a->unit && strcmp(a->unit, b->unit) != 0) ||
@@ -190,7 +191,7 @@ static bool same_shape(const ergo_frame *a, const ergo_frame *b)
     return true;
 }
 
-static bool mentions(const ergo_frame *frame, const char *lemma)
+static bool mentions(const ergo_logic_frame *frame, const char *lemma)
 {
     for (size_t i = 1; i < frame->n_roles; i++) {
         const ergo_referent *filler = frame->roles[i].filler;
@@ -202,7 +203,7 @@ static bool mentions(const ergo_frame *frame, const char *lemma)
 }
 
 /* "is placed in Sales" and "is in Sales"; "a silk square" and "is made of silk". */
-static bool share_detail(const ergo_frame *a, const ergo_frame *b)
+static bool share_detail(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     for (const ergo_role *role = a->roles + 1; role < a->roles + a->n_roles; role++) {
         const ergo_role *same = ergo_frame_role(b, role->name);
@@ -214,7 +215,7 @@ static bool share_detail(const ergo_frame *a, const ergo_frame *b)
     return false;
 }
 /* Whether the frames say different things of different objects: "has a key", "has a locker". */
-static bool differ_in_object(const ergo_frame *a, const ergo_frame *b)
+static bool differ_in_object(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     if (a->n_roles != 2 || b->n_roles != 2 || a->unit || b->unit || a->modality != b->modality)
         return false;
@@ -229,7 +230,7 @@ static bool differ_in_object(const ergo_frame *a, const ergo_frame *b)
 
 static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second)
 {
-    const ergo_frame *a = first->frame, *b = second->frame;
+    const ergo_logic_frame *a = first->frame, *b = second->frame;
     if (strcmp(a->head, b->head) == 0) {
         const bool nouns =
             a->part == ERGO_NOUN && b->part == ERGO_NOUN && a->modality == b->modality;
@@ -245,7 +246,7 @@ static bool are_alike(const ergo_frame_use *first, const ergo_frame_use *second)
 }
 
 /* "Ann met Bo" and "whoever met Ann". */
-static bool are_turned_round(const ergo_frame *a, const ergo_frame *b)
+static bool are_turned_round(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     const ergo_role *doer = ergo_frame_role(a, "subject"), *done_to = ergo_frame_role(b, "object");
     const ergo_role *other = ergo_frame_role(b, "subject"), *own = ergo_frame_role(a, "object");
@@ -253,7 +254,7 @@ static bool are_turned_round(const ergo_frame *a, const ergo_frame *b)
            (doer->filler == done_to->filler || other->filler == own->filler);
 }
 
-static bool is_plain(const ergo_frame *frame)
+static bool is_plain(const ergo_logic_frame *frame)
 {
     for (size_t i = 1; i < frame->n_roles; i++)
         if (strcmp(frame->roles[i].name, "object") != 0 ||
@@ -292,7 +293,7 @@ static bool have_related_heads(const ergo_frame_use *uses, const ergo_frame_use 
            words_related(a->frame->head, a->frame->part, b->frame->head, b->frame->part);
 }
 
-static void add_words(ergo_arena *arena, const ergo_frame *frame, ergo_strings *words)
+static void add_words(ergo_arena *arena, const ergo_logic_frame *frame, ergo_strings *words)
 {
     for (size_t i = 0; i <= frame->n_roles; i++) {
         const ergo_referent *filler = i ? frame->roles[i - 1].filler : NULL;

@@ -29,7 +29,7 @@ void ergo_narrow_earlier_rules(ergo_reader *reader, size_t first)
         }
 }
 
-const ergo_formula *ergo_read_exemption(ergo_reader *reader, const ergo_phrase *whom)
+const ergo_formula *ergo_read_exemption(ergo_reader *reader, const ergo_chart_phrase *whom)
 {
     const ergo_rule_case *last =
         reader->cases.count ? &reader->cases.items[reader->cases.count - 1] : NULL;

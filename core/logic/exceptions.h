@@ -9,6 +9,6 @@
 void ergo_narrow_earlier_rules(ergo_reader *reader, size_t first);
 
 /* "This does not apply to interns", of the rule just before. */
-const ergo_formula *ergo_read_exemption(ergo_reader *reader, const ergo_phrase *whom);
+const ergo_formula *ergo_read_exemption(ergo_reader *reader, const ergo_chart_phrase *whom);
 
 #endif

@@ -17,9 +17,9 @@ static const ergo_formula *keep(ergo_arena *arena, ergo_formula formula)
     return kept;
 }
 
-const ergo_formula *ergo_atom(ergo_arena *arena, const ergo_frame *frame)
+const ergo_formula *ergo_atom(ergo_arena *arena, const ergo_logic_frame *frame)
 {
-    ergo_frame *kept = ERGO_NEW(arena, ergo_frame, 1);
+    ergo_logic_frame *kept = ERGO_NEW(arena, ergo_logic_frame, 1);
     if (!kept)
         return ergo_true();
     *kept = *frame;
@@ -32,7 +32,7 @@ const ergo_formula *ergo_not(ergo_arena *arena, const ergo_formula *formula)
                                    : keep(arena, (ergo_formula){.op = ERGO_NOT, .left = formula});
 }
 
-const ergo_formula *ergo_join(ergo_arena *arena, ergo_operator op, const ergo_formula *left,
+const ergo_formula *ergo_join(ergo_arena *arena, ergo_logic_operator op, const ergo_formula *left,
                               const ergo_formula *right)
 {
     if (left->op == ERGO_TRUE && (op == ERGO_AND || op == ERGO_IMPLIES))
@@ -42,7 +42,7 @@ const ergo_formula *ergo_join(ergo_arena *arena, ergo_operator op, const ergo_fo
     return keep(arena, (ergo_formula){.op = op, .left = left, .right = right});
 }
 
-ergo_formula *ergo_bind(ergo_arena *arena, ergo_operator op, ergo_referent *variable,
+ergo_formula *ergo_bind(ergo_arena *arena, ergo_logic_operator op, ergo_referent *variable,
                         const ergo_formula *restriction, const ergo_formula *body)
 {
     ergo_formula *kept = ERGO_NEW(arena, ergo_formula, 1);
@@ -77,7 +77,7 @@ const ergo_formula *ergo_formula_replace(ergo_arena *arena, const ergo_formula *
 {
     ergo_formula copy = *ergo_formula_core(formula);
     if (copy.frame) {
-        ergo_frame frame = *copy.frame;
+        ergo_logic_frame frame = *copy.frame;
         for (size_t i = 0; i < frame.n_roles; i++)
             frame.roles[i].filler = replace_in(arena, frame.roles[i].filler, from, to);
         return ergo_atom(arena, &frame);
@@ -122,7 +122,7 @@ void ergo_formula_visit(const ergo_formula *formula, int sign, ergo_frame_visito
                         void *context)
 {
     formula = ergo_formula_core(formula);
-    const ergo_operator op = formula->op;
+    const ergo_logic_operator op = formula->op;
     if (formula->frame)
         visit(context, formula->frame, sign);
     sign = op == ERGO_EQUIVALENT ? 0 : sign;
@@ -133,12 +133,12 @@ void ergo_formula_visit(const ergo_formula *formula, int sign, ergo_frame_visito
         ergo_formula_visit(formula->right, sign, visit, context);
 }
 
-bool ergo_frame_is(const ergo_frame *frame, const char *head)
+bool ergo_frame_is(const ergo_logic_frame *frame, const char *head)
 {
     return strcmp(frame->head, head) == 0;
 }
 
-const ergo_role *ergo_frame_role(const ergo_frame *frame, const char *name)
+const ergo_role *ergo_frame_role(const ergo_logic_frame *frame, const char *name)
 {
     for (size_t i = 0; i < frame->n_roles; i++)
         if (strcmp(frame->roles[i].name, name) == 0)

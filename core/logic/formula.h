@@ -76,7 +76,7 @@ typedef struct {
     bool reversed;    /* Its pole is the far end: the last, the right, the youngest. */
     bool graded;      /* The axis is an adjective's, so things may tie. */
     long places;
-} ergo_place;
+} ergo_logic_place;
 
 enum { ERGO_MAX_ROLES = 7, ERGO_MAX_ORDER_SIZE = 12, ERGO_MAX_FORMULA_SIZE = 1000 };
 
@@ -85,7 +85,7 @@ enum { ERGO_MAX_ROLES = 7, ERGO_MAX_ORDER_SIZE = 12, ERGO_MAX_FORMULA_SIZE = 100
 
 typedef struct {
     const char *head;
-    ergo_part part;
+    ergo_part_of_speech part;
     ergo_modality modality;
     ergo_role roles[ERGO_MAX_ROLES]; /* In the order written. The first is what it is about. */
     size_t n_roles;
@@ -93,12 +93,12 @@ typedef struct {
     const char *unit;
     ergo_comparison comparison;
     double value;
-    ergo_place place;
+    ergo_logic_place place;
     ergo_tense tense;
     bool supposed; /* It is in a condition. */
     /* For putting it into words. */
     const char *auxiliary, *verb, *base, *amount, *stated; /* `stated` is the value, as written. */
-} ergo_frame;
+} ergo_logic_frame;
 
 typedef enum {
     ERGO_TRUE,
@@ -113,25 +113,25 @@ typedef enum {
     /* Words that people take in two ways: `left` to the letter, `right` as they may be meant.
      * A verdict must hold under both. */
     ERGO_VAGUE,
-} ergo_operator;
+} ergo_logic_operator;
 
 struct ergo_formula {
-    ergo_operator op;
+    ergo_logic_operator op;
     const ergo_formula *left, *right;
-    const ergo_frame *frame;
+    const ergo_logic_frame *frame;
     ergo_referent *variable;
     bool dissolved; /* The variable is now bound further out, so this is just `right`. */
 };
 
 /* These never return NULL: when memory runs out they give truth, and the arena says so. */
 const ergo_formula *ergo_true(void);
-const ergo_formula *ergo_atom(ergo_arena *arena, const ergo_frame *frame);
+const ergo_formula *ergo_atom(ergo_arena *arena, const ergo_logic_frame *frame);
 const ergo_formula *ergo_not(ergo_arena *arena, const ergo_formula *formula);
-const ergo_formula *ergo_join(ergo_arena *arena, ergo_operator op, const ergo_formula *left,
+const ergo_formula *ergo_join(ergo_arena *arena, ergo_logic_operator op, const ergo_formula *left,
                               const ergo_formula *right);
 
 /* This may return NULL. */
-ergo_formula *ergo_bind(ergo_arena *arena, ergo_operator op, ergo_referent *variable,
+ergo_formula *ergo_bind(ergo_arena *arena, ergo_logic_operator op, ergo_referent *variable,
                         const ergo_formula *restriction, const ergo_formula *body);
 
 /* Past any dissolved quantifiers. */
@@ -147,12 +147,12 @@ bool ergo_formula_is_closed(const ergo_formula *formula);
 
 /* Call `visit` for each frame. `sign` is 1 where it is affirmed, -1 where it is denied or is a
  * condition, and 0 where it is both. */
-typedef void ergo_frame_visitor(void *context, const ergo_frame *frame, int sign);
+typedef void ergo_frame_visitor(void *context, const ergo_logic_frame *frame, int sign);
 void ergo_formula_visit(const ergo_formula *formula, int sign, ergo_frame_visitor *visit,
                         void *context);
 
-bool ergo_frame_is(const ergo_frame *frame, const char *head);
-const ergo_role *ergo_frame_role(const ergo_frame *frame, const char *name);
+bool ergo_frame_is(const ergo_logic_frame *frame, const char *head);
+const ergo_role *ergo_frame_role(const ergo_logic_frame *frame, const char *name);
 
 bool ergo_strings_has(const ergo_strings *strings, const char *text);
 bool ergo_strings_within(const ergo_strings *some, const ergo_strings *all);

@@ -14,17 +14,17 @@ enum { MAX_COMPLEMENTS = 8 };
 #define RECIPIENT "to whom"
 
 typedef struct {
-    const ergo_phrase *phrase;
+    const ergo_chart_phrase *phrase;
     const char *role; /* Of an object; else NULL. */
 } complement;
 
 typedef struct {
-    ergo_frame frame;
+    ergo_logic_frame frame;
     complement complements[MAX_COMPLEMENTS];
     size_t count, next;
     ergo_role role; /* The one being filled. */
     bool passive;
-    const ergo_phrase *amounts[2], *order, *only, *without;
+    const ergo_chart_phrase *amounts[2], *order, *only, *without;
 } filling;
 
 static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting setting);
@@ -38,16 +38,17 @@ static const char *usual_verb(ergo_reader *reader, const char *lemma)
     return word.text ? ergo_arena_text(reader->arena, word.text, word.size) : lemma;
 }
 
-static void rename_role(ergo_frame *frame, const char *from, const char *to)
+static void rename_role(ergo_logic_frame *frame, const char *from, const char *to)
 {
     for (size_t i = 0; i < frame->n_roles; i++)
         if (strcmp(frame->roles[i].name, from) == 0)
             frame->roles[i].name = to;
 }
 
-static const ergo_formula *has(ergo_reader *reader, const ergo_phrase *thing, ergo_setting setting)
+static const ergo_formula *has(ergo_reader *reader, const ergo_chart_phrase *thing,
+                               ergo_setting setting)
 {
-    const ergo_frame frame = {
+    const ergo_logic_frame frame = {
         "have", ERGO_VERB,     ERGO_DOES,     {{"subject", setting.subject, true, ""}},
         1,      .verb = "has", .base = "have"};
     const ergo_setting plain = {.condition = true, .subject = setting.subject};
@@ -61,7 +62,7 @@ static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it
                                           ergo_setting setting)
 {
     ergo_arena *arena = reader->arena;
-    const ergo_frame frame = ergo_frame_measured(arena, it->frame);
+    const ergo_logic_frame frame = ergo_frame_measured(arena, it->frame);
     const ergo_formula *all = ergo_read_threshold(reader, it->amounts[0], frame, setting);
     if (it->amounts[1]) {
         const ergo_formula *second = ergo_read_threshold(reader, it->amounts[1], frame, setting);
@@ -89,7 +90,7 @@ static const ergo_formula *fill_role(ergo_reader *reader, ergo_referent *referen
 /* "only with a ticket", "only to members", "only on Sundays". */
 static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_setting setting)
 {
-    const ergo_phrase *phrase = it.only;
+    const ergo_chart_phrase *phrase = it.only;
     it.only = NULL;
     if (phrase->construction != ERGO_PAIR || setting.negated || setting.none || setting.condition)
         return ergo_reader_fail(reader);
@@ -109,7 +110,7 @@ static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_set
 }
 
 /* What is given to someone, they get. */
-static void normalise(ergo_frame *frame)
+static void normalise(ergo_logic_frame *frame)
 {
     if (frame->part != ERGO_VERB)
         return;
@@ -172,7 +173,7 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
 }
 
 static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setting setting,
-                                     const ergo_phrase *phrase)
+                                     const ergo_chart_phrase *phrase)
 {
     if (ergo_holds_word(phrase, ERGO_WORD_AT_ALL_TIMES))
         return setting.negated || setting.condition ? ergo_reader_fail(reader)
@@ -191,7 +192,7 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
 }
 
 static const ergo_formula *fill_opaque(ergo_reader *reader, filling it, ergo_setting setting,
-                                       const char *word, const ergo_phrase *phrase)
+                                       const char *word, const ergo_chart_phrase *phrase)
 {
     it.role = (ergo_role){ergo_arena_format(reader->arena, "%s doing", word), NULL, true, word};
     ergo_referent *words = ergo_opaque_referent(reader, phrase);
@@ -199,9 +200,9 @@ static const ergo_formula *fill_opaque(ergo_reader *reader, filling it, ergo_set
 }
 
 static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, ergo_setting setting,
-                                            const ergo_phrase *phrase)
+                                            const ergo_chart_phrase *phrase)
 {
-    const ergo_phrase *object = phrase->parts[1];
+    const ergo_chart_phrase *object = phrase->parts[1];
     const char *word =
         phrase->parts[0]->count == 1 ? phrase->words->text : ergo_written(reader, phrase->parts[0]);
     reader->failed |= strcmp(word, "until") == 0 && !setting.condition && !setting.modality;
@@ -228,7 +229,7 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
 
     it.role = (ergo_role){word, NULL, alone || !ergo_word_is(word, ERGO_WORD_ADDS_DETAIL), word};
     if (alone && strcmp(word, "with") == 0) {
-        it.frame = (ergo_frame){
+        it.frame = (ergo_logic_frame){
             "have", ERGO_VERB,     setting.modality, {{"subject", setting.subject, true, ""}},
             1,      .verb = "has", .base = "have"};
         it.role = (ergo_role){"object", NULL, true, ""};
@@ -243,17 +244,17 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
                                  (ergo_scope){fill_role, &it});
 }
 
-static const ergo_formula *fill_with(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *fill_with(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting, const void *context)
 {
     filling it = *(const filling *)context;
-    const ergo_phrase **held = phrase->category == ERGO_ORDER      ? &it.order
-                               : phrase->construction == ERGO_ONLY ? &it.only
-                               : phrase->category == ERGO_AMOUNT ||
-                                       phrase->category == ERGO_MEASURE ||
-                                       phrase->category == ERGO_NUMBER
-                                   ? &it.amounts[it.amounts[0] != NULL]
-                                   : NULL;
+    const ergo_chart_phrase **held = phrase->category == ERGO_ORDER      ? &it.order
+                                     : phrase->construction == ERGO_ONLY ? &it.only
+                                     : phrase->category == ERGO_AMOUNT ||
+                                             phrase->category == ERGO_MEASURE ||
+                                             phrase->category == ERGO_NUMBER
+                                         ? &it.amounts[it.amounts[0] != NULL]
+                                         : NULL;
     if (held) {
         reader->failed |= *held != NULL;
         *held = held == &it.only ? phrase->parts[0] : phrase;
@@ -287,7 +288,7 @@ static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting se
                                  (ergo_scope){fill_role, &it});
 }
 
-static void add_complement(ergo_reader *reader, filling *it, const ergo_phrase *phrase,
+static void add_complement(ergo_reader *reader, filling *it, const ergo_chart_phrase *phrase,
                            const char *role)
 {
     if (phrase && it->count == MAX_COMPLEMENTS)
@@ -296,11 +297,11 @@ static void add_complement(ergo_reader *reader, filling *it, const ergo_phrase *
         it->complements[it->count++] = (complement){phrase, role};
 }
 
-static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting,
+static void start_verb(ergo_reader *reader, const ergo_chart_phrase *phrase, ergo_setting setting,
                        filling *it)
 {
-    const ergo_phrase *verb = phrase->category == ERGO_V ? phrase : phrase->parts[0];
-    ergo_frame *frame = &it->frame;
+    const ergo_chart_phrase *verb = phrase->category == ERGO_V ? phrase : phrase->parts[0];
+    ergo_logic_frame *frame = &it->frame;
     frame->base = verb->use->lemma;
     if (!reader->asking && !ergo_strings_has(&reader->verbs, frame->base))
         ERGO_PUSH(reader->arena, &reader->verbs, frame->base);
@@ -318,7 +319,7 @@ static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_sett
                        phrase->parts[1]->form & ERGO_FORM_BASE ? "to" : "");
         return;
     }
-    const ergo_phrase *first = phrase->parts[1], *second = phrase->parts[2];
+    const ergo_chart_phrase *first = phrase->parts[1], *second = phrase->parts[2];
     if (it->passive && first) {
         reader->failed |= second || !(verb->form & ERGO_FORM_TAKES_TWO);
         frame->roles[0].name = RECIPIENT;
@@ -328,9 +329,10 @@ static void start_verb(ergo_reader *reader, const ergo_phrase *phrase, ergo_sett
     add_complement(reader, it, second, "object");
 }
 
-static void start(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting setting, filling *it)
+static void start(ergo_reader *reader, const ergo_chart_phrase *phrase, ergo_setting setting,
+                  filling *it)
 {
-    ergo_frame *frame = &it->frame;
+    ergo_logic_frame *frame = &it->frame;
     if (phrase->construction == ERGO_COMPLETED) {
         start(reader, phrase->parts[0], setting, it);
         add_complement(reader, it, phrase->parts[1], NULL);
@@ -347,7 +349,7 @@ static void start(ergo_reader *reader, const ergo_phrase *phrase, ergo_setting s
     }
 }
 
-const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                     ergo_setting setting, ergo_referent *gap)
 {
     filling it = {.frame = {"",
@@ -360,7 +362,7 @@ const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_phrase *phra
                             .auxiliary = setting.auxiliary}};
     start(reader, phrase, setting, &it);
     /* What "stays open" or "comes on" is open, or on. */
-    const ergo_phrase *state =
+    const ergo_chart_phrase *state =
         it.count == 1 && !it.passive && ergo_word_is(it.frame.head, ERGO_WORD_BECOMES)
             ? it.complements->phrase
             : NULL;

@@ -6,7 +6,7 @@
 
 /* The phrase is said of the setting's subject, and has no auxiliary, "not" or "and" outermost.
  * `gap`, if not NULL, is the object that a relative clause leaves out. */
-const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                     ergo_setting setting, ergo_referent *gap);
 
 #endif

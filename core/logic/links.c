@@ -115,7 +115,7 @@ static bool is_pair(const char *a, const char *b, ergo_word_class pairs)
     return first % 2 && second == first + 1;
 }
 
-static bool is_state(const ergo_frame *frame)
+static bool is_state(const ergo_logic_frame *frame)
 {
     return frame->part == ERGO_ADJECTIVE ||
            (frame->part == ERGO_VERB && strcmp(frame->roles->name, "object") == 0);
@@ -123,7 +123,7 @@ static bool is_state(const ergo_frame *frame)
 
 typedef enum { UNRELATED, CONTRARY, COMPLEMENTARY } opposition;
 
-static opposition oppose(const ergo_frame *a, const ergo_frame *b)
+static opposition oppose(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     if (a->modality || b->modality || a->unit || b->unit || a->place.placing || b->place.placing)
         return UNRELATED;
@@ -155,7 +155,7 @@ static void link_opposites(ergo_world *world, uint32_t a, uint32_t b, opposition
 }
 
 /* Whether the frames differ only in going from "must" towards "may". */
-static bool is_weaker_mode(const ergo_frame *strong, const ergo_frame *weak)
+static bool is_weaker_mode(const ergo_logic_frame *strong, const ergo_logic_frame *weak)
 {
     return strong->modality != weak->modality && strong->modality != ERGO_MAY &&
            weak->modality != ERGO_MUST && !strong->unit && !weak->unit && !strong->place.placing &&
@@ -164,7 +164,7 @@ static bool is_weaker_mode(const ergo_frame *strong, const ergo_frame *weak)
 }
 
 /* A reader might grant that a reptile is an animal. */
-static bool may_be_kind_of(const ergo_frame *a, const ergo_frame *b)
+static bool may_be_kind_of(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     return a->part == ERGO_NOUN && b->part == ERGO_NOUN && !a->modality && !b->modality &&
            !a->unit && !b->unit &&
@@ -175,8 +175,8 @@ static bool may_be_kind_of(const ergo_frame *a, const ergo_frame *b)
 static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second,
                        const ergo_strings *done)
 {
-    const ergo_frame *a = world->propositions.items[*first->items].frame;
-    const ergo_frame *b = world->propositions.items[*second->items].frame;
+    const ergo_logic_frame *a = world->propositions.items[*first->items].frame;
+    const ergo_logic_frame *b = world->propositions.items[*second->items].frame;
     const bool granted = first != second && may_be_kind_of(a, b);
     const bool implies =
         granted || (first == second && !a->unit && !a->place.placing) || is_weaker_mode(a, b);

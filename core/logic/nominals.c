@@ -4,8 +4,8 @@
 #include "core/logic/uses.h"
 #include "core/logic/verb_phrases.h"
 
-static void add_phrase(ergo_reader *reader, const ergo_phrase **list, size_t *count,
-                       const ergo_phrase *phrase)
+static void add_phrase(ergo_reader *reader, const ergo_chart_phrase **list, size_t *count,
+                       const ergo_chart_phrase *phrase)
 {
     if (*count == ERGO_MAX_MODIFIERS)
         ergo_reader_fail(reader);
@@ -14,7 +14,7 @@ static void add_phrase(ergo_reader *reader, const ergo_phrase **list, size_t *co
 }
 
 /* Whether a phrase can be taken as its words: it has no logic of its own, and no pronoun. */
-static bool is_plain(const ergo_phrase *phrase)
+static bool is_plain(const ergo_chart_phrase *phrase)
 {
     static const ergo_word_class logical[] = {
         ERGO_WORD_AND_OR, ERGO_WORD_QUANTIFIER, ERGO_WORD_WHOEVER,    ERGO_WORD_NOT,
@@ -26,11 +26,11 @@ static bool is_plain(const ergo_phrase *phrase)
     return true;
 }
 
-ergo_nominal ergo_nominal_of(ergo_reader *reader, const ergo_phrase *nbar)
+ergo_nominal ergo_nominal_of(ergo_reader *reader, const ergo_chart_phrase *nbar)
 {
     ergo_nominal nominal = {.phrase = nbar};
     for (; nbar->category == ERGO_NBAR; nbar = nbar->parts[0]) {
-        const ergo_phrase *post = nbar->parts[1];
+        const ergo_chart_phrase *post = nbar->parts[1];
         const bool of = post->category == ERGO_POST && post->construction == ERGO_PAIR;
         if (of && !nominal.of && is_plain(post))
             nominal.of = post->parts[1];
@@ -38,16 +38,17 @@ ergo_nominal ergo_nominal_of(ergo_reader *reader, const ergo_phrase *nbar)
             add_phrase(reader, nominal.posts, &nominal.n_posts, post);
     }
     for (; nbar->category == ERGO_NOMINAL; nbar = nbar->parts[1]) {
-        const ergo_phrase *modifier = nbar->parts[0];
+        const ergo_chart_phrase *modifier = nbar->parts[0];
         for (; modifier->category == ERGO_ADJECTIVES; modifier = modifier->parts[1])
             add_phrase(reader, nominal.modifiers, &nominal.n_modifiers, modifier->parts[0]);
         add_phrase(reader, nominal.modifiers, &nominal.n_modifiers, modifier);
     }
     nominal.head = nbar;
     /* A "member of staff" and a "staff member" are staff. */
-    const ergo_phrase *group = nominal.of            ? nominal.of->parts[0]
-                               : nominal.n_modifiers ? nominal.modifiers[nominal.n_modifiers - 1]
-                                                     : NULL;
+    const ergo_chart_phrase *group = nominal.of ? nominal.of->parts[0]
+                                     : nominal.n_modifiers
+                                         ? nominal.modifiers[nominal.n_modifiers - 1]
+                                         : NULL;
     if (group && group->use && strcmp(nbar->use->lemma, "member") == 0 &&
         ergo_word_is(group->use->lemma, ERGO_WORD_PLURAL_ALSO)) {
         nominal.head = group;
@@ -64,7 +65,7 @@ static void add_word(ergo_reader *reader, ergo_referent *draft, const char *lemm
         ERGO_PUSH(reader->arena, &draft->words, lemma);
 }
 
-void ergo_add_content(ergo_reader *reader, const ergo_phrase *phrase, ergo_referent *draft)
+void ergo_add_content(ergo_reader *reader, const ergo_chart_phrase *phrase, ergo_referent *draft)
 {
     for (const ergo_lexeme *word = phrase->words; word < phrase->words + phrase->count; word++) {
         const bool idle = (ergo_word_is(word->text, ERGO_WORD_ARTICLE) && !word->capital) ||
@@ -87,9 +88,9 @@ static const char *head_lemma(const ergo_nominal *nominal)
 }
 
 ergo_referent ergo_nominal_draft(ergo_reader *reader, const ergo_nominal *nominal,
-                                 const ergo_phrase *whole)
+                                 const ergo_chart_phrase *whole)
 {
-    const ergo_phrase *head = nominal->head;
+    const ergo_chart_phrase *head = nominal->head;
     const char *noun = head ? head->use->lemma : whole->words->text;
     ergo_referent draft = {
         .head = head_lemma(nominal),
@@ -115,7 +116,7 @@ ergo_referent ergo_nominal_draft(ergo_reader *reader, const ergo_nominal *nomina
     return draft;
 }
 
-ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_phrase *phrase)
+ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_chart_phrase *phrase)
 {
     ergo_referent draft = {ERGO_KIND, "", .shown = ergo_written(reader, phrase),
                            .description = ergo_true()};
@@ -134,7 +135,7 @@ ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_phrase *phra
     return ergo_referent_keep(reader, &draft);
 }
 
-const ergo_formula *ergo_property(ergo_reader *reader, ergo_frame frame)
+const ergo_formula *ergo_property(ergo_reader *reader, ergo_logic_frame frame)
 {
     const bool non = strncmp(frame.head, "non-", 4) == 0;
     if (!non)
@@ -146,8 +147,8 @@ const ergo_formula *ergo_property(ergo_reader *reader, ergo_frame frame)
 }
 
 /* An adjective or a participle is a property of its own. Other modifiers belong to the noun. */
-static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_phrase *modifier,
-                                         ergo_setting setting, ergo_frame *noun)
+static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_chart_phrase *modifier,
+                                         ergo_setting setting, ergo_logic_frame *noun)
 {
     if (modifier->category == ERGO_MEASURE ||
         (modifier->category == ERGO_NUMBER && modifier->words->unit))
@@ -171,7 +172,7 @@ static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_phrase 
     return ergo_true();
 }
 
-static void finish_noun(ergo_reader *reader, const ergo_nominal *nominal, ergo_frame *noun)
+static void finish_noun(ergo_reader *reader, const ergo_nominal *nominal, ergo_logic_frame *noun)
 {
     const bool countless =
         ergo_word_is(noun->head, ERGO_WORD_PLURAL_ALSO) || strlen(noun->verb) == 1;
@@ -202,14 +203,14 @@ const ergo_formula *ergo_nominal_describe(ergo_reader *reader, const ergo_nomina
     setting.negated = setting.none = false;
     setting.fronted = setting.exception = NULL;
     setting.auxiliary = setting.auxiliary ? setting.auxiliary : "is";
-    ergo_frame noun = {head_lemma(nominal),
-                       ERGO_NOUN,
-                       setting.modality,
-                       {{"object", referent, true, ""}},
-                       1,
-                       .tense = setting.tense,
-                       .supposed = setting.condition,
-                       .auxiliary = setting.auxiliary};
+    ergo_logic_frame noun = {head_lemma(nominal),
+                             ERGO_NOUN,
+                             setting.modality,
+                             {{"object", referent, true, ""}},
+                             1,
+                             .tense = setting.tense,
+                             .supposed = setting.condition,
+                             .auxiliary = setting.auxiliary};
     const bool letter = nominal->head && !nominal->head->words->text[1];
     noun.verb = noun.base = letter       ? nominal->head->words->written
                             : *noun.head ? noun.head

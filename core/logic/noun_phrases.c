@@ -101,7 +101,7 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_descript
         return quantify(reader, np, how, setting, task);
     /* In "If a cheese is soft, a cheese is mild" the two are meant as one. */
     for (size_t i = 0; np->nominal.head && how == ERGO_ONE && i < reader->mentions.count; i++) {
-        const ergo_mention *earlier = &reader->mentions.items[i];
+        const ergo_passage_mention *earlier = &reader->mentions.items[i];
         reader->failed |=
             earlier->statement == reader->statement && earlier->subject &&
             (setting.condition || setting.conditional) &&
@@ -150,12 +150,12 @@ static bool is_role_of_someone(ergo_reader *reader, const ergo_description *np,
            !ergo_referent_find(reader, &draft);
 }
 
-static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_described(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_setting setting, const noun_task *task)
 {
     const ergo_description np = ergo_description_of(reader, phrase, setting);
     const bool subject = task->position == ERGO_AS_SUBJECT;
-    const ergo_phrase *head = np.nominal.head;
+    const ergo_chart_phrase *head = np.nominal.head;
     const bool plural = head && ((head->form & ERGO_FORM_FINITE) == ERGO_FORM_PLURAL ||
                                  ergo_word_is(head->use->lemma, ERGO_WORD_PLURAL_ALSO));
     const bool quantified = np.determiner && !ergo_is_definite(&np);
@@ -163,10 +163,11 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
     if (np.nominal.owner && head && head->words->capital && np.nominal.n_modifiers == 1 &&
         np.nominal.modifiers[0]->use &&
         ergo_wordnet_is_person(np.nominal.modifiers[0]->use->lemma) && !np.nominal.n_posts) {
-        ergo_phrase *name = ERGO_NEW(reader->arena, ergo_phrase, 1);
+        ergo_chart_phrase *name = ERGO_NEW(reader->arena, ergo_chart_phrase, 1);
         if (!name)
             return ergo_reader_fail(reader);
-        *name = (ergo_phrase){ERGO_NP, ERGO_NP_BARE, head->words, 1, head->form, NULL, {head}};
+        *name =
+            (ergo_chart_phrase){ERGO_NP, ERGO_NP_BARE, head->words, 1, head->form, NULL, {head}};
         reader->partial = true;
         return read_described(reader, name, setting, task);
     }
@@ -206,7 +207,7 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_phrase
 }
 
 typedef struct {
-    const ergo_phrase *aside;
+    const ergo_chart_phrase *aside;
     const noun_task *task;
 } aside_task;
 
@@ -227,7 +228,7 @@ static const ergo_formula *read_aside(ergo_reader *reader, ergo_referent *refere
 
 static ergo_phrase_reader read_any;
 
-static bool is_class(const ergo_phrase *phrase)
+static bool is_class(const ergo_chart_phrase *phrase)
 {
     if (phrase->construction == ERGO_NP_BARE)
         return phrase->form & ERGO_FORM_PLURAL && phrase->count + strlen(phrase->words->text) > 2;
@@ -245,10 +246,10 @@ static const ergo_formula *deny(ergo_reader *reader, ergo_referent *referent, er
 }
 /* "Students or teachers get in free" is said of both. In "cars and vans over two tonnes" and "old
  * men and women" the words may be shared, or not. */
-static const ergo_formula *read_classes(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_classes(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting, const noun_task *task)
 {
-    const ergo_phrase *first = phrase->parts[0], *last = phrase;
+    const ergo_chart_phrase *first = phrase->parts[0], *last = phrase;
     while (ergo_is_joined(last))
         last = last->parts[last->parts[1] != NULL];
     if (!is_class(last))
@@ -278,7 +279,7 @@ static const ergo_formula *read_classes(ergo_reader *reader, const ergo_phrase *
     return ergo_join(reader->arena, ERGO_AND, of_first, read_any(reader, last, setting, task));
 }
 
-static const ergo_formula *read_any(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_any(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                     ergo_setting setting, const void *context)
 {
     const noun_task *task = context;
@@ -317,7 +318,7 @@ static const ergo_formula *read_any(ergo_reader *reader, const ergo_phrase *phra
     return read_described(reader, phrase, setting, task);
 }
 
-const ergo_formula *ergo_read_noun_phrase(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_noun_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_position position, ergo_setting setting,
                                           ergo_scope scope)
 {

@@ -5,7 +5,7 @@
 #include "core/logic/referents.h"
 
 /* What `scope` says of whatever the phrase stands for. */
-const ergo_formula *ergo_read_noun_phrase(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_noun_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_position position, ergo_setting setting,
                                           ergo_scope scope);
 

@@ -9,24 +9,24 @@ static const ergo_formula *is_same(ergo_reader *reader, ergo_referent *referent,
 {
     (void)context;
     reader->partial = true;
-    return ergo_atom(reader->arena, &(ergo_frame){ERGO_SAME_AS,
-                                                  ERGO_VERB,
-                                                  ERGO_DOES,
-                                                  {{"object", setting.subject, true, ""},
-                                                   {"as", referent, true, ""}},
-                                                  2,
-                                                  .auxiliary = "is",
-                                                  .verb = "",
-                                                  .base = ""});
+    return ergo_atom(reader->arena, &(ergo_logic_frame){ERGO_SAME_AS,
+                                                        ERGO_VERB,
+                                                        ERGO_DOES,
+                                                        {{"object", setting.subject, true, ""},
+                                                         {"as", referent, true, ""}},
+                                                        2,
+                                                        .auxiliary = "is",
+                                                        .verb = "",
+                                                        .base = ""});
 }
 
-static bool is_described(const ergo_phrase *phrase)
+static bool is_described(const ergo_chart_phrase *phrase)
 {
     return phrase->construction == ERGO_NP_BARE || phrase->construction == ERGO_NP_DETERMINED ||
            phrase->construction == ERGO_NP_WHOEVER || phrase->construction == ERGO_NP_OWNED;
 }
 
-const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                    ergo_setting setting, const void *context)
 {
     /* "The desserts are cake and fruit" lists them. */
@@ -67,16 +67,16 @@ static const ergo_formula *is_there(ergo_reader *reader, ergo_referent *referent
     const ergo_nominal *nominal = context;
     if (nominal->n_posts)
         return ergo_true();
-    return ergo_atom(reader->arena, &(ergo_frame){"exist",
-                                                  ERGO_VERB,
-                                                  setting.modality,
-                                                  {{"subject", referent, true, ""}},
-                                                  1,
-                                                  .verb = "exists",
-                                                  .base = "exist"});
+    return ergo_atom(reader->arena, &(ergo_logic_frame){"exist",
+                                                        ERGO_VERB,
+                                                        setting.modality,
+                                                        {{"subject", referent, true, ""}},
+                                                        1,
+                                                        .verb = "exists",
+                                                        .base = "exist"});
 }
 
-const ergo_formula *ergo_read_existence(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_existence(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting, const void *context)
 {
     if (ergo_is_joined(phrase))
@@ -101,7 +101,7 @@ const ergo_formula *ergo_read_existence(ergo_reader *reader, const ergo_phrase *
 }
 
 typedef struct {
-    const ergo_phrase *these;
+    const ergo_chart_phrase *these;
     ergo_scope scope;
 } only_task;
 
@@ -116,7 +116,7 @@ static const ergo_formula *only_these(ergo_reader *reader, ergo_referent *refere
     return ergo_join(reader->arena, ERGO_IMPLIES, holds, is);
 }
 
-const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                    ergo_setting setting, ergo_scope scope)
 {
     if (setting.conditional || setting.negated)

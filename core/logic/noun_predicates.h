@@ -12,7 +12,7 @@ ergo_phrase_reader ergo_read_is_a;
 ergo_phrase_reader ergo_read_existence;
 
 /* "only members" or "only Ann": whatever `scope` holds of is one of these. */
-const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                    ergo_setting setting, ergo_scope scope);
 
 #endif

@@ -10,7 +10,7 @@ enum { MAX_DIGITS = 12 };
 
 const char *ergo_unit_convert(const char *unit, double *value)
 {
-    const ergo_unit *known = ergo_unit_named(unit, strlen(unit));
+    const ergo_unit_of_measure *known = ergo_unit_named(unit, strlen(unit));
 
     /* Items are no units of anything else, and the "s" of "65s" is no second. */
     if (!known || known->dimension == ERGO_DIMENSION_QUANTITY || strcmp(unit, "s") == 0)

@@ -49,15 +49,15 @@ bool ergo_options_are_answers(const ergo_option *options, size_t count)
 }
 
 /* Each claim starts from the passage as it was, whatever the claims before it brought in. */
-static ergo_meaning read_apart(ergo_reader *reader, const ergo_lexeme *words, size_t count,
-                               ergo_reading_mode mode)
+static ergo_statement_meaning read_apart(ergo_reader *reader, const ergo_lexeme *words,
+                                         size_t count, ergo_reading_mode mode)
 {
     ergo_reader copy = *reader;
     copy.mentions.capacity = copy.mentions.count;
     copy.cases.capacity = copy.cases.count;
     copy.classes.capacity = copy.classes.count;
     copy.individuals.capacity = copy.individuals.count;
-    const ergo_meaning meaning = ergo_read_words(&copy, words, count, mode);
+    const ergo_statement_meaning meaning = ergo_read_words(&copy, words, count, mode);
     reader->effort = copy.effort;
     reader->individuals = copy.individuals;
     return meaning;
@@ -116,14 +116,14 @@ static bool names_one_of(const ergo_reader *reader, ergo_sentence option, const 
 }
 /* "Who may vote?" and "Ann" give "Ann may vote". "What does Ann get?" and "A key" give "does Ann
  * get a key". */
-static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_sentence option,
-                             const char **text)
+static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem,
+                                       ergo_sentence option, const char **text)
 {
     ergo_arena *arena = reader->arena;
     const size_t rest = after_gap(stem);
     const ergo_lexeme *after = stem->words + rest;
     size_t n_after = stem->count - rest;
-    ergo_meaning meaning = {0};
+    ergo_statement_meaning meaning = {0};
     if (!stem->gap && !n_after)
         return meaning;
     /* "What deposit does she pay?" asks for an amount of something. */
@@ -154,10 +154,10 @@ static ergo_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem, ergo_se
 }
 
 /* "Ann, Bo, Cy" is "Ann is first and Bo is second and Cy is third". */
-static ergo_meaning read_order(ergo_reader *reader, ergo_sentence option)
+static ergo_statement_meaning read_order(ergo_reader *reader, ergo_sentence option)
 {
     ergo_arena *arena = reader->arena;
-    ergo_meaning all = {.formula = ergo_true(), .presupposed = ergo_true()};
+    ergo_statement_meaning all = {.formula = ergo_true(), .presupposed = ergo_true()};
     long place = 0;
     for (size_t from = 0, to = 1; to <= option.count && all.formula; to++) {
         if (to < option.count && !strchr(",;", *option.words[to].text))
@@ -171,7 +171,8 @@ static ergo_meaning read_order(ergo_reader *reader, ergo_sentence option)
                   (ergo_lexeme){.text = "nth",
                                 .written = ergo_arena_format(arena, "in place %ld", place),
                                 .ordinal = place});
-        const ergo_meaning one = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
+        const ergo_statement_meaning one =
+            read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
         all.formula = one.formula ? ergo_join(arena, ERGO_AND, all.formula, one.formula) : NULL;
         from = to + 1;
     }
@@ -189,9 +190,9 @@ static ergo_sentence without_only(ergo_sentence text)
 
 /* Beside "Both", the option "Ann" means Ann alone. */
 static void combine(ergo_arena *arena, const ergo_option *options, size_t count,
-                    ergo_meaning *claims)
+                    ergo_statement_meaning *claims)
 {
-    ergo_meaning *own = ERGO_NEW(arena, ergo_meaning, count);
+    ergo_statement_meaning *own = ERGO_NEW(arena, ergo_statement_meaning, count);
     if (!own)
         return;
     memcpy(own, claims, count * sizeof *own);
@@ -204,7 +205,7 @@ static void combine(ergo_arena *arena, const ergo_option *options, size_t count,
         if (kind != ERGO_OPTION_BOTH && kind != ERGO_OPTION_NEITHER &&
             !(kind == ERGO_OPTION_CLAIM && alone))
             continue;
-        ergo_meaning all = {.formula = ergo_true(), .presupposed = ergo_true()};
+        ergo_statement_meaning all = {.formula = ergo_true(), .presupposed = ergo_true()};
         for (size_t k = 0; k < count && all.formula; k++) {
             if (options[k].kind != ERGO_OPTION_CLAIM)
                 continue;
@@ -215,7 +216,7 @@ static void combine(ergo_arena *arena, const ergo_option *options, size_t count,
                               : ergo_join(arena, ERGO_AND, all.formula,
                                           holds ? own[k].formula : ergo_not(arena, own[k].formula));
         }
-        claims[i] = all.formula && all.formula->op != ERGO_TRUE ? all : (ergo_meaning){0};
+        claims[i] = all.formula && all.formula->op != ERGO_TRUE ? all : (ergo_statement_meaning){0};
     }
 }
 
@@ -227,7 +228,7 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
         const ergo_sentence *option = &options[i].text;
         const char *text = ergo_phrase_written(arena, option->words, option->count);
         const size_t so = ergo_phrase_at(option->words, option->count, ERGO_WORD_THEREFORE);
-        ergo_meaning meaning = {0};
+        ergo_statement_meaning meaning = {0};
         if (options[i].kind == ERGO_OPTION_CLAIM && option->count && stem->kind == ERGO_STEM_GAP)
             meaning = fill_gap(reader, stem, without_only(*option), &text);
         /* "What happens to it?" may have whole sentences for options. */

@@ -25,7 +25,7 @@ static bool is_puzzle(const ergo_passage *passage)
     bool any = false;
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
-        const ergo_place *place = &use->frame->place;
+        const ergo_logic_place *place = &use->frame->place;
         const ergo_role *other = ergo_frame_role(use->frame, "than");
         if (!place->placing)
             continue;
@@ -42,7 +42,7 @@ static bool is_puzzle(const ergo_passage *passage)
 /* What is done in the order, such as "arrive"; or "" for verbs such as "is" and "comes". */
 static const char *activity(ergo_world *world, const ergo_proposition *proposition)
 {
-    const ergo_frame *frame = proposition->frame;
+    const ergo_logic_frame *frame = proposition->frame;
     const char *text = ergo_word_is(frame->head, ERGO_WORD_PLACING_VERB) ? "" : frame->head;
     for (size_t i = 1; i < frame->n_roles; i++)
         if (strcmp(proposition->roles[i].name, "than") != 0)
@@ -63,7 +63,7 @@ static void add_string(ergo_arena *arena, ergo_strings *strings, const char *tex
 }
 
 /* "third" is counted along the passage's one axis, if that plainly has a first end. */
-static const char *axis_of(const ergo_passage *passage, const ergo_place *place,
+static const char *axis_of(const ergo_passage *passage, const ergo_logic_place *place,
                            const ergo_strings *axes)
 {
     if (*place->axis)
@@ -94,7 +94,7 @@ static void join_order(ergo_world *world, ergo_proposition *proposition, const c
 }
 
 /* "Four people are interviewed. Ann is seen before Bo. Who is interviewed first?" */
-static bool is_named_in_scene(const ergo_passage *passage, const ergo_frame *frame)
+static bool is_named_in_scene(const ergo_passage *passage, const ergo_logic_frame *frame)
 {
     const ergo_sentence *opening = &passage->premises.items->text;
     for (size_t i = 0; i < passage->frames.count; i++) {

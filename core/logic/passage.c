@@ -1,15 +1,15 @@
 #include "core/logic/passage.h"
 
-static void find_permitted_place(void *found, const ergo_frame *frame, int sign)
+static void find_permitted_place(void *found, const ergo_logic_frame *frame, int sign)
 {
     *(bool *)found |= frame->place.placing && frame->modality == ERGO_MAY && sign >= 0;
 }
 
-static ergo_meaning read_premise(ergo_reader *reader, const ergo_sentence *sentence)
+static ergo_statement_meaning read_premise(ergo_reader *reader, const ergo_sentence *sentence)
 {
     /* A question asserts nothing, and a colon may bring in conditions. */
     const bool asserts = sentence->mark != '?' && sentence->mark != ':';
-    ergo_meaning meaning =
+    ergo_statement_meaning meaning =
         ergo_read_words(reader, sentence->words, asserts ? sentence->count : 0, ERGO_READ_PREMISE);
     bool permitted_place = false; /* "Ann may go first" gives her no place. */
     if (meaning.formula)
@@ -55,7 +55,7 @@ static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentenc
                         ergo_text_source source)
 {
     ergo_reader before = *reader;
-    const ergo_meaning whole = read_premise(reader, &sentence);
+    const ergo_statement_meaning whole = read_premise(reader, &sentence);
     const size_t cut =
         whole.formula || sentence.count > ERGO_MAX_SENTENCE_WORDS || sentence.mark == '?'
             ? 0
@@ -70,7 +70,7 @@ static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentenc
     *reader = before;
     ergo_sentence first = part_of(&sentence, 0, cut);
     first.mark = *sentence.words[cut].text;
-    const ergo_meaning meaning = read_premise(reader, &first);
+    const ergo_statement_meaning meaning = read_premise(reader, &first);
     if (!meaning.formula && first.mark == ',') {
         ERGO_PUSH(reader->arena, &passage->premises,
                   (ergo_premise){sentence, source, whole, false});
@@ -101,7 +101,7 @@ typedef struct {
     ergo_frame_use use;
 } indexing;
 
-static void add_frame(void *context, const ergo_frame *frame, int sign)
+static void add_frame(void *context, const ergo_logic_frame *frame, int sign)
 {
     indexing *it = context;
     it->use.frame = frame;
@@ -129,8 +129,8 @@ static void add_frames(indexing *it, const ergo_formula *formula)
     ergo_formula_visit(formula, 1, add_frame, it);
 }
 
-static void add_meaning(ergo_arena *arena, ergo_passage *passage, const ergo_meaning *meaning,
-                        size_t premise)
+static void add_meaning(ergo_arena *arena, ergo_passage *passage,
+                        const ergo_statement_meaning *meaning, size_t premise)
 {
     if (!meaning->formula)
         return;

@@ -8,7 +8,7 @@
 typedef struct {
     ergo_sentence text;
     ergo_text_source source;
-    ergo_meaning meaning;
+    ergo_statement_meaning meaning;
     bool scene; /* It only sets the scene of an ordering puzzle. */
 } ergo_premise;
 
@@ -18,7 +18,7 @@ enum { ERGO_MAX_FRAMES = 400 }; /* In the passage and the claims together. */
 
 /* A frame, and where it was met. */
 typedef struct {
-    const ergo_frame *frame;
+    const ergo_logic_frame *frame;
     int sign;       /* As in ergo_formula_visit(). */
     size_t premise; /* Or SIZE_MAX in a claim. */
     bool fact;      /* It is stated outright, of individuals. */
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     ergo_premises premises;
-    ERGO_VEC(ergo_meaning) claims;
+    ERGO_VEC(ergo_statement_meaning) claims;
     ERGO_VEC(ergo_frame_use) frames; /* Of all that were read. */
 } ergo_passage;
 

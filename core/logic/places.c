@@ -23,7 +23,7 @@ static const char *const axes[] = {
     [ERGO_DIMENSION_QUALITY] = "quality", [ERGO_DIMENSION_TEMPERATURE] = "heat",
 };
 
-static void read_adjective(const char *plain, bool less, ergo_place *place)
+static void read_adjective(const char *plain, bool less, ergo_logic_place *place)
 {
     ergo_degree degree = ergo_word_degree(plain);
     if (strcmp(plain, "quick") == 0)
@@ -39,9 +39,9 @@ static void read_adjective(const char *plain, bool less, ergo_place *place)
 }
 
 /* The last word that gives a direction counts: "right after" is no "right". */
-static ergo_place read_words(ergo_arena *arena, const ergo_phrase *phrase)
+static ergo_logic_place read_words(ergo_arena *arena, const ergo_chart_phrase *phrase)
 {
-    ergo_place place = {.axis = ""};
+    ergo_logic_place place = {.axis = ""};
     for (size_t i = 0; i < phrase->count; i++) {
         const ergo_lexeme *word = &phrase->words[i];
         const bool by_adverb = i && (ergo_word_is(word[-1].text, ERGO_WORD_MORE_OR_LESS) ||
@@ -58,7 +58,8 @@ static ergo_place read_words(ergo_arena *arena, const ergo_phrase *phrase)
         for (size_t p = 0; p < ERGO_COUNT(poles); p++)
             if (ergo_word_is(word->text, poles[p].class) &&
                 !(ergo_lexeme_is(word, "end") && *place.axis))
-                place = (ergo_place){0, poles[p].axis, poles[p].reversed, false, place.places};
+                place =
+                    (ergo_logic_place){0, poles[p].axis, poles[p].reversed, false, place.places};
     }
     return place;
 }
@@ -67,28 +68,28 @@ static const ergo_formula *compare_with(ergo_reader *reader, ergo_referent *othe
                                         ergo_setting setting, const void *context)
 {
     (void)setting;
-    ergo_frame frame = *(const ergo_frame *)context;
+    ergo_logic_frame frame = *(const ergo_logic_frame *)context;
     ergo_add_role(reader, &frame, (ergo_role){"than", other, true, frame.amount});
     frame.amount = NULL;
     return ergo_atom(reader->arena, &frame);
 }
 
-static const ergo_formula *relate(ergo_reader *reader, const ergo_phrase *other,
-                                  ergo_setting setting, const ergo_frame *frame)
+static const ergo_formula *relate(ergo_reader *reader, const ergo_chart_phrase *other,
+                                  ergo_setting setting, const ergo_logic_frame *frame)
 {
     return ergo_read_noun_phrase(reader, other, ERGO_AS_OBJECT, setting,
                                  (ergo_scope){compare_with, frame});
 }
 
-static const ergo_formula *read_between(ergo_reader *reader, const ergo_phrase *phrase,
-                                        ergo_setting setting, ergo_frame frame)
+static const ergo_formula *read_between(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                        ergo_setting setting, ergo_logic_frame frame)
 {
     ergo_arena *arena = reader->arena;
     const ergo_formula *readings[2];
     for (long places = 0; places < 2; places++) {
         const ergo_formula *ways[2] = {ergo_true(), ergo_true()};
         for (size_t i = 0; i < 4; i++) {
-            frame.place = (ergo_place){ERGO_BEFORE, "", i % 2 != i / 2, false, places};
+            frame.place = (ergo_logic_place){ERGO_BEFORE, "", i % 2 != i / 2, false, places};
             frame.amount = frame.place.reversed ? "after" : "before";
             ways[i / 2] = ergo_join(arena, ERGO_AND, ways[i / 2],
                                     relate(reader, phrase->parts[1 + i % 2], setting, &frame));
@@ -101,15 +102,15 @@ static const ergo_formula *read_between(ergo_reader *reader, const ergo_phrase *
 
 /* "No later than third" is one of the first three places, and "no earlier" none of the first two.
  */
-static const ergo_formula *read_bound(ergo_reader *reader, const ergo_phrase *rank,
-                                      ergo_frame frame)
+static const ergo_formula *read_bound(ergo_reader *reader, const ergo_chart_phrase *rank,
+                                      ergo_logic_frame frame)
 {
     ergo_arena *arena = reader->arena;
     const bool early = ergo_word_within(rank->words, rank->count, "later");
     const long last = ERGO_MIN(frame.place.places, (long)ERGO_MAX_ORDER_SIZE) - !early;
     const ergo_formula *any = NULL;
     for (long place = 1; place <= last; place++) {
-        frame.place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, place};
+        frame.place = (ergo_logic_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, place};
         frame.amount = ergo_arena_format(arena, "in place %ld", place);
         any = any ? ergo_join(arena, ERGO_OR, any, ergo_atom(arena, &frame))
                   : ergo_atom(arena, &frame);
@@ -117,14 +118,15 @@ static const ergo_formula *read_bound(ergo_reader *reader, const ergo_phrase *ra
     return !any ? ergo_reader_fail(reader) : early ? any : ergo_not(arena, any);
 }
 
-static const ergo_formula *read_rank(ergo_reader *reader, const ergo_phrase *rank, ergo_frame frame)
+static const ergo_formula *read_rank(ergo_reader *reader, const ergo_chart_phrase *rank,
+                                     ergo_logic_frame frame)
 {
     if (ergo_holds_word(rank, ERGO_WORD_NO_LATER_OR_EARLIER))
         return read_bound(reader, rank, frame);
     frame.place.placing = ERGO_NTH_PLACE;
     frame.place.places = ERGO_MAX(frame.place.places, 1);
     if (ergo_holds_word(rank, ERGO_WORD_AT_AN_END))
-        frame.place = (ergo_place){ERGO_AT_END, "", false, false, 0};
+        frame.place = (ergo_logic_place){ERGO_AT_END, "", false, false, 0};
     else if (ergo_holds_word(rank, ERGO_WORD_IN_THE_MIDDLE))
         frame.place.placing = ERGO_MIDDLE;
     return ergo_atom(reader->arena, &frame);
@@ -132,7 +134,8 @@ static const ergo_formula *read_rank(ergo_reader *reader, const ergo_phrase *ran
 
 /* In "earns more than" and "sold the most cars" the verb says what is compared. In "has a higher
  * score" the noun does. */
-static void read_verb_and_noun(ergo_reader *reader, const ergo_phrase *words, ergo_frame *frame)
+static void read_verb_and_noun(ergo_reader *reader, const ergo_chart_phrase *words,
+                               ergo_logic_frame *frame)
 {
     static const char *const adjectives[][2] = {{"cost", "costly"}, {"weigh", "heavy"}};
     const ergo_lexeme *first = words->words, *last = first + words->count - 1;
@@ -165,16 +168,16 @@ static void read_verb_and_noun(ergo_reader *reader, const ergo_phrase *words, er
         read_adjective("old", frame->place.reversed, &frame->place);
 }
 
-const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                     ergo_setting setting, const void *frame)
 {
     if (ergo_is_joined(phrase))
         return ergo_read_joined(reader, phrase, setting, ergo_read_place, frame);
-    const ergo_phrase *words = phrase->parts[0];
-    ergo_frame placed = *(const ergo_frame *)frame;
+    const ergo_chart_phrase *words = phrase->parts[0];
+    ergo_logic_frame placed = *(const ergo_logic_frame *)frame;
     if (phrase->category == ERGO_NP) {
-        placed.place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false,
-                                    ergo_word_rank(phrase->words->text, ERGO_WORD_WEEKDAY)};
+        placed.place = (ergo_logic_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false,
+                                          ergo_word_rank(phrase->words->text, ERGO_WORD_WEEKDAY)};
         placed.amount = ergo_arena_format(reader->arena, "on %s", phrase->words->written);
         return phrase->count == 1 && placed.place.places ? ergo_atom(reader->arena, &placed)
                                                          : ergo_reader_fail(reader);
@@ -194,7 +197,7 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phra
         return ergo_not(reader->arena, relate(reader, phrase->parts[1], setting, &placed));
     }
     if (ergo_holds_word(words, ERGO_WORD_NEXT_TO))
-        placed.place = (ergo_place){ERGO_BESIDE, "", false, false, 1};
+        placed.place = (ergo_logic_place){ERGO_BESIDE, "", false, false, 1};
     else if (words->count > 1 && ergo_starts_with(words, ERGO_WORD_IMMEDIATELY) &&
              !ergo_lexeme_is(&words->words[1], "of"))
         placed.place.places = 1;
@@ -204,23 +207,23 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phra
 static const ergo_formula *space_from(ergo_reader *reader, ergo_referent *first,
                                       ergo_setting setting, const void *context)
 {
-    const ergo_phrase *phrase = context;
+    const ergo_chart_phrase *phrase = context;
     const long places = (long)ERGO_MIN(phrase->words->value, 1000) + 1;
-    const ergo_frame frame = {"be",
-                              ERGO_VERB,
-                              ERGO_DOES,
-                              {{"object", first, true, ""}},
-                              1,
-                              .place = {ERGO_BESIDE, "", false, false, places},
-                              .auxiliary = "is",
-                              .verb = "",
-                              .base = "",
-                              .amount =
-                                  ergo_arena_format(reader->arena, "%ld places from", places)};
+    const ergo_logic_frame frame = {
+        "be",
+        ERGO_VERB,
+        ERGO_DOES,
+        {{"object", first, true, ""}},
+        1,
+        .place = {ERGO_BESIDE, "", false, false, places},
+        .auxiliary = "is",
+        .verb = "",
+        .base = "",
+        .amount = ergo_arena_format(reader->arena, "%ld places from", places)};
     return relate(reader, phrase->parts[3], setting, &frame);
 }
 
-const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                       ergo_setting setting)
 {
     /* Two women between them may not be all who are. */
@@ -230,7 +233,7 @@ const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_phrase *ph
                                  (ergo_scope){space_from, phrase});
 }
 
-void ergo_place_by_verb(const ergo_reader *reader, ergo_frame *frame)
+void ergo_place_by_verb(const ergo_reader *reader, ergo_logic_frame *frame)
 {
     const char *head = frame->head;
     const bool follows = strcmp(head, "follow") == 0 && reader->sequence;
@@ -239,10 +242,10 @@ void ergo_place_by_verb(const ergo_reader *reader, ergo_frame *frame)
     if (strcmp(frame->roles->name, "subject") != 0)
         return;
     if (frame->n_roles == 1 && strcmp(head, "win") == 0 && reader->race) {
-        frame->place = (ergo_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, 1};
+        frame->place = (ergo_logic_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, 1};
     } else if (frame->n_roles == 2 && strcmp(frame->roles[1].name, "object") == 0 &&
                (follows || precedes)) {
-        frame->place = (ergo_place){ERGO_BEFORE, ERGO_AXIS_TIME, follows, false, 0};
+        frame->place = (ergo_logic_place){ERGO_BEFORE, ERGO_AXIS_TIME, follows, false, 0};
         frame->roles[1].name = "than";
     }
 }

@@ -5,14 +5,14 @@
 #include "core/logic/reader.h"
 
 /* That what `frame` is about has the place that the phrase gives. */
-const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                     ergo_setting setting, const void *frame);
 
 /* "two cars between the Ford and the Audi" */
-const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_spacing(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                       ergo_setting setting);
 
 /* Give a frame the place that its verb tells, as "precedes" does, or "wins" in a race. */
-void ergo_place_by_verb(const ergo_reader *reader, ergo_frame *frame);
+void ergo_place_by_verb(const ergo_reader *reader, ergo_logic_frame *frame);
 
 #endif

@@ -95,7 +95,7 @@ static void read_passage(attempt *a, const ergo_sentences *context)
         ergo_passage_add(&a->reader, &a->passage, a->stem.supposed.items[i], ERGO_IN_QUESTION);
     for (size_t i = 0; i < a->passage.premises.count; i++) {
         const ergo_premise *premise = &a->passage.premises.items[i];
-        const ergo_meaning *meaning = &premise->meaning;
+        const ergo_statement_meaning *meaning = &premise->meaning;
         ERGO_PUSH(a->arena, &a->out->sentences,
                   (ergo_read_sentence){
                       premise->source, premise->text.start, premise->text.end,
@@ -127,7 +127,7 @@ static void read_claims(attempt *a)
     }
     /* "Could Ann be first?" and "Must she be?" ask what is possible or certain. */
     for (size_t i = 0; i < a->passage.claims.count; i++) {
-        ergo_meaning *claim = &a->passage.claims.items[i];
+        ergo_statement_meaning *claim = &a->passage.claims.items[i];
         stem->entailment |= claim->asks == ERGO_MUST;
         if (claim->asks != ERGO_MAY)
             continue;

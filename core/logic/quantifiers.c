@@ -3,7 +3,7 @@
 #include "core/logic/noun_predicates.h"
 #include "core/logic/referents.h"
 
-ergo_quantity_word ergo_quantity_word_of(const ergo_phrase *determiner)
+ergo_quantity_word ergo_quantity_word_of(const ergo_chart_phrase *determiner)
 {
     if (!determiner || ergo_starts_with(determiner, ERGO_WORD_IN_GENERAL))
         return ERGO_GENERIC;
@@ -50,15 +50,15 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
         /* "All the rest" are the rest of what the rule was about. */
         if (subject && !n && subject != earlier->subject && (otherwise || !*subject->head) &&
             *earlier->subject->head) {
-            const ergo_frame sort = {earlier->subject->head,
-                                     ERGO_NOUN,
-                                     ERGO_DOES,
-                                     {{"object", subject, true, ""}},
-                                     1,
-                                     .auxiliary = "is",
-                                     .verb =
-                                         ergo_arena_format(arena, "a %s", earlier->subject->head),
-                                     .base = ""};
+            const ergo_logic_frame sort = {
+                earlier->subject->head,
+                ERGO_NOUN,
+                ERGO_DOES,
+                {{"object", subject, true, ""}},
+                1,
+                .auxiliary = "is",
+                .verb = ergo_arena_format(arena, "a %s", earlier->subject->head),
+                .base = ""};
             none = ergo_atom(arena, &sort);
         }
         none = ergo_join(arena, ERGO_AND, none, ergo_not(arena, applies));
@@ -81,7 +81,7 @@ const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula
 }
 
 const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *nominal,
-                                     const ergo_phrase *whole, ergo_referent *referent)
+                                     const ergo_chart_phrase *whole, ergo_referent *referent)
 {
     if (!nominal->head || nominal->n_modifiers || nominal->n_posts || nominal->of ||
         nominal->owner || whole->count < 4 || !ergo_lexeme_is(nominal->head->words - 1, "the"))
@@ -109,7 +109,7 @@ static const ergo_formula *restrict_to(ergo_reader *reader, const ergo_quantifie
     if (nominal.n_modifiers && ergo_starts_with(nominal.modifiers[0], ERGO_WORD_THE_REST)) {
         other = true;
         memmove(nominal.modifiers, nominal.modifiers + 1,
-                --nominal.n_modifiers * sizeof(const ergo_phrase *));
+                --nominal.n_modifiers * sizeof(const ergo_chart_phrase *));
     }
     const ergo_formula *known = ergo_known_class(reader, &nominal, quantifier->whole, variable);
     if (known)
@@ -144,8 +144,8 @@ static const ergo_formula *apply_exception(ergo_reader *reader, const ergo_quant
                : exactly;
 }
 
-static const ergo_formula *bind(ergo_reader *reader, ergo_operator op, ergo_referent *variable,
-                                const ergo_formula *body)
+static const ergo_formula *bind(ergo_reader *reader, ergo_logic_operator op,
+                                ergo_referent *variable, const ergo_formula *body)
 {
     for (size_t i = 0; i < reader->hoisted.count; i++)
         if (reader->hoisted.items[i] == variable)

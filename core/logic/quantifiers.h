@@ -17,11 +17,11 @@ typedef enum {
 } ergo_quantity_word;
 
 /* `determiner` may be NULL. */
-ergo_quantity_word ergo_quantity_word_of(const ergo_phrase *determiner);
+ergo_quantity_word ergo_quantity_word_of(const ergo_chart_phrase *determiner);
 
 typedef struct {
     ergo_quantity_word how;
-    const ergo_phrase *whole, *determiner;
+    const ergo_chart_phrase *whole, *determiner;
     const ergo_nominal *nominal;
     bool subject;
 } ergo_quantifier;
@@ -32,7 +32,7 @@ const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *qu
 /* "One of the keyholders", after "the building's keyholders", is one of those. Returns what they
  * are said to be, of `referent`; or NULL if the phrase takes up no earlier class. */
 const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *nominal,
-                                     const ergo_phrase *whole, ergo_referent *referent);
+                                     const ergo_chart_phrase *whole, ergo_referent *referent);
 
 /* That none of the rules just before applies to `subject`, which is NULL if they have no variable.
  * `otherwise`, if not NULL, is what then holds: where the last rule was about that too, rules about

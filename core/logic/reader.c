@@ -21,12 +21,12 @@ bool ergo_is_factual(const ergo_reader *reader, ergo_setting setting)
            setting.modality == ERGO_DOES;
 }
 
-bool ergo_is_joined(const ergo_phrase *phrase)
+bool ergo_is_joined(const ergo_chart_phrase *phrase)
 {
     return phrase->construction >= ERGO_JOIN_AND && phrase->construction <= ERGO_JOIN_ONE;
 }
 
-void ergo_add_role(ergo_reader *reader, ergo_frame *frame, ergo_role role)
+void ergo_add_role(ergo_reader *reader, ergo_logic_frame *frame, ergo_role role)
 {
     if (frame->n_roles == ERGO_MAX_ROLES || (role.filler && ergo_frame_role(frame, role.name)))
         ergo_reader_fail(reader);
@@ -34,7 +34,8 @@ void ergo_add_role(ergo_reader *reader, ergo_frame *frame, ergo_role role)
         frame->roles[frame->n_roles++] = role;
 }
 
-void ergo_settle_modality(ergo_reader *reader, ergo_frame *frame, ergo_setting setting, bool place)
+void ergo_settle_modality(ergo_reader *reader, ergo_logic_frame *frame, ergo_setting setting,
+                          bool place)
 {
     ergo_strings *heads = reader->heads;
     if (!reader->asking && !ergo_strings_has(&heads[frame->modality], frame->head))
@@ -55,20 +56,20 @@ void ergo_settle_modality(ergo_reader *reader, ergo_frame *frame, ergo_setting s
 }
 
 typedef struct {
-    const ergo_phrase *phrases[MAX_MEMBERS];
+    const ergo_chart_phrase *phrases[MAX_MEMBERS];
     size_t count;
     ergo_construction conjunction, marker; /* "or" and "either", say. */
     const ergo_lexeme *first_word;
     bool unclear;
 } member_list;
 
-static bool is_plain_join(const ergo_phrase *phrase)
+static bool is_plain_join(const ergo_chart_phrase *phrase)
 {
     return phrase->construction >= ERGO_JOIN_AND && phrase->construction <= ERGO_JOIN_COMMA;
 }
 
 /* "A and B or C" has two meanings, unless a comma or "either" chooses one. */
-static void collect(member_list *list, const ergo_phrase *phrase, ergo_category category)
+static void collect(member_list *list, const ergo_chart_phrase *phrase, ergo_category category)
 {
     const bool same = phrase->construction == list->conjunction ||
                       phrase->construction == ERGO_JOIN_COMMA || !list->conjunction;
@@ -84,7 +85,7 @@ static void collect(member_list *list, const ergo_phrase *phrase, ergo_category 
         list->phrases[list->count++] = phrase;
 }
 
-static member_list members_of(const ergo_phrase *phrase)
+static member_list members_of(const ergo_chart_phrase *phrase)
 {
     member_list list = {.first_word = phrase->words};
     const bool of_these =
@@ -106,7 +107,7 @@ static member_list members_of(const ergo_phrase *phrase)
                     !ergo_lexeme_is(list.phrases[1]->words - 1, "or");
     const bool commas = ergo_word_within(phrase->words, phrase->count, ",");
     for (size_t i = 0; i < list.count; i++) {
-        const ergo_phrase *member = list.phrases[i];
+        const ergo_chart_phrase *member = list.phrases[i];
         const bool mixed = is_plain_join(member) && member->category == phrase->category;
         list.unclear |= mixed && (commas ? ergo_word_within(member->words, member->count, ",")
                                          : list.marker != ERGO_JOIN_EITHER);
@@ -148,7 +149,7 @@ static const ergo_formula *join_members(ergo_reader *reader, const member_list *
     return may_exclude ? ergo_join(arena, ERGO_VAGUE, any, one) : any;
 }
 
-const ergo_formula *ergo_read_joined(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_joined(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting, ergo_phrase_reader *read,
                                      const void *context)
 {
@@ -158,7 +159,7 @@ const ergo_formula *ergo_read_joined(ergo_reader *reader, const ergo_phrase *phr
     return join_members(reader, &list, setting, read, context);
 }
 
-const ergo_formula *ergo_read_any_of(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_any_of(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting, ergo_phrase_reader *read,
                                      const void *context)
 {

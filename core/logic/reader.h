@@ -13,7 +13,7 @@ typedef struct {
     ergo_referent *referent;
     size_t statement;
     bool subject;
-} ergo_mention;
+} ergo_passage_mention;
 
 /* Whom a rule was about, for "otherwise" and "other orders". */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 
 /* A verb phrase that a later "does not" may stand for. */
 typedef struct {
-    const ergo_phrase *phrase;
+    const ergo_chart_phrase *phrase;
     bool after_be;
     size_t statement;
 } ergo_antecedent;
@@ -38,9 +38,9 @@ typedef struct {
 
     /* The passage so far. */
     ergo_referents individuals;
-    ERGO_VEC(ergo_mention) mentions;
+    ERGO_VEC(ergo_passage_mention) mentions;
     ERGO_VEC(ergo_rule_case) cases;
-    const ergo_phrase *last_owned, *last_said; /* A nominal after "'s", and a verb phrase. */
+    const ergo_chart_phrase *last_owned, *last_said; /* A nominal after "'s", and a verb phrase. */
     ergo_referents classes;            /* The variables of plural phrases, for "some of the ...". */
     ergo_antecedent antecedents[2];    /* In a main clause, and in a condition. */
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
@@ -82,12 +82,12 @@ typedef struct {
     ergo_modality modality;
     const char *auxiliary;
     ergo_referent *subject;
-    const ergo_phrase *fronted;   /* "On Mondays, ..." */
-    const ergo_phrase *exception; /* "... except interns" */
+    const ergo_chart_phrase *fronted;   /* "On Mondays, ..." */
+    const ergo_chart_phrase *exception; /* "... except interns" */
 } ergo_setting;
 
 /* The rest of the work, once a phrase or a referent is at hand. */
-typedef const ergo_formula *ergo_phrase_reader(ergo_reader *reader, const ergo_phrase *phrase,
+typedef const ergo_formula *ergo_phrase_reader(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                                ergo_setting setting, const void *context);
 typedef struct {
     const ergo_formula *(*read)(ergo_reader *reader, ergo_referent *referent, ergo_setting setting,
@@ -104,35 +104,36 @@ bool ergo_reader_step(ergo_reader *reader);
 /* Whether the phrase reports something that is so. */
 bool ergo_is_factual(const ergo_reader *reader, ergo_setting setting);
 
-bool ergo_is_joined(const ergo_phrase *phrase);
+bool ergo_is_joined(const ergo_chart_phrase *phrase);
 
 /* Read each member of a joined phrase, and join the formulas as its conjunction says. */
-const ergo_formula *ergo_read_joined(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_joined(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting, ergo_phrase_reader *read,
                                      const void *context);
 
 /* The same for a list of cases, in which "and" means "or": "only staff and guests". */
-const ergo_formula *ergo_read_any_of(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_any_of(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                      ergo_setting setting, ergo_phrase_reader *read,
                                      const void *context);
 
 /* "Ann must be a member" is no duty unless the passage speaks of such a duty, and "could be first"
  * is no permission. In a claim, take the modality out of such a frame. */
-void ergo_settle_modality(ergo_reader *reader, ergo_frame *frame, ergo_setting setting, bool place);
+void ergo_settle_modality(ergo_reader *reader, ergo_logic_frame *frame, ergo_setting setting,
+                          bool place);
 
-void ergo_add_role(ergo_reader *reader, ergo_frame *frame, ergo_role role);
+void ergo_add_role(ergo_reader *reader, ergo_logic_frame *frame, ergo_role role);
 
-static inline const char *ergo_written(ergo_reader *reader, const ergo_phrase *phrase)
+static inline const char *ergo_written(ergo_reader *reader, const ergo_chart_phrase *phrase)
 {
     return ergo_phrase_written(reader->arena, phrase->words, phrase->count);
 }
 
-static inline bool ergo_starts_with(const ergo_phrase *phrase, ergo_word_class class)
+static inline bool ergo_starts_with(const ergo_chart_phrase *phrase, ergo_word_class class)
 {
     return ergo_word_is(phrase->words->text, class);
 }
 
-static inline bool ergo_holds_word(const ergo_phrase *phrase, ergo_word_class class)
+static inline bool ergo_holds_word(const ergo_chart_phrase *phrase, ergo_word_class class)
 {
     return ergo_phrase_within(phrase->words, phrase->count, class);
 }

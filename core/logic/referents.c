@@ -16,7 +16,7 @@ ergo_referent *ergo_referent_keep(ergo_reader *reader, const ergo_referent *draf
 void ergo_referent_mention(ergo_reader *reader, ergo_referent *referent, bool subject)
 {
     ERGO_PUSH(reader->arena, &reader->mentions,
-              (ergo_mention){referent, reader->statement, subject});
+              (ergo_passage_mention){referent, reader->statement, subject});
 }
 
 void ergo_referent_hoist(ergo_reader *reader, ergo_referent *variable)
@@ -128,7 +128,7 @@ static bool is_called(const ergo_referent *referent, ergo_word_class class)
                                                    ergo_word_is(referent->words.items[1], class));
 }
 /* How well a pronoun suits a referent: not at all, if nothing else does, or well. */
-static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
+static int suits(const ergo_chart_phrase *pronoun, const ergo_referent *referent)
 {
     const bool variable = referent->sort == ERGO_VARIABLE;
     const bool anything = variable && !*referent->head;
@@ -154,14 +154,14 @@ static int suits(const ergo_phrase *pronoun, const ergo_referent *referent)
 
 /* The best of a statement's referents. *unclear is set if there are several. */
 static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
-                              const ergo_phrase *pronoun, const ergo_referent *barred,
+                              const ergo_chart_phrase *pronoun, const ergo_referent *barred,
                               bool particular, bool *unclear)
 {
     ergo_referent *best = NULL;
     int best_score = 0;
     bool mixed = false; /* "The printer" may be the "it", or may be a person. */
     for (size_t i = 0; i < reader->mentions.count; i++) {
-        const ergo_mention *mention = &reader->mentions.items[i];
+        const ergo_passage_mention *mention = &reader->mentions.items[i];
         ergo_referent *referent = mention->referent;
         const bool past = statement != reader->statement;
         const int fit = suits(pronoun, referent);
@@ -205,7 +205,7 @@ static ergo_referent *resolve_you(ergo_reader *reader, ergo_setting setting)
 }
 
 /* Whoever has been called "she" is no "it". */
-static ergo_referent *learn_from(const ergo_phrase *pronoun, ergo_referent *referent)
+static ergo_referent *learn_from(const ergo_chart_phrase *pronoun, ergo_referent *referent)
 {
     if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON)) {
         referent->person = true;
@@ -214,7 +214,7 @@ static ergo_referent *learn_from(const ergo_phrase *pronoun, ergo_referent *refe
     return referent;
 }
 
-ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pronoun,
+ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_chart_phrase *pronoun,
                                     ergo_position position, ergo_setting setting)
 {
     if (ergo_starts_with(pronoun, ERGO_WORD_YOU))

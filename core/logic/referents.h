@@ -15,7 +15,7 @@ ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draf
 typedef enum { ERGO_AS_SUBJECT, ERGO_AS_OBJECT, ERGO_AS_OWNER } ergo_position;
 
 /* NULL, with the sentence failed, unless one referent is plainly meant. */
-ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_phrase *pronoun,
+ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_chart_phrase *pronoun,
                                     ergo_position position, ergo_setting setting);
 
 /* The one individual with this name, such as "I", or the "it" that rains. */

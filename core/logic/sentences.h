@@ -24,7 +24,7 @@ enum {
 
 /* One way to take a word. The parser prefers the least total cost. */
 typedef struct {
-    ergo_part part;
+    ergo_part_of_speech part;
     const char *lemma;
     unsigned form;
     int cost;

@@ -52,7 +52,7 @@ static Z3_ast is_ahead_by(ergo_solver *s, Z3_ast first, Z3_ast second, long plac
 
 static Z3_ast encode_place(ergo_solver *s, const ergo_proposition *it)
 {
-    const ergo_place *place = &it->frame->place;
+    const ergo_logic_place *place = &it->frame->place;
     const long size = (long)s->world->orders.items[it->order].size;
     const ergo_filled_role *than = ergo_proposition_role(it, "than");
     Z3_ast own = place_of(s, it->order, it->roles->thing);

@@ -13,7 +13,7 @@ static const ergo_formula *is_individual(ergo_reader *reader, ergo_referent *ref
 }
 
 /* Clauses that "and" joins at the top are statements of their own, for "other" and for pronouns. */
-static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase *phrase)
+static const ergo_formula *read_statement(ergo_reader *reader, const ergo_chart_phrase *phrase)
 {
     if (phrase->construction == ERGO_SEQUENCE ||
         (phrase->construction == ERGO_JOIN_AND && phrase->category == ERGO_CLAUSES &&
@@ -36,7 +36,7 @@ static const ergo_formula *read_statement(ergo_reader *reader, const ergo_phrase
 }
 
 /* "Does it ship free if it costs 60 euros?" supposes that it does. */
-static const ergo_formula *read_question(ergo_reader *reader, const ergo_phrase *phrase)
+static const ergo_formula *read_question(ergo_reader *reader, const ergo_chart_phrase *phrase)
 {
     if (phrase->construction != ERGO_IF)
         return read_statement(reader, phrase);
@@ -57,7 +57,8 @@ static bool is_hedged(const ergo_lexeme *words, size_t at, size_t count)
     return ergo_word_is(word->text, ERGO_WORD_HEDGE) && !(next && ergo_lexeme_is(next, "both"));
 }
 
-static bool says_less_than_it_seems(const ergo_phrase *tree, const ergo_lexeme *words, size_t count)
+static bool says_less_than_it_seems(const ergo_chart_phrase *tree, const ergo_lexeme *words,
+                                    size_t count)
 {
     for (size_t at = 0; at < count; at++)
         if (is_hedged(words, at, count))
@@ -67,8 +68,8 @@ static bool says_less_than_it_seems(const ergo_phrase *tree, const ergo_lexeme *
             ergo_holds_word(tree, ERGO_WORD_DOES_NOT_APPLY));
 }
 
-ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
-                             ergo_reading_mode mode)
+ergo_statement_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
+                                       ergo_reading_mode mode)
 {
     const size_t n_individuals = reader->individuals.count, n_classes = reader->classes.count,
                  n_cases = reader->cases.count;
@@ -79,9 +80,9 @@ ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size
     reader->first_word = words;
     reader->asks = ERGO_DOES;
     reader->presupposed = ergo_true();
-    const ergo_phrase *tree = ergo_chart_parse(reader->arena, words, count,
-                                               reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT,
-                                               &reader->verbs, &reader->effort);
+    const ergo_chart_phrase *tree = ergo_chart_parse(
+        reader->arena, words, count, reader->inverted ? ERGO_QUESTION : ERGO_STATEMENT,
+        &reader->verbs, &reader->effort);
     const ergo_formula *formula = !tree || says_less_than_it_seems(tree, words, count)
                                       ? ergo_reader_fail(reader)
                                   : reader->inverted ? read_question(reader, tree)
@@ -90,7 +91,8 @@ ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size
         ergo_narrow_earlier_rules(reader, n_cases);
     if (!reader->failed && ergo_formula_is_closed(formula) &&
         ergo_formula_is_closed(reader->presupposed))
-        return (ergo_meaning){formula, reader->presupposed, reader->partial, reader->asks};
+        return (ergo_statement_meaning){formula, reader->presupposed, reader->partial,
+                                        reader->asks};
     /* A later pronoun may mean something in this sentence, so it must find nothing. */
     reader->individuals.count = n_individuals;
     reader->classes.count = n_classes;
@@ -98,5 +100,5 @@ ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size
     reader->last_said = NULL;
     reader->mentions.count = 0;
     reader->statement += 2;
-    return (ergo_meaning){NULL, ergo_true(), true, ERGO_DOES};
+    return (ergo_statement_meaning){NULL, ergo_true(), true, ERGO_DOES};
 }

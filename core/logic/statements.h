@@ -15,10 +15,10 @@ typedef struct {
     const ergo_formula *presupposed; /* What they take for granted. */
     bool partial;                    /* The formula may say less than the words do. */
     ergo_modality asks; /* Its "could" or "must" is about what is known, and was left out. */
-} ergo_meaning;
+} ergo_statement_meaning;
 
 /* Read the next sentence of the passage, or a claim about it. */
-ergo_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
-                             ergo_reading_mode mode);
+ergo_statement_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *words, size_t count,
+                                       ergo_reading_mode mode);
 
 #endif

@@ -28,7 +28,7 @@ static bool compares(ergo_comparison comparison, double a, double b)
 }
 
 /* What one known comparison says of another of the same amount: 1, -1 or 0. */
-static int amount_implies(const ergo_frame *known, bool holds, const ergo_frame *other)
+static int amount_implies(const ergo_logic_frame *known, bool holds, const ergo_logic_frame *other)
 {
     const double a = known->value, b = other->value;
     const double trials[] = {a, b, (a + b) / 2, ERGO_MIN(a, b) - 1, ERGO_MAX(a, b) + 1};

@@ -6,7 +6,7 @@
 
 typedef enum {
     ERGO_NO_CATEGORY,
-    /* Single words. The first four are in the order of ergo_part. */
+    /* Single words. The first four are in the order of ergo_part_of_speech. */
     ERGO_N,
     ERGO_V,
     ERGO_ADJ,

@@ -13,7 +13,8 @@ static bool ends_with(const char *text, const char *ending)
     return size > cut + 1 && strcmp(text + size - cut, ending) == 0;
 }
 
-static void add_use(ergo_lexeme *word, ergo_part part, const char *lemma, unsigned form, int cost)
+static void add_use(ergo_lexeme *word, ergo_part_of_speech part, const char *lemma, unsigned form,
+                    int cost)
 {
     if (word->n_uses < ERGO_MAX_USES)
         word->uses[word->n_uses++] = (ergo_word_use){part, lemma, form, cost};
@@ -211,7 +212,7 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
     }
 }
 
-const ergo_word_use *ergo_use_as(const ergo_lexeme *word, ergo_part part)
+const ergo_word_use *ergo_use_as(const ergo_lexeme *word, ergo_part_of_speech part)
 {
     const ergo_word_use *best = NULL;
     for (const ergo_word_use *use = word->uses; use < word->uses + word->n_uses; use++)

@@ -8,7 +8,7 @@
 void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage);
 
 /* The word's cheapest use as `part`, or NULL. */
-const ergo_word_use *ergo_use_as(const ergo_lexeme *word, ergo_part part);
+const ergo_word_use *ergo_use_as(const ergo_lexeme *word, ergo_part_of_speech part);
 
 /* The lemma of its cheapest use of all, or its text. */
 const char *ergo_likeliest_lemma(const ergo_lexeme *word);

@@ -5,7 +5,8 @@
 #include "core/logic/noun_phrases.h"
 #include "core/logic/noun_predicates.h"
 
-static void take_modality(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting)
+static void take_modality(ergo_reader *reader, const ergo_chart_phrase *auxiliary,
+                          ergo_setting *setting)
 {
     const bool obliges = ergo_starts_with(auxiliary, ERGO_WORD_OBLIGES);
     const bool requires =
@@ -23,7 +24,8 @@ static void take_modality(ergo_reader *reader, const ergo_phrase *auxiliary, erg
                                                                    : "may";
 }
 
-bool ergo_take_auxiliary(ergo_reader *reader, const ergo_phrase *auxiliary, ergo_setting *setting)
+bool ergo_take_auxiliary(ergo_reader *reader, const ergo_chart_phrase *auxiliary,
+                         ergo_setting *setting)
 {
     const char *word = auxiliary->words->text, *before = setting->auxiliary;
     const bool idle = auxiliary->category == ERGO_LISTED ||
@@ -49,12 +51,13 @@ bool ergo_take_auxiliary(ergo_reader *reader, const ergo_phrase *auxiliary, ergo
     return ergo_starts_with(auxiliary, ERGO_WORD_FORBIDS);
 }
 
-void ergo_take_tense(const ergo_phrase *phrase, ergo_setting *setting)
+void ergo_take_tense(const ergo_chart_phrase *phrase, ergo_setting *setting)
 {
-    const ergo_phrase *first = phrase;
+    const ergo_chart_phrase *first = phrase;
     while (first->parts[0] && first->construction != ERGO_LEAF)
         first = first->parts[0];
-    const ergo_phrase *rest = phrase->construction == ERGO_AUXILIARY ? phrase->parts[1] : NULL;
+    const ergo_chart_phrase *rest =
+        phrase->construction == ERGO_AUXILIARY ? phrase->parts[1] : NULL;
     setting->modal = ergo_starts_with(first, ERGO_WORD_RULE_MODAL) ||
                      first->category == ERGO_LISTED ||
                      ergo_holds_word(phrase, ERGO_WORD_MODAL_PHRASE);
@@ -67,7 +70,7 @@ void ergo_take_tense(const ergo_phrase *phrase, ergo_setting *setting)
                         (first->category == ERGO_BE && rest && (rest->form & ERGO_FORM_ING));
 }
 
-static const ergo_formula *read_denied(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_denied(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                        ergo_setting setting, const void *gap)
 {
     /* "are not both" denies the pair, and by now each is being read alone. */
@@ -95,7 +98,7 @@ static const ergo_formula *read_denied(ergo_reader *reader, const ergo_phrase *p
 }
 
 /* "Other orders do not." */
-static const ergo_formula *read_elided(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_elided(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                        ergo_setting setting)
 {
     const ergo_antecedent earlier = reader->antecedents[setting.condition];
@@ -110,13 +113,13 @@ static const ergo_formula *read_elided(ergo_reader *reader, const ergo_phrase *p
 static const ergo_formula *read_after_gap(ergo_reader *reader, ergo_referent *referent,
                                           ergo_setting setting, const void *context)
 {
-    const ergo_phrase *phrase = context;
+    const ergo_chart_phrase *phrase = context;
     ergo_referent *gap = setting.subject;
     setting.subject = referent;
     return ergo_read_verb_phrase(reader, phrase->parts[1], setting, &gap);
 }
 
-static const ergo_formula *read_whose(ergo_reader *reader, const ergo_phrase *phrase,
+static const ergo_formula *read_whose(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                       ergo_setting setting)
 {
     ergo_nominal nominal = ergo_nominal_of(reader, phrase->parts[0]);
@@ -127,11 +130,11 @@ static const ergo_formula *read_whose(ergo_reader *reader, const ergo_phrase *ph
                            : ergo_true();
 }
 
-const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_setting setting, const void *context)
 {
     const ergo_construction construction = phrase->construction;
-    const ergo_phrase *first = phrase->parts[0], *second = phrase->parts[1];
+    const ergo_chart_phrase *first = phrase->parts[0], *second = phrase->parts[1];
     if (!ergo_reader_step(reader))
         return ergo_true();
     if (phrase->category == ERGO_NP) {
@@ -165,7 +168,7 @@ const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_phrase
                            context ? *(ergo_referent *const *)context : NULL);
 }
 
-const ergo_formula *ergo_read_may_or_does(ergo_reader *reader, const ergo_phrase *phrase,
+const ergo_formula *ergo_read_may_or_does(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_setting setting)
 {
     setting = (ergo_setting){.conditional = true, .subject = setting.subject};

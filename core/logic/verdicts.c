@@ -17,7 +17,7 @@ typedef struct {
 
 typedef ERGO_VEC(source) sources;
 
-static void find_variable(void *found, const ergo_frame *frame, int sign)
+static void find_variable(void *found, const ergo_logic_frame *frame, int sign)
 {
     (void)sign;
     *(bool *)found |= frame->roles->filler->sort == ERGO_VARIABLE;
@@ -28,7 +28,7 @@ static sources list_sources(ergo_arena *arena, const ergo_passage *passage)
     sources all = {0};
     bool general = false; /* Only then can it matter whether a class is empty. */
     for (size_t i = 0; i < passage->claims.count; i++) {
-        const ergo_meaning *claim = &passage->claims.items[i];
+        const ergo_statement_meaning *claim = &passage->claims.items[i];
         const ergo_formula *formula = claim->formula ? claim->formula : ergo_true();
         const ergo_formula *given = claim->formula ? claim->presupposed : formula;
         const ergo_formula *exist = ergo_classes_exist(arena, formula);
@@ -41,7 +41,7 @@ static sources list_sources(ergo_arena *arena, const ergo_passage *passage)
         ergo_formula_visit(formula, 1, find_variable, &general);
     }
     for (size_t i = 0; i < passage->premises.count; i++) {
-        const ergo_meaning *meaning = &passage->premises.items[i].meaning;
+        const ergo_statement_meaning *meaning = &passage->premises.items[i].meaning;
         if (!meaning->formula)
             continue;
         ERGO_PUSH(arena, &all, (source){meaning->presupposed, false, ERGO_FROM_PREMISE, i});
@@ -174,7 +174,7 @@ static ergo_verdict decide(ergo_judge *judge, size_t claim, reading how)
 
 ergo_verdict ergo_judge_claim(ergo_judge *judge, size_t claim)
 {
-    const ergo_meaning *meaning = &judge->passage->claims.items[claim];
+    const ergo_statement_meaning *meaning = &judge->passage->claims.items[claim];
     if (!judge->solver || judge->inconsistent || judge->rules_clash || !meaning->formula)
         return ERGO_UNREAD;
     const ergo_verdict verdict = decide(judge, claim, TO_THE_LETTER);

@@ -71,7 +71,7 @@ static bool is_core_role(const ergo_role *role)
     return strcmp(role->name, "subject") == 0 || strcmp(role->name, "object") == 0;
 }
 
-static void put_roles(writer *w, const ergo_frame *frame)
+static void put_roles(writer *w, const ergo_logic_frame *frame)
 {
     const ergo_role *subject = ergo_frame_role(frame, "subject"),
                     *object = ergo_frame_role(frame, "object");
@@ -102,7 +102,7 @@ static void put_roles(writer *w, const ergo_frame *frame)
     put(w, ")");
 }
 
-static void put_frame(writer *w, const ergo_frame *frame)
+static void put_frame(writer *w, const ergo_logic_frame *frame)
 {
     static const char *const modalities[] = {
         [ERGO_DOES] = "", [ERGO_MAY] = "may ", [ERGO_MUST] = "must "};
@@ -124,11 +124,11 @@ static const ergo_formula *to_the_letter(const ergo_formula *formula)
     return formula->op == ERGO_VAGUE ? to_the_letter(formula->left) : formula;
 }
 
-static void put_formula(writer *w, const ergo_formula *formula, ergo_operator within);
+static void put_formula(writer *w, const ergo_formula *formula, ergo_logic_operator within);
 
 static void put_quantifier(writer *w, const ergo_formula *formula)
 {
-    const ergo_operator op = formula->op == ERGO_ALL ? ERGO_IMPLIES : ERGO_AND;
+    const ergo_logic_operator op = formula->op == ERGO_ALL ? ERGO_IMPLIES : ERGO_AND;
     ERGO_PUSH(w->arena, &w->variables, formula->variable);
     if (w->arena->failed)
         return;
@@ -141,12 +141,12 @@ static void put_quantifier(writer *w, const ergo_formula *formula)
 }
 
 /* `within` is the operator just outside, or ERGO_TRUE for none. */
-static void put_formula(writer *w, const ergo_formula *formula, ergo_operator within)
+static void put_formula(writer *w, const ergo_formula *formula, ergo_logic_operator within)
 {
     static const char *const signs[] = {
         [ERGO_AND] = " ∧ ", [ERGO_OR] = " ∨ ", [ERGO_IMPLIES] = " → ", [ERGO_EQUIVALENT] = " ↔ "};
     formula = to_the_letter(formula);
-    const ergo_operator op = formula->op;
+    const ergo_logic_operator op = formula->op;
     const bool binary = op >= ERGO_AND && op <= ERGO_EQUIVALENT;
     const bool tighter = op <= ERGO_OR && (op == within || within > ERGO_OR);
     const bool brackets = binary ? within != ERGO_TRUE && !tighter
@@ -200,7 +200,8 @@ static const char *agreeing(const char *auxiliary, bool plural, bool speaker)
     return auxiliary;
 }
 
-static void put_verb(writer *w, const ergo_frame *frame, const ergo_referent *subject, bool denied)
+static void put_verb(writer *w, const ergo_logic_frame *frame, const ergo_referent *subject,
+                     bool denied)
 {
     const bool plural = subject->plural && subject->sort == ERGO_INDIVIDUAL;
     const char *auxiliary = frame->auxiliary;
@@ -228,7 +229,7 @@ static void put_verb(writer *w, const ergo_frame *frame, const ergo_referent *su
 const char *ergo_proposition_text(const ergo_world *world, uint32_t proposition, bool denied)
 {
     const ergo_proposition *it = &world->propositions.items[proposition];
-    const ergo_frame *frame = it->frame;
+    const ergo_logic_frame *frame = it->frame;
     const ergo_thing *subject = &world->things.items[it->roles->thing];
     writer w = {.arena = world->arena};
     put(&w, ergo_thing_text(world, it->roles->thing));

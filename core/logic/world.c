@@ -153,7 +153,7 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const ergo_filled_role *)a)->name, ((const ergo_filled_role *)b)->name);
 }
 
-static void fill_roles(ergo_world *world, const ergo_frame *frame, ergo_proposition *out)
+static void fill_roles(ergo_world *world, const ergo_logic_frame *frame, ergo_proposition *out)
 {
     for (size_t i = 0; i < frame->n_roles; i++)
         out->roles[i] = (ergo_filled_role){
@@ -167,14 +167,14 @@ static void fill_roles(ergo_world *world, const ergo_frame *frame, ergo_proposit
         out->roles->name = "object";
 }
 
-static uint32_t proposition_of(ergo_world *world, const ergo_frame *frame)
+static uint32_t proposition_of(ergo_world *world, const ergo_logic_frame *frame)
 {
     ergo_proposition it = {frame, .quantity = ERGO_NONE, .order = ERGO_NONE};
     fill_roles(world, frame, &it);
     if (world->surveying || world->too_large)
         return ERGO_NONE;
     key k = {.size = 0};
-    const ergo_place *place = &frame->place;
+    const ergo_logic_place *place = &frame->place;
     put_text(world, &k, frame->head);
     put_text(world, &k, frame->unit ? frame->unit : frame->part == ERGO_NOUN ? "|noun" : "|");
     put_number(world, &k, frame->modality);
@@ -207,7 +207,7 @@ static uint32_t proposition_of(ergo_world *world, const ergo_frame *frame)
     return id;
 }
 
-static const ergo_ground *ground_atom(ergo_world *world, const ergo_frame *frame, bool denied)
+static const ergo_ground *ground_atom(ergo_world *world, const ergo_logic_frame *frame, bool denied)
 {
     if (strcmp(frame->head, ERGO_SAME_AS) == 0) {
         const uint32_t a = thing_of(world, frame->roles[0].filler);
@@ -307,7 +307,7 @@ const ergo_ground *ergo_world_ground(ergo_world *world, const ergo_formula *form
     return &always;
 }
 
-static void survey_frame(void *world, const ergo_frame *frame, int sign)
+static void survey_frame(void *world, const ergo_logic_frame *frame, int sign)
 {
     (void)sign;
     for (size_t i = 0; i < frame->n_roles; i++)

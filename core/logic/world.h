@@ -29,7 +29,7 @@ typedef struct {
 
 /* A frame with things in its roles. */
 typedef struct {
-    const ergo_frame *frame;                /* The first that gave it. */
+    const ergo_logic_frame *frame;          /* The first that gave it. */
     ergo_filled_role roles[ERGO_MAX_ROLES]; /* In that frame's order. */
     uint32_t head;                          /* The same for all that share a head and a modality. */
     uint32_t quantity;                      /* Which amount it compares, or ERGO_NONE. */

@@ -21,7 +21,7 @@ const char *ergo_write_query(ergo_arena *arena, ergo_writer *writer, const ergo_
     return arena->failed ? NULL : text;
 }
 
-const char *ergo_refuse(const ergo_scope *scope)
+const char *ergo_refuse_formula(const ergo_scope *scope)
 {
     scope->writer->is_refused = true;
     return scope->writer->dialect->missing;
@@ -78,7 +78,7 @@ const char *ergo_fill_cases(ergo_scope *scope, const char *template, const ergo_
     const ergo_dialect *dialect = scope->writer->dialect;
     const char *named[3] = {0};
     ergo_chars out = {0};
-    for (const char *at = template ? template : ergo_refuse(scope); *at;) {
+    for (const char *at = template ? template : ergo_refuse_formula(scope); *at;) {
         const bool is_view = *at == '%' && at[1] && strchr("smwcdpv", at[1]);
         const char *digit = at + 1 + is_view;
         if (*at != '%' || *digit < '1' || *digit > '3') {
@@ -111,7 +111,8 @@ const char *ergo_template(const ergo_scope *scope, const char *function)
     return ergo_function_named(function)->query[scope->writer->dialect->language];
 }
 
-const char *ergo_texts_join(const ergo_scope *scope, const ergo_texts *texts, const char *joint)
+const char *ergo_texts_join(const ergo_scope *scope, const ergo_formula_texts *texts,
+                            const char *joint)
 {
     ergo_chars out = {0};
     for (size_t i = 0; i < texts->count; i++) {
@@ -121,7 +122,7 @@ const char *ergo_texts_join(const ergo_scope *scope, const ergo_texts *texts, co
     return ergo_chars_text(&out);
 }
 
-bool ergo_texts_have(const ergo_texts *texts, const char *text)
+bool ergo_texts_have(const ergo_formula_texts *texts, const char *text)
 {
     for (size_t i = 0; i < texts->count; i++)
         if (strcmp(texts->items[i], text) == 0)
@@ -129,15 +130,15 @@ bool ergo_texts_have(const ergo_texts *texts, const char *text)
     return false;
 }
 
-void ergo_texts_add(const ergo_scope *scope, ergo_texts *texts, const char *text)
+void ergo_texts_add(const ergo_scope *scope, ergo_formula_texts *texts, const char *text)
 {
     if (!ergo_texts_have(texts, text))
         ERGO_PUSH(scope->writer->arena, texts, text);
 }
 
-ergo_texts ergo_texts_copy(const ergo_scope *scope, const ergo_texts *texts)
+ergo_formula_texts ergo_texts_copy(const ergo_scope *scope, const ergo_formula_texts *texts)
 {
-    ergo_texts copy = {0};
+    ergo_formula_texts copy = {0};
     for (size_t i = 0; i < texts->count; i++)
         ERGO_PUSH(scope->writer->arena, &copy, texts->items[i]);
     return copy;
@@ -287,11 +288,11 @@ ergo_formula ergo_formula_tidy(ergo_scope *scope, const ergo_formula *formula)
     return tidy;
 }
 
-const char *ergo_first_present(ergo_scope *scope, const ergo_texts *texts)
+const char *ergo_first_present(ergo_scope *scope, const ergo_formula_texts *texts)
 {
     if (texts->count < 2)
         return texts->count ? texts->items[0] : scope->writer->dialect->missing;
-    const ergo_texts rest = {texts->items + 1, texts->count - 1, 0};
+    const ergo_formula_texts rest = {texts->items + 1, texts->count - 1, 0};
     return ERGO_WRITE(scope, "otherwise", texts->items[0], ergo_texts_join(scope, &rest, ", "));
 }
 
@@ -299,7 +300,7 @@ ergo_test ergo_formula_present(ergo_scope *scope, const ergo_formula *formula)
 {
     if (formula->is_total || !formula->cases.count)
         return ergo_test_of(scope, formula->is_total);
-    ergo_texts texts = {0};
+    ergo_formula_texts texts = {0};
     for (size_t i = 0; i < formula->cases.count; i++)
         ergo_texts_add(scope, &texts, formula->cases.items[i].text);
     const char *any = formula->whole ? formula->whole : ergo_first_present(scope, &texts);

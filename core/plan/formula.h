@@ -49,7 +49,7 @@ typedef struct {
     const char *whole; /* All its cases as they are shown, if there is a short way to say that. */
 } ergo_formula;
 
-typedef ERGO_VEC(const char *) ergo_texts;
+typedef ERGO_VEC(const char *) ergo_formula_texts;
 
 typedef struct ergo_scope ergo_scope;
 typedef struct ergo_dialect ergo_dialect;
@@ -81,11 +81,11 @@ struct ergo_scope {
     ergo_scope *outer;           /* The scope that it is a subquery of, or NULL. */
     const ergo_formula *columns; /* Of the row. */
     ERGO_VEC(ergo_reached) reached;
-    ergo_texts lines;      /* Joins, or patterns. */
-    ergo_texts conditions; /* In SQL, its WHERE. */
-    bool is_afresh;        /* It shares only the row with `outer`. */
-    bool is_strict;        /* An entry whose hop leads nowhere may be dropped. */
-    bool is_required;      /* So may one that fails the test which is being written. */
+    ergo_formula_texts lines;      /* Joins, or patterns. */
+    ergo_formula_texts conditions; /* In SQL, its WHERE. */
+    bool is_afresh;                /* It shares only the row with `outer`. */
+    bool is_strict;                /* An entry whose hop leads nowhere may be dropped. */
+    bool is_required;              /* So may one that fails the test which is being written. */
     bool has_multiplied;
     /* Where the rows are groups, this gives the aggregates over each. */
     ergo_formula (*measure)(void *grouping, const ergo_expr *aggregate);
@@ -127,7 +127,7 @@ const char *ergo_write_query(ergo_arena *arena, ergo_writer *writer, const ergo_
                              const char *(*write)(ergo_writer *writer, const ergo_plan *plan));
 
 /* Give up. Returns the text of a missing value, with which to go on. */
-const char *ergo_refuse(const ergo_scope *scope);
+const char *ergo_refuse_formula(const ergo_scope *scope);
 
 /* Text. */
 
@@ -141,12 +141,13 @@ const char *ergo_template(const ergo_scope *scope, const char *function);
 #define ERGO_WRITE(scope, function, ...) \
     ERGO_FILL(scope, ergo_template(scope, function), __VA_ARGS__)
 
-const char *ergo_texts_join(const ergo_scope *scope, const ergo_texts *texts, const char *joint);
+const char *ergo_texts_join(const ergo_scope *scope, const ergo_formula_texts *texts,
+                            const char *joint);
 /* Add it, unless it is there. */
-void ergo_texts_add(const ergo_scope *scope, ergo_texts *texts, const char *text);
-bool ergo_texts_have(const ergo_texts *texts, const char *text);
+void ergo_texts_add(const ergo_scope *scope, ergo_formula_texts *texts, const char *text);
+bool ergo_texts_have(const ergo_formula_texts *texts, const char *text);
 
-ergo_texts ergo_texts_copy(const ergo_scope *scope, const ergo_texts *texts);
+ergo_formula_texts ergo_texts_copy(const ergo_scope *scope, const ergo_formula_texts *texts);
 
 /* With `end` in place of each line end that is not inside quotes. */
 const char *ergo_break_lines(const ergo_scope *scope, const char *text, const char *end);
@@ -205,6 +206,6 @@ static inline bool ergo_case_is_places(const ergo_case *it)
 }
 
 /* The first of the texts that is not missing. */
-const char *ergo_first_present(ergo_scope *scope, const ergo_texts *texts);
+const char *ergo_first_present(ergo_scope *scope, const ergo_formula_texts *texts);
 
 #endif

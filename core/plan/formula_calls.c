@@ -7,7 +7,7 @@ ergo_case ergo_case_as_argument(ergo_scope *scope, const ergo_case *it)
     const ergo_dialect *dialect = scope->writer->dialect;
     ergo_case given = *it;
     if (it->is_ancient)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     if (it->kind == ERGO_NODE) {
         given.text = dialect->label(scope, it);
     } else if (it->kind == ERGO_DATE && it->period < ERGO_DAY) {
@@ -113,7 +113,7 @@ const char *ergo_case_ancient_key(ergo_scope *scope, const ergo_case *date, ergo
     const ergo_case plain = {ERGO_FILL(scope, dialect->unsigned_date, date->text), ERGO_DATE,
                              .period = date->period};
     if (date->period == ERGO_WEEK)
-        return ergo_refuse(scope);
+        return ergo_refuse_formula(scope);
     return ERGO_FILL(scope, dialect->ancient_key, date->text,
                      period == ERGO_YEAR ? "\"\"" : truncated(scope, &plain, period));
 }
@@ -154,7 +154,7 @@ static const char *beside(ergo_scope *scope, const ergo_case *it, const ergo_cas
         return date == it ? ergo_case_year(scope, it) : it->text;
     const bool meet = date->period == ERGO_SECOND && rest->kind == ERGO_TIME;
     if (meet && date->is_ancient)
-        return ergo_refuse(scope);
+        return ergo_refuse_formula(scope);
     return meet ? dialect->view(scope, 'c', it) : NULL;
 }
 

@@ -14,7 +14,7 @@ static const char *sortable_text(ergo_scope *scope, const ergo_case *it, bool is
 }
 
 /* A number comes before the dates in the year of that number. */
-static void add_dates(ergo_scope *scope, const ergo_formula *part, ergo_texts *out)
+static void add_dates(ergo_scope *scope, const ergo_formula *part, ergo_formula_texts *out)
 {
     bool has_numbers = false, is_ancient = false, sorts_as_text = true, has_offsets = false;
     for (size_t i = 0; i < part->cases.count; i++) {
@@ -26,9 +26,9 @@ static void add_dates(ergo_scope *scope, const ergo_formula *part, ergo_texts *o
         sorts_as_text &= !is_odd || part->cases.count == 1;
     }
     if (is_ancient && !sorts_as_text)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     sorts_as_text &= is_ancient || !has_offsets;
-    ergo_texts years = {0}, starts = {0};
+    ergo_formula_texts years = {0}, starts = {0};
     for (size_t i = 0; i < part->cases.count; i++) {
         const ergo_case *it = &part->cases.items[i];
         if (it->kind == ERGO_NUMBER) {
@@ -73,7 +73,7 @@ void ergo_order_by(ergo_scope *scope, ergo_order_terms *terms, const ergo_formul
         const ergo_kinds kinds = groups[descending ? ERGO_COUNT(groups) - 1 - g : g];
         const ergo_formula part = ergo_formula_only(scope, formula, kinds);
         const bool has_dates = ergo_formula_only(scope, &part, ERGO_DATES).cases.count > 0;
-        ergo_texts cases = {0}, texts = {0};
+        ergo_formula_texts cases = {0}, texts = {0};
         for (size_t i = 0; !has_dates && i < part.cases.count; i++)
             ergo_texts_add(scope, &cases,
                            sortable_text(scope, &part.cases.items[i], part.cases.count == 1));

@@ -202,7 +202,7 @@ ergo_test ergo_scope_listed(ergo_scope *scope, const ergo_formula *sought,
     ergo_test any = ergo_test_of(scope, false);
     for (size_t c = 0; c < tidy.cases.count; c++) {
         ergo_case *it = &tidy.cases.items[c];
-        ergo_texts list = {0};
+        ergo_formula_texts list = {0};
         for (size_t i = 0; i < things.cases.count; i++)
             if (ergo_case_like(&(ergo_formula){.cases = {it, 1, 1}}, &things.cases.items[i]))
                 ERGO_PUSH(scope->writer->arena, &list, things.cases.items[i].text);

@@ -63,7 +63,7 @@ static ergo_case over_case(ergo_scope *scope, ergo_gathering *g, const ergo_func
     result.source = NULL;
     result.constant = NULL;
     if (of->names && function == g->aggregate->function)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     if (of->is_ancient) {
         const char *ranked = ERGO_FILL(g->scope, dialect->ranked_ancient, of->text,
                                        ergo_case_ancient_key(g->scope, of, of->period));
@@ -151,7 +151,7 @@ static const char *spelt(ergo_scope *scope, const ergo_case *it)
 static ergo_formula as_text(ergo_scope *scope, ergo_gathering *g, const ergo_function *function)
 {
     ergo_formula only = {0};
-    ergo_texts texts = {0};
+    ergo_formula_texts texts = {0};
     for (size_t i = 0; i < g->value.cases.count; i++)
         ergo_texts_add(scope, &texts, spelt(g->scope, &g->value.cases.items[i]));
     const char *text = g->write(g, function, ergo_first_present(g->scope, &texts));

@@ -63,7 +63,7 @@ static ergo_test among(ergo_scope *scope, const ergo_formula *sought, const ergo
 /* The value is the same for every row, so it is joined to them once. */
 static ergo_formula only_cell(ergo_scope *scope, ergo_pattern *rows, size_t column)
 {
-    ergo_texts variables = {0};
+    ergo_formula_texts variables = {0};
     ergo_formula value = ergo_formula_only(scope, &rows->columns[column], ERGO_ANY_VALUE);
     ergo_sparql_add_variables(scope, &variables, &value);
     if (variables.count)
@@ -143,9 +143,9 @@ static const ergo_dialect sparql = {
 };
 
 /* New variables for a shape's cases. */
-static ergo_texts name_cases(const ergo_scope *scope, ergo_formula *shape)
+static ergo_formula_texts name_cases(const ergo_scope *scope, ergo_formula *shape)
 {
-    ergo_texts variables = {0};
+    ergo_formula_texts variables = {0};
     for (size_t i = 0; i < shape->cases.count; i++) {
         ergo_case *it = &shape->cases.items[i];
         it->text = ergo_sparql_fresh(scope, it->kind == ERGO_NODE ? "x" : "v");
@@ -167,9 +167,9 @@ static void match_scan(const ergo_operation *scan, ergo_pattern *out)
     }
     const ergo_formula things = ergo_scope_things(scope, scan, column);
     out->identity = name_cases(scope, column);
-    ergo_texts rows = {0};
+    ergo_formula_texts rows = {0};
     for (size_t t = 0; t < things.cases.count; t++) {
-        ergo_texts cells = {0};
+        ergo_formula_texts cells = {0};
         for (size_t i = 0; i < column->cases.count; i++) {
             const ergo_case *own = ergo_case_like(
                 &(ergo_formula){.cases = {&things.cases.items[t], 1, 1}}, &column->cases.items[i]);
@@ -343,10 +343,10 @@ static const char *write_select(ergo_pattern *rows, const ergo_operation *result
 {
     ergo_scope *scope = &rows->scope;
     ergo_names taken = {0};
-    ergo_texts shown = {0}, variables = {0};
+    ergo_formula_texts shown = {0}, variables = {0};
     name_of_column(scope, &taken, "missing");
     for (size_t c = 0; c < rows->width; c++) {
-        ergo_texts terms = {0};
+        ergo_formula_texts terms = {0};
         for (size_t i = 0; i < rows->columns[c].cases.count; i++)
             ergo_texts_add(scope, &terms,
                            ergo_sparql_term(scope, &rows->columns[c].cases.items[i]));
@@ -370,13 +370,13 @@ static const char *write_select(ergo_pattern *rows, const ergo_operation *result
     const char *inner = ergo_sparql_subquery(
         scope, ERGO_TEXT(scope, "DISTINCT %s", ergo_pattern_list(scope, &variables)), "");
     if (!shows_identity && rows->has_many_places)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     const char *order = ergo_sparql_order(scope, &rows->order);
-    return ERGO_TEXT(
-        scope, "SELECT %s%s %s%s%s", shows_identity ? "DISTINCT " : "",
-        ergo_texts_join(scope, &shown, " "),
-        ergo_sparql_group(scope, shows_identity ? &scope->lines : &(ergo_texts){&inner, 1, 1}),
-        *order ? "\n" : "", order);
+    return ERGO_TEXT(scope, "SELECT %s%s %s%s%s", shows_identity ? "DISTINCT " : "",
+                     ergo_texts_join(scope, &shown, " "),
+                     ergo_sparql_group(scope, shows_identity ? &scope->lines
+                                                             : &(ergo_formula_texts){&inner, 1, 1}),
+                     *order ? "\n" : "", order);
 }
 
 static const char *write_query(ergo_writer *writer, const ergo_plan *plan)

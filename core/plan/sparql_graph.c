@@ -19,7 +19,7 @@ static const char *predicate_of(const ergo_scope *scope, const ergo_relation *re
 }
 
 /* Add the relations that have this meaning, in the order in which the files first use them. */
-static void add_predicates(const ergo_scope *scope, ergo_meaning meaning, ergo_texts *list)
+static void add_predicates(const ergo_scope *scope, ergo_meaning meaning, ergo_formula_texts *list)
 {
     const ergo_graph *graph = scope->writer->graph;
     for (size_t r = 0; r < graph->relations.count; r++)
@@ -27,7 +27,7 @@ static void add_predicates(const ergo_scope *scope, ergo_meaning meaning, ergo_t
             ergo_texts_add(scope, list, predicate_of(scope, &graph->relations.items[r]));
 }
 
-static const char *either_path(const ergo_scope *scope, const ergo_texts *predicates)
+static const char *either_path(const ergo_scope *scope, const ergo_formula_texts *predicates)
 {
     const char *text = ergo_texts_join(scope, predicates, "|");
     return predicates->count > 1         ? ERGO_TEXT(scope, "(%s)", text)
@@ -38,7 +38,7 @@ static const char *either_path(const ergo_scope *scope, const ergo_texts *predic
 /* Where there are no classes, every node of a fact is a thing. */
 static void put_every_node(ergo_scope *scope, const char *x)
 {
-    ergo_texts names = {0};
+    ergo_formula_texts names = {0};
     ergo_texts_add(scope, &names, ERGO_RDF_LABEL);
     ergo_texts_add(scope, &names, ERGO_RDF_ALIAS);
     add_predicates(scope, ERGO_LABEL, &names);
@@ -63,7 +63,7 @@ void ergo_sparql_class(ergo_scope *scope, const char *variable, uint32_t class)
         put_every_node(scope, variable);
         return;
     }
-    ergo_texts types = {0}, subclasses = {0};
+    ergo_formula_texts types = {0}, subclasses = {0};
     add_predicates(scope, ERGO_TYPE, &types);
     add_predicates(scope, ERGO_SUBCLASS, &subclasses);
     const char *path = subclasses.count ? ERGO_TEXT(scope, "%s/%s*", either_path(scope, &types),
@@ -80,7 +80,7 @@ static const char *path_called(const ergo_scope *scope, ergo_word_class class)
 {
     ergo_arena *arena = scope->writer->arena;
     const ergo_graph *graph = scope->writer->graph;
-    ergo_texts found = {0};
+    ergo_formula_texts found = {0};
     ergo_chars buffer = {0};
     for (const ergo_relation *it = graph->relations.items;
          it < graph->relations.items + graph->relations.count; it++)
@@ -96,7 +96,7 @@ static const char *given_labels(const ergo_scope *scope)
 {
     const ergo_graph *graph = scope->writer->graph;
     const json_t *ids = json_object_get(graph->about, "relabelled");
-    ergo_texts rows = {0};
+    ergo_formula_texts rows = {0};
     for (size_t i = 0; i < json_array_size(ids); i++) {
         const char *id = json_string_value(json_array_get(ids, i));
         const uint32_t node =
@@ -116,7 +116,7 @@ static const char *given_labels(const ergo_scope *scope)
  * names. */
 static const char *label_in_turtle(ergo_scope *scope, const char *x)
 {
-    ergo_texts predicates = {0}, rows = {0}, ways = {0};
+    ergo_formula_texts predicates = {0}, rows = {0}, ways = {0};
     add_predicates(scope, ERGO_LABEL, &predicates);
     ergo_texts_add(scope, &predicates, ERGO_RDF_LABEL);
     for (size_t i = 0; i < predicates.count; i++)
@@ -173,7 +173,7 @@ static const char *seconds_of_duration(ergo_scope *scope, const char *term)
     } units[] = {{"[^T]*?", "Y", 31556952}, {"[^T]*?", "M", 2629746}, {"[^T]*?", "W", 604800},
                  {"[^T]*?", "D", 86400},    {".*T.*?", "H", 3600},    {".*T.*?", "M", 60},
                  {".*T.*?", "S", 1}};
-    ergo_texts parts = {0};
+    ergo_formula_texts parts = {0};
     for (size_t i = 0; i < ERGO_COUNT(units); i++)
         ergo_texts_add(
             scope, &parts,
@@ -290,7 +290,7 @@ static void put_triple(ergo_scope *scope, const char *subject, ergo_hop hop, con
         return;
     }
     if (hop.repeats)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     const char *restriction = ergo_sparql_fresh(scope, "restriction");
     ERGO_LINE(
         scope,
@@ -346,7 +346,7 @@ static void put_back(ergo_scope *scope, ergo_scope *into, ergo_hop hop, const er
 /* The export adds rdf:type for a class's subclasses, and for other relations of that meaning. */
 static bool differs_in_export(const ergo_scope *scope, const char *predicate)
 {
-    ergo_texts sources = {0};
+    ergo_formula_texts sources = {0};
     add_predicates(scope, ERGO_TYPE, &sources);
     add_predicates(scope, ERGO_SUBCLASS, &sources);
     return sources.count > 1 && strcmp(predicate, ERGO_RDF_TYPE) == 0;
@@ -360,7 +360,7 @@ ergo_formula ergo_sparql_hop(ergo_scope *scope, const ergo_formula *from, ergo_h
     if (!relation->triples || (!is_back && !thing))
         return (ergo_formula){0};
     if (differs_in_export(scope, predicate_of(scope, relation)))
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     const char *end = ergo_sparql_fresh(scope, is_back || relation->kind == ERGO_NODE ? "x" : "v");
     ergo_scope optional = {.writer = scope->writer}, *into = scope->is_strict ? scope : &optional;
     ergo_formula reached = ergo_formula_of(scope, (ergo_case){end, .kind = ERGO_NODE}, true);

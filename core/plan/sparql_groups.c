@@ -5,14 +5,15 @@
 
 typedef struct {
     ergo_scope *input, *groups;
-    ergo_texts joints; /* The variables of both that give a group. */
-    ergo_texts identity;
+    ergo_formula_texts joints; /* The variables of both that give a group. */
+    ergo_formula_texts identity;
 } grouping;
 
-static const char *sorted_by(ergo_scope *scope, const ergo_formula *value, ergo_texts *variables)
+static const char *sorted_by(ergo_scope *scope, const ergo_formula *value,
+                             ergo_formula_texts *variables)
 {
     ergo_order_terms terms = {0};
-    ergo_texts keys = {0};
+    ergo_formula_texts keys = {0};
     ergo_order_by(scope, &terms, value, false);
     for (size_t i = 0; i < terms.count; i++) {
         const char *key = ergo_sparql_variable(scope, terms.items[i].text);
@@ -27,7 +28,7 @@ static const char *write_measure(ergo_gathering *g, const ergo_function *functio
 {
     const grouping *it = g->context;
     ergo_scope values = {g->scope->writer, .lines = ergo_texts_copy(g->scope, &g->scope->lines)};
-    ergo_texts variables = ergo_texts_copy(&values, &it->joints);
+    ergo_formula_texts variables = ergo_texts_copy(&values, &it->joints);
     for (size_t i = 0; !function->ignores_repeats && g->row_owns && i < it->identity.count; i++)
         ergo_texts_add(&values, &variables, it->identity.items[i]);
     for (size_t i = 0; !function->ignores_repeats && i < g->places.count; i++) {
@@ -130,7 +131,7 @@ void ergo_sparql_grouped(ergo_pattern *input, const ergo_operation *aggregate, e
         out->columns[k] = wanted ? ergo_sparql_named(groups, &wanted->columns[k], true) : keys[k];
         ergo_sparql_add_variables(scope, &out->identity, &out->columns[k]);
     }
-    ergo_texts listed = ergo_texts_copy(scope, &out->identity);
+    ergo_formula_texts listed = ergo_texts_copy(scope, &out->identity);
     if (wanted) {
         const ergo_joints joints = ergo_pattern_joints(groups, out->columns, scope, keys, n_keys);
         for (size_t i = 0; i < ERGO_MIN(joints.own.count, joints.renamed.count); i++) {

@@ -10,7 +10,7 @@ void ergo_pattern_start(ergo_writer *writer, ergo_pattern *pattern)
 void ergo_pattern_make_distinct(ergo_pattern *pattern, size_t width)
 {
     pattern->width = width;
-    pattern->identity = (ergo_texts){0};
+    pattern->identity = (ergo_formula_texts){0};
     pattern->has_many_places = pattern->order.count > 0;
     for (size_t c = 0; c < width; c++) {
         pattern->columns[c] = ergo_sparql_named(&pattern->scope, &pattern->columns[c], true);
@@ -53,7 +53,7 @@ ergo_joints ergo_pattern_joints(ergo_scope *scope, const ergo_formula *own, ergo
     return joints;
 }
 
-void ergo_pattern_read_by(ergo_scope *root, const ergo_expr *expr, ergo_texts *joints)
+void ergo_pattern_read_by(ergo_scope *root, const ergo_expr *expr, ergo_formula_texts *joints)
 {
     const ergo_formula *column = expr->form == ERGO_PATH ? &root->columns[expr->column] : NULL;
     for (size_t i = 0; column && i < column->cases.count; i++)
@@ -66,7 +66,7 @@ void ergo_pattern_read_by(ergo_scope *root, const ergo_expr *expr, ergo_texts *j
         ergo_pattern_read_by(root, expr->where, joints);
 }
 
-const char *ergo_pattern_list(const ergo_scope *scope, const ergo_texts *variables)
+const char *ergo_pattern_list(const ergo_scope *scope, const ergo_formula_texts *variables)
 {
     return variables->count ? ergo_texts_join(scope, variables, " ")
                             : ERGO_TEXT(scope, "(1 AS %s)", ergo_sparql_fresh(scope, "v"));

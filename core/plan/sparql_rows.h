@@ -11,7 +11,7 @@ typedef struct {
     ergo_scope scope;
     ergo_formula columns[ERGO_MAX_TABLE_COLUMNS]; /* Their cases are variables. */
     size_t width;
-    ergo_texts identity; /* The variables that tell its rows apart. */
+    ergo_formula_texts identity; /* The variables that tell its rows apart. */
     ergo_order_terms order;
     bool has_many_places; /* A row may have several places in the order, and the first counts. */
 } ergo_pattern;
@@ -27,16 +27,16 @@ ergo_scope ergo_pattern_copy(ergo_scope *scope);
 /* Variables of two scopes to join by, so that their first `width` formulas are the same or both
  * missing. `renamed` is what a SELECT over the second must list to give them the first's names. */
 typedef struct {
-    ergo_texts own, renamed;
+    ergo_formula_texts own, renamed;
 } ergo_joints;
 
 ergo_joints ergo_pattern_joints(ergo_scope *scope, const ergo_formula *own, ergo_scope *other_scope,
                                 const ergo_formula *others, size_t width);
 
 /* Add variables to join by for the columns that an expression reads. */
-void ergo_pattern_read_by(ergo_scope *root, const ergo_expr *expr, ergo_texts *joints);
+void ergo_pattern_read_by(ergo_scope *root, const ergo_expr *expr, ergo_formula_texts *joints);
 
 /* "(1 AS ?v)" if there are none. */
-const char *ergo_pattern_list(const ergo_scope *scope, const ergo_texts *variables);
+const char *ergo_pattern_list(const ergo_scope *scope, const ergo_formula_texts *variables);
 
 #endif

@@ -12,7 +12,7 @@ const char *ergo_sparql_fresh(const ergo_scope *scope, const char *stem)
     return ERGO_TEXT(scope, "?%s%u", stem, ++ergo_sparql_writer_of(scope)->variables);
 }
 
-const char *ergo_sparql_group(const ergo_scope *scope, const ergo_texts *lines)
+const char *ergo_sparql_group(const ergo_scope *scope, const ergo_formula_texts *lines)
 {
     const char *text = ergo_texts_join(scope, lines, "\n");
     return lines->count < 2 && strlen(text) <= SHORT_LINE
@@ -39,7 +39,7 @@ void ergo_sparql_require_present(ergo_scope *scope, ergo_formula *formula)
     ergo_sparql_require(scope, ergo_formula_present(scope, formula));
     /* A FILTER waits for the end of its group, by when a later pattern could have bound it. */
     const char *group = ergo_sparql_group(scope, &scope->lines);
-    scope->lines = (ergo_texts){0};
+    scope->lines = (ergo_formula_texts){0};
     ergo_texts_add(scope, &scope->lines, group);
     formula->is_total = formula->cases.count > 0;
 }
@@ -92,7 +92,7 @@ const char *ergo_sparql_joint(ergo_scope *scope, const char *text, bool is_total
         scope, is_total ? text : ERGO_WRITE(scope, "otherwise", text, "<urn:ergo:missing>"));
 }
 
-void ergo_sparql_add_variables(const ergo_scope *scope, ergo_texts *list,
+void ergo_sparql_add_variables(const ergo_scope *scope, ergo_formula_texts *list,
                                const ergo_formula *formula)
 {
     for (size_t i = 0; i < formula->cases.count; i++)
@@ -201,7 +201,7 @@ const char *ergo_sparql_view(ergo_scope *scope, char letter, const ergo_case *of
         return ERGO_FILL(scope, first_days[of->period], of->text);
     case 'p':
         return ergo_case_is_places(of) ? ERGO_TEXT(scope, "1e%d", (int)of->constant->digits)
-                                       : ergo_refuse(scope);
+                                       : ergo_refuse_formula(scope);
     default:
         return ergo_sparql_variable(scope, of->text);
     }

@@ -23,7 +23,7 @@ static inline ergo_sparql_writer *ergo_sparql_writer_of(const ergo_scope *scope)
 const char *ergo_sparql_fresh(const ergo_scope *scope, const char *stem);
 
 /* The lines, in braces. */
-const char *ergo_sparql_group(const ergo_scope *scope, const ergo_texts *lines);
+const char *ergo_sparql_group(const ergo_scope *scope, const ergo_formula_texts *lines);
 
 /* "{ SELECT what { the scope's lines } rest }" */
 const char *ergo_sparql_subquery(const ergo_scope *scope, const char *what, const char *rest);
@@ -43,7 +43,7 @@ ergo_formula ergo_sparql_named(ergo_scope *scope, const ergo_formula *formula, b
 const char *ergo_sparql_joint(ergo_scope *scope, const char *text, bool is_total);
 
 /* Add the variables of a formula whose cases are variables. */
-void ergo_sparql_add_variables(const ergo_scope *scope, ergo_texts *list,
+void ergo_sparql_add_variables(const ergo_scope *scope, ergo_formula_texts *list,
                                const ergo_formula *formula);
 
 /* A value as the export has it, but a duration as its seconds. */

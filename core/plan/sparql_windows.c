@@ -6,13 +6,13 @@
 typedef struct {
     ergo_pattern *rows;
     ergo_scope *scope;
-    ergo_texts parts; /* Variables to join by. */
+    ergo_formula_texts parts; /* Variables to join by. */
     ergo_order_terms by;
 } window;
 
 const char *ergo_sparql_order(const ergo_scope *scope, const ergo_order_terms *terms)
 {
-    ergo_texts keys = {0};
+    ergo_formula_texts keys = {0};
     for (size_t i = 0; i < terms->count; i++) {
         const ergo_order_term *it = &terms->items[i];
         if (!it->is_total && !it->descending) /* What is unbound sorts lowest. */
@@ -40,7 +40,7 @@ static ergo_formula key_value(ergo_scope *scope, const ergo_spec *key)
 }
 
 /* New variables for the terms, and in `renamed` how a SELECT gives them. */
-static ergo_order_terms rename_terms(const window *w, ergo_texts *renamed)
+static ergo_order_terms rename_terms(const window *w, ergo_formula_texts *renamed)
 {
     ergo_order_terms others = {0};
     for (size_t i = 0; i < w->by.count; i++) {
@@ -53,7 +53,8 @@ static ergo_order_terms rename_terms(const window *w, ergo_texts *renamed)
     return others;
 }
 
-static void add_renamed(const ergo_scope *scope, ergo_texts *list, const ergo_texts *variables)
+static void add_renamed(const ergo_scope *scope, ergo_formula_texts *list,
+                        const ergo_formula_texts *variables)
 {
     for (size_t i = 0; i < variables->count; i++)
         ergo_texts_add(
@@ -61,7 +62,8 @@ static void add_renamed(const ergo_scope *scope, ergo_texts *list, const ergo_te
             ERGO_TEXT(scope, "(%s AS %s)", variables->items[i], ergo_sparql_fresh(scope, "row")));
 }
 
-static const char *distinct_rows(const ergo_scope *scope, const ergo_texts *list, const char *rest)
+static const char *distinct_rows(const ergo_scope *scope, const ergo_formula_texts *list,
+                                 const char *rest)
 {
     return ergo_sparql_subquery(
         scope, ERGO_TEXT(scope, "DISTINCT %s", ergo_pattern_list(scope, list)), rest);
@@ -71,7 +73,7 @@ static const char *distinct_rows(const ergo_scope *scope, const ergo_texts *list
 static void keep_first(window *w, const ergo_operation *limit)
 {
     ergo_scope *scope = w->scope;
-    ergo_texts list = {0};
+    ergo_formula_texts list = {0};
     const ergo_order_terms last = rename_terms(w, &list);
     const char *found = ergo_sparql_fresh(scope, "found");
     ergo_texts_add(scope, &list, ERGO_TEXT(scope, "(true AS %s)", found));
@@ -94,11 +96,12 @@ static void keep_first(window *w, const ergo_operation *limit)
 
 /* For each row, the sum of `value` over those of its part that are not after it; or with no
  * `value`, how many are before it. Each counts once for each value of `identity`. */
-static const char *over_earlier(window *w, const char *value, const ergo_texts *identity)
+static const char *over_earlier(window *w, const char *value, const ergo_formula_texts *identity)
 {
     ergo_scope *scope = w->scope, pairs = {.writer = scope->writer};
-    ergo_texts own = ergo_texts_copy(scope, &w->parts), list = ergo_texts_copy(scope, &w->parts),
-               joints = ergo_texts_copy(scope, &w->parts);
+    ergo_formula_texts own = ergo_texts_copy(scope, &w->parts),
+                       list = ergo_texts_copy(scope, &w->parts),
+                       joints = ergo_texts_copy(scope, &w->parts);
     for (size_t i = 0; i < w->by.count; i++) {
         ergo_texts_add(scope, &joints,
                        ergo_sparql_joint(scope, w->by.items[i].text, w->by.items[i].is_total));
@@ -130,7 +133,7 @@ static const char *over_earlier(window *w, const char *value, const ergo_texts *
 static void keep_first_of_parts(window *w, const ergo_operation *limit)
 {
     const char *before =
-        over_earlier(w, NULL, limit->exact_place ? &(ergo_texts){0} : &w->rows->identity);
+        over_earlier(w, NULL, limit->exact_place ? &(ergo_formula_texts){0} : &w->rows->identity);
     ERGO_LINE(w->scope, "FILTER(COALESCE(%s, 0) %s %zu)", before,
               limit->exact_place ? "=" : "<=", limit->count - 1);
 }
@@ -143,7 +146,7 @@ static void add_window(window *w, const ergo_operation *step, ergo_test has_key)
     ergo_formula *column = &w->rows->columns[w->rows->width];
     *column = (ergo_formula){0};
     if (step->op == ERGO_CHANGE)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     if (!number)
         return;
     const bool is_share = step->op == ERGO_SHARE, is_rough = is_share || number->has_fractions;

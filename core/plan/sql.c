@@ -120,7 +120,7 @@ static void name_columns(ergo_select *select, const ergo_operation *step)
 
 /* Add the texts that a row of `own` has for each case of `shape`. */
 static const char *in_shape(const ergo_select *shape, const ergo_formula *own,
-                            const ergo_texts *names, ergo_texts *out)
+                            const ergo_formula_texts *names, ergo_formula_texts *out)
 {
     const ergo_scope *scope = &shape->scope;
     for (size_t c = 0; c < shape->width; c++)
@@ -146,11 +146,11 @@ static void select_listed(ergo_writer *writer, const ergo_operation *scan, ergo_
         return;
     }
     name_columns(out, scan);
-    ergo_texts rows = {0}, names = {0};
+    ergo_formula_texts rows = {0}, names = {0};
     for (size_t i = 0; i < things.cases.count; i++) {
         const ergo_formula one = {.cases = {&things.cases.items[i], 1, 1}};
         ERGO_PUSH(writer->arena, &rows,
-                  ERGO_TEXT(scope, "(%s)", in_shape(out, &one, NULL, &(ergo_texts){0})));
+                  ERGO_TEXT(scope, "(%s)", in_shape(out, &one, NULL, &(ergo_formula_texts){0})));
     }
     for (size_t i = 0; i < out->columns->cases.count; i++)
         ergo_texts_add(scope, &names, ERGO_TEXT(scope, "column%zu", i + 1));
@@ -247,8 +247,8 @@ static void select_union(const ergo_operation *step, ergo_select *out)
     for (size_t i = 0; i < 2; i++)
         select_rows(out->scope.writer, i ? step->other : step->input, false, &sides[i]);
     align(&sides[0], &sides[1], step, out);
-    const ergo_texts names = ergo_select_case_names(out);
-    ergo_texts columns[2] = {0};
+    const ergo_formula_texts names = ergo_select_case_names(out);
+    ergo_formula_texts columns[2] = {0};
     for (size_t i = 0; i < 2; i++)
         in_shape(out, sides[i].columns, i ? NULL : &names, &columns[i]);
     const char *both =
@@ -269,7 +269,7 @@ static ergo_test matches(ergo_select *select, const ergo_operation *step)
     ergo_select_make_plain(select);
     ergo_select_make_plain(&other);
     align(select, &other, step, &shape);
-    ergo_texts own = {0}, others = {0};
+    ergo_formula_texts own = {0}, others = {0};
     in_shape(&shape, select->columns, NULL, &own);
     in_shape(&shape, other.columns, NULL, &others);
     for (size_t i = 0; i < ERGO_MIN(own.count, others.count); i++)
@@ -370,7 +370,7 @@ static void select_rows(ergo_writer *writer, const ergo_operation *step, bool or
 
 static const char *shown(ergo_scope *scope, const ergo_formula *column)
 {
-    ergo_texts texts = {0};
+    ergo_formula_texts texts = {0};
     bool is_as_stored = true;
     for (size_t i = 0; i < column->cases.count; i++) {
         const ergo_case *it = &column->cases.items[i];
@@ -392,10 +392,10 @@ static bool has_own_name(const ergo_select *select, size_t column)
 }
 
 /* GROUP BY and ORDER BY then name a column that is worked out, and need not say it all again. */
-static ergo_texts show_columns(ergo_select *select)
+static ergo_formula_texts show_columns(ergo_select *select)
 {
     ergo_scope *scope = &select->scope;
-    ergo_texts columns = {0};
+    ergo_formula_texts columns = {0};
     for (size_t c = 0; c < select->width; c++) {
         const char *text = shown(scope, &select->columns[c]);
         const char *name = ergo_db_quote(scope->writer->arena, select->names[c]);
@@ -420,9 +420,9 @@ static const char *write_statement(ergo_writer *writer, const ergo_plan *plan)
     ergo_select select;
     ergo_scope *scope = &select.scope;
     select_rows(writer, ergo_plan_result(plan), true, &select);
-    ergo_texts tables = {0};
+    ergo_formula_texts tables = {0};
     ergo_order_tidy(scope, &select.order, select.order.count - (select.order.count > 0));
-    const ergo_texts columns = show_columns(&select);
+    const ergo_formula_texts columns = show_columns(&select);
     const char *order = ergo_sql_order(scope, &select.order);
     for (size_t i = 0; i < ERGO_MIN(w->names.count, w->bodies.count); i++)
         ergo_texts_add(scope, &tables,

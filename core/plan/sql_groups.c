@@ -18,7 +18,7 @@ typedef struct {
 static const char *template_of(const ergo_gathering *g, const ergo_function *function)
 {
     const char *template = function->query[g->scope->writer->dialect->language];
-    return template ? template : ergo_refuse(g->scope);
+    return template ? template : ergo_refuse_formula(g->scope);
 }
 
 static bool takes_table(const ergo_gathering *g, const ergo_function *function)
@@ -49,7 +49,8 @@ static ergo_owner owner_of(const ergo_expr *aggregate)
     return aggregate->n_args ? ergo_expr_owner(aggregate->args[0]) : (ergo_owner){0};
 }
 
-static void add_cases(const ergo_scope *scope, ergo_texts *columns, const ergo_formula *formula)
+static void add_cases(const ergo_scope *scope, ergo_formula_texts *columns,
+                      const ergo_formula *formula)
 {
     for (size_t i = 0; i < formula->cases.count; i++)
         ergo_sql_add_column(scope, columns, "once_for", formula->cases.items[i].text);
@@ -58,7 +59,8 @@ static void add_cases(const ergo_scope *scope, ergo_texts *columns, const ergo_f
 /* Add the value, and what it counts once for, to the columns. Returns the list, and sets the order.
  */
 static const char *list_values(ergo_gathering *g, const ergo_function *function, const char *of,
-                               bool may_repeat, ergo_texts *columns, ergo_order_terms *order)
+                               bool may_repeat, ergo_formula_texts *columns,
+                               ergo_order_terms *order)
 {
     ergo_scope *scope = g->scope;
     const bool is_list = function->mixing == ERGO_KINDS_AS_TEXT;
@@ -79,7 +81,7 @@ static const char *list_values(ergo_gathering *g, const ergo_function *function,
 
 /* The aggregate over the column `value` of a table, in the rows that pass the tests. */
 static const char *over_table(ergo_gathering *g, const ergo_function *function, const char *table,
-                              ergo_texts tests, const ergo_order_terms *order)
+                              ergo_formula_texts tests, const ergo_order_terms *order)
 {
     const char *from = ERGO_TEXT(g->scope, "FROM %s", table);
     ergo_scope rows = {g->scope->writer, .lines = {&from, 1, 1}, .conditions = tests};
@@ -103,11 +105,12 @@ static const char *write_for_row(ergo_gathering *g, const ergo_function *functio
         scope->lines.count && g->aggregate->n_args && g->aggregate->args[0]->form == ERGO_PATH;
     if (reads_own && (!may_repeat || function->ignores_repeats) && !takes_table(g, function))
         return ergo_sql_brackets(scope, ergo_sql_query(scope, call(g, function, of)));
-    ergo_texts columns = {0};
+    ergo_formula_texts columns = {0};
     ergo_order_terms order = {0};
     const char *values =
         ergo_sql_query(scope, list_values(g, function, of, may_repeat, &columns, &order));
-    return over_table(g, function, ergo_sql_brackets(scope, values), (ergo_texts){0}, &order);
+    return over_table(g, function, ergo_sql_brackets(scope, values), (ergo_formula_texts){0},
+                      &order);
 }
 
 ergo_formula ergo_sql_row_aggregate(ergo_scope *scope, const ergo_expr *aggregate)
@@ -145,7 +148,7 @@ static const char *write_apart(ergo_gathering *g, const ergo_function *function,
     for (size_t i = 1; i < g->scope->lines.count; i++)
         ergo_texts_add(&all, &all.lines, g->scope->lines.items[i]);
     ergo_texts_add(&all, &all.conditions, g->test.text);
-    ergo_texts columns = {0}, names = {0}, wanted = {0}, tests = {0};
+    ergo_formula_texts columns = {0}, names = {0}, wanted = {0}, tests = {0};
     for (size_t k = 0; k < context->n_keys; k++) {
         const ergo_formula *own = &context->keys[k], *group = &context->groups->columns[k];
         const ergo_formula both = ergo_formula_either(&all, own, group);

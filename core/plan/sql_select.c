@@ -19,7 +19,7 @@ static bool is_whole_number(const char *text)
 
 const char *ergo_sql_order(const ergo_scope *scope, const ergo_order_terms *terms)
 {
-    ergo_texts parts = {0};
+    ergo_formula_texts parts = {0};
     for (size_t i = 0; i < terms->count; i++) {
         const ergo_order_term *it = &terms->items[i];
         const char *way = it->descending ? " DESC" : it->is_total ? "" : " NULLS LAST";
@@ -48,15 +48,16 @@ const char *ergo_sql_with(const ergo_scope *scope, const char *stem, const char 
     return name;
 }
 
-const char *ergo_sql_add_column(const ergo_scope *scope, ergo_texts *columns, const char *stem,
-                                const char *text)
+const char *ergo_sql_add_column(const ergo_scope *scope, ergo_formula_texts *columns,
+                                const char *stem, const char *text)
 {
     const char *name = ERGO_TEXT(scope, "%s%zu", stem, columns->count + 1);
     ERGO_PUSH(scope->writer->arena, columns, ERGO_TEXT(scope, "%s AS %s", text, name));
     return name;
 }
 
-static const char *clause(const ergo_scope *scope, const char *opening, const ergo_texts *tests)
+static const char *clause(const ergo_scope *scope, const char *opening,
+                          const ergo_formula_texts *tests)
 {
     ergo_scope spare = {.writer = scope->writer};
     ergo_test all = ergo_test_of(scope, true);
@@ -72,7 +73,7 @@ const char *ergo_sql_query(const ergo_scope *scope, const char *columns)
                      clause(scope, "WHERE", &scope->conditions));
 }
 
-const char *ergo_select_text(const ergo_select *select, const ergo_texts *columns)
+const char *ergo_select_text(const ergo_select *select, const ergo_formula_texts *columns)
 {
     const ergo_scope *scope = &select->scope;
     const char *list = columns->count ? ergo_texts_join(scope, columns, ", ") : "NULL";
@@ -95,18 +96,18 @@ const char *ergo_select_text(const ergo_select *select, const ergo_texts *column
 const char *ergo_select_one(const ergo_select *select, const char *column)
 {
     const ergo_scope *scope = &select->scope;
-    const char *query = ergo_select_text(select, &(ergo_texts){&column, 1, 1});
+    const char *query = ergo_select_text(select, &(ergo_formula_texts){&column, 1, 1});
     const char *inner = strstr(query + (*query != '\0'), "SELECT ");
     if (inner && strstr(inner + 1, "SELECT "))
         query = ERGO_TEXT(scope, "SELECT * FROM %s", ergo_sql_with(scope, "step", query));
     return ergo_sql_brackets(scope, query);
 }
 
-ergo_texts ergo_select_case_names(const ergo_select *select)
+ergo_formula_texts ergo_select_case_names(const ergo_select *select)
 {
     ergo_arena *arena = select->scope.writer->arena;
     ergo_names taken = {0};
-    ergo_texts names = {0};
+    ergo_formula_texts names = {0};
     ergo_db_unique(arena, &taken, "true"); /* SQLite renames a subquery's columns of these names. */
     ergo_db_unique(arena, &taken, "false");
     for (size_t c = 0; c < select->width; c++)
@@ -116,11 +117,11 @@ ergo_texts ergo_select_case_names(const ergo_select *select)
     return names;
 }
 
-void ergo_select_from(ergo_select *select, const char *table, const ergo_texts *names)
+void ergo_select_from(ergo_select *select, const char *table, const ergo_formula_texts *names)
 {
     ergo_scope *scope = &select->scope;
     *scope = (ergo_scope){.writer = scope->writer, .columns = select->columns};
-    select->groups = select->having = select->aggregates = (ergo_texts){0};
+    select->groups = select->having = select->aggregates = (ergo_formula_texts){0};
     select->is_grouped = select->is_windowed = select->is_distinct = false;
     ergo_texts_add(scope, &scope->lines, ERGO_TEXT(scope, "FROM %s", table));
     for (size_t c = 0, n = 0; c < select->width; c++) {
@@ -157,7 +158,7 @@ static const char *counterpart(const ergo_select *select, const ergo_formula *be
 void ergo_select_nest(ergo_select *select)
 {
     ergo_scope *scope = &select->scope;
-    ergo_texts names = ergo_select_case_names(select), columns = {0};
+    ergo_formula_texts names = ergo_select_case_names(select), columns = {0};
     ergo_formula before[ERGO_COUNT(select->columns)];
     memcpy(before, select->columns, sizeof before);
     for (size_t c = 0; c < select->width; c++)

@@ -9,7 +9,7 @@
 typedef struct {
     ergo_writer writer; /* First, so that a scope leads here. */
     ergo_db db;
-    ergo_texts names, bodies; /* Of the WITH tables. */
+    ergo_formula_texts names, bodies; /* Of the WITH tables. */
     bool is_recursive;
 } ergo_sql_writer;
 
@@ -19,8 +19,9 @@ typedef struct {
     ergo_formula columns[ERGO_MAX_TABLE_COLUMNS + 1]; /* The last is for a row's place. */
     const char *names[ERGO_MAX_TABLE_COLUMNS + 1];
     size_t width;
-    ergo_texts groups, having;
-    ergo_texts aggregates; /* The calls that make it one row, if it is grouped by nothing. */
+    ergo_formula_texts groups, having;
+    ergo_formula_texts
+        aggregates; /* The calls that make it one row, if it is grouped by nothing. */
     ergo_order_terms order;
     bool is_grouped, is_windowed, is_distinct;
     bool is_set; /* No two rows have the same first column. */
@@ -35,10 +36,10 @@ static inline ergo_sql_writer *ergo_sql_writer_of(const ergo_scope *scope)
 void ergo_select_start(ergo_writer *writer, ergo_select *select);
 
 /* Give it a FROM of a WITH table, whose columns have these names: one for each case of its own. */
-void ergo_select_from(ergo_select *select, const char *table, const ergo_texts *names);
+void ergo_select_from(ergo_select *select, const char *table, const ergo_formula_texts *names);
 
 /* Names for a WITH table's columns, as ergo_select_from() wants them. */
-ergo_texts ergo_select_case_names(const ergo_select *select);
+ergo_formula_texts ergo_select_case_names(const ergo_select *select);
 
 /* Make it a WITH table, and select all of that. */
 void ergo_select_nest(ergo_select *select);
@@ -56,7 +57,7 @@ void ergo_select_group_by(ergo_select *select, size_t n_columns);
 void ergo_select_require(ergo_select *select, ergo_test test);
 
 /* All its clauses but ORDER BY, with these as its columns. */
-const char *ergo_select_text(const ergo_select *select, const ergo_texts *columns);
+const char *ergo_select_text(const ergo_select *select, const ergo_formula_texts *columns);
 
 /* A query in brackets, for one text that the select gives. */
 const char *ergo_select_one(const ergo_select *select, const char *column);
@@ -73,7 +74,7 @@ const char *ergo_sql_with(const ergo_scope *scope, const char *stem, const char 
 const char *ergo_sql_order(const ergo_scope *scope, const ergo_order_terms *terms);
 
 /* Add a column to a list, and give it a name from `stem` and its number. Returns the name. */
-const char *ergo_sql_add_column(const ergo_scope *scope, ergo_texts *columns, const char *stem,
-                                const char *text);
+const char *ergo_sql_add_column(const ergo_scope *scope, ergo_formula_texts *columns,
+                                const char *stem, const char *text);
 
 #endif

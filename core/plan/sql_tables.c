@@ -35,14 +35,14 @@ const ergo_db_table *ergo_sql_table(const ergo_scope *scope, uint32_t class)
 {
     const ergo_db_table *table = ergo_db_table_of(&ergo_sql_writer_of(scope)->db, class);
     if (!table)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     return table;
 }
 
 static const char *label_of(ergo_scope *scope, const ergo_db_table *table, const char *alias)
 {
     const ergo_graph *graph = scope->writer->graph;
-    ergo_texts parts = {0}, spaced = {0};
+    ergo_formula_texts parts = {0}, spaced = {0};
     size_t filled = 0;
     for (size_t i = 0; i < table->naming.count; i++) {
         const ergo_db_column *column = table->naming.items[i];
@@ -156,7 +156,7 @@ static ergo_formula values_of(ergo_scope *scope, const ergo_db_column *column, c
         if (values.cases.count == 1)
             it->text = values.whole;
         else if (it->is_ancient)
-            ergo_refuse(scope);
+            ergo_refuse_formula(scope);
         else if (it->kind == ERGO_STRING)
             it->text = ERGO_WRITE(scope, "if", is_typed.text, "NULL", values.whole);
         else
@@ -202,7 +202,7 @@ static route route_of(ergo_scope *scope, ergo_hop hop)
                     place->hop->class == ERGO_NONE};
     }
     if (!r.far)
-        ergo_refuse(scope);
+        ergo_refuse_formula(scope);
     return hop.repeats && r.near && r.far && r.near->table == r.far->table
                ? repeated(scope, hop, r.near->table)
                : r;
@@ -323,7 +323,7 @@ static const char *cells_of_rows(ergo_select *select, const ergo_case *thing,
     const ergo_graph *graph = scope->writer->graph;
     if (!listed)
         return ergo_select_one(select, cell_of_thing(scope, thing, column));
-    ergo_texts cells = {0};
+    ergo_formula_texts cells = {0};
     for (const ergo_value *it = listed->things; it < listed->things + listed->n_things; it++)
         if (it->kind == ERGO_NODE && ergo_graph_table_of(graph, it->term) == thing->class)
             ergo_texts_add(scope, &cells,

@@ -14,7 +14,7 @@ typedef struct {
 
 static const char *first_value(ergo_scope *inner, const char *text, const ergo_order_terms *terms)
 {
-    ergo_texts columns = {0};
+    ergo_formula_texts columns = {0};
     ergo_order_terms order = {0};
     for (size_t i = 0; i < terms->count; i++) {
         ergo_order_term it = terms->items[i];
@@ -103,7 +103,7 @@ static const char *window_text(window *w, const ergo_operation *step, const char
     }
     const ergo_formula tidy = ergo_formula_tidy(scope, &w->first);
     const ergo_formula keys = ergo_formula_only(scope, &tidy, ERGO_NUMBERS | ERGO_DATES);
-    ergo_texts changes = {0};
+    ergo_formula_texts changes = {0};
     for (size_t i = 0; i < keys.cases.count; i++)
         ergo_texts_add(scope, &changes, change_by(w, &keys.cases.items[i], value, step->percent));
     return ergo_first_present(scope, &changes);
@@ -139,7 +139,7 @@ void ergo_sql_window(ergo_select *select, const ergo_operation *step, bool order
 {
     ergo_scope *scope = &select->scope;
     ergo_order_terms order = {0};
-    ergo_texts parts = {0};
+    ergo_formula_texts parts = {0};
     for (size_t k = 0; k < step->keys.count; k++) {
         const ergo_formula rough = key_value(scope, &step->keys.items[k]),
                            key = ergo_formula_tidy(scope, &rough);

@@ -66,7 +66,7 @@ static void add_column_features(const ergo_situation *s, const ergo_action *acti
     const ergo_question *q = s->question;
     const ergo_query *query = action->source->query;
     const ergo_routes *routes = query->via ? query->via_routes : query->routes;
-    const ergo_route *route = ergo_route_to(routes, action->label);
+    const ergo_join_route *route = ergo_route_to(routes, action->label);
     const ergo_relation *relation = ergo_shown_relation(q, action->label);
     const ergo_label *label = ergo_action_label(q, action);
     const uint32_t target = ergo_action_target(q, action);
@@ -175,7 +175,7 @@ static void add_table_features(const ergo_question *q, uint32_t class, ergo_feat
     const ergo_routes *routes = ergo_routes_from(&scratch, q, q->classes.items[class].index);
     ergo_word_set all = 0, own = q->classes.items[class].matches, reached = own;
     for (uint32_t role = 0; routes && role < 2 * q->relations.count; role += 2) {
-        const ergo_route *route = ergo_route_to(routes, role);
+        const ergo_join_route *route = ergo_route_to(routes, role);
         ergo_word_set words = q->relations.items[ergo_role_relation(role)].matches;
         for (size_t m = 0; m < q->mentions.count; m++)
             words |= holds_mention(q, &q->mentions.items[m], role)

@@ -29,7 +29,7 @@ static bool is_same_condition(const ergo_action *a, const ergo_action *b)
 }
 
 /* `done` has a bit for each of the goal's steps that the order has taken. */
-static void go_on(walk *w, const ergo_order *order, uint32_t done)
+static void go_on(walk *w, const ergo_step_order *order, uint32_t done)
 {
     const ergo_state *state = &order->state;
     if (state->finished) {
@@ -48,7 +48,7 @@ static void go_on(walk *w, const ergo_order *order, uint32_t done)
         if (step == w->goal->n_steps || w->found.count == MAX_ORDERS || w->trials == MAX_TRIALS)
             continue;
         w->trials++;
-        ergo_order next = *order;
+        ergo_step_order next = *order;
         struct ergo_move *move = &next.moves[state->n_steps];
         move->action = a;
         move->kind = ergo_step_kind(w->env->question, state, action, &move->fan_out);
@@ -61,6 +61,6 @@ static void go_on(walk *w, const ergo_order *order, uint32_t done)
 ergo_orders ergo_list_orders(ergo_environment *env, const ergo_state *state)
 {
     walk w = {.env = env, .goal = state};
-    go_on(&w, &(ergo_order){.state = ergo_state_start(env)}, 0);
+    go_on(&w, &(ergo_step_order){.state = ergo_state_start(env)}, 0);
     return w.found;
 }

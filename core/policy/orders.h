@@ -11,9 +11,9 @@ typedef struct {
         uint32_t kind;
         size_t fan_out;
     } moves[ERGO_MAX_STEPS];
-} ergo_order;
+} ergo_step_order;
 
-typedef ERGO_VEC(ergo_order) ergo_orders;
+typedef ERGO_VEC(ergo_step_order) ergo_orders;
 
 /* Up to 48 orders that build the tree of the finished `state`. */
 ergo_orders ergo_list_orders(ergo_environment *env, const ergo_state *state);

@@ -32,14 +32,14 @@ static bool take_minus(const char **at)
 }
 
 /* Pass the currency before a number: "$", "US$", "EUR ". */
-static const ergo_unit *take_currency(const char **at)
+static const ergo_unit_of_measure *take_currency(const char **at)
 {
     size_t size = strcspn(*at, "0123456789 -(");
     size -= size > 1 && (*at)[size - 1] == '.' && !isalpha((unsigned char)(*at)[size - 2]);
     const char *wide = memmem(*at, size, "−", strlen("−"));
     wide = wide ? wide : memmem(*at, size, "\u00A0", strlen("\u00A0"));
     size = wide ? (size_t)(wide - *at) : size;
-    const ergo_unit *unit = ergo_unit_named(*at, size);
+    const ergo_unit_of_measure *unit = ergo_unit_named(*at, size);
     if (!unit || (unit->dimension != ERGO_DIMENSION_PRICE && **at != '%'))
         return NULL;
     *at += size;
@@ -103,7 +103,7 @@ static bool read_suffix(const char *text, size_t size, ergo_amount *out)
 {
     if (*text == '\'')
         return read_inches(text, size, out);
-    const ergo_unit *unit = out->unit ? NULL : ergo_unit_named(text, size);
+    const ergo_unit_of_measure *unit = out->unit ? NULL : ergo_unit_named(text, size);
     if (unit) {
         out->unit = unit;
         return true;
@@ -369,9 +369,9 @@ bool ergo_spelt_duration(const char *text, ergo_value *out)
             end++;
         const bool is_m = end == word + 1 && *word == 'm';
         const bool is_month = is_m && last_size > 1e7 && at > text; /* "2y 6m" */
-        const ergo_unit *unit = is_month ? ergo_unit_named("mo", 2)
-                                : is_m   ? ergo_unit_named("min", 3)
-                                         : ergo_unit_named(word, (size_t)(end - word));
+        const ergo_unit_of_measure *unit = is_month ? ergo_unit_named("mo", 2)
+                                           : is_m   ? ergo_unit_named("min", 3)
+                                                    : ergo_unit_named(word, (size_t)(end - word));
         const double size =
             unit && unit->dimension == ERGO_DIMENSION_DURATION ? strtod(unit->size, NULL) : 0;
         if (size == 0 || size >= last_size)

@@ -17,10 +17,10 @@ typedef enum {
 } ergo_way;
 
 typedef struct {
-    ergo_value number;     /* As written, before any magnitude. */
-    int magnitude;         /* The power of ten of "K" or "million". */
-    const ergo_unit *unit; /* Or NULL. */
-    bool is_aside;         /* "(1984)" or "1984-": only among other numbers is it a negative one. */
+    ergo_value number;                /* As written, before any magnitude. */
+    int magnitude;                    /* The power of ten of "K" or "million". */
+    const ergo_unit_of_measure *unit; /* Or NULL. */
+    bool is_aside; /* "(1984)" or "1984-": only among other numbers is it a negative one. */
 } ergo_amount;
 
 /* A number in a program's spelling, such as "-12.50". It is exact, unless it was printed from a

@@ -42,7 +42,7 @@ static void show(chooser *self, size_t line, const json_t *request, const json_t
     }
 }
 
-static ergo_status answer_row(chooser *self, const ergo_row *row, ergo_error *err)
+static ergo_status answer_row(chooser *self, const ergo_eval_row *row, ergo_error *err)
 {
     if (self->config->truncate)
         set_flag(row->json, "truncate", true);

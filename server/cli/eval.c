@@ -120,7 +120,7 @@ static ergo_status check_rows(evaluation *self, unsigned *needs, ergo_error *err
     const ergo_row_file *file = &self->file;
     *needs = 0;
     for (size_t i = 0; i < file->rows.count; i++) {
-        const ergo_row *row = &file->rows.items[i];
+        const ergo_eval_row *row = &file->rows.items[i];
         const char *fault = row_fault(&self->config, row->json);
         if (fault)
             return ergo_fail(err, ERGO_INVALID, "%s, line %zu: %s", file->name, row->line, fault);
@@ -176,7 +176,8 @@ static void show_progress(evaluation *self, size_t done)
             100 * (double)self->n_right / (double)done, left / 60, left % 60);
 }
 
-static void mark_reply(evaluation *self, const ergo_row *row, const json_t *reply, double seconds)
+static void mark_reply(evaluation *self, const ergo_eval_row *row, const json_t *reply,
+                       double seconds)
 {
     const ergo_row_type type = type_of(row->json);
     ergo_mark mark = {ergo_json_string_at(row->json, "kind"), "answered", .seconds = seconds};
@@ -203,7 +204,7 @@ static void mark_reply(evaluation *self, const ergo_row *row, const json_t *repl
         ergo_json_append(&self->misses, ergo_miss_json(type, row->line, row->json, reply, &mark));
 }
 
-static ergo_status run_row(evaluation *self, const ergo_row *row, ergo_error *err)
+static ergo_status run_row(evaluation *self, const ergo_eval_row *row, ergo_error *err)
 {
     const ergo_endpoint *endpoint =
         type_of(row->json) == ERGO_CHOICE_ROW ? &ergo_choice_endpoint : &ergo_ask_endpoint;
@@ -250,7 +251,7 @@ static ergo_status evaluate(evaluation *self, ergo_error *err)
     self->started = ergo_now();
     ergo_status status = ERGO_OK;
     for (size_t i = 0; status == ERGO_OK && i < self->file.rows.count; i++) {
-        const ergo_row *row = &self->file.rows.items[i];
+        const ergo_eval_row *row = &self->file.rows.items[i];
         if (is_left_out(row->json))
             self->n_left_out++;
         else

@@ -18,7 +18,7 @@ static ergo_status add_row(ergo_row_file *out, const char *text, size_t size, si
     if (!json)
         return ergo_fail(err, ERGO_INVALID, "%s, line %zu: not JSON: %s", out->name,
                          line + (size_t)ERGO_MAX(why.line, 1) - 1, why.text);
-    out->rows.items[out->rows.count++] = (ergo_row){json, line};
+    out->rows.items[out->rows.count++] = (ergo_eval_row){json, line};
     return ERGO_OK;
 }
 
@@ -52,7 +52,7 @@ static ergo_status add_printed(ergo_row_file *out, const ergo_chars *text, ergo_
     ergo_error why;
     if (ergo_split_json(&out->arena, text->items, &json, &why) != ERGO_OK)
         return ergo_fail(err, why.status, "%s is not JSON, and %s", out->name, why.message);
-    out->rows.items[out->rows.count++] = (ergo_row){json, 1};
+    out->rows.items[out->rows.count++] = (ergo_eval_row){json, 1};
     return ERGO_OK;
 }
 

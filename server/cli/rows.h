@@ -9,12 +9,12 @@
 typedef struct {
     json_t *json;
     size_t line; /* From 1. */
-} ergo_row;
+} ergo_eval_row;
 
 typedef struct {
     ergo_arena arena;
     const char *name; /* Of the file, for messages. */
-    ERGO_VEC(ergo_row) rows;
+    ERGO_VEC(ergo_eval_row) rows;
 } ergo_row_file;
 
 /* Each allows what those above it do. */

@@ -23,7 +23,7 @@ struct ergo_exchange {
     /* Both are NULL once libmicrohttpd is done with the request. */
     struct MHD_Connection *connection;
     ergo_client *client;
-    ergo_record record;
+    ergo_request_record record;
     char path[128];   /* Of a GET. */
     unsigned holders; /* The connection, the call, and each open handle. */
 

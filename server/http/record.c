@@ -33,7 +33,7 @@ static bool is_request_id(const char *text)
     return size && size <= ERGO_MAX_REQUEST_ID_BYTES && !text[size];
 }
 
-static void make_id(ergo_record *record)
+static void make_id(ergo_request_record *record)
 {
     uint64_t bits[2];
     if (getrandom(bits, sizeof bits, GRND_NONBLOCK) != sizeof bits) {
@@ -52,11 +52,11 @@ static const char *known_method(const char *method)
     return "other";
 }
 
-void ergo_record_begin(ergo_record *record, struct MHD_Connection *connection, const char *method,
-                       const char *address)
+void ergo_record_begin(ergo_request_record *record, struct MHD_Connection *connection,
+                       const char *method, const char *address)
 {
-    *record =
-        (ergo_record){.method = known_method(method), .address = address, .started = ergo_now()};
+    *record = (ergo_request_record){
+        .method = known_method(method), .address = address, .started = ergo_now()};
     const char *id = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "X-Request-Id");
     const char *trace = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "traceparent");
     if (id && is_request_id(id))
@@ -67,7 +67,7 @@ void ergo_record_begin(ergo_record *record, struct MHD_Connection *connection, c
         memcpy(record->traceparent, trace, ERGO_TRACEPARENT_BYTES);
 }
 
-void ergo_record_timing(const ergo_record *record, char *out, size_t size)
+void ergo_record_timing(const ergo_request_record *record, char *out, size_t size)
 {
     const ergo_timing *timing = &record->timing;
     const double total = (ergo_now() - record->started) * 1000;
@@ -87,7 +87,7 @@ static void write_time(char *out, size_t size)
     snprintf(out + at, size - at, ".%03dZ", (int)(now.tv_nsec / 1000000));
 }
 
-static void write_line(const ergo_record *record, const char *route, unsigned status,
+static void write_line(const ergo_request_record *record, const char *route, unsigned status,
                        double seconds)
 {
     char time[40], trace[192] = "", timing[96] = "";
@@ -107,13 +107,13 @@ static void write_line(const ergo_record *record, const char *route, unsigned st
 }
 
 /* A probe is logged only when asked: while loading it fails every second, and says nothing new. */
-static bool is_logged(const ergo_record *record, const ergo_server *server)
+static bool is_logged(const ergo_request_record *record, const ergo_server *server)
 {
     const bool is_probe = record->route && record->route->is_probe;
     return server->config->access_log >= (is_probe ? ERGO_LOG_ALL : ERGO_LOG_REQUESTS);
 }
 
-void ergo_record_end(const ergo_record *record, const ergo_server *server, unsigned status)
+void ergo_record_end(const ergo_request_record *record, const ergo_server *server, unsigned status)
 {
     ergo_metrics *metrics = server->service.metrics;
     const char *route = record->route ? record->route->path : "other";

@@ -18,16 +18,16 @@ typedef struct {
     double started;
     size_t request_bytes, reply_bytes;
     ergo_timing timing; /* Of a POST that was run. */
-} ergo_record;
+} ergo_request_record;
 
 /* When the request's headers have arrived. */
-void ergo_record_begin(ergo_record *record, struct MHD_Connection *connection, const char *method,
-                       const char *address);
+void ergo_record_begin(ergo_request_record *record, struct MHD_Connection *connection,
+                       const char *method, const char *address);
 
 /* The value for Server-Timing. */
-void ergo_record_timing(const ergo_record *record, char *out, size_t size);
+void ergo_record_timing(const ergo_request_record *record, char *out, size_t size);
 
 /* Count and log the request: once, with its reply or when it ends without one. */
-void ergo_record_end(const ergo_record *record, const ergo_server *server, unsigned status);
+void ergo_record_end(const ergo_request_record *record, const ergo_server *server, unsigned status);
 
 #endif

@@ -73,7 +73,7 @@ static void add_page_headers(draft *to)
 }
 
 enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *connection,
-                             ergo_record *record, ergo_reply reply)
+                             ergo_request_record *record, ergo_reply reply)
 {
     draft it = {.response = make_response(&reply, &record->reply_bytes)};
     char timing[128];

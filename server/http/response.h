@@ -5,6 +5,6 @@
 
 /* Give `reply` its headers, end its record, and queue it. Takes its body over. */
 enum MHD_Result ergo_respond(const ergo_server *server, struct MHD_Connection *connection,
-                             ergo_record *record, ergo_reply reply);
+                             ergo_request_record *record, ergo_reply reply);
 
 #endif
