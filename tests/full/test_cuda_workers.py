@@ -110,7 +110,8 @@ def test_auto_takes_the_gpu_and_keeps_a_host_thread_for_each_core(gpu):
     assert (info["device"], info["precision"], info["workers"]) == ("cuda:0", "f16", 1)
     assert "warning" not in server.log
     names = [path.read_text() for path in Path(f"/proc/{server.process.pid}/task").glob("*/comm")]
-    assert (names.count("ergo-host\n"), names.count("ergo-worker\n")) == (5, 2)
+    hosts = 3 * 5 + 16  # Five places for each weight of work, and the spare threads.
+    assert (names.count("ergo-host\n"), names.count("ergo-worker\n")) == (hosts, 2)
 
 
 def test_different_questions_of_like_size_replay_one_graph(gpu, cpu):
