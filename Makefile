@@ -10,13 +10,14 @@ API_TESTS := tests/api
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wundef
 CORE_PACKAGES := jansson libcurl libpcre2-8 libutf8proc serd-0 zlib nettle icu-i18n libzip expat sqlite3 z3
-SERVER_PACKAGES := libmicrohttpd libuv
+SERVER_PACKAGES := libmicrohttpd libuv yaml-0.1
 
 # Whatever calls pkg-config is expanded only in a recipe, after the packages are installed.
 INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(CORE_PACKAGES) $(SERVER_PACKAGES)))
 PAGE_FILES := $(wildcard $(addprefix server/page/*.,html css js svg))
+CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
 LANGUAGE = -std=c17 -D_GNU_SOURCE $(INCLUDES)
-page_flags = $(if $(filter server/http/assets.c,$(1)), \
+page_flags = $(if $(filter server/http/assets.c,$(1)),-DERGO_CHART_JS='"$(CHART_JS)"' \
 	-DERGO_PAGE_FILES='"$(subst $() ,$(comma),$(notdir $(PAGE_FILES)))"')
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(CI),-Werror) -pthread -fPIC -fno-semantic-interposition \
@@ -154,7 +155,7 @@ $(BUILD)/%.o: %.c
 	@echo CC $<
 	@$(COMPILE) $(TARGET_FLAGS) $(call isa_flags,$<) $(call page_flags,$<) -c $< -o $@
 
-$(BUILD)/server/http/assets.o: api/openapi.yaml server/page $(PAGE_FILES)
+$(BUILD)/server/http/assets.o: api/openapi.yaml server/page $(PAGE_FILES) $(CHART_JS)
 
 $(BUILD)/libergo.so: $(CORE_OBJECTS) $(BIND_OBJECTS)
 	@echo LINK $@
@@ -165,6 +166,7 @@ $(BUILD)/ergo: $(SERVER_OBJECTS) $(CORE_OBJECTS)
 	@$(LINK) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@
 
 $(BUILD)/tests/unit/test_scheduler: $(call objects,server/service/scheduler.c server/service/metrics.c)
+$(BUILD)/tests/unit/test_file_cache: $(call objects,server/service/file_cache.c)
 $(BUILD)/tests/unit/test_pool: $(call objects,server/service/pool.c)
 $(BUILD)/tests/unit/test_score: $(call objects,server/cli/score.c server/cli/cells.c \
 	server/cli/table_match.c server/api/json.c)

@@ -8,10 +8,10 @@ info:
     optional fields to any request. Clients must accept members and values that they do not know.
     Nothing is renamed or removed.
 
-    **Bodies** are read as JSON whatever their content type, and hold at most 4 MiB. A byte-order
-    mark is skipped. An optional field that is `null` counts as left out. No string may hold U+0000,
-    and an integer must fit in 64 bits. Rules that a schema cannot state, such as counts of tokens
-    and the names of loaded graphs, are enforced with a 422.
+    **Bodies** are read as JSON whatever their content type, and hold at most 4 MiB, or 32 MiB with
+    `files`. A byte-order mark is skipped. An optional field that is `null` counts as left out. No
+    string may hold U+0000, and an integer must fit in 64 bits. Rules that a schema cannot state, such
+    as counts of tokens and the names of loaded graphs, are enforced with a 422.
 
     **Arrays.** A body may be an array of up to 64 requests. It is admitted whole or not at all. The
     reply is an array in the same order, in which a request that failed is a `Failure`.
@@ -216,6 +216,52 @@ paths:
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/DeadlineExceeded'}
 
+  /v1/files:
+    post:
+      operationId: loadFiles
+      summary: Load files as a graph, and see how they were read
+      parameters:
+        - {$ref: '#/components/parameters/RequestId'}
+        - {$ref: '#/components/parameters/Traceparent'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {$ref: '#/components/schemas/FilesRequest'}
+                - type: array
+                  maxItems: 64
+                  items: {$ref: '#/components/schemas/FilesRequest'}
+            example:
+              files: [{name: pets.csv, text: "name,kind,age\nPip,owl,3\nRex,dog,7\n"}]
+      responses:
+        '200':
+          description: The reply, or an array with a reply or a failure for each request.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - {$ref: '#/components/schemas/Graph'}
+                  - type: array
+                    items:
+                      oneOf:
+                        - {$ref: '#/components/schemas/Graph'}
+                        - {$ref: '#/components/schemas/Failure'}
+        '400': {$ref: '#/components/responses/InvalidJson'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '421': {$ref: '#/components/responses/UnknownHost'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '499': {$ref: '#/components/responses/ClientClosed'}
+        '500': {$ref: '#/components/responses/Failed'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/DeadlineExceeded'}
+
   /v1/graphs:
     get:
       operationId: listGraphs
@@ -345,6 +391,20 @@ paths:
         '421': {$ref: '#/components/responses/UnknownHost'}
         '500': {$ref: '#/components/responses/Failed'}
 
+  /openapi.json:
+    get:
+      operationId: contractJson
+      summary: The contract, as JSON
+      security: []
+      responses:
+        '200':
+          description: This file.
+          content:
+            application/json:
+              schema: {type: object, required: [openapi, paths]}
+        '421': {$ref: '#/components/responses/UnknownHost'}
+        '500': {$ref: '#/components/responses/Failed'}
+
   /:
     get:
       operationId: index
@@ -437,7 +497,7 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     BodyTooLarge:
-      description: The body has more than 4 MiB.
+      description: The body has more than 4 MiB, or with `files` 32 MiB.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -831,6 +891,33 @@ components:
         question: {type: string, minLength: 1, description: The last sentence before the options.}
         options: {type: array, minItems: 2, items: {type: string}}
 
+    FilesRequest:
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        files: {$ref: '#/components/schemas/Files'}
+        id: {$ref: '#/components/schemas/Id'}
+    Files:
+      description: >-
+        Files in any format that ergo reads, taken as one folder. The reply names their graph, and that
+        name serves as `graph` while they are cached. After that it gets `unknown_graph`.
+      type: array
+      minItems: 1
+      maxItems: 256
+      items:
+        description: It has either `text` or `base64`.
+        type: object
+        additionalProperties: false
+        required: [name]
+        properties:
+          name:
+            description: Such as `sales.csv` or `2024/sales.csv`, in at most 255 bytes. It is no path on the server.
+            type: string
+            minLength: 1
+          text: {type: [string, 'null']}
+          base64: {type: [string, 'null']}
+
     AskRequest:
       description: It has either `question` or `plan`.
       type: object
@@ -863,8 +950,13 @@ components:
           minimum: 0
           maximum: 1
         graph:
-          description: A loaded graph. It may be left out when there is one, or with `triples`.
+          description: A loaded graph, or cached files. It may be left out when one graph is loaded.
           type: [string, 'null']
+        files:
+          description: In place of `graph`.
+          oneOf:
+            - {$ref: '#/components/schemas/Files'}
+            - {type: 'null'}
         triples:
           description: A graph for this request alone, as rows of subject, relation and object.
           type: [array, 'null']
@@ -943,7 +1035,7 @@ components:
           type: object
           required: [name, version]
           properties:
-            name: {type: string, description: '`inline` for a request''s own triples.'}
+            name: {type: string, description: '`inline` for a request''s own triples; for `files`, a secret name.'}
             version: {$ref: '#/components/schemas/GraphVersion'}
         usage:
           type: object
@@ -1436,6 +1528,7 @@ components:
       type: object
       required: [name, version, sizes, classes, relations, sample_questions]
       properties:
+        id: {$ref: '#/components/schemas/Id'}
         name: {type: string}
         can_infer: {type: boolean, description: Embeddings of it are loaded.}
         version: {$ref: '#/components/schemas/GraphVersion'}
@@ -1586,6 +1679,11 @@ components:
         max_choice_tokens: {$ref: '#/components/schemas/Count'}
         max_question_tokens: {$ref: '#/components/schemas/Count'}
         max_inline_triples: {$ref: '#/components/schemas/Count'}
+        max_files: {$ref: '#/components/schemas/Count'}
+        max_files_body_bytes: {$ref: '#/components/schemas/Count'}
+        max_unpacked_bytes: {$ref: '#/components/schemas/Count'}
+        max_file_cache_bytes: {$ref: '#/components/schemas/Count'}
+        file_cache_idle_seconds: {$ref: '#/components/schemas/Count'}
         max_pins: {$ref: '#/components/schemas/Count'}
         max_answers: {$ref: '#/components/schemas/Count'}
         max_step_items: {$ref: '#/components/schemas/Count'}

@@ -8,6 +8,8 @@
 
 enum {
     ERGO_MAX_BODY_BYTES = 4 << 20,
+    ERGO_MAX_FILES_BODY_BYTES = 32 << 20,
+    ERGO_BODIES_SHARE = 8, /* Large bodies may hold this fraction of the memory for requests. */
     ERGO_MAX_REPLY_BYTES = 64 << 20,
     ERGO_MAX_ARRAY_ITEMS = 64,
     ERGO_MAX_ID_BYTES = 256,
@@ -56,6 +58,13 @@ static inline size_t ergo_request_memory(const ergo_config *config)
 {
     const size_t given = config->max_request_memory;
     return (given ? given : (size_t)ERGO_USUAL_REQUEST_MEBIBYTES) << 20;
+}
+
+/* The largest body that has `files`. */
+static inline size_t ergo_files_body_limit(const ergo_config *config)
+{
+    return ERGO_MIN(ergo_request_memory(config) / ERGO_BODIES_SHARE,
+                    (size_t)ERGO_MAX_FILES_BODY_BYTES);
 }
 
 #endif

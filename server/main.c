@@ -8,6 +8,7 @@
 #include "server/cli/flags.h"
 #include "server/http/server.h"
 #include "server/log.h"
+#include "server/service/sqlite_memory.h"
 
 static const ergo_command commands[] = {
     {"serve", ERGO_SERVE, NULL, "Answer questions over HTTP",
@@ -89,6 +90,7 @@ static int run_command(ergo_arena *arena, int argc, char **argv, ergo_error *err
     if (ergo_flags_read(arena, command, argc, argv, &config, err) != ERGO_OK)
         return ERGO_EXIT_USAGE;
     ergo_json_start();
+    ergo_charge_sqlite();
     if (command->run(&config, err) != ERGO_OK)
         return EXIT_FAILURE;
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -11,11 +11,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ERGO_SMALL_ACCOUNT_BYTES = 16 << 20 };
+#include "core/base/error.h"
+
+enum { ERGO_SMALL_ACCOUNT_BYTES = 16 << 20, ERGO_MAX_ACCOUNT_READ_BYTES = 512 << 20 };
 
 typedef struct {
     int64_t limit;
     _Atomic int64_t used;
+
+    /* A cache may borrow what no account needs. Any allocation may call `reclaim`, which gives some
+     * of it back, or returns false. */
+    _Atomic int64_t lent;
+    bool (*reclaim)(void *borrower);
+    void *borrower;
 } ergo_budget;
 
 typedef enum {
@@ -30,6 +38,7 @@ typedef struct {
     _Atomic int64_t used;
     _Atomic ergo_shortage shortage; /* Why an allocation was refused. It stays set. */
     atomic_bool was_huge;
+    atomic_size_t read_bytes;
 } ergo_account;
 
 /* The most that one account may hold. */
@@ -39,6 +48,23 @@ int64_t ergo_account_limit(const ergo_budget *budget);
  */
 void ergo_account_enter(ergo_account *account);
 void ergo_account_leave(void);
+
+/* Step out of this thread's account for a moment, with NULL, and then back. Returns the old one. */
+ergo_account *ergo_account_swap(ergo_account *account);
+
+/* While it is set, this thread's allocations succeed though they leave its account short. */
+void ergo_account_refuse_nothing(bool is_set);
+bool ergo_account_is_short(void);
+
+/* What this thread has allocated inside accounts, less what it has released there. */
+int64_t ergo_thread_bytes(void);
+
+/* Pass memory from this thread's account to the budget's borrower. */
+void ergo_account_hand_over(int64_t bytes);
+
+/* A small file may unpack without end and take no memory, so an account bounds its reading too.
+ * Errors  ERGO_TOO_LONG: this thread is inside an account, which has now read too much. */
+ergo_status ergo_account_read(size_t bytes, ergo_error *err);
 
 /* Charge for memory that came from elsewhere. False, with the shortage set, if there is no room. */
 bool ergo_account_charge(ergo_account *account, int64_t bytes);

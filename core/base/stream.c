@@ -7,6 +7,7 @@
 
 #include "core/base/encoding.h"
 #include "core/base/file.h"
+#include "core/base/memory.h"
 #include "core/base/utf8.h"
 
 enum { BLOCK_BYTES = 256 << 10, EVIDENCE_BYTES = 64 << 10, MOST_UTF8_BYTES = 4 };
@@ -16,7 +17,7 @@ static ergo_status read_block(ergo_stream *s, ergo_error *err)
     size_t got;
     ERGO_TRY(ergo_file_read_block(&s->arena, s->file, s->path, BLOCK_BYTES, &s->raw, &got, err));
     s->drained = got < BLOCK_BYTES;
-    return ERGO_OK;
+    return ergo_account_read(got, err);
 }
 
 ergo_status ergo_stream_open(ergo_stream *s, const char *path, ergo_error *err)

@@ -93,6 +93,8 @@ static ergo_status open_database(database *d, ergo_stream *stream, ergo_error *e
     sqlite3_busy_timeout(d->db, BUSY_MS);
     d->calls_left = FREE_CALLS + d->bytes / BYTES_PER_CALL;
     sqlite3_progress_handler(d->db, STEPS_PER_CALL, count_steps, d);
+    if (d->source->bytes) /* Else a view's sort would put a request's data on the disk. */
+        sqlite3_exec(d->db, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL);
     /* One transaction, so that all tables are read as they were at one moment. */
     if (sqlite3_exec(d->db, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL) != SQLITE_OK)
         return refuse(d, err);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/json_read.h"
+
 ergo_status ergo_json_peek(ergo_stream *s, char *next, ergo_error *err)
 {
     for (;;) {
@@ -67,8 +69,8 @@ ergo_status ergo_json_take(ergo_stream *s, json_t **out, ergo_error *err)
         ERGO_TRY(ergo_stream_fill(s, err));
     }
     json_error_t why;
-    *out =
-        json_loadb(s->text.items + s->at, e.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &why);
+    *out = ergo_json_read(s->text.items + s->at, e.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES,
+                          &why);
     if (!*out && json_error_code(&why) == json_error_out_of_memory)
         return ergo_fail_memory(err);
     if (!*out)

@@ -3,6 +3,7 @@
 #include <expat.h>
 #include <string.h>
 
+#include "core/base/memory.h"
 #include "core/base/stream.h"
 #include "core/import/formats.h"
 
@@ -134,6 +135,7 @@ static ergo_status feed(ergo_package *package, zip_file_t *file, parsing *p)
         got = zip_fread(file, buffer, BLOCK_BYTES);
         if (got < 0)
             return refuse_damage(package, zip_file_strerror(file), xml->err);
+        ERGO_TRY(ergo_account_read((size_t)got, xml->err));
         package->unpacked += (size_t)got;
         p->quiet_bytes += (size_t)got;
         if (package->unpacked >

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/json_read.h"
 #include "core/base/utf8.h"
 #include "core/import/readers.h"
 
@@ -221,7 +222,7 @@ ergo_status ergo_open_manifest(const ergo_source *file, json_t **manifest, ergo_
     const bool may_be =
         is_object && status == ERGO_OK &&
         (strstr(raw->items, "\"files\"") || strstr(raw->items, "\"format_version\""));
-    *manifest = may_be ? json_loadb(raw->items + start, raw->count - start, 0, NULL) : NULL;
+    *manifest = may_be ? ergo_json_read(raw->items + start, raw->count - start, 0, NULL) : NULL;
     if (!is_manifest(*manifest)) {
         json_decref(*manifest);
         *manifest = NULL;

@@ -1,14 +1,15 @@
 /* POST /v1/complex-question */
 #include "core/source/load.h"
 #include "server/api/ask_reply.h"
-#include "server/api/endpoint.h"
+#include "server/api/files.h"
 #include "server/api/json.h"
 #include "server/service/clock.h"
 
 typedef struct {
     const ergo_entry *served;   /* NULL when the request brings its own triples. */
     const ergo_entry *embedded; /* Its embeddings, if the request infers. */
-    json_t *triples;
+    json_t *triples, *files;
+    ergo_cached *cached; /* Held. `served` is then its entry. */
     ergo_graph *own_graph;
     const ergo_policy *policy;
     ergo_pin pins[ERGO_MAX_PINS];
@@ -60,20 +61,47 @@ static bool check_triple(const ergo_fields *fields, const json_t *triple, size_t
     return true;
 }
 
-static bool read_graph(const ergo_fields *fields, const ergo_entries *graphs, ask_state *state)
+static bool has_one_source(const ergo_fields *fields)
+{
+    static const char *const sources[] = {"graph", "triples", "files"};
+    const char *first = NULL;
+    for (size_t i = 0; i < ERGO_COUNT(sources); i++) {
+        if (!ergo_field(fields, sources[i]))
+            continue;
+        if (first)
+            return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE,
+                               ergo_arena_format(fields->arena, "/%s", first),
+                               "%s and %s are both given; send one of them", first, sources[i]);
+        first = sources[i];
+    }
+    return true;
+}
+
+static bool read_cached(const ergo_fields *fields, ergo_file_cache *cache, const char *name,
+                        ask_state *state)
+{
+    state->cached = ergo_file_cache_hold(cache, name);
+    state->served = state->cached ? &state->cached->entry : NULL;
+    return state->cached || ergo_refuse(fields->problem, ERGO_PROBLEM_UNKNOWN_GRAPH, "/graph", "%s",
+                                        ergo_why_not_cached(name));
+}
+
+static bool read_graph(const ergo_fields *fields, const ergo_service *service, ask_state *state)
 {
     if (!ergo_field_array(fields, "triples", ERGO_OPTIONAL, 1, ERGO_MAX_INLINE_TRIPLES,
-                          &state->triples))
+                          &state->triples) ||
+        !ergo_read_files(fields, ERGO_OPTIONAL, &state->files) || !has_one_source(fields))
         return false;
-    if (state->triples && ergo_field(fields, "graph"))
-        return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/graph",
-                           "graph and triples are both given; send one of them");
     for (size_t row = 0; row < json_array_size(state->triples); row++)
         if (!check_triple(fields, json_array_get(state->triples, row), row))
             return false;
-    if (state->triples)
+    if (state->triples || state->files)
         return true;
 
+    const ergo_entries *graphs = &service->catalog.graphs;
+    const char *name = ergo_json_string_at(fields->object, "graph");
+    if (ergo_why_not_cached(name) && !ergo_entries_find(graphs, name))
+        return read_cached(fields, service->file_cache, name, state);
     state->served = graphs->count == 1 ? &graphs->items[0] : NULL;
     if (!ergo_read_entry(fields, "graph", graphs, ERGO_PROBLEM_UNKNOWN_GRAPH, &state->served))
         return false;
@@ -88,10 +116,11 @@ static bool read_graph(const ergo_fields *fields, const ergo_entries *graphs, as
 static bool take_embeddings(const ergo_catalog *catalog, ergo_problem *problem, ask_state *state)
 {
     const ergo_entry *graph = state->served;
-    if (!graph)
+    if (!graph || state->cached)
         return ergo_refuse(problem, ERGO_PROBLEM_NO_EMBEDDINGS, "/infer",
-                           "inferring needs embeddings, and inline triples have none; serve them "
-                           "with --graph, and run `ergo-train embeddings --graph PATH --out DIR`");
+                           "inferring needs embeddings, and %s have none; serve them with --graph, "
+                           "and run `ergo-train embeddings --graph PATH --out DIR`",
+                           state->triples ? "inline triples" : "a request's files");
     state->embedded = ergo_entries_find(&catalog->embeddings, graph->name);
     if (!graph->fits_embeddings)
         return ergo_refuse(
@@ -130,16 +159,16 @@ static bool read_today(const ergo_fields *fields, ergo_value *out)
 
 static bool read_ask(ergo_request *request, const ergo_fields *fields)
 {
-    static const char *const known[] = {"question",       "plan",   "graph", "triples", "pins",
-                                        "max_answers",    "offset", "infer", "explain", "today",
-                                        "min_confidence", "id",     NULL};
+    static const char *const known[] = {
+        "question", "plan",  "graph",   "triples", "files",          "pins", "max_answers",
+        "offset",   "infer", "explain", "today",   "min_confidence", "id",   NULL};
     const ergo_catalog *catalog = &request->service->catalog;
     ask_state *state = request->state;
     ergo_ask_request *question = &state->question;
     bool infer = false;
     question->max_answers = ERGO_USUAL_ANSWERS;
     if (!ergo_fields_check(fields, known, ergo_row_fields) || !read_question(fields, question) ||
-        !read_graph(fields, &catalog->graphs, state) || !read_pins(fields, state) ||
+        !read_graph(fields, request->service, state) || !read_pins(fields, state) ||
         !ergo_field_size(fields, "max_answers", 1, ERGO_MAX_ANSWERS, &question->max_answers) ||
         !ergo_field_size(fields, "offset", 0, INT32_MAX, &question->offset) ||
         !ergo_field_share(fields, "min_confidence", &state->min_confidence) ||
@@ -203,6 +232,12 @@ static bool prepare_ask(ergo_request *request)
 {
     ask_state *state = request->state;
     ergo_error *err = &request->problem.error;
+    if (state->files) {
+        state->cached = ergo_load_files(request, state->files);
+        if (!state->cached)
+            return false;
+        state->served = &state->cached->entry;
+    }
     ergo_status status = state->triples ? build_own_graph(&request->arena, state, err) : ERGO_OK;
     const double start = ergo_now();
     state->question.cancelled = request->work.cancelled;
@@ -258,10 +293,12 @@ static void release_ask(ergo_request *request)
 {
     const ask_state *state = request->state;
     ergo_graph_free(state->own_graph);
+    ergo_file_cache_release(request->service->file_cache, state->cached);
 }
 
 const ergo_endpoint ergo_ask_endpoint = {
     .state_size = sizeof(ask_state),
+    .takes_files = true,
     .read = read_ask,
     .prepare = prepare_ask,
     .again = continue_ask,

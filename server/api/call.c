@@ -249,6 +249,14 @@ static bool read_item(ergo_call *call, size_t index, json_t *json)
     return false;
 }
 
+static bool has_files(const json_t *json)
+{
+    bool found = json_is_array(json_object_get(json, "files"));
+    for (size_t i = 0; i < json_array_size(json); i++)
+        found |= json_is_array(json_object_get(json_array_get(json, i), "files"));
+    return found;
+}
+
 static json_t *parse_body(ergo_call *call)
 {
     ergo_problem *problem = &call->refusal;
@@ -269,6 +277,12 @@ static json_t *parse_body(ergo_call *call)
         ergo_problem_set(problem, ERGO_PROBLEM_TOO_LONG, "",
                          "the array has %zu requests; the limit is %zu", json_array_size(json),
                          call->service->max_array_items);
+        return NULL;
+    } else if (call->endpoint->takes_files && call->body_size > ERGO_MAX_BODY_BYTES &&
+               !has_files(json)) {
+        ergo_problem_set(problem, ERGO_PROBLEM_BODY_TOO_LARGE, "",
+                         "the body has %zu bytes; the limit is %d, unless it has files",
+                         call->body_size, ERGO_MAX_BODY_BYTES);
         return NULL;
     }
     return json;

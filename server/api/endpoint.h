@@ -21,6 +21,7 @@ typedef struct {
 /* All stages run on the host pool. One that fails fills the request's problem. */
 typedef struct {
     size_t state_size;
+    bool takes_files; /* Then its body may be larger. */
     /* Check the fields and choose a queue. It comes before admission, so it must be quick. */
     bool (*read)(ergo_request *request, const ergo_fields *fields);
     /* Make the job for the worker, if the request needs one. May be NULL. */
@@ -35,7 +36,7 @@ typedef struct {
 } ergo_endpoint;
 
 extern const ergo_endpoint ergo_choice_endpoint, ergo_ask_endpoint, ergo_analyze_endpoint,
-    ergo_split_endpoint;
+    ergo_split_endpoint, ergo_files_endpoint;
 
 /* Parts that endpoints share. */
 

@@ -1,7 +1,7 @@
 #include "server/api/graphs.h"
 
 #include "core/store/summary.h"
-#include "server/api/endpoint.h"
+#include "server/api/files.h"
 #include "server/api/json.h"
 
 enum { LABELS_IN_A_LIST = 50, LABELS_ALONE = 1000 };
@@ -21,16 +21,26 @@ json_t *ergo_graph_list_json(const ergo_entries *graphs)
     return json_pack("{so}", "graphs", list);
 }
 
-json_t *ergo_graph_json(const ergo_entries *graphs, const char *name, ergo_problem *problem)
+json_t *ergo_whole_graph_json(const ergo_entry *entry)
 {
-    const ergo_entry *entry = ergo_entries_find(graphs, name);
-    json_t *json = entry ? entry_json(entry, LABELS_ALONE, true) : NULL;
+    return entry_json(entry, LABELS_ALONE, true);
+}
+
+json_t *ergo_graph_json(const ergo_service *service, const char *name, ergo_problem *problem)
+{
+    const ergo_entries *graphs = &service->catalog.graphs;
+    ergo_cached *cached = ergo_file_cache_hold(service->file_cache, name);
+    const ergo_entry *entry = cached ? &cached->entry : ergo_entries_find(graphs, name);
+    json_t *json = entry ? ergo_whole_graph_json(entry) : NULL;
     ergo_arena arena = {0};
-    if (!entry)
+    if (!entry && ergo_why_not_cached(name))
+        ergo_problem_set(problem, ERGO_PROBLEM_NOT_FOUND, "", "%s", ergo_why_not_cached(name));
+    else if (!entry)
         ergo_problem_set(problem, ERGO_PROBLEM_NOT_FOUND, "", "there is no graph \"%.80s\"; %s",
                          name, ergo_suggest(&arena, name, ergo_entry_names(&arena, graphs)));
     else if (!json)
         ergo_problem_set(problem, ERGO_PROBLEM_OUT_OF_MEMORY, "", "out of memory");
     ergo_arena_free(&arena);
+    ergo_file_cache_release(service->file_cache, cached);
     return json;
 }

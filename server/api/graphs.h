@@ -3,12 +3,15 @@
 #define ERGO_SERVER_API_GRAPHS_H
 
 #include "server/api/problem.h"
-#include "server/service/catalog.h"
+#include "server/service/service.h"
 
 /* GET /v1/graphs */
 json_t *ergo_graph_list_json(const ergo_entries *graphs);
 
+/* One graph, with how its files were read. */
+json_t *ergo_whole_graph_json(const ergo_entry *entry);
+
 /* GET /v1/graphs/{name}. NULL, with the problem filled in, when there is no such graph. */
-json_t *ergo_graph_json(const ergo_entries *graphs, const char *name, ergo_problem *problem);
+json_t *ergo_graph_json(const ergo_service *service, const char *name, ergo_problem *problem);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/choice/influence.h"
 #include "core/logic/prove.h"
+#include "server/api/files.h"
 #include "server/api/json.h"
 
 static json_t *model_json(const char *name, const char *kind, const ergo_model_info *info)
@@ -50,6 +51,11 @@ static json_t *limits_json(const ergo_service *service)
         {"max_prove_bytes", ERGO_MAX_PROVE_BYTES},
         {"max_question_tokens", ERGO_MAX_QUESTION_TOKENS},
         {"max_inline_triples", ERGO_MAX_INLINE_TRIPLES},
+        {"max_files", ERGO_MAX_FILES},
+        {"max_files_body_bytes", ergo_files_body_limit(service->config)},
+        {"max_unpacked_bytes", ERGO_MAX_ACCOUNT_READ_BYTES},
+        {"max_file_cache_bytes", (size_t)ergo_file_cache_limit(service->file_cache)},
+        {"file_cache_idle_seconds", ERGO_CACHE_IDLE_SECONDS},
         {"max_pins", ERGO_MAX_PINS},
         {"max_answers", ERGO_MAX_ANSWERS},
         {"max_step_items", ERGO_MAX_STEP_ITEMS},

@@ -20,7 +20,10 @@ static void *allocate(size_t bytes)
 {
     if (!parse.arena)
         return ergo_allocate(bytes);
-    void *memory = ergo_arena_array(parse.arena, 1, bytes);
+    ergo_arena *arena = parse.arena;
+    parse.arena = NULL; /* To make room, a cached graph's JSON may be released. */
+    void *memory = ergo_arena_array(arena, 1, bytes);
+    parse.arena = arena;
     if (!memory)
         longjmp(*parse.escape, 1);
     return memory;

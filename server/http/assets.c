@@ -12,7 +12,8 @@ EMBED(ergo_openapi_yaml, ".incbin \"api/openapi.yaml\"\n");
 /* Each file's name and then its text, until an empty name. */
 extern const char ergo_page_files[];
 EMBED(ergo_page_files, ".irp name," ERGO_PAGE_FILES "\n"
-                       ".asciz \"\\name\"\n.incbin \"server/page/\\name\"\n.byte 0\n.endr\n");
+                       ".asciz \"\\name\"\n.incbin \"server/page/\\name\"\n.byte 0\n.endr\n"
+                       ".asciz \"chart.min.js\"\n.incbin \"" ERGO_CHART_JS "\"\n.byte 0\n");
 
 static const char *type_of(const char *name)
 {

@@ -4,7 +4,7 @@
 
 extern const char ergo_openapi_yaml[];
 
-/* The file of server/page/ with this name, or NULL. */
+/* The file of server/page/ with this name, or Chart.js as "chart.min.js"; else NULL. */
 const char *ergo_page_file(const char *name, const char **content_type);
 
 #endif

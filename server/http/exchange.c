@@ -11,12 +11,9 @@
 #include "server/http/response.h"
 #include "server/service/clock.h"
 
-enum {
-    /* Large bodies share an eighth of the memory for requests. Small ones are bounded by the number
-     * of connections, so that ordinary questions still get through while that is spent. */
-    SMALL_BODY_BYTES = 16 << 10,
-    BODIES_SHARE = 8,
-};
+/* Large bodies share a part of the memory for requests. Small ones are bounded by the number of
+ * connections, so that ordinary questions still get through while that is spent. */
+enum { SMALL_BODY_BYTES = 16 << 10 };
 
 struct ergo_exchange {
     ergo_server *server;
@@ -261,6 +258,14 @@ static enum MHD_Result answer(ergo_exchange *exchange)
     return send_reply(exchange);
 }
 
+static size_t body_limit(const ergo_exchange *exchange)
+{
+    const ergo_route *route = exchange->record.route;
+    return route && route->endpoint && route->endpoint->takes_files
+               ? ergo_files_body_limit(exchange->server->config)
+               : ERGO_MAX_BODY_BYTES;
+}
+
 /* No reply can be sent in mid-upload, so the rest of a refused body is read and thrown away. */
 static void receive(ergo_exchange *exchange, const char *bytes, size_t size)
 {
@@ -269,12 +274,12 @@ static void receive(ergo_exchange *exchange, const char *bytes, size_t size)
     exchange->record.request_bytes += size;
     if (refusal->code || !exchange->record.route->endpoint)
         return;
-    const size_t room = (size_t)server->service.budget->limit / BODIES_SHARE;
+    const size_t room = (size_t)server->service.budget->limit / ERGO_BODIES_SHARE;
     const size_t before = exchange->body.count, total = before + size;
-    if (total > ERGO_MAX_BODY_BYTES) {
+    if (total > body_limit(exchange)) {
         ergo_problem_set(refusal, ERGO_PROBLEM_BODY_TOO_LARGE, "",
-                         "the body has more than %d bytes, which is the limit",
-                         ERGO_MAX_BODY_BYTES);
+                         "the body has more than %zu bytes, which is the limit",
+                         body_limit(exchange));
     } else if (total > SMALL_BODY_BYTES && server->body_bytes + size > room) {
         ergo_problem_set(refusal, ERGO_PROBLEM_QUEUE_FULL, "",
                          "the server holds too many large bodies; try again shortly");
@@ -328,11 +333,11 @@ static enum MHD_Result begin(ergo_exchange *exchange, const char *path, const ch
     const bool accepted = check_request(exchange, path, method);
     const char *length = header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
     const unsigned long long size = length ? strtoull(length, NULL, 10) : 0;
-    if (size <= ERGO_MAX_BODY_BYTES)
+    if (size <= body_limit(exchange))
         return MHD_YES;
     if (accepted)
         ergo_problem_set(&exchange->refusal, ERGO_PROBLEM_BODY_TOO_LARGE, "",
-                         "the body has %llu bytes; the limit is %d", size, ERGO_MAX_BODY_BYTES);
+                         "the body has %llu bytes; the limit is %zu", size, body_limit(exchange));
     return answer(exchange);
 }
 

@@ -6,6 +6,7 @@
 #include "server/api/info.h"
 #include "server/api/json.h"
 #include "server/http/assets.h"
+#include "server/http/contract.h"
 #include "server/log.h"
 
 ergo_reply ergo_reply_line(unsigned status, char *line)
@@ -61,20 +62,15 @@ static ergo_reply get_info(const ergo_server *server)
     return reply_json(ergo_info_json(&server->loading.edition->service));
 }
 
-static const ergo_entries *graphs_of(const ergo_server *server)
-{
-    return &server->loading.edition->service.catalog.graphs;
-}
-
 static ergo_reply get_graphs(const ergo_server *server)
 {
-    return reply_json(ergo_graph_list_json(graphs_of(server)));
+    return reply_json(ergo_graph_list_json(&server->loading.edition->service.catalog.graphs));
 }
 
 static ergo_reply get_graph(const ergo_server *server, const char *name)
 {
     ergo_problem problem;
-    json_t *json = ergo_graph_json(graphs_of(server), name, &problem);
+    json_t *json = ergo_graph_json(&server->loading.edition->service, name, &problem);
     return json ? reply_json(json) : ergo_reply_problem(&problem);
 }
 
@@ -86,6 +82,7 @@ static ergo_reply get_metrics(const ergo_server *server)
     const ergo_budget *budget = server->service.budget;
     ergo_metrics_record(metrics, ERGO_METRIC_REQUEST_MEMORY, "", (double)budget->used);
     ergo_metrics_record(metrics, ERGO_METRIC_REQUEST_MEMORY_LIMIT, "", (double)budget->limit);
+    ergo_metrics_record(metrics, ERGO_METRIC_FILE_CACHE, "", (double)budget->lent);
     ergo_metrics_record(metrics, ERGO_METRIC_LOST_LINES, "", (double)ergo_log_lost_lines());
     ergo_arena arena = {0};
     const ergo_chars text = ergo_metrics_text(metrics, &arena);
@@ -98,6 +95,16 @@ static ergo_reply get_contract(const ergo_server *server)
 {
     (void)server;
     return (ergo_reply){MHD_HTTP_OK, "application/yaml", strdup(ergo_openapi_yaml)};
+}
+
+/* Anyone may ask for it, and the loop has no time to spare, so it is made only once. */
+static ergo_reply get_contract_json(const ergo_server *server)
+{
+    (void)server;
+    static char *line;
+    if (!line)
+        line = ergo_json_line(ergo_contract_json(ergo_openapi_yaml));
+    return ergo_reply_line(MHD_HTTP_OK, line ? strdup(line) : NULL);
 }
 
 static ergo_reply get_page_file(const ergo_server *server, const char *name)
@@ -122,6 +129,8 @@ static const ergo_route routes[] = {
      .needs_key = true, true},
     {"/v1/split", "Split a printed question into passage, question and options",
      &ergo_split_endpoint, .needs_key = true, true},
+    {"/v1/files", "Load files as a graph, and see how they were read", &ergo_files_endpoint,
+     .needs_key = true, true},
     {"/v1/graphs", "The graphs, with their sizes and sample questions", .get = get_graphs, true,
      true},
     {"/v1/graphs/{name}", "One graph's classes and relations, and how its files were read",
@@ -132,6 +141,7 @@ static const ergo_route routes[] = {
     {"/health", "The same as /health/ready", .get = get_ready, .is_probe = true},
     {"/metrics", "Prometheus metrics", .get = get_metrics, .needs_key = true, .is_probe = true},
     {"/openapi.yaml", "The contract", .get = get_contract},
+    {"/openapi.json", "The contract, as JSON", .get = get_contract_json},
     {"/", "This index, or for a browser the page", .get = get_index, .is_page = true},
     {"/page/{name}", "A file of the page", .get = get_index, .get_one = get_page_file,
      .is_probe = true, .is_page = true},

@@ -9,6 +9,7 @@
 #include "server/http/exchange.h"
 #include "server/http/greeting.h"
 #include "server/log.h"
+#include "server/service/clock.h"
 
 enum { SLOW_LOAD_SECONDS = 10, FLUSH_SECONDS = 1 };
 
@@ -168,6 +169,7 @@ static void on_sweep(uv_timer_t *handle)
 {
     ergo_server *server = handle->loop->data;
     ergo_clients_sweep(&server->clients);
+    ergo_file_cache_sweep(server->service.file_cache, ergo_now());
     ergo_log_flush(0);
 }
 

@@ -1,7 +1,6 @@
 // The API's reference, drawn from the contract that the server sends.
 import { call, curlButton, show } from "./client.js";
 import { button, byId, card, code, el, fill, folded, table } from "./dom.js";
-import { readYaml } from "./yaml.js";
 
 const nameOf = (node) => node.$ref.split("/").at(-1);
 
@@ -87,7 +86,7 @@ function operation(contract, path, method, { summary, requestBody, responses }) 
 }
 
 export async function startReference() {
-  const contract = readYaml(await call("openapi.yaml"));
+  const contract = await call("openapi.json");
   const operations = Object.entries(contract.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, given]) => operation(contract, path, method, given)));
   fill(byId("api-view"),

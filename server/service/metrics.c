@@ -32,6 +32,8 @@ static const struct {
                                     GAUGE, NULL},
     [ERGO_METRIC_REQUEST_MEMORY_LIMIT] = {"ergo_request_memory_limit_bytes",
                                           "The most memory that requests may hold.", GAUGE, NULL},
+    [ERGO_METRIC_FILE_CACHE] = {"ergo_file_cache_bytes", "Memory that cached files hold.", GAUGE,
+                                NULL},
     [ERGO_METRIC_RELOADS] = {"ergo_graph_reloads_total", "Reloads of the graphs.", COUNTER, NULL},
     [ERGO_METRIC_LOST_LINES] = {"ergo_lost_log_lines_total",
                                 "Log lines lost because nothing read them.", TOTAL, NULL},

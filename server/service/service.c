@@ -10,9 +10,12 @@ ergo_status ergo_service_open(ergo_service *service, const ergo_config *config, 
 {
     *service = (ergo_service){.config = config, .metrics = ergo_metrics_create()};
     service->budget = ERGO_NEW(&service->arena, ergo_budget, 1);
-    if (!service->metrics || !service->budget)
+    ergo_file_cache *cache = ERGO_NEW(&service->arena, ergo_file_cache, 1);
+    if (!service->metrics || !service->budget || !cache)
         return ergo_fail_memory(err);
     service->budget->limit = (int64_t)ergo_request_memory(config);
+    ergo_file_cache_open(cache, service->budget);
+    service->file_cache = cache;
     ERGO_TRY(ergo_catalog_plan(config, needs, &service->catalog, err));
     return ergo_workers_open(service, err);
 }
@@ -86,6 +89,7 @@ void ergo_service_close(ergo_service *service)
     ergo_pool_free(service->pool);
     ergo_scheduler_free(service->scheduler);
     ergo_workers_close(service);
+    ergo_file_cache_close(service->file_cache);
     ergo_catalog_free(&service->catalog);
     ergo_metrics_free(service->metrics);
     ergo_arena_free(&service->arena);

@@ -3,8 +3,7 @@
 #ifndef ERGO_SERVER_SERVICE_SERVICE_H
 #define ERGO_SERVER_SERVICE_SERVICE_H
 
-#include "core/base/memory.h"
-#include "server/service/catalog.h"
+#include "server/service/file_cache.h"
 #include "server/service/pool.h"
 #include "server/service/scheduler.h"
 
@@ -14,6 +13,7 @@ typedef struct {
     ergo_catalog catalog;
     ergo_metrics *metrics;
     ergo_budget *budget; /* The memory that requests share. */
+    ergo_file_cache *file_cache;
     /* One for each worker. Those past `n_devices` are further streams on the same GPUs. */
     ergo_device *devices[ERGO_MAX_WORKERS];
     size_t n_devices, n_workers;
@@ -34,7 +34,7 @@ ergo_status ergo_service_open(ergo_service *service, const ergo_config *config, 
                               ergo_error *err);
 
 /* The slow part: load, upload, and start the threads.
- * Threads  Meanwhile other threads may use `config`, `metrics` and `budget`, and nothing else. */
+ * Threads  Meanwhile other threads may use only `config`, `metrics`, `budget` and `file_cache`. */
 ergo_status ergo_service_load(ergo_service *service, ergo_error *err);
 
 /* Wait for the calls under way, and end the threads. */

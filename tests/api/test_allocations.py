@@ -24,6 +24,7 @@ REQUESTS = {
     "choice": ("POST", CHOOSE, CHOICE | {"id": "an id of some length", "influence": True}),
     "served graph": ("POST", ASK, {"question": "Who works in Reserch?", "graph": "staff"}),
     "inline graph": ("POST", ASK, {"question": "Who works in Sales?", "triples": TRIPLES}),
+    "files": ("POST", "/v1/files", {"files": [{"name": "a.csv", "text": "name,age\nPip,3"}]}),
     "plan": ("POST", ASK, {"graph": "shop", "plan": json.loads(PLAN.read_text())}),
     "inference": ("POST", ASK, {"question": "Falcons", "graph": "town", "infer": True}),
     "split": ("POST", "/v1/split", {"text": "It rains. So?\n(A) We stay.\n(B) We go."}),
@@ -71,7 +72,7 @@ def attempt(server, request, first=0, last=0):
         server.plan[2] = 0
     if request[1] == "/metrics" and reply.status == 200:
         return 200, re.findall("^#.*", text, re.MULTILINE)
-    return reply.status, re.sub(r'"timing_ms":{.*?}', "", text)
+    return reply.status, re.sub(r'"timing_ms":{.*?}|files-\w+', "", text)
 
 
 @pytest.mark.parametrize("lasting", [False, True], ids=["once", "from then on"])

@@ -12,6 +12,7 @@ TEXT = {"text": "It rains."}
 def test_the_contract_is_valid_and_is_the_one_served(server):
     openapi_spec_validator.validate(contract.DOCUMENT)
     assert server.get("/openapi.yaml").text == contract.PATH.read_text(encoding="utf-8")
+    assert server.get("/openapi.json").json == contract.DOCUMENT
 
 
 def test_the_index_and_the_contract_list_the_same_routes(server):
@@ -20,7 +21,7 @@ def test_the_index_and_the_contract_list_the_same_routes(server):
     assert served == {(method, path) for path in paths for method in paths[path]}
 
 
-@pytest.mark.parametrize("path", [CHOOSE, ASK, ANALYZE])
+@pytest.mark.parametrize("path", [CHOOSE, ASK, ANALYZE, "/v1/files"])
 def test_the_contracts_examples_are_answered(server, path):
     media = contract.DOCUMENT["paths"][path]["post"]["requestBody"]["content"]["application/json"]
     contract.check_value(media["example"], media["schema"])
@@ -120,7 +121,7 @@ def test_keys(start_server, tiny, tmp_path):
         assert status(wrong) == 401
     for path in "/v1/info", "/v1/graphs", "/metrics":
         assert server.get(path).status == 401
-    for path in "/", "/openapi.yaml", "/health", "/health/live", "/health/ready":
+    for path in "/", "/openapi.yaml", "/openapi.json", "/health", "/health/live", "/health/ready":
         assert server.get(path).status == 200
     assert not re.search("from-file|second|It rains", server.log)
 

@@ -4,8 +4,8 @@ import contextlib
 import json
 import shutil
 
+import contract
 import pytest
-import yaml
 from harness import INFERRING, ROOT, TINY_MODELS, Server, run
 from playwright.sync_api import expect, sync_playwright
 
@@ -193,11 +193,7 @@ def test_waiting_and_errors_are_shown(visit):
 
 def test_the_reference_is_the_contract(visit):
     page = visit("api")
-    text = (ROOT / "api/openapi.yaml").read_text()
-    contract = json.loads(json.dumps(yaml.safe_load(text)))
-    script = "async (text) => (await import('/page/yaml.js')).readYaml(text)"
-    assert page.evaluate(script, text) == contract
-    expect(page.locator("summary code")).to_have_text(list(contract["paths"]))
+    expect(page.locator("summary code")).to_have_text(list(contract.DOCUMENT["paths"]))
     route = page.locator("details", has=page.locator("summary", has_text="/v1/analyze"))
     route.locator("summary").click()
     route.get_by_role("button", name="Send").click()

@@ -44,7 +44,7 @@ def test_nginx_speaks_the_contract(stack):
     assert stack.reply_with_no_replica.status == 503
     with stack.connect() as client:
         answers_both_kinds(client)
-        largest = b'{"question": 1}'.ljust(4 << 20)
+        largest = b'{"question": 1, "files": []}'.ljust(32 << 20)
         assert client.request("POST", ASK, largest).json["code"] == "wrong_type"
         assert client.request("POST", ASK, largest + b" ").json["code"] == "body_too_large"
 

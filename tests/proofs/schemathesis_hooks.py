@@ -10,7 +10,7 @@ import schemathesis
 from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import RejectedPositiveData
 
-MUST_FIT = ("/pins/", "/plan/steps/")  # The question, or the graph.
+MUST_FIT = ("/pins/", "/plan/steps/", "/files")  # The question, the graph, or a format.
 BEYOND_A_SCHEMA = [
     "there is no (model|graph) ",
     "is blank|has no words",
@@ -18,7 +18,7 @@ BEYOND_A_SCHEMA = [
     r"tokens; the limit|has \d+ bytes; the limit",
     r"target is \d+; it must be from 0",
     'influence is part of an explanation, and explain is "none"',
-    "graph and triples are both given",
+    "(graph|triples) and (triples|files) are both given|text is missing",
     "pins are for a question|more than the limit of 4096 parts",
     "inferring needs embeddings",
     r"may not hold \\u0000|NUL byte in object key|too big (negative )?integer",

@@ -26,7 +26,7 @@ static void each_limit_holds(void **state)
         {"small, past the budget", 120, 9, ERGO_BUDGET_SPENT},
     };
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
-        ergo_budget budget = {(int64_t)LIMIT * MIB, cases[i].others * MIB};
+        ergo_budget budget = {.limit = (int64_t)LIMIT * MIB, .used = cases[i].others * MIB};
         ergo_account account = {.budget = &budget};
         ergo_arena arena = {0};
         ergo_account_enter(&account);
