@@ -16,18 +16,19 @@ static uint64_t hash_text(uint64_t seed, const char *text)
 void ergo_digest_facts(const ergo_graph *graph, char digest[ERGO_DIGEST_BYTES])
 {
     uint64_t sum = 0;
-    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++) {
-        const ergo_edges edges = ergo_graph_all_edges(graph, term);
-        const uint64_t subject = hash_text(0, ergo_names_text(&graph->terms, term));
-        for (const ergo_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
-            const ergo_relation *relation = &graph->relations.items[edge->role / 2];
-            if (edge->role % 2 || !ergo_is_embedded(relation))
+    for (uint32_t term = 0; term < ergo_graph_terms(graph); term++)
+        ERGO_EACH_ROLE (edges, graph, term) {
+            const ergo_relation *relation = ergo_graph_relation(graph, edges.role);
+            if (ergo_role_is_inverse(edges.role) || !ergo_is_embedded(relation))
                 continue;
-            const uint64_t hash = hash_text(hash_text(subject, relation->caption.id),
-                                            ergo_names_text(&graph->terms, edge->term));
-            sum += hash ^ hash >> 29; /* Or swapping two objects could leave the sum as it was. */
+            const uint64_t start =
+                hash_text(hash_text(0, ergo_graph_spelling(graph, term)), relation->caption.id);
+            for (size_t i = 0; i < edges.count; i++) {
+                const uint64_t hash =
+                    hash_text(start, ergo_graph_spelling(graph, ergo_edges_end(edges, i)));
+                sum += hash ^ hash >> 29; /* Or swapping two objects could leave the sum alone. */
+            }
         }
-    }
     snprintf(digest, ERGO_DIGEST_BYTES, "%016" PRIx64, sum);
 }
 
@@ -45,7 +46,7 @@ static uint32_t find(const ergo_names *names, const char *text)
 
 uint32_t ergo_embedded_term(const ergo_embeddings *e, const ergo_graph *graph, uint32_t term)
 {
-    return find(&e->entities, ergo_names_text(&graph->terms, term));
+    return find(&e->entities, ergo_graph_spelling(graph, term));
 }
 
 uint32_t ergo_embedded_role(const ergo_embeddings *e, const ergo_graph *graph, uint32_t role)
@@ -56,5 +57,5 @@ uint32_t ergo_embedded_role(const ergo_embeddings *e, const ergo_graph *graph, u
 
 uint32_t ergo_entity_term(const ergo_embeddings *e, const ergo_graph *graph, uint32_t entity)
 {
-    return find(&graph->terms, ergo_names_text(&e->entities, entity));
+    return ergo_graph_find_spelt(graph, ergo_names_text(&e->entities, entity));
 }

@@ -29,13 +29,14 @@ static void add_fact(const collector *c, uint32_t from, uint32_t role, uint32_t 
 }
 
 /* The first of the edges that leads into `targets`, or anywhere if that is NULL. */
-static void add_first(const collector *c, uint32_t from, ergo_edges edges, const ergo_u32s *targets)
+static bool add_first(const collector *c, uint32_t from, ergo_edges edges, const ergo_u32s *targets)
 {
     size_t i = 0;
-    while (i < edges.count && targets && !ergo_u32s_has(targets, edges.items[i].term))
+    while (i < edges.count && targets && !ergo_u32s_has(targets, ergo_edges_end(edges, i)))
         i++;
     if (i < edges.count)
-        add_fact(c, from, edges.items[i].role, edges.items[i].term);
+        add_fact(c, from, edges.role, ergo_edges_end(edges, i));
+    return i < edges.count;
 }
 
 /* For each row's first term, an edge of the role into `targets`. With no role, any edge will do. */
@@ -45,11 +46,12 @@ static void add_edges(const collector *c, const ergo_rows *rows, uint32_t role,
     const ergo_graph *graph = c->run->graph;
     for (size_t row = 0; row < rows->count; row++) {
         const uint32_t term = ergo_rows_term(rows, row, 0);
-        if (term != ERGO_NONE)
-            add_first(c, term,
-                      role == ERGO_NONE ? ergo_graph_all_edges(graph, term)
-                                        : ergo_graph_edges(graph, term, role),
-                      targets);
+        if (term != ERGO_NONE && role != ERGO_NONE)
+            add_first(c, term, ergo_graph_edges(graph, term, role), targets);
+        else if (term != ERGO_NONE)
+            ERGO_EACH_ROLE (edges, graph, term)
+                if (add_first(c, term, edges, targets))
+                    break;
     }
 }
 

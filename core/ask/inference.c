@@ -149,14 +149,10 @@ static bool is_full(const ergo_graph *graph, uint32_t term, uint32_t role)
 /* Whether the term is of a sort that has the role: it shares another role with a term that does. */
 static bool is_of_the_sort(const ergo_graph *graph, uint32_t term, uint32_t role)
 {
-    for (ergo_edges edges = ergo_graph_all_edges(graph, term); edges.count;) {
-        const uint32_t own = edges.items->role;
-        if (ergo_graph_relation(graph, own)->meaning == ERGO_FACT &&
-            ergo_graph_allows(graph, own, role))
+    ERGO_EACH_ROLE (edges, graph, term)
+        if (ergo_graph_relation(graph, edges.role)->meaning == ERGO_FACT &&
+            ergo_graph_allows(graph, edges.role, role))
             return true;
-        const size_t run = ergo_edges_run(edges);
-        edges = (ergo_edges){edges.items + run, edges.count - run};
-    }
     return false;
 }
 
@@ -267,7 +263,7 @@ static void offer_known_edges(ergo_inference *in, hop h)
         const ergo_guess *from = &h.guessed_from->items[i];
         const ergo_edges edges = few_edges(in, from->term, h.role);
         for (size_t e = 0; e < edges.count; e++) {
-            const uint32_t term = edges.items[e].term;
+            const uint32_t term = ergo_edges_end(edges, e);
             const float weight = h.within ? score_in(h.within, h.guessed_within, term) : 1;
             offer(in, (ergo_guess){term, weight * from->score, from->term, 1});
         }
@@ -276,8 +272,8 @@ static void offer_known_edges(ergo_inference *in, hop h)
         const ergo_guess *member = &h.guessed_within->items[i];
         const ergo_edges edges = few_edges(in, member->term, ergo_role_reverse(h.role));
         for (size_t e = 0; e < edges.count; e++)
-            if (ergo_u32s_has(h.from, edges.items[e].term))
-                offer(in, (ergo_guess){member->term, member->score, edges.items[e].term, 1});
+            if (ergo_u32s_has(h.from, ergo_edges_end(edges, e)))
+                offer(in, (ergo_guess){member->term, member->score, ergo_edges_end(edges, e), 1});
     }
 }
 

@@ -9,16 +9,17 @@ char *ergo_bind_facts(const ergo_graph *graph, bool all)
     ergo_arena arena = {0};
     ergo_u32s triples = {0};
     json_t *terms = json_array(), *relations = json_array();
-    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++) {
-        json_array_append_new(terms, json_string(ergo_names_text(&graph->terms, term)));
-        const ergo_edges edges = ergo_graph_all_edges(graph, term);
-        for (const ergo_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
-            if (edge->role % 2 ||
-                !(all || ergo_is_embedded(&graph->relations.items[edge->role / 2])))
+    for (uint32_t term = 0; term < ergo_graph_terms(graph); term++) {
+        json_array_append_new(terms, json_string(ergo_graph_spelling(graph, term)));
+        ERGO_EACH_ROLE (edges, graph, term) {
+            if (ergo_role_is_inverse(edges.role) ||
+                !(all || ergo_is_embedded(ergo_graph_relation(graph, edges.role))))
                 continue;
-            ERGO_PUSH(&arena, &triples, term);
-            ERGO_PUSH(&arena, &triples, edge->role / 2);
-            ERGO_PUSH(&arena, &triples, edge->term);
+            for (size_t i = 0; i < edges.count; i++) {
+                ERGO_PUSH(&arena, &triples, term);
+                ERGO_PUSH(&arena, &triples, edges.role / 2);
+                ERGO_PUSH(&arena, &triples, ergo_edges_end(edges, i));
+            }
         }
     }
     for (size_t i = 0; i < graph->relations.count; i++)

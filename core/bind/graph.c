@@ -9,16 +9,15 @@ char *ergo_bind_graph_dump(const ergo_graph *graph)
 {
     json_t *terms = json_array(), *edges = json_array(), *aliases = json_array();
     json_t *relations = json_array(), *classes = json_array();
-    for (uint32_t t = 0; t < ergo_names_count(&graph->terms); t++) {
+    for (uint32_t t = 0; t < ergo_graph_terms(graph); t++) {
         const ergo_term term = ergo_graph_term(graph, t);
         json_array_append_new(
             terms, json_pack("[is?sf]", (int)term.kind, term.id, term.label, term.number));
-        const ergo_edges all = ergo_graph_all_edges(graph, t);
-        for (size_t e = 0; e < all.count; e++)
-            if (all.items[e].role % 2 == 0)
+        ERGO_EACH_ROLE (own, graph, t)
+            for (size_t e = 0; own.role % 2 == 0 && e < own.count; e++)
                 json_array_append_new(
                     edges,
-                    ergo_bind_u32s((uint32_t[]){t, all.items[e].role / 2, all.items[e].term}, 3));
+                    ergo_bind_u32s((uint32_t[]){t, own.role / 2, ergo_edges_end(own, e)}, 3));
     }
     for (size_t i = 0; i < graph->names.count; i++) {
         const ergo_name *name = &graph->names.items[i];

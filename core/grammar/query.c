@@ -114,7 +114,7 @@ void ergo_offer_parts(const ergo_offering *o, ergo_column_offer column)
 static const char *cell_of(const ergo_graph *graph, uint32_t row, const ergo_expr *path)
 {
     const ergo_edges edges = ergo_graph_edges(graph, row, path->type.role);
-    return edges.count ? ergo_graph_term(graph, edges.items->term).label : "";
+    return edges.count ? ergo_graph_term(graph, ergo_edges_end(edges, 0)).label : "";
 }
 
 const ergo_expr *ergo_row_named_by(const ergo_taking *t, const ergo_expr *first,

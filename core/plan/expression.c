@@ -84,7 +84,7 @@ uint32_t ergo_table_at_end(const ergo_graph *graph, uint32_t role)
     if (ergo_role_is_inverse(role))
         return ergo_graph_table_of(graph, relation->example);
     const ergo_edges edges = ergo_graph_edges(graph, relation->example, role);
-    return edges.count ? ergo_graph_table_of(graph, edges.items[0].term) : ERGO_NONE;
+    return edges.count ? ergo_graph_table_of(graph, ergo_edges_end(edges, 0)) : ERGO_NONE;
 }
 
 static ergo_type type_at_end(const ergo_graph *graph, uint32_t role)

@@ -108,7 +108,7 @@ static bool add_ends(ergo_frame *frame, uint32_t start, ergo_hop hop, ergo_u32s 
     if (!ergo_run_charge(frame->run, ERGO_MAX(edges.count, 1)))
         return false;
     for (size_t e = 0; e < edges.count; e++)
-        ERGO_PUSH(frame->scratch, ends, edges.items[e].term);
+        ERGO_PUSH(frame->scratch, ends, ergo_edges_end(edges, e));
     return true;
 }
 

@@ -9,8 +9,8 @@ static bool expand(ergo_run *run, ergo_arena *arena, const ergo_u32s *from, uint
         if (!ergo_run_charge(run, ERGO_MAX(edges.count, 1)))
             return false;
         for (size_t e = 0; e < edges.count; e++)
-            if (!within || ergo_u32s_has(within, edges.items[e].term))
-                ERGO_PUSH(arena, out, edges.items[e].term);
+            if (!within || ergo_u32s_has(within, ergo_edges_end(edges, e)))
+                ERGO_PUSH(arena, out, ergo_edges_end(edges, e));
     }
     ergo_u32s_make_set(out);
     return true;
@@ -27,10 +27,11 @@ static bool expand_repeatedly(ergo_run *run, ergo_arena *arena, const ergo_u32s 
         const uint32_t term = i < from->count ? from->items[i] : out->items[i - from->count];
         const ergo_edges edges = ergo_graph_edges(run->graph, term, role);
         going = ergo_run_charge(run, ERGO_MAX(edges.count, 1));
-        for (const ergo_edge *it = edges.items; going && it < edges.items + edges.count; it++)
-            if (ergo_names_add(&scratch, &seen, (const char *)&it->term, sizeof it->term) ==
-                out->count)
-                ERGO_PUSH(arena, out, it->term);
+        for (size_t e = 0; going && e < edges.count; e++) {
+            const uint32_t end = ergo_edges_end(edges, e);
+            if (ergo_names_add(&scratch, &seen, (const char *)&end, sizeof end) == out->count)
+                ERGO_PUSH(arena, out, end);
+        }
     }
     arena->failed |= scratch.failed;
     ergo_arena_free(&scratch);
@@ -53,8 +54,9 @@ static bool test_each(ergo_run *run, const ergo_u32s *members, uint32_t role,
         bool linked = !others && edges.count;
         size_t tried = 0;
         for (; others && !linked && tried < ERGO_MIN(edges.count, others->count); tried++)
-            linked = edges.count < others->count ? ergo_u32s_has(others, edges.items[tried].term)
-                                                 : ergo_edges_reach(edges, others->items[tried]);
+            linked = edges.count < others->count
+                         ? ergo_u32s_has(others, ergo_edges_end(edges, tried))
+                         : ergo_edges_reach(edges, others->items[tried]);
         if (!ergo_run_charge(run, ERGO_MAX(tried, 1)))
             return false;
         if (linked)

@@ -101,7 +101,7 @@ static const char *given_labels(const ergo_scope *scope)
         const char *id = json_string_value(json_array_get(ids, i));
         const uint32_t node =
             id ? ergo_graph_find(graph, scope->writer->arena, ERGO_NODE, id) : ERGO_NONE;
-        if (node == ERGO_NONE || !ergo_graph_all_edges(graph, node).count)
+        if (node == ERGO_NONE || !ergo_graph_has_edges(graph, node))
             continue;
         const ergo_term term = ergo_graph_term(graph, node);
         ERGO_PUSH(scope->writer->arena, &rows,

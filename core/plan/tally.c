@@ -41,7 +41,7 @@ static const uint32_t *owners_of(ergo_tally *tally, const ergo_frame *frame, erg
                 : ergo_missing();
         owners[i] = cell.kind == ERGO_MISSING
                         ? terms[i]
-                        : ergo_names_count(&graph->terms) +
+                        : ergo_graph_terms(graph) +
                               ergo_tuples_add(&tally->arena, &tally->strangers, &cell);
     }
     return owners ? owners : terms;

@@ -68,7 +68,7 @@ static bool would_meet(const ergo_question *q, const ergo_action *action)
     for (size_t i = 0; i < ERGO_MIN(from->count, TESTED_MEMBERS); i++) {
         const ergo_edges edges = ergo_graph_edges(q->graph, from->items[i], role);
         for (size_t e = 0; e < ERGO_MIN(ERGO_MIN(edges.count, to->count), 1024); e++)
-            if (edges.count < to->count ? ergo_u32s_has(to, edges.items[e].term)
+            if (edges.count < to->count ? ergo_u32s_has(to, ergo_edges_end(edges, e))
                                         : ergo_edges_reach(edges, to->items[e]))
                 return true;
     }

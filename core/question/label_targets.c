@@ -55,7 +55,7 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
     const ergo_edges edges = ergo_graph_edges(graph, relation->example, 2 * label->index);
     if (!edges.count)
         return;
-    const uint32_t object = edges.items[0].term;
+    const uint32_t object = ergo_edges_end(edges, 0);
     label->target[0] = class_of(q, object, relation->holders[1]);
     label->target[1] = class_of(q, relation->example, relation->holders[0]);
     label->is_naming = strcmp(ergo_graph_term(graph, object).label,

@@ -93,17 +93,13 @@ static void add_nearness(ergo_arena *arena, const ergo_question *q, ranked *rela
         ergo_u32s next = {0};
         const size_t count = ERGO_MIN(frontier.count, WALK_WIDTH);
         for (size_t i = 0; i < count; i++)
-            for (ergo_edges rest =
-                     ergo_graph_all_edges(graph, frontier.items[i * frontier.count / count]);
-                 rest.count;) {
-                const size_t run = ergo_edges_run(rest);
-                const uint32_t role = rest.items[0].role;
+            ERGO_EACH_ROLE (edges, graph, frontier.items[i * frontier.count / count]) {
+                const uint32_t role = edges.role;
                 nearness[role / 2] = fmaxf(nearness[role / 2], 1 - 0.3f * (float)depth);
                 for (size_t e = 0; graph->relations.items[role / 2].offered[role % 2] &&
-                                   e < ERGO_MIN(run, WALK_BRANCHING);
+                                   e < ERGO_MIN(edges.count, WALK_BRANCHING);
                      e++)
-                    ERGO_PUSH(arena, &next, rest.items[e].term);
-                rest = (ergo_edges){rest.items + run, rest.count - run};
+                    ERGO_PUSH(arena, &next, ergo_edges_end(edges, e));
             }
         frontier = next;
     }
@@ -182,15 +178,13 @@ void ergo_choose_labels(ergo_arena *arena, ergo_question *q, const ergo_showing 
 
 static bool is_hidden_value(const ergo_graph *graph, uint32_t term, const ergo_showing *showing)
 {
-    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
-        const char *id = ergo_graph_relation(graph, rest.items->role)->caption.id;
-        const size_t run = ergo_edges_run(rest);
+    ERGO_EACH_ROLE (edges, graph, term) {
+        const char *id = ergo_graph_relation(graph, edges.role)->caption.id;
         size_t i = 0;
         while (i < showing->n_hide && strcmp(showing->hide[i], id) != 0)
             i++;
         if (i == showing->n_hide)
             return false;
-        rest = (ergo_edges){rest.items + run, rest.count - run};
     }
     return ergo_graph_kind(graph, term) != ERGO_NODE;
 }

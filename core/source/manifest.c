@@ -245,7 +245,7 @@ static bool is_known(const ergo_graph *graph, const char *id)
     ergo_arena arena = {0};
     const uint32_t term = ergo_graph_find(graph, &arena, ERGO_NODE, id);
     ergo_arena_free(&arena);
-    bool known = term != ERGO_NONE && ergo_graph_all_edges(graph, term).count;
+    bool known = term != ERGO_NONE && ergo_graph_has_edges(graph, term);
     for (size_t r = 0; !known && r < graph->relations.count; r++)
         known = strcmp(graph->relations.items[r].caption.id, id) == 0;
     return known;

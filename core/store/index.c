@@ -42,7 +42,7 @@ static void count_facts(ergo_indexer *indexer)
     graph->info.triples = graph->first_edges[terms] / 2;
     for (uint32_t term = 0; term < terms; term++)
         graph->info.nodes +=
-            ergo_graph_all_edges(graph, term).count && ergo_graph_kind(graph, term) == ERGO_NODE;
+            ergo_graph_has_edges(graph, term) && ergo_graph_kind(graph, term) == ERGO_NODE;
     for (size_t r = 0; r < graph->relations.count; r++)
         graph->info.relations += graph->relations.items[r].meaning == ERGO_FACT;
 }

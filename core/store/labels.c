@@ -145,7 +145,7 @@ void ergo_assign_labels(ergo_indexer *indexer)
     for (uint32_t term = 0; term < terms; term++) {
         const ergo_term_kind kind = ergo_graph_kind(graph, term);
         if (graph->labels[term] != ERGO_NONE || (kind != ERGO_NODE && kind != ERGO_STRING) ||
-            !ergo_graph_all_edges(graph, term).count)
+            !ergo_graph_has_edges(graph, term))
             continue;
         const char *text = ergo_names_text(&graph->terms, term) + 1;
         const bool named = kind == ERGO_NODE && strncmp(text, "_:", 2) != 0;

@@ -10,12 +10,15 @@ enum { MAX_NAME_WORDS = 24, MAX_NAME_BYTES = 16 << 10 };
 /* Whether a question could start from the term: it has an edge that the search may walk. */
 static bool is_askable(const ergo_graph *graph, uint32_t term)
 {
-    const ergo_edges edges = ergo_graph_all_edges(graph, term);
-    for (size_t i = 0; i < edges.count; i++)
-        if (graph->relations.items[edges.items[i].role / 2].offered[edges.items[i].role % 2] &&
-            !(ergo_graph_kind(graph, edges.items[i].term) == ERGO_NODE &&
-              ergo_is_schema_iri(ergo_names_text(&graph->terms, edges.items[i].term) + 1)))
-            return true;
+    ERGO_EACH_ROLE (edges, graph, term) {
+        const ergo_relation *relation = ergo_graph_relation(graph, edges.role);
+        for (size_t i = 0; relation->offered[edges.role % 2] && i < edges.count; i++) {
+            const uint32_t end = ergo_edges_end(edges, i);
+            if (relation->table || ergo_graph_kind(graph, end) != ERGO_NODE ||
+                !ergo_is_schema_iri(ergo_graph_spelling(graph, end) + 1))
+                return true;
+        }
+    }
     return false;
 }
 

@@ -211,7 +211,7 @@ static void write_terms(exporter *e)
 {
     const ergo_graph *graph = e->graph;
     size_t name = 0;
-    for (uint32_t t = 0; t < ergo_names_count(&graph->terms) && is_going(e); t++) {
+    for (uint32_t t = 0; t < ergo_graph_terms(graph) && is_going(e); t++) {
         const ergo_term term = ergo_graph_term(graph, t);
         if (term.kind == ERGO_NODE && graph->labels[t] != ERGO_NONE)
             write_name(e, term, ERGO_RDF_LABEL, term.label);
@@ -220,11 +220,10 @@ static void write_terms(exporter *e)
             if (it->alias && it->text != graph->labels[t])
                 write_name(e, term, ERGO_RDF_ALIAS, ergo_names_text(&graph->texts, it->text));
         }
-        const ergo_edges edges = ergo_graph_all_edges(graph, t);
-        for (const ergo_edge *edge = edges.items; edge < edges.items + edges.count; edge++)
-            if (edge->role % 2 == 0)
-                write_triple(e, term, e->predicates[edge->role / 2],
-                             ergo_graph_term(graph, edge->term));
+        ERGO_EACH_ROLE (edges, graph, t)
+            for (size_t i = 0; edges.role % 2 == 0 && i < edges.count; i++)
+                write_triple(e, term, e->predicates[edges.role / 2],
+                             ergo_graph_term(graph, ergo_edges_end(edges, i)));
     }
 }
 

@@ -78,8 +78,8 @@ ergo_value ergo_db_cell(const ergo_graph *graph, const ergo_db_column *column, u
     if (!edges.count)
         return ergo_missing();
     return column->holds == ERGO_HOLDS_LINKS
-               ? ergo_db_cell(graph, column->target, edges.items->term)
-               : ergo_graph_value(graph, edges.items->term);
+               ? ergo_db_cell(graph, column->target, ergo_edges_end(edges, 0))
+               : ergo_graph_value(graph, ergo_edges_end(edges, 0));
 }
 
 bool ergo_db_is_filled(const ergo_graph *graph, const ergo_db_table *table, uint32_t relation)

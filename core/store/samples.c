@@ -69,7 +69,7 @@ static const char *word_question(ergo_arena *arena, const ergo_graph *graph, uin
     if (!edges.count)
         return NULL;
     const ergo_term subject = ergo_graph_term(graph, relation->example);
-    const ergo_term object = ergo_graph_term(graph, edges.items[0].term);
+    const ergo_term object = ergo_graph_term(graph, ergo_edges_end(edges, 0));
     const char *first = ergo_arena_text(arena, label, strcspn(label, " "));
     const bool is_past = strlen(first) > 4 && strcmp(first + strlen(first) - 2, "ed") == 0;
     const bool is_passive = is_past && ergo_is_stop_word(last);
@@ -84,7 +84,7 @@ static const char *word_question(ergo_arena *arena, const ergo_graph *graph, uin
         return is_passive ? ergo_arena_format(arena, "What is %s %s?", subject.label, label)
                           : ergo_arena_format(arena, "What is the %s of %s?", label, subject.label);
     if (shape == LIST && relation->offered[1] && relation->triples > relation->holders[1] &&
-        is_nameable(arena, graph, edges.items[0].term))
+        is_nameable(arena, graph, ergo_edges_end(edges, 0)))
         return noun ? ergo_arena_format(arena, "Which %s %s %s %s?", ergo_plural(arena, noun),
                                         is_passive ? "are" : "have the", label, object.label)
                     : ergo_arena_format(arena, "What %s %s %s?", is_passive ? "is" : "has the",

@@ -23,7 +23,7 @@ static void count_objects(const ergo_graph *graph, ergo_relation *relation, tall
     if (!(relation->holders[0] & (relation->holders[0] - 1))) /* One from the later half. */
         relation->example = term;
     for (size_t i = 0; i < edges.count; i++) {
-        const uint32_t object = edges.items[i].term;
+        const uint32_t object = ergo_edges_end(edges, i);
         const double value = graph->values[object];
         const ergo_term_kind kind = ergo_graph_kind(graph, object);
         relation->kinds |= ERGO_KIND(kind);
@@ -48,15 +48,13 @@ static void survey_term(ergo_indexer *indexer, tally *tallies, ergo_u32s *roles,
 {
     ergo_graph *graph = indexer->graph;
     roles->count = 0;
-    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
-        const ergo_edges run = {rest.items, ergo_edges_run(rest)};
-        const uint32_t role = run.items[0].role;
+    ERGO_EACH_ROLE (run, graph, term) {
+        const uint32_t role = run.role;
         ergo_relation *relation = &graph->relations.items[role / 2];
         relation->holders[role % 2]++;
         if (role % 2 == 0)
             count_objects(graph, relation, &tallies[role / 2], term, run);
         ERGO_PUSH(&indexer->scratch, roles, role);
-        rest = (ergo_edges){rest.items + run.count, rest.count - run.count};
     }
     /* That a year and a page count can both be 1984 says nothing about the schema. */
     const bool coincidental = ergo_graph_is_ordered(graph, term);
@@ -75,16 +73,16 @@ static bool reverses(const ergo_graph *graph, uint32_t relation, uint32_t other)
     const ergo_relation *a = &graph->relations.items[relation], *b = &graph->relations.items[other];
     if (a->triples != b->triples || !a->triples)
         return false;
-    const uint32_t object = ergo_graph_edges(graph, a->example, 2 * relation).items[0].term;
+    const uint32_t object = ergo_edges_end(ergo_graph_edges(graph, a->example, 2 * relation), 0);
     if (!ergo_edges_reach(ergo_graph_edges(graph, object, 2 * other), a->example))
         return false;
-    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++) {
+    for (uint32_t term = 0; term < ergo_graph_terms(graph); term++) {
         const ergo_edges out = ergo_graph_edges(graph, term, 2 * relation);
         const ergo_edges in = ergo_graph_edges(graph, term, 2 * other + 1);
         if (out.count != in.count)
             return false;
         for (size_t i = 0; i < out.count; i++)
-            if (out.items[i].term != in.items[i].term)
+            if (ergo_edges_end(out, i) != ergo_edges_end(in, i))
                 return false;
     }
     return true;
@@ -142,13 +140,13 @@ void ergo_describe_relations(ergo_indexer *indexer)
 static void add_sources(const ergo_graph *graph, ergo_arena *arena, uint32_t term,
                         ergo_meaning meaning, ergo_u32s *out)
 {
-    for (ergo_edges rest = ergo_graph_all_edges(graph, term); rest.count;) {
-        const size_t run = ergo_edges_run(rest);
-        const uint32_t role = rest.items[0].role;
-        for (size_t i = 0;
-             role % 2 && graph->relations.items[role / 2].meaning == meaning && i < run; i++)
-            ERGO_PUSH(arena, out, rest.items[i].term);
-        rest = (ergo_edges){rest.items + run, rest.count - run};
+    ERGO_EACH_ROLE (edges, graph, term) {
+        if (!ergo_role_is_inverse(edges.role) ||
+            ergo_graph_relation(graph, edges.role)->meaning != meaning ||
+            !ERGO_RESERVE(arena, out, edges.count))
+            continue;
+        for (size_t i = 0; out->items && i < edges.count; i++)
+            out->items[out->count++] = ergo_edges_end(edges, i);
     }
 }
 
@@ -187,7 +185,7 @@ void ergo_collect_classes(ergo_indexer *indexer)
         return;
     ergo_class things = {.term = ERGO_NONE};
     for (uint32_t term = 0; term < terms; term++)
-        if (ergo_graph_kind(graph, term) == ERGO_NODE && ergo_graph_all_edges(graph, term).count)
+        if (ergo_graph_kind(graph, term) == ERGO_NODE && ergo_graph_has_edges(graph, term))
             ERGO_PUSH(&graph->arena, &things.members, term);
     ERGO_PUSH(&graph->arena, &graph->classes, things);
 }

@@ -128,9 +128,9 @@ static void insert_rows(exporter *e, sqlite3_stmt *insert, const ergo_db_table *
     for (size_t i = 0; i < rows->count && e->code == SQLITE_OK; i++) {
         const ergo_edges ends =
             only_joins ? ergo_graph_edges(e->graph, rows->items[i], ergo_role(table->hop, false))
-                       : (ergo_edges){&(ergo_edge){0}, 1};
+                       : (ergo_edges){.count = 1};
         for (size_t end = 0; end < ends.count; end++)
-            insert_row(e, insert, table, (uint32_t[]){rows->items[i], ends.items[end].term});
+            insert_row(e, insert, table, (uint32_t[]){rows->items[i], ergo_edges_end(ends, end)});
     }
 }
 

@@ -34,24 +34,25 @@ ergo_term ergo_caption_term(const ergo_caption *caption)
 uint32_t ergo_graph_find(const ergo_graph *graph, ergo_arena *arena, ergo_term_kind kind,
                          const char *text)
 {
-    const char *key = ergo_arena_format(arena, "%d%s", (int)kind, text);
-    return ergo_names_find(&graph->terms, key, strlen(key));
+    return ergo_graph_find_spelt(graph, ergo_arena_format(arena, "%d%s", (int)kind, text));
 }
 
-ergo_edges ergo_graph_all_edges(const ergo_graph *graph, uint32_t term)
+uint32_t ergo_graph_find_spelt(const ergo_graph *graph, const char *spelling)
 {
-    const size_t first = graph->first_edges[term];
-    return (ergo_edges){graph->edges + first, graph->first_edges[term + 1] - first};
+    return ergo_names_find(&graph->terms, spelling, strlen(spelling));
 }
 
-/* The first edge that does not sort before (role, term). */
-static size_t lower_bound(ergo_edges edges, uint32_t role, uint32_t term)
+const char *ergo_graph_spelling(const ergo_graph *graph, uint32_t term)
 {
-    size_t low = 0;
-    for (size_t high = edges.count; low < high;) {
+    return ergo_names_text(&graph->terms, term);
+}
+
+/* The first edge from `low` to `high` whose role is `role` or later. */
+static size_t first_of_role(const ergo_edge *edges, size_t low, size_t high, uint32_t role)
+{
+    while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        const ergo_edge edge = edges.items[middle];
-        if (edge.role < role || (edge.role == role && edge.term < term))
+        if (edges[middle].role < role)
             low = middle + 1;
         else
             high = middle;
@@ -59,22 +60,35 @@ static size_t lower_bound(ergo_edges edges, uint32_t role, uint32_t term)
     return low;
 }
 
+ergo_edges ergo_graph_next_edges(const ergo_graph *graph, uint32_t term, uint32_t role)
+{
+    const ergo_edge *edges = graph->edges;
+    const size_t end = graph->first_edges[term + 1];
+    const size_t first = first_of_role(edges, graph->first_edges[term], end, role);
+    if (first == end)
+        return (ergo_edges){0};
+    role = edges[first].role;
+    return (ergo_edges){first_of_role(edges, first + 1, end, role + 1) - first, role,
+                        .offsets = &edges[first].term, .stride = 2};
+}
+
 ergo_edges ergo_graph_edges(const ergo_graph *graph, uint32_t term, uint32_t role)
 {
-    const ergo_edges all = ergo_graph_all_edges(graph, term);
-    const size_t first = lower_bound(all, role, 0);
-    return (ergo_edges){all.items + first, lower_bound(all, role + 1, 0) - first};
+    const ergo_edges edges = ergo_graph_next_edges(graph, term, role);
+    return edges.role == role ? edges : (ergo_edges){.role = role};
 }
 
 bool ergo_edges_reach(ergo_edges edges, uint32_t term)
 {
-    const size_t at = edges.count ? lower_bound(edges, edges.items[0].role, term) : 0;
-    return at < edges.count && edges.items[at].term == term;
-}
-
-size_t ergo_edges_run(ergo_edges edges)
-{
-    return edges.count ? lower_bound(edges, edges.items[0].role + 1, 0) : 0;
+    size_t low = 0;
+    for (size_t high = edges.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (ergo_edges_end(edges, middle) < term)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < edges.count && ergo_edges_end(edges, low) == term;
 }
 
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role)

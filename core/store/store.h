@@ -16,10 +16,20 @@ typedef struct {
     uint32_t role, term;
 } ergo_edge;
 
+/* A term's edges of one role. Read their ends, which rise, with ergo_edges_end(). */
 typedef struct {
-    const ergo_edge *items;
     size_t count;
+    uint32_t role;
+    uint32_t base;           /* It is added to each of `offsets`. */
+    const uint32_t *offsets; /* NULL stands for 0, 1, 2 and so on. */
+    size_t stride;
 } ergo_edges;
+
+/* The term that edge `i` leads to. */
+static inline uint32_t ergo_edges_end(ergo_edges edges, size_t i)
+{
+    return edges.base + (edges.offsets ? edges.offsets[i * edges.stride] : (uint32_t)i);
+}
 
 static inline uint32_t ergo_role(uint32_t relation, bool inverse)
 {
@@ -148,6 +158,12 @@ static inline const ergo_relation *ergo_graph_relation(const ergo_graph *graph, 
     return &graph->relations.items[ergo_role_relation(role)];
 }
 
+/* Terms are numbered from 0 up to this. */
+static inline uint32_t ergo_graph_terms(const ergo_graph *graph)
+{
+    return ergo_names_count(&graph->terms);
+}
+
 static inline ergo_term_kind ergo_graph_kind(const ergo_graph *graph, uint32_t term)
 {
     return (ergo_term_kind)(*ergo_names_text(&graph->terms, term) - '0');
@@ -170,12 +186,27 @@ ergo_term ergo_caption_term(const ergo_caption *caption);
 uint32_t ergo_graph_find(const ergo_graph *graph, ergo_arena *arena, ergo_term_kind kind,
                          const char *text);
 
-ergo_edges ergo_graph_all_edges(const ergo_graph *graph, uint32_t term);
+/* The term's kind as a digit, and then its id or the text of its value; and the way back. */
+const char *ergo_graph_spelling(const ergo_graph *graph, uint32_t term);
+uint32_t ergo_graph_find_spelt(const ergo_graph *graph, const char *spelling);
+
 ergo_edges ergo_graph_edges(const ergo_graph *graph, uint32_t term, uint32_t role);
 bool ergo_edges_reach(ergo_edges edges, uint32_t term);
 
-/* The number of edges at the start of `edges` that share a role. */
-size_t ergo_edges_run(ergo_edges edges);
+/* The edges of the term's first role from `role` on; none after its last. */
+ergo_edges ergo_graph_next_edges(const ergo_graph *graph, uint32_t term, uint32_t role);
+
+/* A loop in which `it` is the edges of each of the term's roles in turn. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `it` is a name that is declared.
+#define ERGO_EACH_ROLE(it, graph, term)                                   \
+    for (ergo_edges it = ergo_graph_next_edges(graph, term, 0); it.count; \
+         it = ergo_graph_next_edges(graph, term, it.role + 1))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline bool ergo_graph_has_edges(const ergo_graph *graph, uint32_t term)
+{
+    return ergo_graph_next_edges(graph, term, 0).count;
+}
 
 /* Whether some term has both roles. */
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role);

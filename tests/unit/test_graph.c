@@ -45,7 +45,7 @@ static ergo_term object_of(const ergo_graph *graph, const char *id, const char *
         r++;
     const ergo_edges edges = ergo_graph_edges(graph, term, 2 * r);
     assert_true(edges.count > 0);
-    return ergo_graph_term(graph, edges.items[0].term);
+    return ergo_graph_term(graph, ergo_edges_end(edges, 0));
 }
 
 static void untidy_triple_files_read_like_the_clean_one(void **state)
