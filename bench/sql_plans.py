@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import tempfile
 from collections import Counter, defaultdict
 from datetime import date
+from functools import partial
 from pathlib import Path
 
-from bird_tables import invent
 from ergo_train.errors import UserError
 from ergo_train.native import Handle
 from ergo_train.plans import running
@@ -15,6 +14,7 @@ from ergo_train.plans.derive import derive
 from ergo_train.plans.judging import is_right
 from ergo_train.plans.schema import NoPlanError, Schema
 from ergo_train.plans.sql.dates import NAMES
+from ergo_train.policy.public.bird_tables import invent
 
 SETS = ["spider-rows-train", "analyst-dev", "bird-train"]
 TODAY = date(2024, 1, 1)
@@ -58,10 +58,8 @@ def load(tables, name, graph, rows):
         return Handle(
             "graph", tables / ("analyst" if name.startswith("analyst") else "spider") / graph
         )
-    described = json.loads((tables / "bird-schemas" / f"{graph}.json").read_text())
-    with tempfile.TemporaryDirectory() as folder:
-        invent(Path(folder), described, [row["sql"] for row in rows])
-        return Handle("graph", Path(folder))
+    schema = tables / "bird-schemas" / f"{graph}.json"
+    return invent(schema, [row["sql"] for row in rows], partial(Handle, "graph"))
 
 
 def measure(tables, name, errors):

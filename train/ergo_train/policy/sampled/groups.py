@@ -23,7 +23,7 @@ from ergo_train.policy.sampled.measures import (
 from ergo_train.policy.sampled.periods import is_the_date
 from ergo_train.policy.sampled.rows import Asked
 from ergo_train.policy.sampled.tables import Sense
-from ergo_train.policy.sampled.wording import NoFitError, listed, number, one, owning
+from ergo_train.policy.sampled.wording import NoFitError, listed, many, number, one, owning
 
 
 def _step(keys: list[Key], *measures: Measure) -> Json:
@@ -45,11 +45,12 @@ def measure(draft: Draft) -> Asked:
     slots, (function, _, column) = _slots(draft, measures), measures[0]
     if len(measures) == 1 and column:
         own = draft.slots(column)
-        slots |= {
+        idioms: dict[str, dict[str, str | None]] = {
             "sum": {"things": own["things"], "added": column.name},
             "average": {"tall": own["tall"], "cost": own["cost"]},
-            "count_distinct": {"kinds": Key(column.name, column.expr, column).plural},
-        }.get(function, {})
+            "count_distinct": {"kinds": many(column.name)},
+        }
+        slots |= idioms.get(function, {})
         slots["across"] = f"are there across {draft.described(draft.conditions)}"
     elif len(measures) == 1 and not draft.conditions:
         slots["all"] = slots["counted"]
