@@ -19,7 +19,7 @@ NO_ADJECTIVES = {"other", "none", "unknown", "all", "total", "both", "null", *YE
 
 def sayable(column: Column) -> list[Term]:
     """The values that a question can quote."""
-    plain = r"[^\W\d_][\w&'./ -]{0,28}"
+    plain = r"(?![a-z]$)[^\W\d_][\w&'./ -]{0,28}"
     return [
         term
         for term in column.values[:60]
@@ -243,9 +243,9 @@ def narrow(draft: Draft, least: int = 0, most: int = 3) -> None:
         draft.conditions.append(any_condition(draft))
     # Among other conditions, "the average" could be that of the rows that pass them.
     for each in draft.conditions if len(draft.conditions) > 1 else ():
-        if "'over': {'class'" in str(each.test) and "overall" not in each.predicate:
-            draft.conditions = [each]
-        elif "'over': {'class'" in str(each.test):
+        if "'over': {'class'" in str(each.test):
+            if "overall" not in each.predicate:
+                raise NoFitError
             each.clause = None
     if len(draft.conditions) > least and draft.chance(0.2):
         kept = draft.rng.randrange(least, len(draft.conditions))

@@ -16,7 +16,7 @@ from ergo_train.policy.sampled.draft import Draft
 from ergo_train.policy.sampled.tables import Column, Profile, Sense, profile
 from ergo_train.policy.sampled.wording import NoFitError
 
-STRANGER_SHARE, FALSE_NAME_SHARE, HIERARCHY_SHARE = 0.05, 0.035, 0.5
+STRANGER_SHARE, FALSE_NAME_SHARE, HIERARCHY_SHARE = 0.04, 0.025, 0.5
 TRIES, MOST_WORDS = 40, 36
 
 KINDS: dict[Callable[[Draft], rows.Asked], float] = {

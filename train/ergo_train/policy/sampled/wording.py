@@ -45,7 +45,7 @@ def is_plural(name: str) -> bool:
 
 
 def many(name: str) -> str:
-    return name if is_plural(name) else plural(name)
+    return name if is_plural(name) else re.sub("sises$", "ses", plural(name))
 
 
 def one(name: str) -> str:
