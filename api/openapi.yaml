@@ -1566,6 +1566,7 @@ components:
                 enum: [node, number, date, string, boolean, time, duration]
               table: {type: string, description: The table that it came from.}
               column: {type: string, description: The column that it came from.}
+              definition: {type: string, description: 'Its expression, if the manifest defines it. Its `triples` are then an estimate.'}
               unit: {type: string, description: 'Of its numbers, as `kg`, `$` or `%`.'}
               scale: {type: integer, description: 'The power of ten that its numbers stand for: 6 for "in millions".'}
               unread_amounts:

@@ -1,4 +1,5 @@
 /* The actions that start a query, work out a value, or choose the columns to show. */
+#include "core/grammar/defined_terms.h"
 #include "core/grammar/offering.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
@@ -193,7 +194,8 @@ static bool is_shown(const ergo_query *query, size_t column)
     const ergo_heading *heading = &query->rows->columns[column];
     for (size_t i = 0; i < query->n_outputs; i++) {
         const ergo_expr *it = query->outputs[i].value;
-        if (it->form == ERGO_PATH && (column ? it->type.role == heading->type.role : !it->n_hops))
+        if (ergo_as_written(it)->form == ERGO_PATH &&
+            (column ? it->type.role == heading->type.role : !it->n_hops && !it->written))
             return true;
     }
     return false;
@@ -220,6 +222,8 @@ static const ergo_operation *plan_output(const ergo_taking *t)
     const ergo_operation *rows = query->rows;
     query->stage = ERGO_SHOWING;
     query->outputs[query->n_outputs++].value = value;
+    if (ergo_query_shows_measure(t->q->graph, query))
+        return ergo_shown_groups(t, query);
     ergo_spec columns[ERGO_MAX_TABLE_COLUMNS];
     const ergo_expr *row = leading_row(t, query);
     size_t count = 0;

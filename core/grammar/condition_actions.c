@@ -2,6 +2,7 @@
 #include "core/grammar/offering.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
+#include "core/question/taught_words.h"
 
 enum { TAKES_CONDITIONS = ERGO_FILTERING | ERGO_NARROWING, UNEQUAL = ERGO_COMPARATORS };
 
@@ -20,6 +21,7 @@ static void offer_conditions(const ergo_offering *o, const ergo_subgraph *g,
 /* The value that a condition holds to one or more others, or NULL. */
 static const ergo_expr *value_held(const ergo_expr *test)
 {
+    test = ergo_as_written(test);
     while (ergo_expr_is(test, "or") && value_held(test->args[0]) && value_held(test->args[1]) &&
            value_held(test->args[0])->hash == value_held(test->args[1])->hash)
         test = test->args[0];
@@ -106,11 +108,11 @@ static ergo_u32s settle(ergo_arena *arena, const ergo_question *q, const ergo_me
     for (size_t i = 0; i < mention->candidates.count; i++) {
         const ergo_candidate *it = &mention->candidates.items[i];
         const bool is_held =
-            table != ERGO_NONE ? ergo_u32s_has(&q->graph->classes.items[table].members, it->term)
-                               : label != ERGO_NONE &&
-                                     ergo_graph_edges(q->graph, it->term,
-                                                      ergo_graph_role(q, ergo_role_reverse(label)))
-                                         .count;
+            table != ERGO_NONE
+                ? ergo_u32s_has(&q->graph->classes.items[table].members, it->term)
+                : label != ERGO_NONE &&
+                      ergo_candidate_holds(q->graph, it,
+                                           ergo_graph_role(q, ergo_role_reverse(label)));
         best = best || !is_held ? best : it;
         if (is_held && it->fit == best->fit)
             ERGO_PUSH(arena, &kept, it->term);

@@ -1,5 +1,7 @@
 #include "core/grammar/demands.h"
 
+#include "core/grammar/defined_terms.h"
+
 uint32_t ergo_nearest_word(ergo_word_set words, uint32_t cursor)
 {
     cursor = cursor == ERGO_NONE ? 0 : cursor;
@@ -86,7 +88,7 @@ ergo_word_set ergo_state_unexplained(const ergo_question *q, const ergo_state *s
 {
     const ergo_word_set firm =
         ergo_state_is_query(state) ? q->firm_cues & ~state->met : q->unsupported;
-    return ((q->required | firm) & ~state->used) |
+    return ((q->required | firm) & ~state->used) | ergo_terms_left(q, state) |
            (q->cues.superlatives & ~state->read & ~state->met) |
            (q->cues.binding & ~state->used & ~state->met);
 }

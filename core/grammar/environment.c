@@ -4,6 +4,7 @@
 
 #include "core/grammar/demands.h"
 #include "core/grammar/query.h"
+#include "core/store/glossary.h"
 
 enum { SAMPLE = 24, MAX_SET_STEPS = 14 };
 
@@ -18,7 +19,7 @@ static ergo_signature signature_of(const ergo_question *q, uint32_t term)
 {
     ergo_signature signature = {0};
     for (uint32_t role = 0; role < 2 * q->relations.count; role++)
-        if (ergo_graph_edges(q->graph, term, ergo_graph_role(q, role)).count)
+        if (ergo_graph_holds(q->graph, term, ergo_graph_role(q, role)))
             signature.roles |= ergo_role_bit(role);
     for (uint32_t c = 0; c < q->classes.count; c++)
         signature.classes |= (uint32_t)ergo_u32s_has(ergo_shown_members(q, c), term) << c;

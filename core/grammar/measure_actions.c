@@ -1,4 +1,5 @@
 /* The actions that give a query its keys and its measures. */
+#include "core/grammar/defined_terms.h"
 #include "core/grammar/offering.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
@@ -77,6 +78,7 @@ static const ergo_operation *add_measure(const ergo_taking *t, ergo_query *query
 {
     query->stage = ERGO_MEASURING;
     query->measures[query->n_measures++] = (ergo_spec){.value = measure};
+    measure = measure ? ergo_as_written(measure) : NULL;
     query->aggregate = measure && ergo_expr_is_aggregate(measure) ? measure : NULL;
     query->narrowing.count = 0;
     query->is_percentage = false;
@@ -90,10 +92,10 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
     if (!query)
         return NULL;
     const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
-    return add_measure(
-        t, query,
-        counts_rows ? ergo_row_count(t)
-                    : ergo_aggregate_of(t, ergo_action_variant(t->action)->name, value, NULL));
+    return add_measure(t, query,
+                       counts_rows
+                           ? ergo_row_count(t)
+                           : ergo_aggregate_of(t, ergo_tally_function(t, value), value, NULL));
 }
 
 const ergo_action_kind ergo_tally_action = {

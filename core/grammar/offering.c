@@ -2,13 +2,16 @@
 
 #include <math.h>
 
+#include "core/grammar/defined_terms.h"
+
 enum { MAX_LIMIT = 100 };
 
 void ergo_offer(const ergo_offering *o, ergo_action action, uint32_t first, uint32_t last)
 {
     action.op = o->op;
     for (action.variant = first; action.variant <= last; action.variant++)
-        if (o->known->variants[o->op] >> action.variant & 1)
+        if (o->known->variants[o->op] >> action.variant & 1 &&
+            (!o->q->graph->glossary || ergo_suits_definitions(o->q, &action)))
             ERGO_PUSH(o->arena, o->out, action);
 }
 

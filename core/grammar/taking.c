@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/english/units.h"
+#include "core/question/taught_words.h"
 #include "core/store/calendar.h"
 #include "core/store/number.h"
 
@@ -13,13 +14,12 @@ ergo_fit ergo_settle_mention(const ergo_graph *graph, const ergo_mention *mentio
     const ergo_candidate *candidates = mention->candidates.items;
     size_t first = 0;
     while (first < mention->candidates.count &&
-           !ergo_graph_edges(graph, candidates[first].term, role).count)
+           !ergo_candidate_holds(graph, &candidates[first], role))
         first++;
     const bool any = first < mention->candidates.count;
     const ergo_fit fit = candidates[any ? first : 0].fit;
     for (size_t i = 0; out && i < mention->candidates.count; i++)
-        if (candidates[i].fit == fit &&
-            (!any || ergo_graph_edges(graph, candidates[i].term, role).count))
+        if (candidates[i].fit == fit && (!any || ergo_candidate_holds(graph, &candidates[i], role)))
             ERGO_PUSH(arena, out, candidates[i].term);
     return fit;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/import/defined_columns.h"
 #include "core/import/meanings.h"
 #include "core/import/ontology.h"
 #include "core/import/tables.h"
@@ -86,7 +87,8 @@ static void stamp_version(ergo_builder *builder)
 static ergo_status finish(ergo_builder *builder, ergo_error *err)
 {
     static void (*const stages[])(ergo_builder *) = {
-        ergo_type_objects, stamp_version, ergo_settle_meanings, ergo_derive_facts, link_edges};
+        ergo_add_defined_columns, ergo_type_objects, stamp_version,
+        ergo_settle_meanings,     ergo_derive_facts, link_edges};
     ERGO_TRY(ergo_builder_check(builder, err));
     ERGO_TRY(ergo_add_tables(builder, err));
     ergo_arena_free(&builder->table_arena);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/plan/defined.h"
 #include "core/plan/operation.h"
 
 #define REFUSE(planner, ...) (ergo_error_set((planner)->err, ERGO_INVALID, "", __VA_ARGS__), NULL)
@@ -112,6 +113,8 @@ const ergo_expr *ergo_expr_hop(const ergo_planner *planner, const ergo_expr *pat
     const char *id = ergo_graph_relation(graph, hop.role)->caption.id;
     const char *way = ergo_role_is_inverse(hop.role) ? "the inverse of " : "";
     const ergo_type start = type_at_end(graph, ergo_role_reverse(hop.role)), from = path->type;
+    if (path->written || path->meant)
+        return REFUSE(planner, "a path ends at a definition, so \"%s\" cannot follow it", id);
     if (path->n_hops == ERGO_MAX_HOPS)
         return REFUSE(planner, "a path may have %d relations at most", ERGO_MAX_HOPS);
     if (from.kinds && start.kinds && !(from.kinds & start.kinds))
@@ -128,7 +131,9 @@ const ergo_expr *ergo_expr_hop(const ergo_planner *planner, const ergo_expr *pat
     longer.type.many |= from.many || hop.repeats;
     longer.hash = ergo_hash(path->hash, parts, sizeof parts);
     longer.size++;
-    return keep(planner, longer);
+    longer.before = path;
+    return ergo_role_definition(graph, hop.role) ? ergo_spell_out(planner, &longer)
+                                                 : keep(planner, longer);
 }
 
 const ergo_expr *ergo_expr_rows(const ergo_planner *planner, const ergo_operation *rows,
@@ -217,8 +222,15 @@ static ergo_type type_of_call(const ergo_expr *call)
 
 const ergo_expr *ergo_expr_call(const ergo_planner *planner, ergo_expr call)
 {
+    return (planner->graph->glossary ? ergo_call_with_definitions : ergo_expr_plain_call)(planner,
+                                                                                          call);
+}
+
+const ergo_expr *ergo_expr_plain_call(const ergo_planner *planner, ergo_expr call)
+{
     const ergo_function *function = call.function;
     call.form = ERGO_CALL;
+    call.written = call.meant = NULL;
     for (size_t i = 0; i < call.n_args; i++)
         if (!call.args[i])
             return NULL;
@@ -263,12 +275,14 @@ bool ergo_expr_link_test(const ergo_expr *condition, ergo_link_test *out)
     return path->n_hops == 1 && !path->column && !path->hops[0].repeats;
 }
 
-/* False once it is known to be the row. */
+/* False once it is known to be the row, as it is for a measure of the rows that link to it. Any
+ * other definition belongs to its own table's row, whatever it reads. */
 static bool narrow_owner(const ergo_expr *expr, ergo_owner *owner)
 {
     if (expr->form == ERGO_PATH) {
         const ergo_expr *path = owner->path;
-        if (!expr->n_hops || (path && path->column != expr->column))
+        const bool gathers = expr->meant && expr->type.many && !expr->meant->type.many;
+        if (!expr->n_hops || gathers || (path && path->column != expr->column))
             return false;
         const size_t most = ERGO_MIN(expr->n_hops - 1, path ? owner->n_hops : SIZE_MAX);
         *owner = (ergo_owner){expr, 0};
@@ -287,5 +301,5 @@ static bool narrow_owner(const ergo_expr *expr, ergo_owner *owner)
 ergo_owner ergo_expr_owner(const ergo_expr *argument)
 {
     ergo_owner owner = {0};
-    return narrow_owner(argument, &owner) ? owner : (ergo_owner){0};
+    return narrow_owner(ergo_as_written(argument), &owner) ? owner : (ergo_owner){0};
 }

@@ -74,8 +74,16 @@ struct ergo_expr {
     /* What follows from those. */
     ergo_type type;
     uint64_t hash;
-    size_t size; /* Its parts, with those of any operation that it names. */
+    size_t size;             /* Its parts, with those of any operation that it names. */
+    const ergo_expr *before; /* A path without its last hop. */
+    /* Where it reads a definition, one of these leads to its twin. See defined.h. */
+    const ergo_expr *written, *meant;
 };
+
+static inline const ergo_expr *ergo_as_written(const ergo_expr *expr)
+{
+    return expr->written ? expr->written : expr;
+}
 
 const ergo_expr *ergo_expr_constant(const ergo_planner *planner, ergo_value value);
 const ergo_expr *ergo_expr_column(const ergo_planner *planner, const ergo_operation *input,
@@ -88,6 +96,8 @@ const ergo_expr *ergo_expr_rows(const ergo_planner *planner, const ergo_operatio
 /* Of `call`, the function, the arguments and any `where` and `rows` are read. The list of
  * arguments is copied. */
 const ergo_expr *ergo_expr_call(const ergo_planner *planner, ergo_expr call);
+/* The same, with no thought for definitions. */
+const ergo_expr *ergo_expr_plain_call(const ergo_planner *planner, ergo_expr call);
 
 /* A call by name, with one argument or more. */
 #define ERGO_APPLY(planner, name, ...)                                     \

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/plan/defined.h"
 #include "core/plan/reading.h"
 
 #define REFUSE(m, ...) (ergo_error_set((m)->planner->err, ERGO_INVALID, "", __VA_ARGS__), false)
@@ -79,6 +80,8 @@ static bool check_follow(maker *m)
 {
     const ergo_operation *follow = m->made;
     const ergo_expr *path = follow->value;
+    if (path->written && !path->n_hops)
+        return REFUSE(m, "a definition's values cannot be followed; show them with a project");
     if (!path->n_hops)
         return REFUSE(m, "\"to\" must be a path of one relation or more");
     add_column(m, follow->name, ergo_type_noun(m->planner->graph, path->type), path->type);
@@ -172,6 +175,8 @@ static bool check_window(maker *m, const char *frame)
     const ergo_operation *made = m->made;
     const ergo_expr *value = made->value;
     if (!ergo_expr_fits(m->planner, value, ERGO_NUMBERS, "\"value\""))
+        return false;
+    if (made->op != ERGO_CHANGE && !ergo_expr_adds_up(m->planner, value))
         return false;
     if (value->type.many || ergo_expr_owner(value).n_hops)
         return REFUSE(m, "\"value\" must be one number of each row's own; aggregate it first");

@@ -8,6 +8,7 @@
 #include "core/base/utf8.h"
 #include "core/english/nouns.h"
 #include "core/english/phrases.h"
+#include "core/plan/defined.h"
 #include "core/store/number.h"
 
 enum { MAX_NAME_BYTES = 120, MAX_NAMED = 6, SAMPLED_TERMS = 24 };
@@ -147,17 +148,29 @@ static const char *aggregate_english(const ergo_wording *w, const ergo_operation
     else if (arg && function->gives == ERGO_NUMBERS && function->takes[0] == ERGO_ANY_VALUE)
         of = ergo_plural(w->arena, of);
     const bool is_dated = function->dated && ergo_type_is_time(w->graph, call->type);
-    const char *text = fill(w, is_dated ? function->dated : function->english, &of);
+    const char *text = ergo_call_is_its_measure(w->graph, call)
+                           ? ergo_expr_english(w, input, call->args[0])
+                           : fill(w, is_dated ? function->dated : function->english, &of);
     if (call->where)
         text = FORMAT("%s (where %s)", text, ergo_expr_english(w, input, call->where));
     return call->rows ? FORMAT("%s %s %s", text, arg ? "of" : "among", name_other(w, input)) : text;
 }
 
-static const char *list_english(const ergo_wording *w, const ergo_expr *list)
+/* "refunded (R)", for a value that has an alias among those of `role`. */
+static const char *listed_english(const ergo_wording *w, ergo_value value, uint32_t role)
+{
+    const char *text = ergo_value_english(w->arena, value);
+    const char *alias = ergo_value_alias(w->graph, role, value);
+    return alias ? FORMAT("%s (%s)", clipped(w, alias), text) : text;
+}
+
+static const char *scan_english(const ergo_wording *w, const ergo_operation *scan, uint32_t role);
+
+static const char *list_english(const ergo_wording *w, const ergo_expr *list, uint32_t role)
 {
     const ergo_operation *rows = list->rows;
     if (rows->op == ERGO_SCAN && rows->class == ERGO_NONE)
-        return ergo_rows_english(w, rows);
+        return scan_english(w, rows, role);
     return list->column ? FORMAT("the %s of one of %s",
                                  clipped(w, rows->columns[list->column].name), name_other(w, rows))
                         : FORMAT("one of %s", name_other(w, rows));
@@ -173,8 +186,8 @@ static const char *call_english(const ergo_wording *w, const ergo_operation *inp
     const char *args[ERGO_MAX_ARGUMENTS] = {""};
     for (size_t i = 0; i < call->n_args; i++) {
         const ergo_expr *arg = call->args[i];
-        args[i] =
-            i && ergo_expr_is(call, "in") ? list_english(w, arg) : ergo_expr_english(w, input, arg);
+        args[i] = i && ergo_expr_is(call, "in") ? list_english(w, arg, call->args[0]->type.role)
+                                                : ergo_expr_english(w, input, arg);
         if (arg->form == ERGO_CALL && arg->function->is_infix && !function->denied)
             args[i] = FORMAT("(%s)", args[i]);
     }
@@ -192,6 +205,7 @@ static const char *call_english(const ergo_wording *w, const ergo_operation *inp
 const char *ergo_expr_english(const ergo_wording *w, const ergo_operation *input,
                               const ergo_expr *expr)
 {
+    expr = ergo_as_written(expr);
     switch (expr->form) {
     case ERGO_CONSTANT:
         return FORMAT(expr->constant.kind == ERGO_STRING ? "\"%s\"" : "%s",
@@ -214,6 +228,7 @@ const char *ergo_expr_name(const ergo_planner *planner, const ergo_operation *in
                            const ergo_expr *expr)
 {
     const ergo_wording *w = &(ergo_wording){.arena = planner->arena, .graph = planner->graph};
+    expr = ergo_as_written(expr);
     const ergo_expr *path = expr->form == ERGO_PATH ? expr : NULL;
     if (path && !path->n_hops)
         return input->columns[path->column].name;
@@ -270,7 +285,7 @@ const char *ergo_extremes_english(const ergo_wording *w, const ergo_operation *o
     return text;
 }
 
-static const char *scan_english(const ergo_wording *w, const ergo_operation *scan)
+static const char *scan_english(const ergo_wording *w, const ergo_operation *scan, uint32_t role)
 {
     if (scan->class != ERGO_NONE)
         return FORMAT(
@@ -279,7 +294,7 @@ static const char *scan_english(const ergo_wording *w, const ergo_operation *sca
     const char *names[MAX_NAMED + 1];
     size_t count = 0, next = 0;
     for (; next < scan->n_things && count < MAX_NAMED; next++) {
-        names[count] = ergo_value_english(w->arena, scan->things[next]);
+        names[count] = listed_english(w, scan->things[next], role);
         size_t twin = 0;
         while (strcmp(names[twin], names[count]) != 0)
             twin++;
@@ -292,7 +307,7 @@ static const char *scan_english(const ergo_wording *w, const ergo_operation *sca
 
 static const char *follow_english(const ergo_wording *w, const ergo_operation *follow)
 {
-    const ergo_expr *path = follow->value;
+    const ergo_expr *path = ergo_as_written(follow->value);
     const ergo_operation *input = follow->input;
     const bool is_plain = input->op == ERGO_SCAN || (input->op == ERGO_FOLLOW && !input->other);
     const char *text = is_plain ? name_source(w, input) : name_other(w, input);
@@ -320,9 +335,10 @@ static const char *filter_english(const ergo_wording *w, const ergo_operation *f
 {
     const ergo_operation *input = filter->input;
     const char *condition = ergo_expr_english(w, input, filter->value);
-    const bool goes_on =
-        input->op == ERGO_FILTER && !w->name_rows && !ergo_expr_is(input->value, "or");
-    return FORMAT(goes_on && ergo_expr_is(filter->value, "or") ? "%s%s(%s)" : "%s%s%s",
+    const bool goes_on = input->op == ERGO_FILTER && !w->name_rows &&
+                         !ergo_expr_is(ergo_as_written(input->value), "or");
+    return FORMAT(goes_on && ergo_expr_is(ergo_as_written(filter->value), "or") ? "%s%s(%s)"
+                                                                                : "%s%s%s",
                   name_source(w, input),
                   goes_on                  ? " and "
                   : input->op == ERGO_SCAN ? " where "
@@ -337,7 +353,7 @@ static const char *groups_english(const ergo_wording *w, const ergo_operation *a
     if (!first)
         return FORMAT("%s among %s", ergo_keys_english(w, aggregate, "") + 2, rows);
     if (!aggregate->keys.count && aggregate->outputs.count == 1 && ergo_expr_is(first, "count") &&
-        !first->n_args && !first->where && !first->rows)
+        !first->written && !first->n_args && !first->where && !first->rows)
         return FORMAT("the number of %s", without_the(rows));
     return FORMAT("%s%s%s, over %s", ergo_specs_english(w, aggregate, aggregate->outputs),
                   ergo_keys_english(w, aggregate, "for"),
@@ -359,7 +375,7 @@ const char *ergo_rows_english(const ergo_wording *w, const ergo_operation *opera
     const ergo_operation *input = operation->input;
     switch (operation->op) {
     case ERGO_SCAN:
-        return scan_english(w, operation);
+        return scan_english(w, operation, ERGO_NONE);
     case ERGO_FOLLOW:
         return operation->keep && input->width > 1
                    ? FORMAT("%s, each with its other columns", follow_english(w, operation))

@@ -146,6 +146,7 @@ static json_t *call_json(const writer *w, const ergo_operation *input, const erg
 
 static json_t *expr_json(const writer *w, const ergo_operation *input, const ergo_expr *expr)
 {
+    expr = ergo_as_written(expr);
     switch (expr->form) {
     case ERGO_CONSTANT:
         return value_json(w, expr->constant);

@@ -5,6 +5,7 @@
 
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
+#include "core/question/taught_words.h"
 
 static float few(ergo_word_set words)
 {
@@ -16,7 +17,7 @@ static bool holds_mention(const ergo_question *q, const ergo_mention *mention, u
     const uint32_t back = ergo_graph_role(q, ergo_role_reverse(role));
     for (size_t c = 0; c < mention->candidates.count; c++)
         if (mention->candidates.items[c].fit == mention->candidates.items->fit &&
-            ergo_graph_edges(q->graph, mention->candidates.items[c].term, back).count)
+            ergo_candidate_holds(q->graph, &mention->candidates.items[c], back))
             return true;
     return false;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/store/glossary.h"
+
 /* Of the shown classes that hold the term, one of `count` things: the nearest to them in size. One
  * that is too small to hold them all comes last, since the term may be of any subclass. */
 static uint32_t class_of(const ergo_question *q, uint32_t term, size_t count)
@@ -45,6 +47,15 @@ static void find_flags(ergo_arena *arena, const ergo_graph *graph, ergo_label *l
     }
 }
 
+static void find_onward(const ergo_question *q, ergo_label *label)
+{
+    const ergo_graph *graph = q->graph;
+    for (uint32_t inverse = graph->relations.items[label->index].ordered; inverse < 2; inverse++)
+        for (uint32_t role = 0; role < 2 * q->relations.count; role++)
+            if (ergo_graph_allows(graph, 2 * label->index + !inverse, ergo_graph_role(q, role)))
+                label->onward[inverse] |= ergo_role_bit(role);
+}
+
 static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *label)
 {
     const ergo_graph *graph = q->graph;
@@ -52,6 +63,15 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
     label->target[0] = label->target[1] = label->yes = label->no = ERGO_NONE;
     if (relation->example == ERGO_NONE)
         return;
+    if (relation->definition) {
+        label->target[1] = class_of(q, relation->example, relation->holders[0]);
+        if (relation->kind == ERGO_BOOLEAN) {
+            label->yes = graph->glossary->yes;
+            label->no = graph->glossary->no;
+        }
+        find_onward(q, label);
+        return;
+    }
     const ergo_edges edges = ergo_graph_edges(graph, relation->example, 2 * label->index);
     if (!edges.count)
         return;
@@ -62,10 +82,7 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
                               ergo_graph_term(graph, relation->example).label) == 0;
     if (relation->holders[1] <= 2)
         find_flags(arena, graph, label, ergo_graph_kind(graph, object));
-    for (uint32_t inverse = relation->ordered; inverse < 2; inverse++)
-        for (uint32_t role = 0; role < 2 * q->relations.count; role++)
-            if (ergo_graph_allows(graph, 2 * label->index + !inverse, ergo_graph_role(q, role)))
-                label->onward[inverse] |= ergo_role_bit(role);
+    find_onward(q, label);
 }
 
 void ergo_find_label_targets(ergo_arena *arena, ergo_question *q)

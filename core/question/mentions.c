@@ -10,6 +10,7 @@
 
 #include "core/english/other_names.h"
 #include "core/english/slips.h"
+#include "core/question/taught_words.h"
 #include "core/store/name_index.h"
 
 enum {
@@ -92,7 +93,7 @@ static void add_candidate(ergo_arena *arena, ergo_mention *mention, uint32_t ter
             mention->candidates.items[i].fit = ERGO_MIN(mention->candidates.items[i].fit, fit);
             return;
         }
-    ERGO_PUSH(arena, &mention->candidates, (ergo_candidate){term, fit});
+    ERGO_PUSH(arena, &mention->candidates, (ergo_candidate){term, fit, NULL});
 }
 
 static int compare_candidates(const void *a, const void *b)
@@ -325,6 +326,7 @@ static void keep_strongest(ergo_question *q)
 ergo_status ergo_link_mentions(ergo_arena *arena, ergo_question *q, ergo_error *err)
 {
     link_whole_names(arena, q, q->words.items, 0);
+    ergo_link_taught_values(arena, q);
     q->names = capitalised_words(q, linked_words(q, ERGO_EXACT, 1)) | q->quoted;
 
     ergo_word words[ERGO_MAX_WORDS];

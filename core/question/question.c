@@ -11,6 +11,7 @@
 #include "core/question/quotations.h"
 #include "core/question/required.h"
 #include "core/question/shown_labels.h"
+#include "core/question/taught_words.h"
 #include "core/store/calendar.h"
 
 enum { MAX_QUESTION_BYTES = 16 << 10, MAX_LABEL_TOKENS = 7, MAX_LABEL_BYTES = 256 };
@@ -187,6 +188,7 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     ergo_find_cues(q);
     ergo_find_pieces(arena, q);
     ergo_choose_labels(arena, q, showing);
+    ergo_prefer_defined_terms(arena, q);
     ergo_find_label_targets(arena, q);
 
     const ergo_framing *framing = ergo_tokenizer_framing(tokenizer);

@@ -73,6 +73,7 @@ typedef enum { ERGO_EXACT, ERGO_FOLDED, ERGO_VARIANT, ERGO_PARTIAL, ERGO_MISSPEL
 typedef struct {
     uint32_t term;
     ergo_fit fit;
+    const struct ergo_value_name *taught; /* The manifest's name that it was found by, or NULL. */
 } ergo_candidate;
 
 typedef struct {
@@ -177,6 +178,8 @@ typedef struct {
     ergo_role_set onward[2]; /* The roles that may be taken next. */
     uint32_t yes, no;        /* Its values, if it has no others; else ERGO_NONE. */
     bool is_naming;          /* Its values are its subjects' own labels. */
+    ergo_word_set said;      /* For a definition: where the question has its whole name. */
+    bool gives_way;          /* It only resembles a definition that is said. */
 } ergo_label;
 
 /* How a token is marked for the encoder. A label that the question resembles adds 1. */
@@ -222,6 +225,7 @@ struct ergo_question {
     ergo_word_set names;       /* Words written as names, or pinned. */
     ergo_word_set unsupported; /* Words that ask for what only a query over tables can do. */
     ergo_word_set firm_cues;   /* Those and others, which a query must answer to. */
+    ergo_word_set taught;      /* Words that a manifest gives as a value's alias. */
     ergo_word_set required;    /* Words that a reading must account for. */
 
     ERGO_VEC(ergo_label) relations, classes;

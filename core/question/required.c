@@ -73,6 +73,7 @@ void ergo_find_required(ergo_question *q)
             q->content &=
                 ~(ergo_word_span(q->numbers.items[i].place.end, q->numbers.items[i].place.end + 1) &
                   ~in_labels);
+    q->required |= q->taught;
     q->required &= ~in_labels; /* "IMDb rating", "average speed" */
     q->cues.binding &= ~in_labels;
     q->required &= ~idle_capitals(q) & ~in_aliases;

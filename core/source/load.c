@@ -7,7 +7,20 @@
 #include "core/import/triples.h"
 #include "core/source/files.h"
 #include "core/source/manifest.h"
+#include "core/source/vocabulary.h"
 #include "core/store/built.h"
+
+/* The last step of opening any graph that may have a manifest, whose `status` is so far. */
+static ergo_status learn(ergo_status status, ergo_graph **graph, ergo_error *err)
+{
+    if (status == ERGO_OK)
+        status = ergo_learn_vocabulary(*graph, err);
+    if (status != ERGO_OK) {
+        ergo_graph_free(*graph);
+        *graph = NULL;
+    }
+    return status;
+}
 
 static ergo_status load(const ergo_places *places, const char *paths, ergo_graph **out,
                         ergo_error *err)
@@ -21,16 +34,12 @@ static ergo_status load(const ergo_places *places, const char *paths, ergo_graph
     for (size_t i = 0; status == ERGO_OK && i < json_array_size(manifests); i++)
         status = ergo_check_manifest(*out, json_array_get(manifests, i), err);
     json_decref(manifests);
-    if (status != ERGO_OK) {
-        ergo_graph_free(*out);
-        *out = NULL;
-    }
-    return status;
+    return learn(status == ERGO_OK ? ergo_stamp_vocabulary(*out, err) : status, out, err);
 }
 
 ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err)
 {
-    return ergo_is_built_file(paths) ? ergo_graph_map(paths, out, err)
+    return ergo_is_built_file(paths) ? learn(ergo_graph_map(paths, out, err), out, err)
                                      : load(&(ergo_places){0}, paths, out, err);
 }
 

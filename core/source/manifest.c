@@ -5,6 +5,7 @@
 #include "core/base/json_read.h"
 #include "core/base/utf8.h"
 #include "core/import/readers.h"
+#include "core/source/vocabulary.h"
 
 enum { FORMAT_VERSION = 1, MAX_BYTES = 64 << 20 };
 
@@ -22,6 +23,8 @@ static const setting top_settings[] = {
     {"files", LIST, 0, "a list of paths, or of objects that have a \"path\""},
     {"labels", MAP, TEXT, "an object from ids to labels"},
     {"aliases", MAP, TEXT | TEXTS, "an object from ids to lists of names"},
+    {"define", MAP, TEXT, "an object from TABLE.NAME to expressions, each a string"},
+    {"examples", LIST, 0, "a list of objects, each with a \"question\" and a \"plan\""},
     {0},
 };
 
@@ -197,6 +200,7 @@ static ergo_status read_settings(ergo_builder *builder, const char *path, json_t
     for (void *it = json_object_iter(labels); it; it = json_object_iter_next(labels, it))
         ergo_builder_record(builder, "relabelled", json_string(json_object_iter_key(it)));
     add_names(builder, json_object_get(manifest, "aliases"), true);
+    ergo_keep_vocabulary(builder, manifest);
     return ERGO_OK;
 }
 
@@ -240,31 +244,20 @@ ergo_status ergo_read_manifest(ergo_builder *builder, const char *path, json_t *
     return err->status;
 }
 
-static bool is_known(const ergo_graph *graph, const char *id)
-{
-    ergo_arena arena = {0};
-    const uint32_t term = ergo_graph_find(graph, &arena, ERGO_NODE, id);
-    ergo_arena_free(&arena);
-    bool known = term != ERGO_NONE && ergo_graph_has_edges(graph, term);
-    for (size_t r = 0; !known && r < graph->relations.count; r++)
-        known = strcmp(graph->relations.items[r].caption.id, id) == 0;
-    return known;
-}
-
+/* An alias whose id has a "=" may be a value's, which is checked with the vocabulary. */
 ergo_status ergo_check_manifest(const ergo_graph *graph, const json_t *manifest, ergo_error *err)
 {
     static const char *const lists[] = {"labels", "aliases"};
     for (size_t i = 0; i < ERGO_COUNT(lists); i++) {
-        const char *id;
-        const json_t *value;
-        json_object_foreach(
-            json_object_get(manifest, lists[i]), id,
-            value) if (!is_known(graph, id)) return ergo_fail(err, ERGO_INVALID,
-                                                              "the manifest's \"%s\" has the id "
-                                                              "\"%.120s\", which the graph "
-                                                              "lacks; `ergo graph info` lists the "
-                                                              "ids of relations and classes",
-                                                              lists[i], id);
+        json_t *names = json_object_get(manifest, lists[i]);
+        for (void *it = json_object_iter(names); it; it = json_object_iter_next(names, it)) {
+            const char *id = json_object_iter_key(it);
+            if (!ergo_graph_has_id(graph, id) && !(i && strchr(id, '=')))
+                return ergo_fail(err, ERGO_INVALID,
+                                 "the manifest's \"%s\" has the id \"%.120s\", which the graph "
+                                 "lacks; `ergo graph info` lists the ids of relations and classes",
+                                 lists[i], id);
+        }
     }
     return ERGO_OK;
 }

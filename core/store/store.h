@@ -92,6 +92,8 @@ typedef struct {
     ergo_term_kind kind; /* and the commonest of those. */
     uint8_t periods;     /* A bit for the ergo_period of each date, and the ERGO_HAS_ bits. */
     uint32_t example;    /* The subject of one of its triples, or ERGO_NONE. */
+
+    struct ergo_definition *definition; /* If a manifest defines it (glossary.h); else NULL. */
 } ergo_relation;
 
 typedef struct {
@@ -151,6 +153,8 @@ struct ergo_graph {
     ergo_postings by_phrase, by_word;  /* Sorted by ergo_phrase_key(). */
     ergo_names vocabulary;             /* The singular of each word of a name, but codes. */
     ERGO_VEC(ergo_spelling) spellings; /* Sorted by shape. */
+
+    const struct ergo_glossary *glossary; /* Or NULL. */
 };
 
 static inline const ergo_relation *ergo_graph_relation(const ergo_graph *graph, uint32_t role)

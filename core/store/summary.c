@@ -1,5 +1,6 @@
 #include "core/store/summary.h"
 
+#include "core/store/glossary.h"
 #include "core/store/samples.h"
 
 /* A list that could not take an item becomes NULL, and so does whatever it is packed into. */
@@ -29,6 +30,8 @@ static json_t *relation_json(const ergo_relation *it)
         put(&json, "table", json_string(it->table));
     if (it->column)
         put(&json, "column", json_string(it->column));
+    if (it->definition)
+        put(&json, "definition", json_string(it->definition->text));
     if (it->unit)
         put(&json, "unit", json_string(it->unit));
     if (it->scale)

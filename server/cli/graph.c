@@ -97,6 +97,8 @@ static void print_relation(const json_t *relation)
     ergo_print("%-24s %9.0f  %-8s %s", ergo_json_string_at(relation, "label"),
                ergo_json_number_at(relation, "triples"), ergo_json_string_at(relation, "objects"),
                ergo_json_string_at(relation, "id"));
+    if (json_object_get(relation, "definition"))
+        ergo_print(" = %s", ergo_json_string_at(relation, "definition"));
 }
 
 static void print_summary(const json_t *summary)

@@ -1,0 +1,72 @@
+"""The shipped policy on questions that use a manifest's words, which it was never trained on."""
+
+import pytest
+from harness import CHOICE, SANITIZER, Server
+from vocabulary_support import ALIASES, taught
+
+pytestmark = pytest.mark.skipif(
+    bool(SANITIZER), reason="the real encoders are slow under a sanitizer"
+)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("taught")
+    aliases = {id: names for id, names in ALIASES.items() if id != "sales.profit"}
+    graphs = [taught(folder / "shop"), taught(folder / "aliases", define={}, aliases=aliases)]
+    with Server("--model", CHOICE, "--graph", graphs[0], "--graph", graphs[1]) as server:
+        yield server.wait_until_ready()
+
+
+def ask(server, question, **fields):
+    return server.ask({"graph": "shop", "question": question, "explain": "none"} | fields)
+
+
+def rows_of(reply):
+    rounded = [
+        [round(c, 1) if isinstance(c, float) else c for c in r] for r in reply["table"]["rows"]
+    ]
+    return sorted(rounded)
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("What is the total turnover?", [[670]]),  # And not the turnover tax.
+        ("What is the total turnover tax?", [[21]]),
+        ("total turnover by region", [["North", 220], ["South", 150], ["West", 300]]),
+        ("total turnover of bulk sales", [[220]]),
+        ("total turnover of late sales", [[140]]),
+        ("total turnover of small sales", [[90]]),
+        ("total turnover by size", [["large", 520], ["medium", 60], ["small", 90]]),
+        ("total turnover of refunded sales", [[100]]),  # And not of the grade R.
+        ("total turnover for nordic buyers", [[310]]),
+        ("total earnings by region", [["North", 90], ["South", 85], ["West", 3]]),
+        ("total outlay by region", [["North", 130], ["South", 65], ["West", 297]]),
+        ("margin by region", [["North", 40.9], ["South", 56.7], ["West", 1]]),
+        ("average margin by region", [["North", 40.9], ["South", 56.7], ["West", 1]]),
+        ("What is the margin in the North?", [[40.9]]),
+        ("Which region has the highest margin?", [["South", 56.7]]),
+        ("Which sale has the highest margin?", [["sale 4", 80]]),
+        ("What is the total takings in 2024?", [[150]]),
+    ],
+)
+def test_a_term_is_asked_about_like_a_column(server, question, rows):
+    reply = ask(server, question, min_confidence=0)
+    assert rows_of(reply) == rows, reply.get("reading") or reply["detail"]
+
+
+@pytest.mark.parametrize("question", ["What is the highest margin?", "What is the median margin?"])
+def test_a_measure_is_not_given_for_another_aggregate_of_it(server, question):
+    assert not ask(server, question)["answers"]
+
+
+def test_aliases_need_no_definitions(server):
+    reply = ask(server, "total qty of refunded sales", graph="aliases", min_confidence=0)
+    assert rows_of(reply) == [[6]] and "the st is refunded (R)" in reply["reading"]
+    assert rows_of(ask(server, "total outlay", graph="aliases")) in ([[492]], [])
+
+
+def test_a_word_that_is_not_known_is_named(server):
+    reply = ask(server, "What is the total freight of the sales?", min_confidence=1)
+    assert '"freight"' in reply["detail"] and '"define"' in reply["detail"]
