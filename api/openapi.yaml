@@ -938,6 +938,11 @@ components:
           oneOf:
             - {$ref: '#/components/schemas/Plan'}
             - {type: 'null'}
+        after:
+          description: An earlier reply's `plan`. Over tables, the question may then be a follow-up to it.
+          oneOf:
+            - {$ref: '#/components/schemas/Plan'}
+            - {type: 'null'}
         today:
           description: The date from which "last month" is counted. By default the server's, in UTC.
           type: [string, 'null']

@@ -46,7 +46,7 @@ typedef struct {
 
     /* For the commands other than `serve`. */
     const char *operand, *output;
-    const char *plan, *today, *graph_folder;
+    const char *plan, *after, *today, *graph_folder;
     double min_confidence; /* Below 0, it is left to the policy. */
     ergo_texts pins;
     size_t max_answers;

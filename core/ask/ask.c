@@ -2,6 +2,7 @@
 
 #include "core/ask/findings.h"
 #include "core/ask/outcome.h"
+#include "core/grammar/earlier.h"
 #include "core/plan/from_json.h"
 
 static ergo_status infer(ergo_ask_job *job, ergo_error *err)
@@ -40,8 +41,10 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
     found->env.run.cancelled = request->cancelled;
     if (!request->question)
         return run_plan(job, err);
-    const ergo_question_request asked = {request->question, request->pins, request->n_pins,
-                                         request->today};
+    ergo_question_request asked = {request->question, request->pins, request->n_pins,
+                                   request->today,    NULL,          policy->known.has_kindred};
+    ERGO_TRY(ergo_read_earlier(&(ergo_planner){arena, graph, err}, &policy->known, request->after,
+                               &asked.earlier));
     ERGO_TRY(ergo_question_read(arena, ergo_model_tokenizer(policy->model), graph, &asked,
                                 request->showing, q, err));
     job->encoding = (ergo_encoder_job){

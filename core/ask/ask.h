@@ -25,6 +25,7 @@ typedef struct ergo_findings ergo_findings;
 typedef struct {
     const char *question; /* Or NULL, and it has a plan. */
     json_t *plan;
+    json_t *after; /* The plan that the question may follow up, or NULL. */
     const ergo_pin *pins;
     size_t n_pins;
     ergo_value today;                  /* A day. Anything else stands for the present day in UTC. */

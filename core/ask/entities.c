@@ -107,11 +107,12 @@ void ergo_warn_of_corrections(ergo_arena *arena, const ergo_question *q, const e
 {
     for (size_t i = 0; i < state->n_steps; i++) {
         const ergo_subgraph *g = state->steps[i];
-        if (g->named.count && ergo_named_fit(g) == ERGO_MISSPELT)
-            ERGO_PUSH(
-                arena, &out->warnings,
-                ergo_arena_format(arena, "\"%s\" was taken for a slip, and read as \"%s\"",
-                                  ergo_place_text(arena, q, ergo_action_focus(&g->made_by)->place),
-                                  ergo_graph_term(q->graph, g->named.items[0]).label));
+        if (g->named.count && ergo_named_fit(g) >= ERGO_MISSPELT)
+            ERGO_PUSH(arena, &out->warnings,
+                      ergo_arena_format(
+                          arena, "\"%s\" was %sread as \"%s\"",
+                          ergo_place_text(arena, q, ergo_action_focus(&g->made_by)->place),
+                          ergo_named_fit(g) == ERGO_MISSPELT ? "taken for a slip, and " : "",
+                          ergo_graph_term(q->graph, g->named.items[0]).label));
     }
 }

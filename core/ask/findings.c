@@ -163,6 +163,10 @@ ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_conten
         [ERGO_TERM_stand_ins] = doubts.stand_ins,
         [ERGO_TERM_keys_left] = doubts.keys_left,
         [ERGO_TERM_numbers_left] = doubts.numbers_left,
+        [ERGO_TERM_kindred] = doubts.kindred,
+        [ERGO_TERM_conditions_lost] = doubts.conditions_lost,
+        [ERGO_TERM_unsaid_drops] = doubts.unsaid_drops,
+        [ERGO_TERM_earlier_ignored] = doubts.earlier_ignored,
     }};
 }
 

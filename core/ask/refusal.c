@@ -50,6 +50,11 @@ const char *ergo_explain_refusal(ergo_arena *arena, const ergo_question *q, ergo
                                   ~q->cues.binding & ~q->firm_cues & ~q->unsupported &
                                   ~ergo_defined_words(q);
     const ergo_word_set unmatched = unmatched_words(q);
+    if (left & q->cues.of[ERGO_CUE_EARLIER])
+        return ergo_arena_format(arena,
+                                 "%s points to the earlier question, which cannot be followed up; "
+                                 "ask the whole question",
+                                 quote_words(arena, q, left & q->cues.of[ERGO_CUE_EARLIER]));
     if (left & q->unsupported && !ergo_graph_is_tables(q->graph))
         return ergo_arena_format(
             arena, "%s can be asked in words only of tables; send a plan in place of the question",
@@ -85,6 +90,8 @@ const char *ergo_explain_doubt(const ergo_findings *found)
                                  left.unknown ? unknown : "");
     if (left.unknown)
         return unknown;
+    if (ergo_contender_terms(found, best).of[ERGO_TERM_conditions_lost] > 0)
+        return "the best reading leaves out a condition of the earlier question";
     if (found->contenders.count > 1 && 3 * best[1].confidence > best->confidence)
         return "the question can be read in more than one way, and the answers differ";
     if (ergo_contender_terms(found, best).of[ERGO_TERM_shape] < unlikely_shape)

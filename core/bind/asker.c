@@ -82,6 +82,7 @@ static ergo_status contend(ergo_asker *asker, ergo_arena *arena, const ergo_grap
 {
     const ergo_showing showing = ergo_bind_showing(arena, request);
     const ergo_ask_request ask = {.question = ergo_bind_text(json_object_get(request, "question")),
+                                  .after = json_object_get(request, "after"),
                                   .today = ergo_bind_today(request),
                                   .showing = &showing};
     ergo_ask_job job;

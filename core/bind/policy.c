@@ -5,6 +5,7 @@
 
 #include "core/bind/outcome.h"
 #include "core/grammar/demands.h"
+#include "core/grammar/earlier.h"
 #include "core/plan/to_json.h"
 #include "core/policy/verifier.h"
 
@@ -52,18 +53,21 @@ static json_t *question_json(const ergo_question *q)
         json_array_append_new(pieces, json_string(q->pieces.items[i].text));
     for (size_t i = 0; i < q->numbers.count; i++) {
         const ergo_quantity *n = &q->numbers.items[i];
-        json_array_append_new(numbers, json_pack("{sf sf sb so so ss?}", "low", n->low, "high",
+        json_array_append_new(numbers, json_pack("{sf sf sb so so ss? ss?}", "low", n->low, "high",
                                                  n->high, "is_place", n->is_place, "from",
                                                  ergo_cell_json(q->graph, n->from), "to",
-                                                 ergo_cell_json(q->graph, n->to), "part", n->part));
+                                                 ergo_cell_json(q->graph, n->to), "part", n->part,
+                                                 "unit", n->unit));
     }
-    return json_pack("{sosososisososososo}", "ids", ergo_bind_u32s(q->ids.items, q->ids.count),
+    json_t *parts = json_array();
+    for (size_t i = 0; i < q->earlier.count; i++)
+        json_array_append_new(parts, json_integer(q->earlier.parts[i].kind));
+    return json_pack("{sosososisosososososo}", "ids", ergo_bind_u32s(q->ids.items, q->ids.count),
                      "types", ergo_bind_u32s(q->types.items, q->types.count), "marks",
-                     ergo_bind_u32s(q->marks.items, q->marks.count), "length",
-                     (int)q->tokens.count + 1, "relations",
-                     labels_json(q->relations.items, q->relations.count), "classes",
+                     ergo_bind_u32s(q->marks.items, q->marks.count), "length", (int)q->n_attended,
+                     "relations", labels_json(q->relations.items, q->relations.count), "classes",
                      labels_json(q->classes.items, q->classes.count), "mentions", mentions,
-                     "numbers", numbers, "pieces", pieces);
+                     "numbers", numbers, "pieces", pieces, "parts", parts);
 }
 
 static json_t *subgraph_json(const ergo_episode *episode, const ergo_subgraph *g)
@@ -119,6 +123,7 @@ void ergo_episode_actions(const ergo_episode *episode, int32_t *fields, float *f
             a->other ? (int32_t)a->other->id : -1,
             (int32_t)(a->number  ? a->number - q->numbers.items
                       : a->piece ? a->piece - q->pieces.items
+                      : a->part  ? a->part - q->earlier.parts
                                  : -1),
             (int32_t)place.first_token,
             (int32_t)place.end_token,
@@ -193,13 +198,17 @@ char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tok
     ergo_error err = {.message = "out of memory"};
     episode->tokenizer = tokenizer;
     episode->request = json_loads(request, 0, NULL);
-    const ergo_question_request ask = {
-        .question = ergo_bind_text(json_object_get(episode->request, "question")),
-        .today = ergo_bind_today(episode->request)};
+    ergo_question_request ask = {.question =
+                                     ergo_bind_text(json_object_get(episode->request, "question")),
+                                 .today = ergo_bind_today(episode->request)};
     const ergo_showing showing = ergo_bind_showing(&episode->arena, episode->request);
     ergo_vocabulary vocabulary = {.known = ergo_full_repertoire()};
     const json_t *names = json_object_get(episode->request, "vocabulary");
-    if ((names && ergo_vocabulary_read(names, &vocabulary, &err) != ERGO_OK) ||
+    if (names && ergo_vocabulary_read(names, &vocabulary, &err) != ERGO_OK)
+        return ergo_bind_reply(&arena, NULL, &err);
+    ask.links_kindred = vocabulary.known.has_kindred;
+    if (ergo_read_earlier(&(ergo_planner){&episode->arena, graph, &err}, &vocabulary.known,
+                          json_object_get(episode->request, "after"), &ask.earlier) != ERGO_OK ||
         ergo_question_read(&episode->arena, tokenizer, graph, &ask, &showing, &episode->question,
                            &err) != ERGO_OK)
         return ergo_bind_reply(&arena, NULL, &err);

@@ -11,7 +11,7 @@ typedef struct ergo_episode ergo_episode;
  * the first, and the sizes that a network must match. */
 char *ergo_bind_grammar(void);
 
-/* Link {"question", "today", "vocabulary", "relations", "classes", "seed", "keep", "hide",
+/* Link {"question", "after", "today", "vocabulary", "relations", "classes", "seed", "keep", "hide",
  * "renames"} (see ergo_showing; only the question is needed) and reply with its layout and first
  * state. Release *out with ergo_episode_free(), whatever the reply. */
 char *ergo_bind_episode_start(const ergo_graph *graph, const ergo_tokenizer *tokenizer,
@@ -30,8 +30,9 @@ char *ergo_bind_episode_orders(ergo_episode *episode, const ergo_guesser *guesse
 /* For the same: what ergo_bind_reading() gives. */
 char *ergo_bind_episode_reading(ergo_episode *episode);
 
-/* Write out the last state's actions, each as [op, variant, label, source id, other id, number or
- * piece, first token, end token, target class] with -1 for none, and their features. */
+/* Write out the last state's actions, each as [op, variant, label, source id, other id, number,
+ * piece or earlier part, first token, end token, target class] with -1 for none, and their
+ * features. */
 enum { ERGO_ACTION_FIELDS = 9 };
 void ergo_episode_actions(const ergo_episode *episode, int32_t *fields, float *features);
 

@@ -13,7 +13,7 @@ const ergo_action_kind *ergo_op_kind(ergo_op op)
 
 ergo_repertoire ergo_full_repertoire(void)
 {
-    ergo_repertoire all = {0};
+    ergo_repertoire all = {.has_kindred = true};
     for (ergo_op op = 0; op < ERGO_OPS; op++)
         for (unsigned v = 0; v < ERGO_VARIANTS; v++)
             all.variants[op] |= (uint16_t)((ergo_op_kind(op)->variants[v].name != NULL) << v);
@@ -46,6 +46,7 @@ ergo_place ergo_action_place(const ergo_action *action)
     const ergo_subgraph *focus = ergo_action_focus(action);
     return action->number  ? action->number->place
            : action->piece ? action->piece->place
+           : action->part  ? action->part->place
            : focus         ? focus->place
                            : (ergo_place){0};
 }
@@ -61,6 +62,8 @@ uint32_t ergo_action_cursor(const ergo_action *action)
 ergo_word_set ergo_action_words(const ergo_action *action)
 {
     const ergo_subgraph *focus = ergo_action_focus(action);
+    if (action->part)
+        return action->part->matches;
     const bool takes = action->number || action->piece || (focus && focus->mention);
     return takes ? ergo_place_words(ergo_action_place(action)) : 0;
 }

@@ -79,14 +79,6 @@ const ergo_action_kind ergo_via_action = {
 
 /* Hold a column, or a part of a date, for the next action. */
 
-static const ergo_operation *hold(const ergo_taking *t, const ergo_expr *value)
-{
-    ergo_query *query = value ? ergo_query_next(t) : NULL;
-    if (query)
-        query->pending = value;
-    return query ? t->action->source->operation : NULL;
-}
-
 static void offer_to_pick(const ergo_offering *o, ergo_column_offer column)
 {
     if (column.kind != ERGO_NODE && (column.kind != ERGO_STRING || o->q->cues.of[ERGO_CUE_SAME]))
@@ -102,7 +94,7 @@ static void offer_pick(const ergo_offering *o, const ergo_subgraph *g)
 
 static const ergo_operation *plan_pick(const ergo_taking *t)
 {
-    return hold(t, ergo_query_part(t));
+    return ergo_query_hold(t, ergo_query_part(t));
 }
 
 const ergo_action_kind ergo_pick_action = {
@@ -131,7 +123,8 @@ static void offer_calculate(const ergo_offering *o, const ergo_subgraph *g)
     for (size_t i = 0; i < o->q->numbers.count && !g->query->via; i++) {
         const ergo_quantity *n = &o->q->numbers.items[i];
         if (g->query->pending->type.kind == ERGO_NUMBER && n->from.kind == ERGO_NUMBER &&
-            !n->part && n->low == n->high && ergo_is_unused(o, n->place))
+            !n->part && n->low == n->high && !ergo_number_is_earlier(n) &&
+            ergo_is_unused(o, n->place))
             ergo_offer(o, (ergo_action){.label = ERGO_NONE, .source = g, .number = n}, TIMES,
                        MINUS);
     }
@@ -147,8 +140,8 @@ static const ergo_operation *plan_calculate(const ergo_taking *t)
     if (t->action->variant == LESS_SHARE)
         operand = ERGO_APPLY(planner, "-",
                              ergo_expr_constant(planner, ergo_value_of(ERGO_NUMBER, 1)), operand);
-    return hold(t, ERGO_APPLY(planner, ergo_action_variant(t->action)->words,
-                              t->action->source->query->pending, operand));
+    return ergo_query_hold(t, ERGO_APPLY(planner, ergo_action_variant(t->action)->words,
+                                         t->action->source->query->pending, operand));
 }
 
 const ergo_action_kind ergo_calculate_action = {
@@ -185,8 +178,7 @@ static void offer_to_output(const ergo_offering *o, ergo_column_offer column)
 static void offer_output(const ergo_offering *o, const ergo_subgraph *g)
 {
     if (g->query->n_outputs < ERGO_MAX_OUTPUTS)
-        ergo_offer_values(o, g, ERGO_FILTERING | ERGO_RANKED | ERGO_GROUPED | ERGO_SHOWING,
-                          offer_to_output);
+        ergo_offer_values(o, g, ERGO_TAKES_OUTPUTS, offer_to_output);
 }
 
 static bool is_shown(const ergo_query *query, size_t column)

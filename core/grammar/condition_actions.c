@@ -1,100 +1,18 @@
 /* The actions that add a condition to a query: on its rows, or on its last measure. */
+#include <string.h>
+
+#include "core/grammar/conditions.h"
 #include "core/grammar/offering.h"
-#include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 #include "core/question/taught_words.h"
 
-enum { TAKES_CONDITIONS = ERGO_FILTERING | ERGO_NARROWING, UNEQUAL = ERGO_COMPARATORS };
-
-static const ergo_conditions *conditions_of(const ergo_query *query)
-{
-    return query->stage == ERGO_NARROWING ? &query->narrowing : &query->conditions;
-}
+enum { UNEQUAL = ERGO_COMPARATORS };
 
 static void offer_conditions(const ergo_offering *o, const ergo_subgraph *g,
                              void (*offer)(const ergo_offering *o, ergo_column_offer column))
 {
-    if (conditions_of(g->query)->count < ERGO_MAX_CONDITIONS)
-        ergo_offer_values(o, g, TAKES_CONDITIONS, offer);
-}
-
-/* The value that a condition holds to one or more others, or NULL. */
-static const ergo_expr *value_held(const ergo_expr *test)
-{
-    test = ergo_as_written(test);
-    while (ergo_expr_is(test, "or") && value_held(test->args[0]) && value_held(test->args[1]) &&
-           value_held(test->args[0])->hash == value_held(test->args[1])->hash)
-        test = test->args[0];
-    const bool holds = ergo_expr_is(test, "in") ||
-                       (ergo_expr_is(test, "=") && test->args[1]->form == ERGO_CONSTANT);
-    return holds ? test->args[0] : NULL;
-}
-
-static const ergo_expr *either(const ergo_taking *t, const ergo_expr *a, const ergo_expr *b)
-{
-    if (!ergo_expr_is(a, "in") || !ergo_expr_is(b, "in") || a->args[0]->hash != b->args[0]->hash)
-        return ERGO_APPLY(t->planner, "or", a, b);
-    const ergo_operation *const lists[] = {a->args[1]->rows, b->args[1]->rows};
-    ERGO_VEC(ergo_value) things = {0};
-    for (size_t l = 0; l < ERGO_COUNT(lists); l++)
-        for (size_t i = 0; i < lists[l]->n_things; i++)
-            ERGO_PUSH(t->planner->arena, &things, lists[l]->things[i]);
-    return ergo_is_among(
-        t, a->args[0],
-        ergo_operation_make(t->planner, (ergo_operation){.op = ERGO_SCAN,
-                                                         .class = ERGO_NONE,
-                                                         .things = things.items,
-                                                         .n_things = things.count}));
-}
-
-/* Where the condition goes. "In France and Spain" means either, since no row could be in both. */
-static size_t place_among(const ergo_query *query, const ergo_expr *test)
-{
-    const ergo_conditions *all = conditions_of(query);
-    const ergo_expr *value = value_held(test);
-    for (size_t i = 0; value && !value->type.many && !query->is_either && i < all->count; i++)
-        if (value_held(all->items[i]) && value_held(all->items[i])->hash == value->hash)
-            return i;
-    return all->count - query->is_either;
-}
-
-static const ergo_operation *narrow_measure(const ergo_taking *t, ergo_query *query)
-{
-    const ergo_conditions *all = &query->narrowing;
-    ergo_expr narrowed = *query->aggregate;
-    narrowed.where =
-        all->count == 1
-            ? all->items[0]
-            : ergo_expr_call(t->planner, (ergo_expr){.function = ergo_function_named("and"),
-                                                     .args = all->items,
-                                                     .n_args = all->count});
-    const ergo_expr *part = narrowed.where ? ergo_expr_call(t->planner, narrowed) : NULL;
-    query->measures[query->n_measures - 1] =
-        query->is_percentage
-            ? (ergo_spec){.value = ERGO_APPLY(t->planner, "percent", part, query->aggregate)}
-            : (ergo_spec){.value = part};
-    return ergo_query_groups(t, query, false, NULL);
-}
-
-static const ergo_operation *add_condition(const ergo_taking *t, const ergo_expr *test)
-{
-    ergo_query *query = test ? ergo_query_next(t) : NULL;
-    if (!query)
-        return NULL;
-    ergo_conditions *all = query->stage == ERGO_NARROWING ? &query->narrowing : &query->conditions;
-    const size_t at = place_among(query, test);
-    t->out->unites = at < all->count;
-    if (!(all->items[at] = at < all->count ? either(t, all->items[at], test) : test))
-        return NULL;
-    all->count += at == all->count;
-    query->is_either = false;
-    if (query->stage == ERGO_NARROWING)
-        return narrow_measure(t, query);
-    for (size_t i = at; i < all->count; i++)
-        query->filters[i + 1] = ergo_operation_make(
-            t->planner, (ergo_operation){
-                            .op = ERGO_FILTER, .input = query->filters[i], .value = all->items[i]});
-    return query->rows = query->filters[all->count];
+    if (ergo_query_takes_condition(g->query))
+        ergo_offer_values(o, g, ERGO_TAKES_CONDITIONS, offer);
 }
 
 /* A column has, or has not, the value or the row that a mention names. */
@@ -118,7 +36,9 @@ static ergo_u32s settle(ergo_arena *arena, const ergo_question *q, const ergo_me
             ERGO_PUSH(arena, &kept, it->term);
     }
     ergo_u32s_make_set(&kept);
-    return kept;
+    return best && best->fit == ERGO_KINDRED && kept.count > 1
+               ? (ergo_u32s){0}
+               : kept; /* A guess of several is none. */
 }
 
 /* Such a column's value stands for its row, so that two rows of one name are told apart. */
@@ -155,7 +75,8 @@ static const ergo_operation *plan_is(const ergo_taking *t)
     t->out->named = settle(t->planner->arena, t->q, t->action->other->mention, t->action->label,
                            value->type.class);
     const ergo_expr *test = ergo_is_among(t, value, ergo_scan_terms(t->planner, &t->out->named));
-    return add_condition(t, t->action->variant ? ERGO_APPLY(t->planner, "not", test) : test);
+    return ergo_query_add_condition(t, t->action->variant ? ERGO_APPLY(t->planner, "not", test)
+                                                          : test);
 }
 
 const ergo_action_kind ergo_is_action = {
@@ -168,10 +89,23 @@ const ergo_action_kind ergo_is_action = {
 
 enum { FIRST_END = UNEQUAL + 1, LAST_END };
 
-static bool can_compare(ergo_column_offer column, const ergo_quantity *n)
+/* A column that numbers the months, or the quarters, and is named so. */
+static bool numbers_part(const ergo_question *q, ergo_column_offer column, const char *part)
+{
+    if (!part || column.kind != ERGO_NUMBER || column.action.label == ERGO_NONE)
+        return false;
+    const ergo_relation *relation = ergo_shown_relation(q, column.action.label);
+    const ergo_words *name = &relation->caption.words;
+    const char *noun = ergo_word_at(name, name->count - 1);
+    const size_t size = strcspn(part, "_");
+    return part[size] && strlen(noun) == size && strncmp(part, noun, size) == 0 &&
+           relation->least >= 1 && relation->most <= 12;
+}
+
+static bool can_compare(const ergo_question *q, ergo_column_offer column, const ergo_quantity *n)
 {
     if (n->part || n->from.kind == ERGO_DATE)
-        return column.kind == ERGO_DATE;
+        return column.kind == ERGO_DATE || numbers_part(q, column, n->part);
     if (n->from.kind == ERGO_TIME)
         return column.kind == ERGO_TIME || column.kind == ERGO_DATE;
     return column.kind == ERGO_NUMBER || (column.kind == ERGO_DATE && n->temporal);
@@ -181,7 +115,7 @@ static void offer_quantities(const ergo_offering *o, ergo_column_offer column)
 {
     for (size_t i = 0; i < o->q->numbers.count; i++) {
         const ergo_quantity *n = column.action.number = &o->q->numbers.items[i];
-        if (!can_compare(column, n))
+        if (!can_compare(o->q, column, n) || ergo_number_is_earlier(n))
             continue;
         if (ergo_is_unused(o, n->place)) {
             ergo_offer(o, column.action, ERGO_EQUAL, n->part ? ERGO_EQUAL : ERGO_AT_LEAST);
@@ -205,7 +139,8 @@ static const ergo_operation *plan_where(const ergo_taking *t)
     n.to = variant == FIRST_END ? n.from : n.to;
     const ergo_expr *test = ergo_amount_test(
         t, ergo_query_value(t), variant < UNEQUAL ? (ergo_comparator)variant : ERGO_EQUAL, &n);
-    return add_condition(t, variant == UNEQUAL ? ERGO_APPLY(t->planner, "not", test) : test);
+    return ergo_query_add_condition(t, variant == UNEQUAL ? ERGO_APPLY(t->planner, "not", test)
+                                                          : test);
 }
 
 const ergo_action_kind ergo_where_action = {
@@ -246,10 +181,10 @@ static const ergo_operation *plan_flag(const ergo_taking *t)
 {
     const ergo_expr *value = ergo_query_value(t);
     if (t->action->variant < ZERO)
-        return add_condition(t, ergo_presence_test(t, value));
-    return add_condition(t,
-                         ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, value,
-                                    ergo_expr_constant(t->planner, ergo_value_of(ERGO_NUMBER, 0))));
+        return ergo_query_add_condition(t, ergo_presence_test(t, value));
+    return ergo_query_add_condition(
+        t, ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, value,
+                      ergo_expr_constant(t->planner, ergo_value_of(ERGO_NUMBER, 0))));
 }
 
 const ergo_action_kind ergo_flag_action = {
@@ -290,8 +225,8 @@ static const ergo_operation *plan_text(const ergo_taking *t)
     const ergo_expr *test =
         ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, ergo_query_value(t),
                    ergo_expr_constant(t->planner, ergo_string(t->action->piece->text)));
-    return add_condition(t,
-                         t->action->variant == LACKS ? ERGO_APPLY(t->planner, "not", test) : test);
+    return ergo_query_add_condition(
+        t, t->action->variant == LACKS ? ERGO_APPLY(t->planner, "not", test) : test);
 }
 
 const ergo_action_kind ergo_text_action = {
@@ -335,7 +270,9 @@ static bool find_holder(ergo_arena *arena, const ergo_question *q, const ergo_qu
 static void offer_rivals(const ergo_offering *o, ergo_column_offer column)
 {
     const ergo_word_set *of = o->q->cues.of;
-    const bool is_ordered = ERGO_KIND(column.kind) & ERGO_QUANTITIES && of[ERGO_CUE_THAN];
+    const bool is_ordered =
+        ERGO_KIND(column.kind) & ERGO_QUANTITIES &&
+        of[ERGO_CUE_THAN] | ergo_after(ergo_occurrences(o->q, "at"), of[ERGO_CUE_RANK]);
     const bool may_be_alike = of[ERGO_CUE_SAME] || o->q->cues.others;
     for (size_t i = o->state->n_branches; (is_ordered || may_be_alike) && i < o->state->n_sources;
          i++) {
@@ -378,14 +315,15 @@ static const ergo_operation *plan_than(const ergo_taking *t)
             ergo_operation_make(
                 t->planner, (ergo_operation){.op = ERGO_FOLLOW, .input = rivals, .value = value}));
         const ergo_expr *itself = ergo_is_among(t, ergo_path_of(t, query->rows, ERGO_NONE), rivals);
-        return add_condition(
+        return ergo_query_add_condition(
             t, t->action->variant == LIKE
                    ? ERGO_APPLY(t->planner, "and", same, ERGO_APPLY(t->planner, "not", itself))
                    : same);
     }
-    return add_condition(t, ergo_range_test(t, value, (ergo_comparator)t->action->variant,
-                                            ergo_aggregate_of(t, "min", value, rivals),
-                                            ergo_aggregate_of(t, "max", value, rivals)));
+    return ergo_query_add_condition(t,
+                                    ergo_range_test(t, value, (ergo_comparator)t->action->variant,
+                                                    ergo_aggregate_of(t, "min", value, rivals),
+                                                    ergo_aggregate_of(t, "max", value, rivals)));
 }
 
 const ergo_action_kind ergo_than_action = {
@@ -409,15 +347,14 @@ static void offer_peers(const ergo_offering *o, ergo_column_offer column)
 static void offer_versus(const ergo_offering *o, const ergo_subgraph *g)
 {
     const ergo_query *query = g->query;
-    if (query->pending && query->stage & TAKES_CONDITIONS &&
-        conditions_of(query)->count < ERGO_MAX_CONDITIONS)
+    if (query->pending && ergo_query_takes_condition(query))
         ergo_offer_columns(o, g, offer_peers);
 }
 
 static const ergo_operation *plan_versus(const ergo_taking *t)
 {
     const ergo_expr *own = t->action->source->query->pending, *other = ergo_query_value(t);
-    return add_condition(
+    return ergo_query_add_condition(
         t, t->action->variant == UNEQUAL
                ? ERGO_APPLY(t->planner, "!=", own, other)
                : ergo_range_test(t, own, (ergo_comparator)t->action->variant, other, other));
@@ -438,9 +375,9 @@ const ergo_action_kind ergo_versus_action = {
 static void offer_amounts(const ergo_offering *o, ergo_column_offer column)
 {
     if (column.kind == ERGO_NUMBER && o->q->cues.of[ERGO_CUE_AVERAGE])
-        ergo_offer(o, column.action, 0, 1);
+        ergo_offer(o, column.action, 0, 3);
     if (column.kind == ERGO_NUMBER && o->q->cues.of[ERGO_CUE_MEDIAN])
-        ergo_offer(o, column.action, 2, 3);
+        ergo_offer(o, column.action, 4, 7);
 }
 
 static void offer_typical(const ergo_offering *o, const ergo_subgraph *g)
@@ -452,9 +389,10 @@ static const ergo_operation *plan_typical(const ergo_taking *t)
 {
     const ergo_variant *variant = ergo_action_variant(t->action);
     const ergo_expr *value = ergo_query_value(t);
-    return add_condition(t, ERGO_APPLY(t->planner, variant->direction > 0 ? ">" : "<", value,
-                                       ergo_aggregate_of(t, variant->words, value,
-                                                         t->action->source->query->filters[0])));
+    return ergo_query_add_condition(
+        t, ERGO_APPLY(
+               t->planner, variant->direction > 0 ? ">" : "<", value,
+               ergo_aggregate_of(t, variant->words, value, t->action->source->query->filters[0])));
 }
 
 const ergo_action_kind ergo_typical_action = {
@@ -474,7 +412,7 @@ const ergo_action_kind ergo_typical_action = {
 
 static void offer_either(const ergo_offering *o, const ergo_subgraph *g)
 {
-    if (ergo_query_is_at(g->query, TAKES_CONDITIONS) && conditions_of(g->query)->count &&
+    if (ergo_query_is_at(g->query, ERGO_TAKES_CONDITIONS) && ergo_conditions_of(g->query)->count &&
         o->q->cues.of[ERGO_CUE_EITHER] | o->q->cues.of[ERGO_CUE_COLUMN])
         ergo_offer(o, (ergo_action){.label = ERGO_NONE, .source = g}, 0, 0);
 }

@@ -1,6 +1,6 @@
 #include "core/grammar/doubts.h"
 
-#include "core/grammar/action.h"
+#include "core/grammar/earlier.h"
 
 ergo_word_set ergo_key_words(const ergo_question *q, ergo_word_class openers)
 {
@@ -23,7 +23,8 @@ static void weigh_column(const ergo_question *q, const ergo_action *action, ergo
                          ergo_doubts *out)
 {
     const ergo_label *label = ergo_action_label(q, action);
-    const bool is_said = label->matches | label->alias_matches;
+    const bool is_said =
+        label->matches | label->alias_matches || ergo_earlier_uses(&q->earlier, label->index);
     const bool is_flag = action->op == ERGO_OP_FLAG &&
                          (action->variant == ERGO_HAS_YES || action->variant == ERGO_HAS_NO);
     out->unsaid_flags += is_flag && !is_said;
@@ -44,6 +45,20 @@ static int count_keys_left(const ergo_question *q, const ergo_state *state, ergo
     return ergo_word_count(named & places & ~used & ~state->read & ~state->met);
 }
 
+static void weigh_earlier(const ergo_question *q, const ergo_state *state, ergo_doubts *out)
+{
+    const bool follows_up = ergo_state_follows_up(state);
+    if (follows_up || q->cues.of[ERGO_CUE_EARLIER])
+        out->conditions_lost = ergo_parts_open(q, state, ERGO_PART_CONDITION);
+    out->earlier_ignored = q->earlier.count && !follows_up;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        out->unsaid_drops += action->part && action->variant == ERGO_DROP_CONDITION &&
+                             !action->part->matches &&
+                             !ergo_part_is_replaced(q, state, action->part);
+    }
+}
+
 ergo_doubts ergo_state_doubts(const ergo_question *q, const ergo_state *state,
                               const ergo_leftovers *left)
 {
@@ -54,15 +69,19 @@ ergo_doubts ergo_state_doubts(const ergo_question *q, const ergo_state *state,
         const ergo_label *label = ergo_action_label(q, action);
         const uint32_t target = ergo_action_target(q, action);
         doubts.contrary += is_contrary(q, state->steps[i]);
+        doubts.kindred +=
+            state->steps[i]->named.count && ergo_named_fit(state->steps[i]) == ERGO_KINDRED;
         used |= label ? label->matches | label->alias_matches : 0;
         used |= target == ERGO_NONE ? 0 : q->classes.items[target].matches;
         if (label && ergo_action_has_role(action))
             weigh_column(q, action, left->unknown, &doubts);
     }
-    doubts.ungrounded = !used && left->unknown;
+    doubts.ungrounded = !used && left->unknown && !ergo_state_follows_up(state);
+    weigh_earlier(q, state, &doubts);
     doubts.keys_left = count_keys_left(q, state, used);
     for (size_t i = 0; i < q->numbers.count; i++)
-        doubts.numbers_left +=
-            q->numbers.items[i].high != 1 && !(ergo_place_words(q->numbers.items[i].place) & used);
+        doubts.numbers_left += q->numbers.items[i].high != 1 &&
+                               !ergo_number_is_earlier(&q->numbers.items[i]) &&
+                               !(ergo_place_words(q->numbers.items[i].place) & used);
     return doubts;
 }

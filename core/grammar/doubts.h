@@ -14,6 +14,10 @@ typedef struct {
                       tax". */
     int keys_left; /* Columns that are named after "by" or "per", and not used. */
     int numbers_left;
+    int kindred;         /* Values that it takes from a word which is only akin to them. */
+    int conditions_lost; /* Of the earlier query: those that a follow-up neither keeps nor drops, */
+    int unsaid_drops;    /* and those that it drops, though it neither names nor replaces them. */
+    int earlier_ignored; /* There is an earlier query, and it takes nothing of it. */
 } ergo_doubts;
 
 ergo_doubts ergo_state_doubts(const ergo_question *question, const ergo_state *state,

@@ -38,7 +38,8 @@ static ergo_word_set words_of_labels(const ergo_question *q, const ergo_state *s
                 *(end == ergo_role_is_inverse(action->label) ? &own : &words) |=
                     words_like(&q->classes.items[label->target[end]]);
         *unsaid += !own && ergo_action_has_role(action) && !action->other && !label->is_naming &&
-                   !(action->number && action->number->temporal);
+                   !(action->number && action->number->temporal) &&
+                   !ergo_earlier_uses(&q->earlier, label->index);
         words |= own | words_on_route(q, action);
     }
     return words;

@@ -17,7 +17,7 @@ static void offer_keys(const ergo_offering *o, ergo_column_offer column)
 static void offer_key(const ergo_offering *o, const ergo_subgraph *g)
 {
     if (g->query->n_keys < ERGO_MAX_KEYS)
-        ergo_offer_values(o, g, ERGO_FILTERING | ERGO_KEYING, offer_keys);
+        ergo_offer_values(o, g, ERGO_TAKES_KEYS, offer_keys);
 }
 
 static const ergo_operation *plan_key(const ergo_taking *t)
@@ -69,20 +69,7 @@ static void offer_measures(const ergo_offering *o, ergo_column_offer column)
 static void offer_tally(const ergo_offering *o, const ergo_subgraph *g)
 {
     if (g->query->n_measures < ERGO_MAX_MEASURES)
-        ergo_offer_values(o, g, ERGO_FILTERING | ERGO_RANKED | ERGO_KEYING | MEASURED,
-                          offer_measures);
-}
-
-static const ergo_operation *add_measure(const ergo_taking *t, ergo_query *query,
-                                         const ergo_expr *measure)
-{
-    query->stage = ERGO_MEASURING;
-    query->measures[query->n_measures++] = (ergo_spec){.value = measure};
-    measure = measure ? ergo_as_written(measure) : NULL;
-    query->aggregate = measure && ergo_expr_is_aggregate(measure) ? measure : NULL;
-    query->narrowing.count = 0;
-    query->is_percentage = false;
-    return ergo_query_groups(t, query, false, NULL);
+        ergo_offer_values(o, g, ERGO_TAKES_MEASURES, offer_measures);
 }
 
 static const ergo_operation *plan_tally(const ergo_taking *t)
@@ -92,10 +79,10 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
     if (!query)
         return NULL;
     const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
-    return add_measure(t, query,
-                       counts_rows
-                           ? ergo_row_count(t)
-                           : ergo_aggregate_of(t, ergo_tally_function(t, value), value, NULL));
+    return ergo_query_add_measure(
+        t, query,
+        counts_rows ? ergo_row_count(t)
+                    : ergo_aggregate_of(t, ergo_action_variant(t->action)->name, value, NULL));
 }
 
 const ergo_action_kind ergo_tally_action = {
@@ -167,10 +154,11 @@ static const ergo_operation *plan_relate(const ergo_taking *t)
     const ergo_expr *a = query->measures[query->n_measures].value;
     const ergo_expr *b = query->measures[query->n_measures + 1].value;
     const ergo_expr *both = ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, a, b);
-    return add_measure(t, query,
-                       t->action->variant == GROWTH ? ERGO_APPLY(t->planner, "percent", both, b)
-                       : t->action->variant == GAP  ? ERGO_APPLY(t->planner, "absolute", both)
-                                                    : both);
+    return ergo_query_add_measure(
+        t, query,
+        t->action->variant == GROWTH ? ERGO_APPLY(t->planner, "percent", both, b)
+        : t->action->variant == GAP  ? ERGO_APPLY(t->planner, "absolute", both)
+                                     : both);
 }
 
 const ergo_action_kind ergo_relate_action = {

@@ -14,8 +14,7 @@ static const char *clipped(ergo_arena *arena, const char *text)
     return ergo_arena_text(arena, text, ergo_utf8_clip(text, MAX_LABEL_BYTES));
 }
 
-/* Articles and quotation marks cost tokens, and tell nothing. */
-static const char *tersely(ergo_arena *arena, const char *text)
+const char *ergo_tersely(ergo_arena *arena, const char *text)
 {
     ergo_chars terse = {0};
     for (const char *at = text; *at; at++) {
@@ -33,8 +32,9 @@ const char *ergo_paraphrase(ergo_arena *arena, const ergo_question *q, const erg
     if (g->mention)
         return ergo_place_text(arena, q, g->place);
     if (g->query)
-        return tersely(arena, ergo_rows_english(&(ergo_wording){.arena = arena, .graph = q->graph},
-                                                g->operation));
+        return ergo_tersely(
+            arena,
+            ergo_rows_english(&(ergo_wording){.arena = arena, .graph = q->graph}, g->operation));
     const char *source = action->source ? ergo_paraphrase(arena, q, action->source) : "";
     const ergo_action_kind *kind = ergo_op_kind(action->op);
     return kind->wording ? kind->wording(arena, q, action, source) : source;

@@ -7,6 +7,9 @@
 
 const char *ergo_paraphrase(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g);
 
+/* Without articles and quotation marks, which cost tokens and tell nothing. */
+const char *ergo_tersely(ergo_arena *arena, const char *text);
+
 /* What an action reads: its label, the groups' measure, or the members themselves. */
 const char *ergo_paraphrase_subject(ergo_arena *arena, const ergo_question *q,
                                     const ergo_action *action);

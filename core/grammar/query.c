@@ -76,6 +76,28 @@ ergo_query *ergo_query_next(const ergo_taking *t)
     return next;
 }
 
+const ergo_operation *ergo_query_hold(const ergo_taking *t, const ergo_expr *value)
+{
+    ergo_query *query = value ? ergo_query_next(t) : NULL;
+    if (query)
+        query->pending = value;
+    return query ? t->action->source->operation : NULL;
+}
+
+const ergo_operation *ergo_query_add_measure(const ergo_taking *t, ergo_query *query,
+                                             const ergo_expr *measure)
+{
+    if (!query)
+        return NULL;
+    query->stage = ERGO_MEASURING;
+    query->measures[query->n_measures++] = (ergo_spec){.value = measure};
+    measure = measure ? ergo_as_written(measure) : NULL;
+    query->aggregate = measure && ergo_expr_is_aggregate(measure) ? measure : NULL;
+    query->narrowing.count = 0;
+    query->is_percentage = false;
+    return ergo_query_groups(t, query, false, NULL);
+}
+
 const ergo_expr *ergo_query_value(const ergo_taking *t)
 {
     const ergo_query *query = t->action->source->query;
@@ -93,7 +115,7 @@ const ergo_expr *ergo_query_part(const ergo_taking *t)
 {
     const char *function = ergo_action_variant(t->action)->words;
     const ergo_expr *value = ergo_query_value(t);
-    if (ergo_action_cue(t->action) == ERGO_CUE_AGE)
+    if (function && strstr(function, "_between"))
         return ERGO_APPLY(t->planner, function, value,
                           ergo_expr_constant(t->planner, t->q->request.today));
     return function ? ERGO_APPLY(t->planner, function, value) : value;
@@ -104,7 +126,9 @@ void ergo_offer_parts(const ergo_offering *o, ergo_column_offer column)
     const ergo_variant *variants = ergo_op_kind(o->op)->variants;
     for (uint32_t v = 1; v < ERGO_VARIANTS && variants[v].name; v++) {
         const ergo_cue cue = variants[v].cue;
-        const bool is_usual = cue == ERGO_CUE_YEAR || cue == ERGO_CUE_MONTH;
+        const bool is_usual = cue == ERGO_CUE_YEAR || cue == ERGO_CUE_MONTH ||
+                              (cue == ERGO_CUE_AGE &&
+                               ergo_words_of(o->q, ERGO_WORD_AGE)); /* Also in "older than 30". */
         if ((column.kind == ERGO_DATE || (column.kind == ERGO_TIME && cue == ERGO_CUE_HOUR)) &&
             (is_usual || o->q->cues.of[cue]))
             ergo_offer(o, column.action, v, v);
@@ -165,7 +189,8 @@ uint64_t ergo_query_meaning(const ergo_query *query, const ergo_operation *opera
                         query->via ? query->via->hash : 0,
                         query->pending ? query->pending->hash : 0,
                         query->is_either ? operation->hash : 0,
-                        query->is_percentage};
+                        query->is_percentage,
+                        query->dropped};
     for (size_t i = 0; is_filtering && i < query->conditions.count; i++)
         parts[0] += query->conditions.items[i]->hash;
     return ergo_hash(0, parts, sizeof parts);

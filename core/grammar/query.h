@@ -23,6 +23,13 @@ typedef enum {
     ERGO_SHOWING = 64,
 } ergo_stage;
 
+enum {
+    ERGO_TAKES_CONDITIONS = ERGO_FILTERING | ERGO_NARROWING,
+    ERGO_TAKES_KEYS = ERGO_FILTERING | ERGO_KEYING,
+    ERGO_TAKES_MEASURES = ERGO_TAKES_KEYS | ERGO_RANKED | ERGO_MEASURING | ERGO_NARROWING,
+    ERGO_TAKES_OUTPUTS = ERGO_FILTERING | ERGO_RANKED | ERGO_GROUPED | ERGO_SHOWING,
+};
+
 typedef struct {
     const ergo_expr *items[ERGO_MAX_CONDITIONS];
     size_t count;
@@ -36,7 +43,8 @@ struct ergo_query {
 
     ergo_conditions conditions;
     const ergo_operation *filters[ERGO_MAX_CONDITIONS + 1]; /* The table, then after each. */
-    bool is_either; /* The next condition is an alternative to the last. */
+    uint32_t dropped; /* A bit for each part of the earlier query that it has dropped. */
+    bool is_either;   /* The next condition is an alternative to the last. */
 
     const ergo_expr *via; /* Where the next column starts from, if not from the row. */
     const ergo_routes *via_routes;
@@ -76,6 +84,13 @@ void ergo_offer_values(const ergo_offering *o, const ergo_subgraph *g, unsigned 
 /* The step's own copy of its source's query, with nothing left pending. NULL if memory runs out. */
 ergo_query *ergo_query_next(const ergo_taking *t);
 
+/* Leave a value pending, for the next action. */
+const ergo_operation *ergo_query_hold(const ergo_taking *t, const ergo_expr *value);
+
+/* `query` is the step's own, or NULL after a failure. Returns the groups. */
+const ergo_operation *ergo_query_add_measure(const ergo_taking *t, ergo_query *query,
+                                             const ergo_expr *measure);
+
 /* The action's column; with no label, what is pending or else the row. */
 const ergo_expr *ergo_query_value(const ergo_taking *t);
 
@@ -91,6 +106,7 @@ const ergo_expr *ergo_query_part(const ergo_taking *t);
             {"day", ERGO_CUE_DAY, .words = "day"}, {"weekday", ERGO_CUE_DAY, .words = "weekday"},  \
             {"month_name", ERGO_CUE_MONTH, .words = "month_name"},                                 \
             {"age", ERGO_CUE_AGE, .words = "years_between"},                                       \
+            {"days_since", ERGO_CUE_DAY, .words = "days_between"},                                 \
         {                                                                                          \
             "hour", ERGO_CUE_HOUR, .words = "hour"                                                 \
         }                                                                                          \

@@ -16,7 +16,7 @@ ergo_shape ergo_state_shape(const ergo_state *state)
         const ergo_shape_part part = ergo_op_kind(g->made_by.op)->counts_as;
         if (part != ERGO_SHAPE_DENIALS)
             count_in(&shape, part);
-        else if (ergo_action_words(&g->made_by) && !g->query)
+        else if (!g->query && ergo_action_words(&g->made_by))
             count_in(&shape, ERGO_SHAPE_CONDITIONS);
         if (ergo_action_cue(&g->made_by) == ERGO_CUE_NEGATION)
             count_in(&shape, ERGO_SHAPE_DENIALS);

@@ -14,7 +14,7 @@ enum {
     ERGO_MAX_STEPS = 18,
     ERGO_MAX_SOURCES = ERGO_MAX_MENTIONS + ERGO_MAX_BRANCHES,
     ERGO_SAMPLED_NODES = 4, /* Per subgraph, for Eq. 1. */
-    ERGO_VARIANTS = 10,     /* The most that an action has. */
+    ERGO_VARIANTS = 11,     /* The most that an action has. */
     ERGO_EDGE_BUDGET = 2000000,
 };
 
@@ -29,6 +29,7 @@ typedef enum {
 /* The actions that a policy knows: for each, a bit for each variant. */
 typedef struct {
     uint16_t variants[ERGO_OPS];
+    bool has_kindred; /* It has met mentions of that fit. */
 } ergo_repertoire;
 
 typedef struct ergo_subgraph ergo_subgraph;
@@ -43,6 +44,7 @@ typedef struct {
     const ergo_subgraph *source, *other;
     const ergo_quantity *number;
     const ergo_piece *piece;
+    const ergo_part *part; /* Of the earlier query. */
 } ergo_action;
 
 /* Shown roles and classes, as bits. */

@@ -122,9 +122,15 @@ static ergo_value size_of(const ergo_unit_of_measure *unit)
 static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value,
                                     const ergo_quantity *amount, ergo_value end)
 {
-    if (!value || value->type.role == ERGO_NONE || end.kind != ERGO_NUMBER)
+    const bool is_span =
+        value && value->form == ERGO_CALL && strstr(value->function->name, "_between");
+    if (!value || (value->type.role == ERGO_NONE && !is_span) || end.kind != ERGO_NUMBER)
         return ergo_expr_constant(t->planner, end);
-    const ergo_relation *column = ergo_graph_relation(t->q->graph, value->type.role);
+    const char *name = is_span ? value->function->name : "";
+    const ergo_relation span = {.unit =
+                                    ergo_arena_text(t->planner->arena, name, strcspn(name, "_"))};
+    const ergo_relation *column =
+        is_span ? &span : ergo_graph_relation(t->q->graph, value->type.role);
     const ergo_unit_of_measure *unit = unit_named(column->unit), *said = unit_named(amount->unit);
     if (unit && said && unit != said) {
         if (strcmp(unit->base, said->base) != 0)
@@ -145,7 +151,7 @@ const ergo_expr *ergo_amount_test(const ergo_taking *t, const ergo_expr *value,
 {
     if (amount->part && comparator != ERGO_EQUAL)
         return NULL;
-    if (amount->part)
+    if (amount->part && value && value->type.kind != ERGO_NUMBER)
         return ergo_is_among(t, ERGO_APPLY(t->planner, amount->part, value),
                              calendar_parts(t, amount));
     return ergo_range_test(t, value, comparator, in_own_unit(t, value, amount, amount->from),

@@ -88,6 +88,10 @@ static void add_column_features(const ergo_situation *s, const ergo_action *acti
     out->column_has_few_values =
         relation->holders[1] <= 12 && 2 * relation->holders[1] <= relation->triples;
     out->column_variety = (float)relation->holders[1] / (float)ERGO_MAX(relation->triples, 1);
+    if (relation->kind == ERGO_NUMBER && !relation->temporal) {
+        out->column_is_fraction = relation->least >= 0 && relation->most <= 1;
+        out->column_magnitude = (float)fmin(log1p(fabs(relation->most)), 20) / 10;
+    }
     out->column_has_gaps =
         relation->holders[0] < q->graph->classes.items[routes->starts[action->label]].members.count;
     out->label_after_key_word = (words & (s->key_words << 1 | s->key_words << 2)) != 0;
@@ -170,6 +174,21 @@ static void add_progress_features(const ergo_situation *s, const ergo_query *que
     out->key_word_left = (s->left.labels & (s->key_words << 1 | s->key_words << 2)) != 0;
 }
 
+/* "How many sales" names the rows, and "how many units" a column. */
+static void add_count_features(const ergo_question *q, const ergo_action *action,
+                               ergo_features *out)
+{
+    const ergo_routes *routes = action->source->query->routes;
+    const ergo_label *label = ergo_action_label(q, action);
+    const ergo_word_set counts = q->cues.of[ERGO_CUE_COUNT];
+    ergo_word_set own = 0;
+    for (size_t c = 0; routes && c < q->classes.count; c++)
+        own |= q->classes.items[c].index == routes->table ? q->classes.items[c].matches : 0;
+    out->own_table_named = own != 0;
+    out->named_after_count =
+        ((label ? label->matches : own) & (counts << 1 | counts << 2 | counts << 3)) != 0;
+}
+
 static void add_table_features(const ergo_question *q, uint32_t class, ergo_features *out)
 {
     ergo_arena scratch = {0};
@@ -206,6 +225,8 @@ void ergo_add_query_features(const ergo_situation *s, const ergo_action *action,
         return;
     add_progress_features(s, query, out);
     add_variant_features(s, action, out);
+    if (action->source)
+        add_count_features(s->question, action, out);
     if (action->label != ERGO_NONE) {
         add_column_features(s, action, out);
         add_name_features(s, action, out);

@@ -4,7 +4,9 @@
 
 #include "core/grammar/demands.h"
 #include "core/grammar/doubts.h"
+#include "core/grammar/earlier.h"
 #include "core/grammar/taking.h"
+#include "core/policy/feature_earlier.h"
 #include "core/policy/feature_lookahead.h"
 #include "core/policy/feature_query.h"
 
@@ -54,6 +56,7 @@ ergo_subgraph_features ergo_features_of_subgraph(const ergo_question *q, const e
         .single = g->members.count == 1,
         .literal = is_literal(q, g),
         .latest = state->n_steps && g == state->steps[state->n_steps - 1],
+        .kindred = fit == ERGO_KINDRED,
         .depth = (float)g->depth / 2,
     }};
 }
@@ -206,7 +209,8 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
         long_mention_left |= whole && g->place.end > g->place.first + 1;
     }
     for (size_t i = 0; i < q->numbers.count; i++)
-        number_left |= !(state->used & ergo_place_words(q->numbers.items[i].place));
+        number_left |= !ergo_number_is_earlier(&q->numbers.items[i]) &&
+                       !(state->used & ergo_place_words(q->numbers.items[i].place));
     const ergo_subgraph *source = action->source;
     const ergo_word_set asked = source ? ergo_asked_word(q) : 0;
     out->required_left = (q->required & ~state->used) != 0;
@@ -236,6 +240,8 @@ static void add_state_features(const ergo_question *q, const ergo_state *state,
 ergo_situation ergo_situation_of(const ergo_question *q, const ergo_state *state)
 {
     ergo_situation s = {.question = q, .state = state};
+    for (ergo_part_kind kind = ERGO_PART_CONDITION; kind <= ERGO_PART_STEP; kind++)
+        s.parts_open[kind] = ergo_parts_open(q, state, kind) > 0;
     if (!ergo_state_is_query(state))
         return s;
     const ergo_word_set unread = label_words(q, 0) & ~state->read;
@@ -258,5 +264,6 @@ ergo_features ergo_features_of_action(const ergo_situation *situation, const erg
     add_state_features(q, state, action, &features);
     ergo_add_lookahead_features(q, state, action, &features);
     ergo_add_query_features(situation, action, &features);
+    ergo_add_earlier_features(situation, action, &features);
     return features;
 }

@@ -28,7 +28,8 @@ typedef union {
     X(required)                       \
     X(words)                          \
     X(exact)                          \
-    X(folded) X(partial) X(like_label) X(size) X(empty) X(single) X(literal) X(latest) X(depth)
+    X(folded)                         \
+    X(partial) X(like_label) X(size) X(empty) X(single) X(literal) X(latest) X(depth) X(kindred)
 
 #define ERGO_AS_INDEX(name) ERGO_SUBGRAPH_FEATURE_##name,
 #define ERGO_AS_FIELD(name) float name;
@@ -53,6 +54,7 @@ typedef struct {
     ergo_word_set key_words;     /* "by", "per" */
     ergo_word_set first_content; /* The first word that a label resembles and no step has read. */
     float best_share_left;       /* Of the columns that unread words resemble. */
+    bool parts_open[ERGO_PART_STEP + 1]; /* By kind, of the earlier query. */
 } ergo_situation;
 
 ergo_situation ergo_situation_of(const ergo_question *question, const ergo_state *state);

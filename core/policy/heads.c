@@ -9,7 +9,7 @@ enum {
     WIDTH = ERGO_MAX_POLICY_WIDTH,
     FIRST_CLASS = 2 * ERGO_SHOWN_RELATIONS,
     NO_ITEM = FIRST_CLASS + ERGO_SHOWN_CLASSES,
-    MAX_KEYS = ERGO_MAX_QUESTION_TOKENS + 1,
+    MAX_KEYS = 1 + ERGO_MAX_QUESTION_TOKENS + ERGO_MAX_EARLIER_TOKENS,
 };
 
 /* Scales the weights that act straight on a logit, as in training. */
@@ -18,7 +18,7 @@ static const float direct_scale = 4;
 struct ergo_encoding {
     const ergo_policy *policy;
     const ergo_question *question;
-    size_t n;          /* [CLS] and the question's tokens. */
+    size_t n;          /* The question's `n_attended`. */
     float *tokens;     /* [n, width] */
     float *items;      /* [NO_ITEM + 1, width] Roles, classes, and zeros for no label. */
     float *targets;    /* [classes, width] Each class as what a role leads to. */
@@ -125,7 +125,7 @@ const ergo_encoding *ergo_policy_begin(const ergo_policy *p, ergo_arena *arena,
                                        const ergo_question *q, const float *states,
                                        ergo_thought *first)
 {
-    const size_t d = p->width, wide = p->token.inputs, n = q->tokens.count + 1;
+    const size_t d = p->width, wide = p->token.inputs, n = q->n_attended;
     ergo_encoding *e = ERGO_NEW(arena, ergo_encoding, 1);
     float *tokens = ERGO_NEW(arena, float, n *d), *mean = ERGO_NEW(arena, float, wide);
     float *items = ERGO_NEW(arena, float, (NO_ITEM + 1) * d);

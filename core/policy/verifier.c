@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/grammar/earlier.h"
 #include "core/grammar/paraphrase.h"
 
 enum { MAX_PHRASE_TOKENS = 96, MAX_SAMPLE_BYTES = 20 };
@@ -46,6 +47,19 @@ static void add(ergo_arena *arena, texts *out, uint32_t id, uint32_t type, uint3
     ERGO_PUSH(arena, &out->marks, mark);
 }
 
+/* The earlier query's parts, each marked by whether the reading keeps it. */
+static void add_earlier(ergo_arena *arena, const ergo_question *q, const ergo_subgraph *g,
+                        texts *out)
+{
+    size_t at = q->tokens.count + 1;
+    for (size_t i = 0; i < q->earlier.count; i++) {
+        const ergo_subgraph *step = ergo_step_on_part(g, &q->earlier.parts[i]);
+        const bool is_kept = step && step->made_by.variant != ERGO_DROP_CONDITION;
+        for (; at < q->earlier.parts[i].place.end_token; at++)
+            add(arena, out, q->ids.items[at], 0, ERGO_MARK_READING + (uint32_t)is_kept);
+    }
+}
+
 static ergo_status add_pair(ergo_arena *arena, const ergo_tokenizer *tokenizer,
                             const ergo_question *q, const ergo_subgraph *g, texts *out,
                             ergo_error *err)
@@ -61,6 +75,7 @@ static ergo_status add_pair(ergo_arena *arena, const ergo_tokenizer *tokenizer,
     for (size_t i = 0; i < q->tokens.count; i++)
         add(arena, out, q->tokens.items[i].id, 0,
             is_shared(q->tokens.items[i], &q->words, &words) ? ERGO_MARK_MATCH : ERGO_MARK_NONE);
+    add_earlier(arena, q, g, out);
     add(arena, out, framing->sep, 0, ERGO_MARK_JUDGE);
     for (size_t i = 0; i < ERGO_MIN(tokens.count, MAX_PHRASE_TOKENS); i++)
         add(arena, out, tokens.items[i].id, framing->second_type,
@@ -73,7 +88,7 @@ ergo_status ergo_verifier_prepare(const ergo_tokenizer *tokenizer, ergo_arena *a
                                   const ergo_question *q, const ergo_subgraph *const *readings,
                                   size_t count, ergo_encoder_job *out, ergo_error *err)
 {
-    const size_t longest = q->tokens.count + MAX_PHRASE_TOKENS + 3;
+    const size_t longest = q->n_attended + MAX_PHRASE_TOKENS + 2;
     texts pairs = {0};
     ergo_u32s breaks = {0};
     for (size_t i = 0; i < count && pairs.ids.count + longest <= ERGO_MAX_READ_TOKENS; i++) {

@@ -185,6 +185,8 @@ ergo_status ergo_vocabulary_read(const json_t *names, ergo_vocabulary *out, ergo
     for (uint32_t i = 0; i < out->n_ops; i++)
         ERGO_TRY(place_action(json_array_get(actions, i), i, out, err));
     ERGO_TRY(place_features(of_actions, action_features, ERGO_ACTION_FEATURES, out->features, err));
-    return place_features(of_subgraphs, subgraph_features, ERGO_SUBGRAPH_FEATURES,
-                          out->subgraph_features, err);
+    ERGO_TRY(place_features(of_subgraphs, subgraph_features, ERGO_SUBGRAPH_FEATURES,
+                            out->subgraph_features, err));
+    out->known.has_kindred = out->subgraph_features[ERGO_SUBGRAPH_FEATURE_kindred] != ERGO_NONE;
+    return ERGO_OK;
 }

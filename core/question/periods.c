@@ -97,7 +97,7 @@ static ergo_period unit_at(const ergo_question *q, size_t i)
     return rank ? (ergo_period)((rank - 1) / 2) : ERGO_SECOND;
 }
 
-/* "in the last 30 days" runs up to today. */
+/* "in the last 30 days" runs up to today, and "in the next 30 days" from it. */
 static uint32_t read_recent(const ergo_question *q, size_t i, ergo_quantity *out)
 {
     static const int months[] = {[ERGO_YEAR] = 12, [ERGO_QUARTER] = 3, [ERGO_MONTH] = 1};
@@ -105,16 +105,18 @@ static uint32_t read_recent(const ergo_question *q, size_t i, ergo_quantity *out
     const long written = spelt ? spelt : digits_at(q, i + 1, 1, 999);
     const int count = written > 0 ? (int)written : 1;
     const ergo_period unit = unit_at(q, i + 1 + (written > 0));
+    const bool is_ahead = ergo_says(q, i, "next");
     if (unit == ERGO_SECOND ||
-        !(ergo_says(q, i, "past") || (ergo_says(q, i, "last") && written > 0)))
+        !(ergo_says(q, i, "past") || ((is_ahead || ergo_says(q, i, "last")) && written > 0)))
         return 0;
     const ergo_value today = q->request.today;
     const ergo_date_parts now = ergo_date_split(today);
-    const ergo_value from =
+    const int shift = is_ahead ? count : -count;
+    const ergo_value end =
         unit >= ERGO_WEEK
-            ? ergo_date_shift(today, -count * (unit == ERGO_WEEK ? 7 : 1))
-            : ergo_date_make(now.year, now.month - count * months[unit], now.day, ERGO_DAY);
-    return set_range(out, from, today, 2 + (written > 0));
+            ? ergo_date_shift(today, shift * (unit == ERGO_WEEK ? 7 : 1))
+            : ergo_date_make(now.year, now.month + shift * months[unit], now.day, ERGO_DAY);
+    return set_range(out, is_ahead ? today : end, is_ahead ? end : today, 2 + (written > 0));
 }
 
 /* "The last year" of a series, and "the last day of March", are not counted from today. */

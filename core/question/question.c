@@ -5,6 +5,8 @@
 
 #include "core/base/utf8.h"
 #include "core/question/cues.h"
+#include "core/question/follow_up.h"
+#include "core/question/kindred.h"
 #include "core/question/label_targets.h"
 #include "core/question/mentions.h"
 #include "core/question/numbers.h"
@@ -14,7 +16,12 @@
 #include "core/question/taught_words.h"
 #include "core/store/calendar.h"
 
-enum { MAX_QUESTION_BYTES = 16 << 10, MAX_LABEL_TOKENS = 7, MAX_LABEL_BYTES = 256 };
+enum {
+    MAX_QUESTION_BYTES = 16 << 10,
+    MAX_LABEL_TOKENS = 7,
+    MAX_LABEL_BYTES = 256,
+    MAX_PART_TOKENS = 24
+};
 
 const char *ergo_place_text(ergo_arena *arena, const ergo_question *q, ergo_place place)
 {
@@ -138,7 +145,7 @@ static ergo_status add_label(ergo_arena *arena, const ergo_tokenizer *tokenizer,
                              ergo_label *label, uint32_t kind, ergo_error *err)
 {
     const size_t room =
-        (ERGO_MAX_READ_TOKENS - 3 - q->tokens.count) / (q->relations.count + q->classes.count);
+        (ERGO_MAX_READ_TOKENS - 2 - q->n_attended) / (q->relations.count + q->classes.count);
     const char *text = label->caption.label;
     ergo_tokens tokens = {0};
     ERGO_TRY(ergo_tokenize(tokenizer, arena, text, ergo_utf8_clip(text, MAX_LABEL_BYTES), true,
@@ -150,6 +157,25 @@ static ergo_status add_label(ergo_arena *arena, const ergo_tokenizer *tokenizer,
         add_token(arena, q, tokens.items[i].id, ergo_tokenizer_framing(tokenizer)->second_type,
                   kind + (label->matches != 0));
     label->end_token = (uint32_t)q->ids.count - (tokens.count > 1); /* Without the separator. */
+    return ERGO_OK;
+}
+
+/* Each part has an equal share of the room that is left, at most. */
+static ergo_status add_part(ergo_arena *arena, const ergo_tokenizer *tokenizer, ergo_question *q,
+                            size_t index, ergo_error *err)
+{
+    ergo_part *part = &q->earlier.parts[index];
+    const size_t room = (ERGO_MAX_EARLIER_TOKENS - (q->ids.count - 1 - q->tokens.count)) /
+                        (q->earlier.count - index);
+    ergo_tokens tokens = {0};
+    ERGO_TRY(ergo_tokenize(tokenizer, arena, part->text,
+                           ergo_utf8_clip(part->text, MAX_LABEL_BYTES), true, &tokens, err));
+    tokens.count = ERGO_MIN(tokens.count, ERGO_MIN(room - 1, MAX_PART_TOKENS));
+    ERGO_TRY(ergo_tokenize(tokenizer, arena, ";", 1, false, &tokens, err));
+    part->place.first_token = (uint32_t)q->ids.count;
+    for (size_t i = 0; i < tokens.count; i++)
+        add_token(arena, q, tokens.items[i].id, 0, ERGO_MARK_READING + (part->matches != 0));
+    part->place.end_token = (uint32_t)q->ids.count;
     return ERGO_OK;
 }
 
@@ -167,7 +193,11 @@ static void mark_words(ergo_question *q)
         locate(q, &q->pieces.items[i].place);
     for (size_t i = 0; i < q->mentions.count; i++) {
         ergo_place *place = &q->mentions.items[i].place;
-        mark(q, place, ergo_place_words(*place) & q->names ? ERGO_MARK_NAME : ERGO_MARK_MENTION);
+        if (q->mentions.items[i].candidates.items->fit == ERGO_KINDRED)
+            locate(q, place);
+        else
+            mark(q, place,
+                 ergo_place_words(*place) & q->names ? ERGO_MARK_NAME : ERGO_MARK_MENTION);
     }
 }
 
@@ -180,6 +210,8 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     *q = (ergo_question){.graph = graph, .request = *request};
     if (q->request.today.kind != ERGO_DATE)
         q->request.today = ergo_date_truncate(ergo_value_of(ERGO_DATE, time(NULL)), ERGO_DAY);
+    if (request->earlier)
+        q->earlier = *request->earlier;
     ERGO_TRY(split(arena, tokenizer, q, err));
     ergo_find_quotes(arena, q);
     ERGO_TRY(ergo_link_mentions(arena, q, err));
@@ -187,14 +219,23 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
     ergo_find_numbers(arena, q);
     ergo_find_cues(q);
     ergo_find_pieces(arena, q);
+    ergo_link_earlier(arena, q);
     ergo_choose_labels(arena, q, showing);
     ergo_prefer_defined_terms(arena, q);
     ergo_find_label_targets(arena, q);
+    ergo_find_required(q);
+    if (request->links_kindred)
+        ergo_link_kindred(arena, q);
 
     const ergo_framing *framing = ergo_tokenizer_framing(tokenizer);
     add_token(arena, q, framing->cls, 0, ERGO_MARK_NONE);
     for (size_t i = 0; i < q->tokens.count; i++)
         add_token(arena, q, q->tokens.items[i].id, 0, ERGO_MARK_NONE);
+    if (q->earlier.count)
+        add_token(arena, q, framing->sep, 0, ERGO_MARK_READING);
+    for (size_t i = 0; i < q->earlier.count; i++)
+        ERGO_TRY(add_part(arena, tokenizer, q, i, err));
+    q->n_attended = q->ids.count;
     add_token(arena, q, framing->sep, 0, ERGO_MARK_NONE);
     for (size_t i = 0; i < q->relations.count; i++) {
         ergo_label *label = &q->relations.items[i];
@@ -205,6 +246,6 @@ ergo_status ergo_question_read(ergo_arena *arena, const ergo_tokenizer *tokenize
         ERGO_TRY(add_label(arena, tokenizer, q, &q->classes.items[i], ERGO_MARK_CLASS, err));
     add_token(arena, q, framing->sep, framing->second_type, ERGO_MARK_NONE);
     mark_words(q);
-    ergo_find_required(q);
+    ergo_add_earlier_numbers(arena, q);
     return ergo_arena_check(arena, err);
 }

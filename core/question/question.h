@@ -1,6 +1,6 @@
 /* A question linked to a graph and laid out for the encoder.
  *
- *     [CLS] question [SEP] relation ; relation ; ... class ; ... [SEP]
+ *     [CLS] question [SEP] earlier part ; ... [SEP] relation ; relation ; ... class ; ... [SEP]
  *
  * The search knows relations and classes only by their place in this list, and the policy knows
  * them only by these words. That is what lets one policy serve any graph. */
@@ -8,12 +8,12 @@
 #define ERGO_QUESTION_QUESTION_H
 
 #include "core/question/comparator.h"
+#include "core/question/parts.h"
 #include "core/question/request.h"
 #include "core/store/store.h"
 #include "core/token/tokenizer.h"
 
 enum {
-    ERGO_MAX_WORDS = 128,
     ERGO_MAX_MENTIONS = 8,
     ERGO_MAX_NUMBERS = 6,
     ERGO_MAX_CANDIDATES = 64,
@@ -31,44 +31,15 @@ static inline ergo_role_set ergo_role_bit(uint32_t role)
     return (ergo_role_set)1 << role;
 }
 
-/* A set of the question's words. */
-__extension__ typedef unsigned __int128 ergo_word_set;
-
-static inline ergo_word_set ergo_word_span(size_t first, size_t end)
-{
-    const ergo_word_set all = ~(ergo_word_set)0;
-    return end > first ? all >> (ERGO_MAX_WORDS - (end - first)) << first : 0;
-}
-
-static inline bool ergo_word_set_has(ergo_word_set set, size_t word)
-{
-    return set >> word & 1;
-}
-
-/* Those of `words` that come straight after one of `before`. */
-static inline ergo_word_set ergo_after(ergo_word_set before, ergo_word_set words)
-{
-    return before << 1 & words;
-}
-
-static inline int ergo_word_count(ergo_word_set set)
-{
-    return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
-}
-
-/* Words [first, end) of the question, and the tokens that cover them. */
-typedef struct {
-    uint32_t first, end;
-    uint32_t first_token, end_token;
-} ergo_place;
-
-static inline ergo_word_set ergo_place_words(ergo_place place)
-{
-    return ergo_word_span(place.first, place.end);
-}
-
 /* How well words fit a name, best first. */
-typedef enum { ERGO_EXACT, ERGO_FOLDED, ERGO_VARIANT, ERGO_PARTIAL, ERGO_MISSPELT } ergo_fit;
+typedef enum {
+    ERGO_EXACT,
+    ERGO_FOLDED,
+    ERGO_VARIANT,
+    ERGO_PARTIAL,
+    ERGO_MISSPELT,
+    ERGO_KINDRED, /* See kindred.h. */
+} ergo_fit;
 
 typedef struct {
     uint32_t term;
@@ -98,6 +69,12 @@ typedef struct {
     ergo_comparator hint;
     ergo_word_set hint_words;
 } ergo_quantity;
+
+/* It is the earlier query's, and has no words. */
+static inline bool ergo_number_is_earlier(const ergo_quantity *number)
+{
+    return !number->place.end;
+}
 
 /* Text that a name may have to contain. */
 typedef struct {
@@ -143,6 +120,7 @@ typedef enum {
     ERGO_CUE_HOUR,
     ERGO_CUE_MINUTE,
     ERGO_CUE_AGE,
+    ERGO_CUE_EARLIER, /* It leans on the earlier question, if there is one. */
     ERGO_CUES,
 } ergo_cue;
 
@@ -193,7 +171,7 @@ enum {
     ERGO_MARK_CLASS = ERGO_MARK_RELATION + 2,
     ERGO_MARK_AMOUNT = ERGO_MARK_CLASS + 2,
     ERGO_MARK_TIME = ERGO_MARK_AMOUNT + 2,
-    ERGO_MARK_READING = ERGO_MARK_TIME + 2, /* This and the next are for the judge. */
+    ERGO_MARK_READING = ERGO_MARK_TIME + 2, /* Of a plan's English. */
     ERGO_MARK_JUDGE = ERGO_MARK_READING + 2,
     ERGO_MARKS,
 };
@@ -229,7 +207,9 @@ struct ergo_question {
     ergo_word_set required;    /* Words that a reading must account for. */
 
     ERGO_VEC(ergo_label) relations, classes;
+    ergo_earlier earlier;
     ergo_u32s ids, types, marks;
+    size_t n_attended; /* The first tokens: [CLS], the question and any earlier parts. */
 };
 
 /* Link the question to the graph and lay it out. A NULL `showing` is the usual one.

@@ -16,6 +16,8 @@ typedef struct {
     const ergo_pin *pins;
     size_t n_pins;
     ergo_value today; /* A day. Anything else stands for the present day in UTC. */
+    const struct ergo_earlier *earlier; /* What it may follow up, or NULL. */
+    bool links_kindred; /* Only a policy that was trained on such mentions may see them. */
 } ergo_question_request;
 
 /* question.h defines these. */

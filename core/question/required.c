@@ -77,6 +77,7 @@ void ergo_find_required(ergo_question *q)
     q->required &= ~in_labels; /* "IMDb rating", "average speed" */
     q->cues.binding &= ~in_labels;
     q->required &= ~idle_capitals(q) & ~in_aliases;
+    q->required |= q->earlier.count ? 0 : q->cues.of[ERGO_CUE_EARLIER];
     for (size_t i = 0; i < q->mentions.count; i++)
         if (q->mentions.items[i].pinned)
             q->required |= ergo_place_words(q->mentions.items[i].place);

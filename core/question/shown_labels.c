@@ -164,6 +164,7 @@ void ergo_choose_labels(ergo_arena *arena, ergo_question *q, const ergo_showing 
         const bool is_shown = relation->offered[0] && (!relation->language || label.share > 0);
         relations[r] =
             (ranked){r, is_shown ? base_score(&label, relation->triples, showing) : -100};
+        relations[r].score += ergo_earlier_uses(&q->earlier, r) != 0;
     }
     const size_t limit = ERGO_MIN(showing->relations, ERGO_SHOWN_RELATIONS);
     if (graph->info.relations > limit)

@@ -137,11 +137,15 @@ static bool take_embeddings(const ergo_catalog *catalog, ergo_problem *problem, 
 static bool read_question(const ergo_fields *fields, ergo_ask_request *request)
 {
     request->plan = ergo_field(fields, "plan");
+    request->after = ergo_field(fields, "after");
     if (!request->plan)
         return ergo_field_text(fields, "question", ERGO_REQUIRED, &request->question);
     if (ergo_field(fields, "question"))
         return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/plan",
                            "question and plan are both given; send one of them");
+    if (request->after)
+        return ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/after",
+                           "after is for a question; a plan stands alone");
     return !json_array_size(ergo_field(fields, "pins")) ||
            ergo_refuse(fields->problem, ERGO_PROBLEM_INVALID_VALUE, "/pins",
                        "pins are for a question; a plan names its things by id");
@@ -160,8 +164,8 @@ static bool read_today(const ergo_fields *fields, ergo_value *out)
 static bool read_ask(ergo_request *request, const ergo_fields *fields)
 {
     static const char *const known[] = {
-        "question", "plan",  "graph",   "triples", "files",          "pins", "max_answers",
-        "offset",   "infer", "explain", "today",   "min_confidence", "id",   NULL};
+        "question", "plan",    "graph", "triples",        "files", "pins", "max_answers", "offset",
+        "infer",    "explain", "today", "min_confidence", "after", "id",   NULL};
     const ergo_catalog *catalog = &request->service->catalog;
     ask_state *state = request->state;
     ergo_ask_request *question = &state->question;

@@ -29,13 +29,14 @@ static ergo_status check_pins(const ergo_config *config, ergo_error *err)
 
 static ergo_status check_flags(const ergo_config *config, ergo_error *err)
 {
-    const char *fault = config->plan && config->operand ? "give a QUESTION or --plan, not both"
-                        : !config->csv                  ? NULL
-                        : config->json                  ? "give --csv or --json, not both"
-                        : config->infer
-                            ? "--csv cannot mark inferred answers; use --json with --infer"
-                        : !config->plan && !config->operand ? "--csv needs a QUESTION or --plan"
-                                                            : NULL;
+    const char *fault =
+        config->plan && config->operand ? "give a QUESTION or --plan, not both"
+        : config->plan && config->after ? "--after is for a QUESTION; a plan stands alone"
+        : !config->csv                  ? NULL
+        : config->json                  ? "give --csv or --json, not both"
+        : config->infer ? "--csv cannot mark inferred answers; use --json with --infer"
+        : !config->plan && !config->operand ? "--csv needs a QUESTION or --plan"
+                                            : NULL;
     return fault ? ergo_fail(err, ERGO_INVALID, "%s", fault) : check_pins(config, err);
 }
 
@@ -44,6 +45,7 @@ typedef struct {
     ergo_service service;
     bool prompts;
     json_t *reply; /* The latest. */
+    json_t *after; /* The plan that the next question may follow up, or NULL. */
 } asker;
 
 static json_t *pins_json(const ergo_config *config)
@@ -120,11 +122,25 @@ static ergo_status ask(asker *self, const char *question, ergo_error *err)
     if (!is_utf8(question))
         return ergo_fail(err, ERGO_INVALID, "the question is not UTF-8");
     json_t *plan = chosen_plan(self, question);
-    return send_request(
-        self,
-        plan ? json_pack("{sO}", "plan", plan)
-             : json_pack("{ss so}", "question", question, "pins", pins_json(self->config)),
-        err);
+    return send_request(self,
+                        plan ? json_pack("{sO}", "plan", plan)
+                             : json_pack("{ss so sO*}", "question", question, "pins",
+                                         pins_json(self->config), "after", self->after),
+                        err);
+}
+
+/* At the prompt, each question may follow up the last that was answered. */
+static ergo_status take_turn(asker *self, const char *line, ergo_error *err)
+{
+    const bool starts_afresh = self->prompts && strcmp(line, "new") == 0;
+    if (!starts_afresh)
+        ERGO_TRY(ask(self, line, err));
+    json_t *plan = starts_afresh ? NULL : json_object_get(self->reply, "plan");
+    if (starts_afresh || (self->prompts && json_is_object(plan))) {
+        json_decref(self->after);
+        self->after = json_incref(plan);
+    }
+    return ERGO_OK;
 }
 
 /* The file holds a plan, or a reply that has one. */
@@ -143,7 +159,10 @@ static ergo_status read_plan(const char *path, ergo_row_file *file, json_t **pla
 static ergo_status converse(asker *self, ergo_error *err)
 {
     const bool prompts = self->prompts = isatty(STDIN_FILENO);
-    fputs(prompts ? "Ask a question on each line. Ctrl-D ends.\n" : "", stderr);
+    fputs(prompts ? "Ask a question on each line. It may follow up the last; `new' starts afresh. "
+                    "Ctrl-D ends.\n"
+                  : "",
+          stderr);
     char *line = NULL;
     size_t room = 0, asked = 0, refused = 0;
     ergo_status status = ERGO_OK;
@@ -156,7 +175,7 @@ static ergo_status converse(asker *self, ergo_error *err)
         if (ergo_is_blank(question))
             continue;
         fputs(asked++ && !prompts && !self->config->json ? "\n" : "", stdout);
-        status = ask(self, question, err);
+        status = take_turn(self, question, err);
         if (status == ERGO_INVALID) {
             ergo_log("question %zu: %s", asked, err->message);
             refused++;
@@ -180,16 +199,19 @@ ergo_status ergo_command_ask(const ergo_config *config, ergo_error *err)
     asker self = {.config = config};
     ergo_row_file file = {0};
     json_t *plan = NULL;
-    ergo_status status = config->plan ? read_plan(config->plan, &file, &plan, err) : ERGO_OK;
+    const char *path = config->plan ? config->plan : config->after;
+    ergo_status status = path ? read_plan(path, &file, &plan, err) : ERGO_OK;
+    self.after = json_incref(config->after ? plan : NULL);
     if (status == ERGO_OK)
         status =
             ergo_local_start(&self.service, config, ERGO_NEEDS_POLICY | ERGO_NEEDS_GRAPHS, err);
-    if (status == ERGO_OK && plan)
+    if (status == ERGO_OK && config->plan)
         status =
             send_request(&self, json_pack("{sO so}", "plan", plan, "pins", pins_json(config)), err);
     else if (status == ERGO_OK)
         status = config->operand ? ask(&self, config->operand, err) : converse(&self, err);
     json_decref(self.reply);
+    json_decref(self.after);
     ergo_service_close(&self.service);
     ergo_row_file_free(&file);
     return status;

@@ -139,6 +139,8 @@ static json_t *make_question(evaluation *self, const json_t *row)
         json_pack("{sO si ss}", "question", json_object_get(row, "question"), "max_answers",
                   ERGO_MAX_ANSWERS, "explain", self->config.errors ? "answer" : "none");
     ergo_put_question_flags(&request, &self->config);
+    if (json_is_object(json_object_get(row, "after")))
+        ergo_json_put(&request, "after", json_incref(json_object_get(row, "after")));
     if (today && !json_is_null(today))
         ergo_json_put(&request, "today", json_incref(today));
     if (self->config.graph_folder)

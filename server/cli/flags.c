@@ -104,6 +104,8 @@ static const flag flags[] = {
      ERGO_ASK | ERGO_EVAL, SWITCH, AT(infer)},
     {"pin", "TEXT=ID", "Say which node a name in the question means", ERGO_ASK, TEXTS, AT(pins)},
     {"plan", "FILE", "Run the plan in this file, in place of a question", ERGO_ASK, TEXT, AT(plan)},
+    {"after", "FILE", "Let the question follow up the plan or the reply in this file", ERGO_ASK,
+     TEXT, AT(after)},
     {"csv", NULL, "Print every row of the answer, as CSV", ERGO_ASK, SWITCH, AT(csv)},
     {"today", "DATE", "The day from which `last month' is counted (today, in UTC)",
      ERGO_ASK | ERGO_EVAL, TEXT, AT(today)},

@@ -46,16 +46,23 @@ def test_the_policy_learns_and_is_served(tmp_path, monkeypatch):
         {
             "question": f"what {word} has {name}",
             "answers": [f"{relation}{i}"],
-            "paths": [[name, relation]],
+            "entities": [name],
+            "kind": f"movie_to_{relation}",
         }
         for i, name in enumerate(NAMES)
-        for word, relation in (("club", "club"), ("town", "town"))
+        for word, relation in (("genre", "genre"), ("language", "language"))
     ]
-    questions = tmp_path / "wc2014/p1-train.jsonl"
+    questions = tmp_path / "metaqa/1hop-train.jsonl"
     questions.parent.mkdir()
     questions.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    graph = tmp_path / "wc2014/graph.tsv"
-    graph.write_text("".join("\t".join(row["paths"][0] + row["answers"]) + "\n" for row in rows))
+    graph = tmp_path / "metaqa/graph.tsv"
+    relations = (sources.METAQA_RELATIONS[row["kind"].split("_")[-1]] for row in rows)
+    graph.write_text(
+        "".join(
+            f"{row['entities'][0]}\t{relation}\t{row['answers'][0]}\n"
+            for row, relation in zip(rows, relations, strict=True)
+        )
+    )
     common = ["policy", "--data", tmp_path, "--encoder", BERT, "--batch", 4, "--threads", 1]
     first = ["--steps", 40, "--calibrate-on", 0, "--out", tmp_path / "first"]
     second = ["--steps", 10, "--calibrate-on", 30, "--out", tmp_path / "policy"]

@@ -110,3 +110,118 @@ def test_a_spoiled_reading_differs_from_the_right_one():
     pairs = [spoiled_pair(taught(asked), random.Random(seed)) for seed in range(12)]
     rights, wrongs = ({pair[i]["phrase"] for pair in pairs if pair} for i in (0, 1))
     assert len(rights) == 1 and len(wrongs) > 3 and not rights & wrongs
+
+
+BY_CATEGORY = f"SELECT category, sum(qty * price) {SALES} WHERE year(order_date) = 2024 GROUP BY 1"
+DEAREST = "SELECT name FROM products WHERE category = 'Camping' ORDER BY price DESC LIMIT 2"
+
+
+def follow_up(before, question, sql):
+    def opener():
+        return SHOP, Schema(SHOP)
+
+    return Question(opener, question, sql, Question(opener, "", before)).example
+
+
+@pytest.mark.parametrize(
+    ("before", "question", "sql", "wanted"),
+    [
+        (
+            BY_CATEGORY,
+            "and 2023?",
+            BY_CATEGORY.replace("2024", "2023"),
+            "query where.equal keep.drop keep.key keep.measure stop",
+        ),
+        (
+            BY_CATEGORY,
+            "by month instead",
+            BY_CATEGORY.replace("category", "month(order_date)"),
+            "query keep.condition key.month keep.measure stop",
+        ),
+        (
+            BY_CATEGORY,
+            "make that the average",
+            BY_CATEGORY.replace("sum", "avg"),
+            "query keep.condition keep.key keep.value tally.average stop",
+        ),
+        (
+            DEAREST,
+            "and the cheapest?",
+            DEAREST.replace(" DESC", ""),
+            "query keep.condition top.lowest stop",
+        ),
+        (
+            DEAREST,
+            "not just Camping",
+            "SELECT name FROM products ORDER BY price DESC LIMIT 2",
+            "query keep.drop top.highest stop",
+        ),
+        (
+            "SELECT name FROM products WHERE category = 'Camping'",
+            "How many orders were for those?",
+            f"SELECT count(*) {SALES} WHERE category = 'Camping'",
+            "query keep.condition tally.count stop",
+        ),
+        (
+            "SELECT count(*) FROM products WHERE category = 'Camping'",
+            "How many customers are there in all?",
+            "SELECT count(*) FROM customers",
+            "query tally.count stop",
+        ),
+    ],
+)
+def test_a_follow_up_keeps_or_drops_each_part(before, question, sql, wanted):
+    shown = taught(follow_up(before, question, sql))
+    assert (actions(shown), shown.last.unexplained) == (wanted, [])
+
+
+def test_a_follow_up_to_what_is_no_query_leaves_its_pointing_word():
+    asked = example("how many of those?", "SELECT count(*) FROM products")
+    scan = {"op": "scan", "class": "products"}
+    after = {"version": 1, "steps": [scan, {"op": "union", "input": 1, "other": 1}]}
+    assert taught(replace(asked, after=after)).last.unexplained == ["those"]
+
+
+@pytest.fixture(scope="module")
+def loans(tmp_path_factory):
+    path = tmp_path_factory.mktemp("loans") / "loans.csv"
+    rows = (
+        f"{i},{('Rejected', 'Approved')[i % 2]},{('FT', 'PT', 'GK')[i % 3]},"
+        f"{('Fri', 'Sat')[i % 2]},{1 + i % 12},{('Daniel', 'Austin')[i % 2]},"
+        f"2025-01-{1 + i:02},2025-02-{1 + i // 2:02},{1985 + i}-03-01\n"
+        for i in range(24)
+    )
+    path.write_text("id,status,job,day,month,clerk,asked,paid,born\n" + "".join(rows))
+    return Graph(path)
+
+
+@pytest.mark.parametrize(
+    ("words", "condition", "wanted"),
+    [
+        ("were rejections", "status = 'Rejected'", "is.is tally.count stop"),
+        ("went to full-time workers", "job = 'FT'", "is.is tally.count stop"),
+        ("went to goalkeepers", "job = 'GK'", "is.is tally.count stop"),
+        ("came on Friday", "day = 'Fri'", "is.is tally.count stop"),
+        ("came in June", "month = 6", "where.equal tally.count stop"),
+        ("did Daniela take", "clerk = 'Daniel'", "refuse"),
+        (
+            "took over 3 weeks to be paid",
+            "days_between(asked, paid) > 21",
+            "pick calculate.days_to where.above tally.count stop",
+        ),
+        (
+            "were asked for over 160 days ago",
+            "days_between(asked, today()) > 160",
+            "pick.days_since where.above tally.count stop",
+        ),
+        (
+            "went to people not older than 30",
+            "years_between(born, today()) <= 30",
+            "pick.age where.at_most tally.count stop",
+        ),
+    ],
+)
+def test_a_value_is_found_in_the_words_that_people_use(loans, words, condition, wanted):
+    sql = f"SELECT count(*) FROM loans WHERE {condition}"
+    asked = Question(lambda: (loans, Schema(loans)), f"How many loans {words}?", sql).example
+    assert actions(taught(asked)) == f"query {wanted}"

@@ -19,7 +19,7 @@ from ergo_train.folder import trained_weights
 
 SAVE_SECONDS = 600
 REPORT_SECONDS = 60
-WARM_UP_SHARE = 0.06
+WARM_UP_SHARE, MOST_WARM_UP = 0.06, 300
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Run:
     head_rate: float
     recipe: dict[str, Any]  # A checkpoint resumes only under the same recipe.
     encoder_from: int = 0  # The step at which the encoder starts to learn, with its own warm-up.
+    cooling_share: float = 1  # Of the steps: the last, over which the rate falls.
 
 
 def say(text: str) -> None:
@@ -58,9 +59,10 @@ def workers_for(encoder: Encoder, precision: str) -> Iterator[tuple[ThreadPoolEx
     torch.set_num_threads(threads)
 
 
-def _rate_factor(step: int, steps: int) -> float:
-    warm_up = max(1, round(WARM_UP_SHARE * steps))
-    return min((step + 1) / warm_up, (steps - step) / max(1, steps - warm_up))
+def _rate_factor(step: int, steps: int, cooling_share: float) -> float:
+    warm_up = max(1, min(round(WARM_UP_SHARE * steps), MOST_WARM_UP))
+    cooling = max(1, min(cooling_share * steps, steps - warm_up))
+    return min((step + 1) / warm_up, 1, (steps - step) / cooling)
 
 
 def _duration(seconds: float) -> str:
@@ -132,7 +134,9 @@ class Trainer:
     def _update(self) -> None:
         plans = ((self.run.encoder_rate, self.run.encoder_from), (self.run.head_rate, 0))
         for group, (rate, start) in zip(self.optimizer.param_groups, plans, strict=True):
-            group["lr"] = rate * max(0, _rate_factor(self.step - start, self.run.steps - start))
+            group["lr"] = rate * max(
+                0, _rate_factor(self.step - start, self.run.steps - start, self.run.cooling_share)
+            )
         nn.utils.clip_grad_norm_(self.parameters, 1.0, error_if_nonfinite=True)
         self.optimizer.step()
         self.optimizer.zero_grad()

@@ -12,7 +12,13 @@ from ergo_train.policy.graph import Asker, Json
 from ergo_train.policy.judging import contend
 
 ALWAYS_JUDGED = 2
-MOST_WRONG = {"analyst": 0.04, "spider-rows": 0.08, "written fields": 0.05}  # Of all questions.
+MOST_WRONG = {
+    "analyst": 0.04,
+    "spider-rows": 0.08,
+    "written fields": 0.05,
+    "written questions": 0.05,
+    "written follow-ups": 0.08,
+}  # Of all questions.
 # A doubt never counts for a reading. Some are too rare in a development set to be fitted there.
 HIGHEST_WEIGHTS = {
     "contrary": -2.0,
@@ -20,6 +26,7 @@ HIGHEST_WEIGHTS = {
     "unsaid_flags": -1.5,
     "keys_left": -1.5,
     "stand_ins": -1.0,
+    "conditions_lost": -2.5,
 }
 FREE_TERMS = ("bias", "search", "judge", "shape", "steps")
 LEAST = 0.05  # Below this, a reading is not worth showing.

@@ -33,6 +33,8 @@ class Example:
     plan: Json | None = None
     rows: list[list[Any]] | None = None  # As a data set gives them.
     is_ordered: bool = False
+    after: Json | None = None  # The plan of the question before it,
+    follows_up: bool = False  # which it may have nothing to do with.
     proven: set[bool] = field(default_factory=set)  # The scripts that were seen to give its rows.
 
     @property
@@ -67,6 +69,7 @@ class Example:
         keep += [graph.classes[index]["id"] for index in classes]
         keep += [name for name in _names_in(self.plan) if name in graph.class_index]
         own = {"question": self.question, "renames": self.renames, "hide": self.hidden}
+        own |= {"after": self.after} if self.after else {}
         return own | showing | {"today": str(TODAY), "keep": keep if "seed" in showing else []}
 
 

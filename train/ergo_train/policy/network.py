@@ -49,6 +49,7 @@ class Reading:
 
     labels: Tensor  # [batch, RELATIONS + CLASSES, the encoder's width]
     shapes: Tensor  # [batch, SHAPE_PARTS, SHAPE_COUNTS] Logits.
+    by_op: tuple[Tensor, ...]  # The features' weights [features, width + 1], joined only once.
     tokens: Tensor  # [batch, tokens, width]
     present: Tensor  # [batch, tokens]
     items: Tensor  # [batch, ITEMS + 1, width]; the last is zeros, for no label.
@@ -56,9 +57,9 @@ class Reading:
     similarity: Tensor  # [batch, ITEMS + 1, tokens]
 
     def select(self, rows: slice | list[int]) -> "Reading":
-        """The first two are wanted only before the first step, and stay as they are."""
-        rest = list(vars(self).values())[2:]
-        return Reading(self.labels, self.shapes, *(part[rows] for part in rest))
+        """The first three stay as they are: no step reads a row of them."""
+        rest = list(vars(self).values())[3:]
+        return Reading(self.labels, self.shapes, self.by_op, *(part[rows] for part in rest))
 
 
 def _spans(places: Tensor, length: int) -> Tensor:
@@ -167,9 +168,11 @@ class Policy(nn.Module):
         by_item = torch.cat(
             [cosines[:, :RELATIONS].repeat_interleave(2, 1), cosines[:, RELATIONS:]], 1
         )
+        by_op = self.action_features.unflatten(0, (len(Op), -1))
         return Reading(
             labels,
             self.shape(states[:, 0]).unflatten(-1, (SHAPE_PARTS, SHAPE_COUNTS)),
+            torch.cat([by_op, self.direct[..., None]], -1).unbind(),
             self.token(words),
             torch.arange(words.shape[1], device=words.device) < lengths[:, None],
             functional.pad(items, (0, 0, 0, 1)),
@@ -200,11 +203,9 @@ class Policy(nn.Module):
         )
         return updated
 
-    def _features(self, s: StateBatch) -> tuple[Tensor, Tensor]:
+    def _features(self, s: StateBatch, r: Reading) -> tuple[Tensor, Tensor]:
         """What each action's features add to its vector, and to its logit."""
-        by_op = self.action_features.unflatten(0, (len(Op), -1))
-        weights = torch.cat([by_op, self.direct[..., None]], -1).unbind()
-        rows = torch.cat([f @ w for f, w in zip(s.action_features, weights, strict=True) if len(f)])
+        rows = torch.cat([f @ w for f, w in zip(s.action_features, r.by_op, strict=True) if len(f)])
         spread = rows.new_zeros(s.op.numel(), rows.shape[1]).index_copy(0, s.feature_rows, rows)
         return spread[:, :-1].unflatten(0, s.op.shape), spread[:, -1].view(s.op.shape)
 
@@ -216,7 +217,7 @@ class Policy(nn.Module):
         ops = functional.one_hot(s.op, len(Op)).float()
         what = functional.embedding(s.op * VARIANTS + s.variant, self.operations)
         what = what + _take(r.items, s.item) + _take(r.targets, s.target)
-        featured, direct = self._features(s)
+        featured, direct = self._features(s, r)
         x = (
             what
             + _take(sources, s.source)

@@ -10,36 +10,45 @@ from itertools import pairwise
 from pathlib import Path
 
 from ergo_train.errors import UserError
+from ergo_train.native import Tokenizer
+from ergo_train.plans.written import QUESTIONS
 from ergo_train.policy.examples import Example
 from ergo_train.policy.fields.examples import Shelf, draw_written, every_written
 from ergo_train.policy.fields.field import read_fields
 from ergo_train.policy.generate import generate
 from ergo_train.policy.graph import Graph, Json
 from ergo_train.policy.phrasebook import read_phrasebook
+from ergo_train.policy.public.archer import archer_questions
+from ergo_train.policy.public.bird import bird_questions
+from ergo_train.policy.public.nvbench import nvbench_questions
 from ergo_train.policy.queries.sets import (
+    FOLLOW_UPS,
     draw_question,
     public_questions,
     scored_examples,
+    with_rarer_twice,
     written_questions,
 )
+from ergo_train.policy.sampled.sample import draw_sampled
 from ergo_train.policy.trees import Link, Tree
 from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_world
 from ergo_train.rows import read_rows
 
 WORLDS_PER_FIELD = 6
-WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE, QUESTIONS_SHARE = 2, 2, 26, 47
-SPIDER_SETS = {"spider-rows": 12, "spider-syn": 4}
+WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE = 2, 2, 23
+QUESTIONS_SHARE, FOLLOW_UPS_SHARE, SAMPLED_SHARE = 37, 9, 8
+SPIDER_SETS = {"spider-rows": 7, "spider-syn": 3, "sparc": 2, "cosql": 1}
+SIFTED_SETS = {
+    "bird": (3, bird_questions),
+    "nvbench": (0.7, nvbench_questions),
+    "archer": (0.05, archer_questions),
+}
 DEVELOPMENT_SETS = {"analyst": "analyst", "spider-rows": "spider"}  # With their tables' folders.
 
 # Questions, their graph, and their share of the training mix.
 PUBLIC_SETS = (
-    ("wc2014/c-train.jsonl", "wc2014/graph.tsv", 0.5),
-    ("wc2014/p1-train.jsonl", "wc2014/graph.tsv", 0.3),
-    ("wc2014/p2-train.jsonl", "wc2014/graph.tsv", 0.4),
-    ("pathquestion/2h-train.jsonl", "pathquestion/2h-graph.tsv", 1),
-    ("pathquestion/3h-train.jsonl", "pathquestion/3h-graph.tsv", 1.2),
-    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 1.3),
-    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 2),
+    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 1.2),
+    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 1.6),
     ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 1.3),
 )
 
@@ -64,16 +73,6 @@ class Source:
     draw: Callable[[random.Random], Example]
 
 
-def _tree_of_paths(graph: Graph, paths: list[list[str]]) -> Tree:
-    root = Tree()
-    for entity, *relations in paths:
-        tree = Tree(entity=graph.term_index[entity])
-        for relation in relations:
-            tree = Tree(links=[Link(2 * graph.relation_index[relation], tree)])
-        root.links += tree.links
-    return root
-
-
 def _tree_of_kind(graph: Graph, row: Json) -> Tree:
     kinds = row["kind"].split("_to_")
     tree = Tree(entity=graph.term_index[row["entities"][0]])
@@ -88,10 +87,7 @@ def read_examples(path: Path, graph: Graph) -> list[Example]:
     examples = []
     for place, row in read_rows(path):
         try:
-            tree = (
-                _tree_of_paths(graph, row["paths"]) if "paths" in row else _tree_of_kind(graph, row)
-            )
-            examples.append(Example(graph, row["question"], tree.node()))
+            examples.append(Example(graph, row["question"], _tree_of_kind(graph, row).node()))
         except KeyError as error:
             raise UserError(
                 f"{place}: {error} is missing from the row or from its graph"
@@ -129,20 +125,35 @@ def _generated_sources(wikidata: Path, rng: random.Random) -> list[Source]:
     ]
 
 
-def _table_sources(tables: Path) -> dict[str, Source]:
+def _table_sources(tables: Path, tokenizer: Tokenizer) -> dict[str, Source]:
     sets = {
         name: (share, public_questions(path, tables / "spider"))
         for name, share in SPIDER_SETS.items()
         if (path := tables / f"{name}-train.jsonl").exists()
     }
+    sets |= {
+        name: (share, read(tables, tokenizer))
+        for name, (share, read) in SIFTED_SETS.items()
+        if (tables / f"{name}-train.jsonl").exists()
+    }
     if (tables / "real").is_dir():
-        sets["written questions"] = QUESTIONS_SHARE, written_questions(tables / "real")
+        alone, talks = (written_questions(tables / "real", own) for own in (QUESTIONS, FOLLOW_UPS))
+        alone = with_rarer_twice(alone) + [each for each in talks if not each.before]
+        sets["written questions"] = QUESTIONS_SHARE, alone
+        sets["written follow-ups"] = FOLLOW_UPS_SHARE, [each for each in talks if each.before]
     if not sets:
         raise UserError(f"{tables} has neither the folder real nor spider-rows-train.jsonl")
-    return {name: Source(share, partial(draw_question, own)) for name, (share, own) in sets.items()}
+    sources = {
+        name: Source(share, partial(draw_question, own)) for name, (share, own) in sets.items()
+    }
+    if "written questions" in sets:
+        sources["sampled plans"] = Source(SAMPLED_SHARE, partial(draw_sampled, alone))
+    return sources
 
 
-def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str, Source]:
+def read_sources(
+    data: Path | None, tables: Path | None, seed: int, tokenizer: Tokenizer
+) -> dict[str, Source]:
     """The written fields, and every known set that the folders hold."""
     sources: dict[str, Source] = {}
     graphs: dict[str, Graph] = {}
@@ -155,8 +166,8 @@ def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str,
         generated = _generated_sources(wikidata, random.Random(seed))
         sources["wikidata"], sources["invented graphs"] = generated
     if data and not sources:
-        raise UserError(f"{data} has none of the folders wc2014, pathquestion, metaqa, wikidata")
-    sources |= _table_sources(tables) if tables else {}
+        raise UserError(f"{data} has neither of the folders metaqa and wikidata")
+    sources |= _table_sources(tables, tokenizer) if tables else {}
     shelves = [Shelf(field, seed) for field in read_fields("train")]
     return sources | {"written fields": Source(WRITTEN_SHARE, partial(draw_written, shelves))}
 
@@ -164,7 +175,12 @@ def read_sources(data: Path | None, tables: Path | None, seed: int) -> dict[str,
 def read_development(tables: Path | None) -> dict[str, list[Example]]:
     """Questions over graphs that no source has."""
     written = every_written([Shelf(field, 0) for field in read_fields("dev")], random.Random(0))
-    return {"written fields": written} | {
+    sets = {"written fields": written}
+    if tables and (tables / "real").is_dir():
+        for name, folder in ("written questions", QUESTIONS), ("written follow-ups", FOLLOW_UPS):
+            own = written_questions(tables / "real", folder, held_out=True)
+            sets[name] = [q.example for q in own if q.example and (q.before or folder == QUESTIONS)]
+    return sets | {
         name: scored_examples(tables / f"{name}-dev.jsonl", tables / folder)
         for name, folder in DEVELOPMENT_SETS.items()
         if tables and (tables / f"{name}-dev.jsonl").exists()

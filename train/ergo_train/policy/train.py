@@ -5,8 +5,10 @@ import contextlib
 import functools
 import itertools
 import random
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -26,6 +28,7 @@ from ergo_train.policy.judging import contend, judging_loss
 from ergo_train.policy.network import Policy, Reading, Sizes
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.queries.teaching import spoiled_pair
+from ergo_train.policy.renaming import renamed
 from ergo_train.policy.sources import Source, read_development, read_sources
 from ergo_train.policy.spotter import Spotter
 from ergo_train.policy.teacher import demonstrate
@@ -34,14 +37,19 @@ from ergo_train.policy.tune import tune
 MAX_TRIES = 1000
 PRIOR_EPISODES = 20  # For each row of --calibrate-on.
 SPOILED_SHARE, SHAPE_WEIGHT = 0.15, 0.3
-JUDGED_SHARE = 0.25  # Of a batch's questions, with --mistakes-of.
+COOLING_SHARE = 0.3  # Of the steps. Until then the rate is steady, so --steps may still change.
+JUDGED_SHARE = 0.2  # Of a batch's questions, once there is a policy whose mistakes to learn.
+LEAST_STEPS_TO_JUDGE = 500  # A shorter run's own mistakes are not those that it will make.
+RENAMED_SHARE = 0.25  # Of the questions over tables.
 
 
 def _draw(source: Source, rng: random.Random) -> tuple[Example, Json]:
     """Few labels make a step cheap; now and then the policy sees as many as a server shows."""
     example, showing = source.draw(rng), {"seed": rng.getrandbits(48) + 1}
-    if rng.random() < 0.93:
+    if rng.random() < 0.85:
         showing |= {"relations": rng.randint(7, 22), "classes": rng.randint(3, 8)}
+    if rng.random() < RENAMED_SHARE and example.plan:
+        example = renamed(example, rng)
     if rng.random() < 0.08:
         example = replace(example, question=example.question.lower())
     if rng.random() < 0.1:
@@ -115,6 +123,13 @@ class _Learner:
         return loss.item(), right, len(batch)
 
 
+def _learn_own_mistakes(learners: list[_Learner], out: Path, export: Callable[[], None]) -> None:
+    if not learners[0].asker:
+        export()
+        for learner in learners:
+            learner.asker = Asker(out)
+
+
 def _fit_confidence(args: argparse.Namespace) -> Json:
     def try_out(rows: list[Example]) -> list[Trial]:
         return run_trials(
@@ -145,9 +160,10 @@ def count_prior(sources: dict[str, Source], tokenizer: Tokenizer, count: int) ->
 def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     if args.graph or args.questions:
         return tune(args, recipe)
-    sources = read_sources(args.data, args.tables, args.seed)
+    base = Base.find(args.encoder)
+    sources = read_sources(args.data, args.tables, args.seed, Tokenizer(base.tokenizer))
     lora = Lora(args.lora_rank, 2.0 * args.lora_rank, args.lora_from)
-    network = Policy(Base.find(args.encoder), lora, Sizes())
+    network = Policy(base, lora, Sizes())
     if args.start_from:
         network.start_from(args.start_from)
     spotter = Spotter(network.encoder.width)
@@ -159,6 +175,9 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     export = functools.partial(write_model, args.out, "policy", config, network)
 
     def backward(step: int) -> tuple[float, float]:
+        if step >= max(LEAST_STEPS_TO_JUDGE, (1 - COOLING_SHARE) * args.steps):
+            _learn_own_mistakes(learners, args.out, export)
+
         def learn(i: int) -> tuple[float, int, int]:
             return learners[i].learn(f"{args.seed} {step} {i}", (args.batch + i) // len(learners))
 
@@ -169,7 +188,8 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     with workers_for(network.encoder, args.precision) as (pool, workers):
         mix = list(sources.values())
         learners = [_Learner(args, network, spotter, mix) for _ in range(min(workers, args.batch))]
-        run = Run(args.out, args.steps, args.rate, args.head_rate, recipe)
+        fixed = {name: value for name, value in recipe.items() if name != "steps"}
+        run = Run(args.out, args.steps, args.rate, args.head_rate, fixed, 0, COOLING_SHARE)
         Trainer(learned, run, export).train(backward)
     if args.calibrate_on and "prior" not in config:
         prior = count_prior(sources, learners[0].tokenizer, PRIOR_EPISODES * args.calibrate_on)

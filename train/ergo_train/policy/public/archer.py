@@ -14,7 +14,7 @@ def archer_questions(tables: Path, tokenizer: Tokenizer) -> list[Question]:
     path = tables / "archer-train.jsonl"
     both = zip(public_questions(path, tables / "spider"), read_rows(path), strict=True)
     return [
-        SiftedQuestion(question.opener, question.text, question.sql, tokenizer)
+        SiftedQuestion(question.opener, question.text, question.sql, tokenizer=tokenizer)
         for question, (_, row) in both
         if not {HYPOTHETICAL, COMMONSENSE} & {*row["reasoning"].split()}
     ]

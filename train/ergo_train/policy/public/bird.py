@@ -103,6 +103,6 @@ def bird_questions(tables: Path, tokenizer: Tokenizer) -> list[Question]:
         schema = tables / "bird-schemas" / f"{graph}.json"
         opener = functools.partial(_open, schema, tuple(row["sql"] for row in rows))
         questions += [
-            SiftedQuestion(opener, row["question"], row["sql"], tokenizer) for row in rows
+            SiftedQuestion(opener, row["question"], row["sql"], tokenizer=tokenizer) for row in rows
         ]
     return questions

@@ -85,5 +85,5 @@ def nvbench_questions(tables: Path, tokenizer: Tokenizer) -> list[Question]:
     for each in public_questions(tables / "nvbench-train.jsonl", tables / "spider"):
         if plain := without_chart(each.text, each.sql):
             key = plain[0].lower().rstrip("?.")
-            questions.setdefault(key, SiftedQuestion(each.opener, *plain, tokenizer))
+            questions.setdefault(key, SiftedQuestion(each.opener, *plain, tokenizer=tokenizer))
     return list(questions.values())

@@ -2,7 +2,7 @@
 
 import functools
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ergo_train.native import Tokenizer
 from ergo_train.policy.examples import Example
@@ -16,7 +16,7 @@ class SiftedQuestion(Question):
     """It has no example where it would be taught as a refusal: in these sets, that mostly comes of
     an invented table or a loose query, and not of the question."""
 
-    tokenizer: Tokenizer
+    tokenizer: Tokenizer = field(kw_only=True)
 
     @functools.cached_property
     def example(self) -> Example | None:

@@ -68,7 +68,7 @@ def saying(
         wanted = max(span[0] for span in spans), min(span[1] for span in spans)
         for i, number in enumerate(numbers):
             low, high = (extent(number[end], is_date, is_whole) for end in ("from", "to"))
-            if not low or not high or number["part"]:
+            if not low or not high or (number["part"] and is_date):
                 continue
             yield from (
                 (name, i) for sign, name in SIGNS.items() if span_of(sign, low, high) == wanted

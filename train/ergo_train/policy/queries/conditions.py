@@ -2,18 +2,16 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.grammar import Op
 from ergo_train.policy.graph import DATE, NODE, Term
 from ergo_train.policy.queries.amounts import SIGNS, calendar_parts, saying
-from ergo_train.policy.queries.outline import ROW, Expr, Outline, from_afar
-from ergo_train.policy.queries.values import BeyondGrammarError, Run, Values, Want
+from ergo_train.policy.queries.outline import TURNED, Expr, Outline, conjuncts
+from ergo_train.policy.queries.values import Values
+from ergo_train.policy.queries.wants import BeyondGrammarError, Run, Want
 
-OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "present": "missing", "missing": "present"}
-TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 YES, NO = ("1", "y", "yes", "true", "t"), ("0", "n", "no", "false", "f")
 EITHER = [Want(Op.EITHER)]
 UNLINKED: Run = [[]]  # The question has no words that ergo can link to the value.
@@ -23,46 +21,6 @@ def _text(value: Any) -> str:
     if isinstance(value, Term):
         return value.label.lower()
     return f"{value:g}" if isinstance(value, float) else str(value).lower()
-
-
-def _is_every_value(expr: Expr) -> bool:
-    rows = expr.args[0] if expr.function == "rows" else None
-    return bool(
-        rows
-        and all(step["op"] in ("follow", "aggregate") for step in rows.steps)
-        and not list(conjuncts(Expr("and", rows.conditions)))
-    )
-
-
-def conjuncts(expr: Expr) -> Iterator[Expr]:
-    """Denials move inward, and the conditions on linked rows join those of the query."""
-    inner = expr.args[0] if expr.function == "not" else None
-    if expr.function == "and":
-        for arg in expr.args:
-            yield from conjuncts(arg)
-    elif expr.function == "between":
-        yield Expr(">=", expr.args[:2])
-        yield Expr("<=", expr.args[::2])
-    elif inner and inner.function in OPPOSITES:
-        yield inner._replace(function=OPPOSITES[inner.function])
-    elif inner and inner.function == "not":
-        yield from conjuncts(inner.args[0])
-    elif inner and inner.function == "or":
-        yield from conjuncts(Expr("and", tuple(Expr("not", (arg,)) for arg in inner.args)))
-    elif inner:
-        own = list(conjuncts(inner))
-        is_new = len(own) == 1 and own[0] != inner
-        yield from conjuncts(Expr("not", (own[0],))) if is_new else [expr]
-    elif expr.function in TURNED and expr.args[0].function == "value":
-        yield Expr(TURNED[expr.function], expr.args[::-1])
-    elif (
-        expr.function == "in" and expr.args[1].function == "rows" and not expr.args[1].args[0].steps
-    ):
-        tests = [from_afar(each, expr.args[0].args) for each in expr.args[1].args[0].conditions]
-        tests = tests or [Expr("present", expr.args[:1])] * (expr.args[0] != ROW)
-        yield from conjuncts(Expr("and", tuple(tests)))
-    elif not (expr.function == "in" and _is_every_value(expr.args[1])):
-        yield expr
 
 
 def _with_others_only(runs: list[Run]) -> list[Run]:
@@ -101,7 +59,12 @@ class Conditions(Values):
 
     def _amounts(self, subject: Expr, tests: list[tuple[str, Any]], role: int) -> list[Want]:
         is_date = subject.function == "path" and role >= 0 and self.graph.kind_at(role) == DATE
-        said = saying(tests, self.question["numbers"], is_date)
+        numbers = self.question["numbers"]
+        sign = SIGNS[tests[0][0]] if len(tests) == 1 else "equal"
+        converted = [(sign, i) for i, number in enumerate(numbers) if number["unit"]]
+        said = list(saying(tests, numbers, is_date))
+        if not said and not is_date and isinstance(tests[0][1], int | float):
+            said = converted if len(converted) == 1 and tests[0][1] not in (0, 1) else []
         return [Want(Op.WHERE, variant, role, number=i) for variant, i in said]
 
     def _equal(self, subject: Expr, value: Any, denied: bool) -> Run:
@@ -178,11 +141,15 @@ class Conditions(Values):
             for i, own in enumerate(pieces)
             if own.lower() == text
         ]
-        variant = "is_not" if denied else "is"
-        return [
-            *before,
-            wants + [Want(Op.IS, variant, role, i) for i in self._mentions(text, False)],
+        variant, terms = "is_not" if denied else "is", self.graph.terms
+        named = [
+            Want(Op.IS, variant, role, i)
+            for i, mention in enumerate(self.question["mentions"])
+            if any(
+                terms[t].kind != NODE and text in terms[t].label.lower() for t in mention["terms"]
+            )
         ]
+        return [*before, wants + named]
 
     def _either(self, tests: tuple[Expr, ...]) -> Run:
         runs = [self.runs((test,)) for test in tests]

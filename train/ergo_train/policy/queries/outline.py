@@ -1,10 +1,18 @@
 """A plan in the outline that a query has: one table, its conditions, and the steps after them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.graph import Graph, Json
+
+OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "present": "missing", "missing": "present"}
+TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+
+
+class Repeated(int):
+    """A role that is taken once or more."""
 
 
 class Expr(NamedTuple):
@@ -39,6 +47,50 @@ def from_afar(expr: Expr, way: tuple[int, ...]) -> Expr:
     return expr._replace(args=tuple(from_afar(arg, way) for arg in expr.args))
 
 
+def values_in(step: Json, name: str) -> list[Expr]:
+    return [each["value"] for each in step.get(name, ())]
+
+
+def _is_every_value(expr: Expr) -> bool:
+    rows = expr.args[0] if expr.function == "rows" else None
+    return bool(
+        rows
+        and all(step["op"] in ("follow", "aggregate") for step in rows.steps)
+        and not list(conjuncts(Expr("and", rows.conditions)))
+    )
+
+
+def conjuncts(expr: Expr) -> Iterator[Expr]:
+    """Denials move inward, and the conditions on linked rows join those of the query."""
+    inner = expr.args[0] if expr.function == "not" else None
+    if expr.function == "and":
+        for arg in expr.args:
+            yield from conjuncts(arg)
+    elif expr.function == "between":
+        yield Expr(">=", expr.args[:2])
+        yield Expr("<=", expr.args[::2])
+    elif inner and inner.function in OPPOSITES:
+        yield inner._replace(function=OPPOSITES[inner.function])
+    elif inner and inner.function == "not":
+        yield from conjuncts(inner.args[0])
+    elif inner and inner.function == "or":
+        yield from conjuncts(Expr("and", tuple(Expr("not", (arg,)) for arg in inner.args)))
+    elif inner:
+        own = list(conjuncts(inner))
+        is_new = len(own) == 1 and own[0] != inner
+        yield from conjuncts(Expr("not", (own[0],))) if is_new else [expr]
+    elif expr.function in TURNED and expr.args[0].function == "value":
+        yield Expr(TURNED[expr.function], expr.args[::-1])
+    elif (
+        expr.function == "in" and expr.args[1].function == "rows" and not expr.args[1].args[0].steps
+    ):
+        tests = [from_afar(each, expr.args[0].args) for each in expr.args[1].args[0].conditions]
+        tests = tests or [Expr("present", expr.args[:1])] * (expr.args[0] != ROW)
+        yield from conjuncts(Expr("and", tuple(tests)))
+    elif not (expr.function == "in" and _is_every_value(expr.args[1])):
+        yield expr
+
+
 def _all_of(conditions: tuple[Expr, ...]) -> Expr:
     return conditions[0] if len(conditions) == 1 else Expr("and", conditions)
 
@@ -63,7 +115,8 @@ class _Reader:
 
     def role(self, hop: Any) -> int:
         name, back = (hop, False) if isinstance(hop, str) else (hop["relation"], hop.get("inverse"))
-        return self.graph.offered_role(2 * self.graph.relation_index[name] + bool(back))
+        role = self.graph.offered_role(2 * self.graph.relation_index[name] + bool(back))
+        return role if isinstance(hop, str) or not hop.get("repeat") else Repeated(role)
 
     def value(self, json: Any) -> Any:
         if not isinstance(json, dict):

@@ -6,9 +6,10 @@ from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.grammar import Op
 from ergo_train.policy.graph import Graph, Json
 from ergo_train.policy.queries.amounts import SIGNS, saying
-from ergo_train.policy.queries.conditions import Conditions, conjuncts
-from ergo_train.policy.queries.outline import ROW, Expr, Outline, from_afar
-from ergo_train.policy.queries.values import BeyondGrammarError, Run, Want
+from ergo_train.policy.queries.conditions import Conditions
+from ergo_train.policy.queries.earlier import Earlier
+from ergo_train.policy.queries.outline import ROW, Expr, Outline, conjuncts, from_afar, values_in
+from ergo_train.policy.queries.wants import BeyondGrammarError, Run, Want
 
 AGGREGATES = ("count", "count_distinct", "sum", "average", "median", "min", "max")
 RELATIONS = {
@@ -32,8 +33,12 @@ def _only(op: int, variant: str = "plain", role: int = -1) -> Script:
     return [[[[Want(op, variant, role)]]]]
 
 
-def _values(step: Json, name: str) -> list[Expr]:
-    return [each["value"] for each in step.get(name, ())]
+def _verdicts(kept: list[int], dropped: list[int]) -> Script:
+    """On the earlier conditions, in their order. They come after the new ones."""
+    order = sorted(kept + dropped)
+    return _in_order(
+        [[Want(Op.KEEP, "condition" if i in kept else "drop", number=i)] for i in order]
+    )
 
 
 def _as_percentage(expr: Expr) -> Expr:
@@ -51,7 +56,7 @@ def _with_extremes_as_limits(outline: Outline) -> Outline:
     for test in outline.conditions:
         other = test.args[-1] if test.function in ("=", "in") else ROW
         rows = other.over or (other.args[0] if other.function == "rows" else None)
-        inner = [v for step in rows.steps for v in _values(step, "measures")] if rows else []
+        inner = [v for step in rows.steps for v in values_in(step, "measures")] if rows else []
         extreme = inner[0] if inner else other
         if (
             rows
@@ -87,7 +92,10 @@ class _Writer(Conditions):
         return _in_order([*before, [Want(Op.TALLY, function, role)]])
 
     def narrowed(self, measure: Expr, variant: str) -> Script:
-        return [*_only(Op.ONLY, variant), self.runs((measure.where,))] if measure.where else []
+        if not measure.where:
+            return []
+        own, kept = self.earlier.keep_conditions([measure.where])
+        return [*_only(Op.ONLY, variant), self.runs(own), *_verdicts(kept, [])]
 
     def pair(self, a: Expr, b: Expr) -> Script:
         if a.where and b.where and a._replace(where=None) == b._replace(where=None):
@@ -95,6 +103,8 @@ class _Writer(Conditions):
         return self.measure(a) + self.measure(b)
 
     def measure(self, measure: Expr) -> Script:
+        if kept := self.earlier.keep("measure", measure):
+            return _in_order(kept)
         measure = _as_percentage(measure)
         function, args = measure.function, measure.args
         if function in AGGREGATES and not measure.over:
@@ -116,10 +126,11 @@ class _Writer(Conditions):
         raise BeyondGrammarError(f"no action measures {function}")
 
     def key_runs(self, keys: list[Expr]) -> Script:
-        return _in_order([wants for key in keys for wants in self.part(self.thing(key), Op.KEY)])
+        runs = (self.earlier.keep("key", key) or self.part(self.thing(key), Op.KEY) for key in keys)
+        return _in_order([wants for run in runs for wants in run])
 
     def aggregate(self, step: Json) -> Script:
-        keys, measures = _values(step, "keys"), _values(step, "measures") or [Expr("count")]
+        keys, measures = values_in(step, "keys"), values_in(step, "measures") or [Expr("count")]
         if measures == [ANY] and not keys:
             return _only(Op.VERIFY)
         if self.keys is not None:
@@ -162,7 +173,7 @@ class _Writer(Conditions):
         before, role = self.value(by["value"])
         self.ranked_by = by["value"]
         top = _in_order([*before, [Want(Op.TOP, variant, role, number=number)]])
-        return self.key_runs(_values(step, "per")) + top
+        return self.key_runs(values_in(step, "per")) + top
 
     def sort(self, step: Json) -> Script:
         by = step["by"][0]
@@ -184,13 +195,15 @@ class _Writer(Conditions):
         if self.keys is not None:
             own = [each for each in columns if each != ROW]
         run: Run = []
-        for before, role in map(self.value, dict.fromkeys(own) if own != [ROW] else ()):
-            run += [*before, [Want(Op.OUTPUT, "plain", role)]]
+        for column in dict.fromkeys(own) if own != [ROW] else ():
+            if not (kept := self.earlier.keep("column", column)):
+                before, role = self.value(column)
+            run += kept or [*before, [Want(Op.OUTPUT, "plain", role)]]
         return _in_order(run)
 
     def step(self, step: Json) -> Script:
         if step["op"] in ("project", "follow"):
-            return self.outputs(_values(step, "columns") or [step["to"]])
+            return self.outputs(values_in(step, "columns") or [step["to"]])
         if step["op"] in ("share", "change", "running_total"):
             return self.window(step)
         if step["op"] == "exists":
@@ -211,22 +224,22 @@ def _without_idle_steps(steps: tuple[Json, ...]) -> list[Json]:
     kept: list[Json] = []
     for step in steps:
         before: Json = kept[-1] if kept else {"op": ""}
-        shown = _values(before, "columns") or [before.get("to", ROW)]
+        shown = values_in(before, "columns") or [before.get("to", ROW)]
         if before["op"] in ("project", "follow") and step["op"] in (
             "project",
             "aggregate",
             "exists",
         ):
-            if _values(step, "columns") == [ROW]:
+            if values_in(step, "columns") == [ROW]:
                 continue
             if len(kept) == 1 and len(shown) == 1 and not step.get("keys"):
                 kept.pop()
                 step = step | {
                     "measures": [
-                        {"value": _of(each, shown[0])} for each in _values(step, "measures")
+                        {"value": _of(each, shown[0])} for each in values_in(step, "measures")
                     ]
                 }
-        if before["op"] == "follow" and step["op"] == "limit" and _values(step, "by") == [ROW]:
+        if before["op"] == "follow" and step["op"] == "limit" and values_in(step, "by") == [ROW]:
             extreme = Expr("max" if step["by"][0].get("descending") else "min", (kept.pop()["to"],))
             step = {"op": "aggregate", "measures": [{"value": extreme}]}
         kept.append(step)
@@ -237,7 +250,7 @@ def _with_plain_ending(outline: Outline) -> Outline:
     """A test that is shown is a yes or no. Groups that show only a key's columns have those as
     their keys."""
     steps = [{"op": ""}, {"op": ""}, *outline.steps]
-    columns = _values(steps[-1], "columns")
+    columns = values_in(steps[-1], "columns")
     if len(outline.steps) == len(columns) == 1 and columns[0].function in (*SIGNS, "in", "not"):
         return Outline(outline.table, (*outline.conditions, columns[0]), ({"op": "exists"},))
     further = [each for each in columns if each.function == "path" and each.args]
@@ -257,17 +270,20 @@ def _leads_on(link: Expr, key: Expr) -> bool:
     return key.function == link.function == "path" and key.args[: len(link.args)] == link.args
 
 
-def write(graph: Graph, question: Json, outline: Outline, always_via: bool) -> Script:
-    writer = _Writer(graph, question, always_via)
+def write(
+    graph: Graph, question: Json, outline: Outline, always_via: bool, earlier: Earlier
+) -> Script:
+    writer = _Writer(graph, question, always_via, earlier)
     outline = _with_plain_ending(_with_extremes_as_limits(outline))
-    keys = [key for step in outline.steps[:1] for key in _values(step, "keys")]
+    keys = [key for step in outline.steps[:1] for key in values_in(step, "keys")]
     tests = conjuncts(Expr("and", outline.conditions))
     own = (
         t
         for t in tests
         if t.function != "present" or not any(_leads_on(t.args[0], key) for key in keys)
     )
-    script = [*_only(Op.QUERY, role=outline.table), writer.runs(tuple(own))]
-    for step in _without_idle_steps(outline.steps):
-        script += writer.step(step)
+    new, kept = earlier.keep_conditions(own)
+    rest = [stage for step in _without_idle_steps(outline.steps) for stage in writer.step(step)]
+    verdicts = _verdicts(kept, earlier.open_conditions())
+    script = [*_only(Op.QUERY, role=outline.table), writer.runs(new), *verdicts, *rest]
     return [stage for stage in script if stage]

@@ -17,6 +17,13 @@ from ergo_train.policy.graph import Graph
 from ergo_train.rows import read_rows
 
 HIDDEN_SHARE = 0.04
+UNRELATED_SHARE = 0.07  # Of questions that stand alone: those that come after another.
+FOLLOW_UPS = written.QUESTIONS.with_name("follow_ups")
+# The written questions about these tables are kept for development.
+HELD_OUT = re.compile(
+    "hospital_charges|walmart_openings|squirrel_census|craft_beers|nfl_suspensions|volcanoes"
+    "|congress_terms|nba_raptor|police_residence|invented-(insurance_claims|shipments|library)"
+)
 # Arithmetic, a window, two keys, or a test for a missing value.
 RARER = re.compile(r" [-*/+] |\) OVER|_between|GROUP BY [^,()]+,| IS NULL|NOT IN", re.IGNORECASE)
 
@@ -36,41 +43,57 @@ class Question:
     opener: Callable[[], tuple[Graph, Schema] | None]
     text: str
     sql: str  # "-" where the tables cannot answer.
+    before: "Question | None" = None  # The one that it follows up.
 
     @functools.cached_property
     def example(self) -> Example | None:
         if not (opened := self.opener()):
             return None
         graph, schema = opened
+        after = self.before and self.before.example and self.before.example.plan
+        if self.before and not after:
+            return None
+        example = Example(graph, self.text, None, after=after, follows_up=bool(after))
         if self.sql == "-":
-            return Example(graph, self.text, None)
+            return example
         try:
             plan = derive(self.sql, schema, written.TODAY)
             check(graph, plan)
         except (NoPlanError, UserError):
             return None
         is_ordered = any(step["op"] == "sort" for step in plan["steps"])
-        return Example(graph, self.text, None, plan=plan, is_ordered=is_ordered)
+        return replace(example, plan=plan, is_ordered=is_ordered)
 
 
-def written_questions(real: Path) -> list[Question]:
-    """Those of the rarer kinds come twice."""
-    questions = [
-        Question(functools.partial(_open, real, files), question, sql)
-        for path in sorted(written.QUESTIONS.glob("*.txt"))
-        for files, question, sql in written.lines(path)
-    ]
+def written_questions(real: Path, folder: Path, held_out: bool = False) -> list[Question]:
+    """A line that starts with ">" follows up the one before it."""
+    questions: list[Question] = []
+    for path in sorted(folder.glob("*.txt")):
+        if bool(HELD_OUT.fullmatch(path.stem)) == held_out:
+            for files, text, sql in written.lines(path):
+                before = questions[-1] if text.startswith("> ") else None
+                opener = functools.partial(_open, real, files)
+                questions.append(Question(opener, text.removeprefix("> "), sql, before))
+    return questions
+
+
+def with_rarer_twice(questions: list[Question]) -> list[Question]:
     return questions + [each for each in questions if RARER.search(each.sql)]
 
 
 def public_questions(path: Path, folders: Path) -> list[Question]:
-    """Rows of a question, its `sql`, and its `graph`, which is a folder of CSV files."""
+    """Rows of a question, its `sql`, its `graph`, which is a folder of CSV files, and any `history`
+    of such rows before it."""
     questions = []
     for place, row in read_rows(path):
         if missing := {"graph", "question", "sql"} - row.keys():
             raise UserError(f"{place}: the row lacks {', '.join(sorted(missing))}")
-        opener = functools.partial(_open, folders, (row["graph"],))
-        questions.append(Question(opener, row["question"], row.get("original_sql") or row["sql"]))
+        opener, before = functools.partial(_open, folders, (row["graph"],)), None
+        for turn in *row.get("history", ())[-1:], row:
+            before = Question(
+                opener, turn["question"], turn.get("original_sql") or turn["sql"] or "-", before
+            )
+        questions += filter(None, [before])
     return questions
 
 
@@ -86,12 +109,23 @@ def scored_examples(path: Path, folders: Path) -> list[Example]:
     ]
 
 
+def _after_another(example: Example, others: list[Question], rng: random.Random) -> Example:
+    other = rng.choice(others).example
+    is_usable = other and other.graph is example.graph and other.plan != example.plan
+    return replace(example, after=other.plan) if other and is_usable else example
+
+
 def draw_question(questions: list[Question], rng: random.Random) -> Example:
-    """Now and then a column that it needs is taken away, so that it has no answer."""
+    """Now and then it comes after a question that has nothing to do with it; or a column that it
+    needs is taken away, so that it has no answer."""
     if not any(each.example for each in questions):
         raise UserError("no question of a set fits its tables")
-    while not (example := rng.choice(questions).example):
+    while not (example := questions[at := rng.randrange(len(questions))].example):
         pass
+    if example.after:
+        return example
+    if rng.random() < UNRELATED_SHARE:
+        return _after_another(example, questions[max(0, at - 20) : at + 20], rng)
     if rng.random() >= HIDDEN_SHARE:
         return example
     index = example.graph.relation_index

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 
 import numpy as np
 
@@ -12,11 +13,18 @@ from ergo_train.policy.examples import Demonstration, Example, Step
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.grammar import VOCABULARY, Op
 from ergo_train.policy.graph import Episode, Json, State
+from ergo_train.policy.queries.earlier import Earlier
 from ergo_train.policy.queries.outline import outline
 from ergo_train.policy.queries.script import Script, write
-from ergo_train.policy.queries.values import BeyondGrammarError, Want
+from ergo_train.policy.queries.wants import BeyondGrammarError, Want
 
 MISSING = -9  # For a label that is not shown.
+# Wording that would not stand alone: an opening, a pronoun, or at most four words.
+LEANS = re.compile(
+    r"^(and|but|only|just|now|same|also|ok|(what|how) about)\b"
+    r"|\b(th[oe]se|them|they|their|its?|that one|instead|too|again|regardless)\b|^\S*( \S+){0,3}$",
+    re.IGNORECASE,
+)
 FIELDS = [0, 1, 2, 4, 5]  # Of an action: all that tell it apart, but for its source.
 _VARIANTS = [{name: i for i, name in enumerate(row[1:])} for row in VOCABULARY["actions"]]
 
@@ -92,6 +100,17 @@ def gives_the_rows(example: Example, plan: Json) -> bool:
     return is_right(run(example.graph, plan), wanted["rows"], example.is_ordered)
 
 
+def _script(example: Example, plan: Json, question: Json, always_via: bool) -> Script:
+    """A question that needs nothing of the earlier one is read as if there were none."""
+    graph, own = example.graph, outline(example.graph, plan)
+    if example.after and example.follows_up:
+        earlier = Earlier(outline(graph, example.after), question["parts"])
+        script = write(graph, question, own, always_via, earlier)
+        if earlier.is_needed or LEANS.search(example.question):
+            return script
+    return write(graph, question, own, always_via, Earlier(None, []))
+
+
 def _walk(
     example: Example, episode: Episode, rng: random.Random, always_via: bool
 ) -> Demonstration:
@@ -99,7 +118,7 @@ def _walk(
     if plan is None:
         return _refusal(walker)
     try:
-        script = write(example.graph, episode.question, outline(example.graph, plan), always_via)
+        script = _script(example, plan, episode.question, always_via)
     except BeyondGrammarError:
         return _refusal(walker)
     lacks_words = any(not wants for stage in script for run in stage for wants in run)

@@ -1,49 +1,44 @@
 """The actions that reach a column, or work out a value from several."""
 
-from typing import NamedTuple
-
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.grammar import Op
 from ergo_train.policy.graph import Graph, Json
-from ergo_train.policy.queries.outline import Expr
+from ergo_train.policy.queries.earlier import Earlier
+from ergo_train.policy.queries.outline import Expr, Repeated
+from ergo_train.policy.queries.wants import BeyondGrammarError, Run, Want
 
 PARTS = {"year", "quarter", "month", "week", "day", "weekday", "month_name", "hour"}
+SINCE = {"years_between": "age", "days_between": "days_since"}
 ARITHMETIC = {"*": "times", "/": "over", "+": "plus", "-": "minus", "percent": "percent_of"} | {
     f"{unit}_between": f"{unit}_to" for unit in ("days", "minutes", "hours", "years")
 }
 
 
-class BeyondGrammarError(UnteachableError):
-    """No actions say it, however it is put. A policy should refuse such a question."""
-
-
-class Want(NamedTuple):
-    op: int
-    variant: str = "plain"
-    role: int = -1  # The graph's; or its class.
-    mention: int = -1
-    number: int = -1  # Or piece.
-
-
-Run = list[list[Want]]  # Actions in order. Of each list, the first that is legal is taken.
+def _part_in(expr: Expr) -> str | None:
+    """The variant that takes this part of a date, or the time from it to today."""
+    if expr.function in SINCE and expr.args[1].function == "value":
+        return SINCE[expr.function]
+    return expr.function if expr.function in PARTS else None
 
 
 class Values:
-    def __init__(self, graph: Graph, question: Json, always_via: bool) -> None:
+    def __init__(self, graph: Graph, question: Json, always_via: bool, earlier: Earlier) -> None:
+        self.earlier = earlier
         self.graph, self.question, self.always_via = graph, question, always_via
 
     def _needs_via(self, path: tuple[int, ...], at: int) -> bool:
         role = path[at]
         ends = self.graph.table_at(role ^ 1), self.graph.table_at(role)
-        if at == len(path) - 1:
-            return False
+        if isinstance(role, Repeated) or at == len(path) - 1:
+            return isinstance(role, Repeated)
         is_choice = ends[0] == ends[1] or self.graph.links_between(*ends) > 1
         return (ends[0] == ends[1] or not at) and (is_choice or self.always_via)
 
     def column(self, path: tuple[int, ...]) -> tuple[Run, int]:
         """The actions that come first, and the role that the next one takes."""
         hops = [role for at, role in enumerate(path) if self._needs_via(path, at)]
-        return [[Want(Op.VIA, "once", role)] for role in hops], path[-1] if path else -1
+        run = [[Want(Op.VIA, "any_level" if isinstance(r, Repeated) else "once", r)] for r in hops]
+        return run, path[-1] if path and not isinstance(path[-1], Repeated) else -1
 
     def number(self, value: object) -> int:
         for i, number in enumerate(self.question["numbers"]):
@@ -53,10 +48,9 @@ class Values:
 
     def part(self, expr: Expr, op: int) -> Run:
         """An action that takes a value, or a part of a date."""
-        is_age = expr.function == "years_between" and expr.args[1].function == "value"
-        if expr.function in PARTS or is_age:
+        if part := _part_in(expr):
             before, role = self.value(expr.args[0])
-            return [*before, [Want(op, "age" if is_age else expr.function, role)]]
+            return [*before, [Want(op, part, role)]]
         before, role = self.value(expr)
         return before if op == Op.PICK and role < 0 else [*before, [Want(op, "plain", role)]]
 
@@ -82,10 +76,8 @@ class Values:
         """As column(). The role is -1 for the row, and for a value that is left pending."""
         if expr.function == "path":
             return self.column(expr.args)
-        if expr.function in PARTS or (
-            expr.function == "years_between" and expr.args[1].function == "value"
-        ):
+        if _part_in(expr):
             return self.part(expr, Op.PICK), -1
         if expr.function in ARITHMETIC and len(expr.args) == 2:
-            return self._calculation(expr), -1
+            return self.earlier.keep_value(expr) or self._calculation(expr), -1
         raise UnteachableError(f"no action works out {expr.function}")
