@@ -389,18 +389,23 @@ static const ergo_operation *plan_typical(const ergo_taking *t)
 {
     const ergo_variant *variant = ergo_action_variant(t->action);
     const ergo_expr *value = ergo_query_value(t);
+    const ergo_expr *typical =
+        ergo_aggregate_of(t, variant->words, value, t->action->source->query->filters[0]);
     return ergo_query_add_condition(
-        t, ERGO_APPLY(
-               t->planner, variant->direction > 0 ? ">" : "<", value,
-               ergo_aggregate_of(t, variant->words, value, t->action->source->query->filters[0])));
+        t, ergo_range_test(t, value, (ergo_comparator)(ERGO_BELOW + t->action->variant % 4),
+                           typical, typical));
 }
 
 const ergo_action_kind ergo_typical_action = {
     "typical",
     {{"below_average", ERGO_CUE_AVERAGE, "average", .direction = -1},
+     {"at_most_average", ERGO_CUE_AVERAGE, "average", .direction = -1, .may_deny = true},
      {"above_average", ERGO_CUE_AVERAGE, "average", .direction = 1},
+     {"at_least_average", ERGO_CUE_AVERAGE, "average", .direction = 1, .may_deny = true},
      {"below_median", ERGO_CUE_MEDIAN, "median", .direction = -1},
-     {"above_median", ERGO_CUE_MEDIAN, "median", .direction = 1}},
+     {"at_most_median", ERGO_CUE_MEDIAN, "median", .direction = -1, .may_deny = true},
+     {"above_median", ERGO_CUE_MEDIAN, "median", .direction = 1},
+     {"at_least_median", ERGO_CUE_MEDIAN, "median", .direction = 1, .may_deny = true}},
     ERGO_ON_QUERY,
     offer_typical,
     plan_typical,

@@ -99,8 +99,10 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
     of[ERGO_CUE_VERIFY] |= opens & ergo_words_of(q, ERGO_WORD_OPENS_YES_OR_NO);
     for (size_t cue = 0; cue < ERGO_CUES; cue++)
         of[cue] &= ~taken;
-    const ergo_word_set either =
-        ergo_occurrences(q, "or") & ~(ergo_words_of(q, ERGO_WORD_AFTER_IDLE_OR) >> 1);
+    const ergo_word_set either = ergo_occurrences(q, "or") &
+                                 ~(ergo_words_of(q, ERGO_WORD_AFTER_IDLE_OR) >> 1) &
+                                 ~(ergo_words_of(q, ERGO_WORD_AT_A_TIME) << 1 &
+                                   ergo_words_of(q, ERGO_WORD_AFTER_AT_OR) >> 1);
     q->cues.binding = (denied | either | ergo_words_of(q, ERGO_WORD_BINDING)) & ~taken;
 }
 

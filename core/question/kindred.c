@@ -101,11 +101,11 @@ static void add_kindred(ergo_arena *arena, ergo_question *q, uint32_t first, uin
         mention++;
     if (mention == end && q->mentions.count < ERGO_MAX_MENTIONS) {
         ergo_mention fresh = {.place = {.first = first, .end = first + count}};
-        ERGO_PUSH(arena, &fresh.candidates, (ergo_candidate){term, ERGO_KINDRED});
+        ERGO_PUSH(arena, &fresh.candidates, (ergo_candidate){term, .fit = ERGO_KINDRED});
         if (fresh.candidates.count)
             ERGO_PUSH(arena, &q->mentions, fresh);
     } else if (mention < end && mention->candidates.count < ERGO_MAX_CANDIDATES) {
-        ERGO_PUSH(arena, &mention->candidates, (ergo_candidate){term, ERGO_KINDRED});
+        ERGO_PUSH(arena, &mention->candidates, (ergo_candidate){term, .fit = ERGO_KINDRED});
     }
 }
 

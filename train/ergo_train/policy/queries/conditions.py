@@ -114,7 +114,7 @@ class Conditions(Values):
         rows: Outline = other.over or other.args[0]
         measures = [each["value"] for step in rows.steps for each in step.get("measures", ())]
         function = measures[0].function if measures else other.function
-        if function in ("average", "median") and sign in "<>" and not rows.conditions:
+        if function in ("average", "median") and sign != "=" and not rows.conditions:
             return [*before, [Want(Op.TYPICAL, f"{SIGNS[sign]}_{function}", role)]]
         tests = (each for test in rows.conditions for each in conjuncts(test))
         values = [v for t in tests if t.function in ("in", "=") for v in t.args[1].args[:1]]
