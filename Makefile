@@ -43,7 +43,7 @@ PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
-.PHONY: all run test test-full lint format record-answers clean help check check-unit check-api check-style tidy \
+.PHONY: all run test test-full lint format record-answers picture clean help check check-unit check-api check-style tidy \
 	check-folders $(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
@@ -69,6 +69,9 @@ format: lint-packages test-tools ## Format all code
 
 record-answers: test-tools all ## Record the shipped policy's answers for the tests; DATA=FOLDER adds Spider's
 	ERGO_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python tests/recording.py $(DATA)
+
+picture: page-packages train-tools all ## Make the README's picture of the page
+	ERGO_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python tests/picture.py
 
 clean: ## Remove the build folder
 	rm -rf $(BUILD)

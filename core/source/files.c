@@ -156,7 +156,11 @@ static ergo_status read_named(finder *f, ergo_source source, ergo_error *err)
     if (f->unread)
         return ergo_refuse_format(f->builder, &(ergo_source){.path = f->unread},
                                   ergo_foreign_by_name(f->unread), err);
-    return ergo_fail(err, f->places->files ? ERGO_INVALID : ERGO_IO,
+    if (f->places->files)
+        return ergo_fail(err, ERGO_INVALID,
+                         "no file's name ends in .csv, .tsv, .xlsx, .json, .sqlite, .ttl or .nt; "
+                         "rename the files, or list them in a graph.json");
+    return ergo_fail(err, ERGO_IO,
                      "the folder %s has no .csv, .tsv, .xlsx, .json, .sqlite, .ttl or .nt file; "
                      "name the files themselves",
                      source.path);
@@ -243,7 +247,8 @@ ergo_status ergo_read_paths(ergo_builder *builder, const ergo_places *places, co
     if (!builder->triples.count && !builder->row_ids && !builder->has_turtle) {
         const char *warning = ergo_graph_warning(builder->graph, 0);
         return ergo_fail(err, ERGO_INVALID, "%s holds no triples, and no rows under a header%s%s",
-                         paths, warning ? ": " : "", warning ? warning : "");
+                         places->files ? "what was sent" : paths, warning ? ": " : "",
+                         warning ? warning : "");
     }
     return ERGO_OK;
 }

@@ -1,80 +1,147 @@
-// The form of a complex question, and what its graph holds.
-import { call, reveal, show } from "./client.js";
-import { button, byId, counted, el, fill, folded, quiet, table } from "./dom.js";
-import { findings, ROUTE } from "./findings.js";
-import { describeTriples, readTriples } from "./triples.js";
+// The Ask view: choosing the data, and asking about it.
+import { attempt, call, reveal } from "./client.js";
+import { askQuestion, hasBegun, startAfresh } from "./conversation.js";
+import { announce, button, byId, counted, el, fill } from "./dom.js";
+import { fileList, holdings } from "./holdings.js";
+import { addFiles, droppedFiles, filesSource, MANIFEST, servedSource, withFiles } from "./sources.js";
+import { suggestions } from "./suggestions.js";
+import { terms } from "./terms.js";
 
-const FILM_QUESTION =
-  "What is the first film that the 38th Governor of California and Linda Hamilton co-starred in?";
+let served = []; // The names of the server's graphs.
+let yours = null; // The source of the user's files, which is kept while a served graph is chosen.
+let source = null;
+let changes = Promise.resolve();
+let loading = new AbortController();
+let suggesting = new AbortController();
 
-function send(request) {
-  show(byId("ask-result"), "Working it out…", async (signal) => {
-    const body = request();
-    return findings(body, await call(ROUTE, body, signal), (more) => send(() => ({ ...body, ...more })));
+const yourFiles = () => yours?.files ?? [];
+
+function ask(question, manner = {}) {
+  const own = source.files && { files: yourFiles, save: saveTerms };
+  askQuestion({ source, own, question, infer: byId("infer").checked || undefined, ...manner });
+}
+
+// The first is asked at once, so that the page never opens empty.
+async function suggest() {
+  suggesting.abort();
+  suggesting = new AbortController();
+  const { signal } = suggesting;
+  const list = fill(byId("suggestions"));
+  list.dataset.state = "trying";
+  try {
+    for await (const question of suggestions(source, signal)) {
+      signal.throwIfAborted();
+      list.append(el("li", {}, button(question, () => ask(question, { standsAlone: true }))));
+      if (list.children.length === 1 && !hasBegun()) ask(question, { standsAlone: true, isQuiet: true });
+    }
+  } catch {
+    // Questions can be asked without these, and then say what is wrong.
+  }
+  if (!signal.aborted) list.dataset.state = "done";
+}
+
+function drawChoice() {
+  fill(byId("graph"),
+    yours && el("option", { value: "" }, "Your files"),
+    served.map((name) => el("option", { value: name }, name)));
+  byId("graph").value = source.files ? "" : source.graph.name;
+}
+
+function drawSource() {
+  const { files, graph } = source;
+  drawChoice();
+  byId("infer-label").hidden = !graph.can_infer;
+  byId("infer").checked &&= graph.can_infer;
+  byId("drop").classList.toggle("small", Boolean(files));
+  fill(byId("files"), files && fileList(source, (kept) => change(() => loadFiles(kept))));
+  fill(byId("holdings"), holdings(graph));
+  fill(byId("terms"), files && terms(source, saveTerms, Boolean(byId("define")?.open)));
+}
+
+function nextLoad() {
+  loading.abort();
+  loading = new AbortController();
+  return loading.signal;
+}
+
+// The conversation goes on, since the tables are the same.
+async function saveTerms(files) {
+  const wasWithin = byId("terms").contains(document.activeElement);
+  source = yours = await filesSource(files, nextLoad());
+  drawSource();
+  announce(`${MANIFEST} was read.`);
+  if (wasWithin) byId("define").firstChild.focus();
+}
+
+function use(chosen) {
+  source = chosen;
+  drawSource();
+  startAfresh();
+  suggest();
+}
+
+const useServed = async (name) => use(await servedSource(name, nextLoad()));
+
+// Files that the server refuses change nothing.
+async function loadFiles(files) {
+  if (!files.length) {
+    yours = null;
+    await useServed(served[0]);
+  } else {
+    yours = await filesSource(files, nextLoad());
+    use(yours);
+    announce(`Read ${counted(yours.graph.tables.length, "table")}, with ${counted(yours.graph.warnings.length, "warning")}.`);
+  }
+  if (document.activeElement === document.body) byId("ask-question").focus({ preventScroll: true });
+}
+
+// One at a time, so that files dropped while others are being read join those.
+function change(work) {
+  changes = changes.then(() => attempt(byId("data-fault"), work, "Reading…")).then(drawChoice);
+}
+
+function takeFiles(limits) {
+  const add = (chosen) => change(async () => loadFiles(await addFiles(yourFiles(), await chosen, limits)));
+  byId("choose").onclick = () => byId("picker").click();
+  byId("picker").onchange = ({ target }) => {
+    if (target.files.length) add([...target.files].map((file) => [file.name, file]));
+    target.value = "";
+  };
+  byId("paste-form").onsubmit = (event) => {
+    event.preventDefault();
+    change(async () => {
+      await loadFiles(withFiles(yourFiles(), [{ name: "pasted.csv", text: `${byId("pasted").value}\n` }]));
+      byId("paste-table").open = false;
+      byId("ask-question").focus();
+    });
+  };
+
+  // Files may be dropped anywhere. Left to itself, the browser would leave the page for them.
+  const onFiles = (name, act) => addEventListener(name, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", name === "dragover");
+    act?.(event);
+  });
+  onFiles("dragover");
+  onFiles("dragleave");
+  onFiles("drop", (event) => {
+    location.hash = "ask";
+    reveal(byId("data"));
+    add(droppedFiles(event.dataTransfer, limits));
   });
 }
 
-const isPasted = () => !byId("graph").value;
-
-function readForm() {
-  const question = byId("ask-question").value;
-  if (isPasted()) return { question, triples: readTriples(byId("triples").value) };
-  return { question, graph: byId("graph").value, ...(byId("infer").checked ? { infer: true } : {}) };
-}
-
-function tryQuestion(question) {
-  byId("ask-question").value = question;
-  byId("ask-form").requestSubmit();
-}
-
-function holdings({ sizes, classes, relations, sample_questions: samples }) {
-  const rows = (items, size) => items.map((item) => [item.label, item[size].toLocaleString("en")]);
-  return [
-    el("h2", {}, "Questions to try"),
-    el("ul", { class: "samples" },
-      samples.map((text) => el("li", {}, button(text, () => tryQuestion(text), { class: "link" })))),
-    folded(`It holds ${counted(sizes.triples, "fact")} of ${counted(sizes.relations, "relation")}`,
-      classes.length > 0 && table("Classes", ["Class", "Members"], rows(classes, "members")),
-      table("Relations", ["Relation", "Facts"], rows(relations, "triples")),
-      sizes.relations > relations.length && quiet(`These are the first ${relations.length}.`)),
-  ];
-}
-
-// Returns a question to begin with.
-function showGraph(graphs) {
-  byId("pasted").hidden = !isPasted();
-  try {
-    const graph = graphs[byId("graph").selectedIndex] ?? describeTriples(readTriples(byId("triples").value));
-    byId("infer-label").hidden = !graph.can_infer;
-    byId("infer").checked &&= graph.can_infer;
-    fill(byId("holdings"), holdings(graph));
-    const isExample = graph.name === "films" && graph.relations.some((it) => it.label === "position held");
-    return isExample ? FILM_QUESTION : graph.sample_questions[0];
-  } catch (error) {
-    fill(byId("holdings"), el("p", { class: "notice" }, error.message));
-  }
-}
-
-export async function startAsk() {
-  const { graphs } = await call("v1/graphs");
-  fill(byId("graph"),
-    graphs.map(({ name }) => el("option", {}, name)),
-    el("option", { value: "" }, "Paste your own triples…"));
-  byId("triples").oninput = () => showGraph(graphs);
-  byId("graph").onchange = () => {
-    byId("ask-question").value = showGraph(graphs) ?? "";
-    if (byId("ask-question").value) send(readForm);
-    else fill(byId("ask-result"));
-  };
-  byId("ask-question").onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    byId("ask-form").requestSubmit();
-  };
+export async function startAsk({ limits }) {
+  served = (await call("v1/graphs")).graphs.map((graph) => graph.name);
+  await useServed(served[0]);
+  takeFiles(limits);
+  byId("graph").onchange = ({ target: { value } }) => change(() => (value ? useServed(value) : use(yours)));
   byId("ask-form").onsubmit = (event) => {
     event.preventDefault();
-    send(readForm);
-    reveal(byId("ask-result"));
+    const question = byId("ask-question").value.trim();
+    if (!question) return;
+    byId("to-try").open = false; // The answer needs the room.
+    ask(question);
   };
-  byId("graph").onchange();
 }

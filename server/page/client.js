@@ -1,5 +1,5 @@
 // Calling the server. Paths are relative, so the page works under a proxy's prefix.
-import { announce, button, byId, code, copyButton, el, fill, folded } from "./dom.js";
+import { announce, button, byId, code, copyButton, el, fill, folded, sentence } from "./dom.js";
 
 const KEY_ITEM = "ergo key";
 let key = sessionStorage.getItem(KEY_ITEM);
@@ -28,6 +28,12 @@ function askForKey() {
   return asking;
 }
 
+// JavaScript would round a whole number past 2^53, so its digits are kept as a string.
+const keepDigits = (_, value, { source } = {}) =>
+  Number.isInteger(value) && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value;
+
+const parse = (text) => JSON.parse(text, /\d{16}/.test(text) ? keepDigits : undefined);
+
 async function send(path, body, signal) {
   const headers = key ? { Authorization: `Bearer ${key}` } : {};
   if (body) headers["Content-Type"] = "application/json";
@@ -35,20 +41,24 @@ async function send(path, body, signal) {
   try {
     const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal });
     const isJson = response.headers.get("Content-Type")?.includes("json");
-    return [response.status, await (isJson ? response.json() : response.text())];
+    const text = await response.text();
+    return [response.status, isJson ? parse(text) : text];
   } catch {
+    signal?.throwIfAborted();
     throw new Error("The server cannot be reached.");
   }
 }
 
-// The reply, or an error with the server's own words. It waits for a server that is loading.
+// The reply, or an error with the server's own words, `status`, `code` and `pointer`. It waits
+// for a server that is loading.
 export async function call(path, body, signal) {
   for (;;) {
     const [status, reply] = await send(path, body, signal);
     if (status === 200) return reply;
     if (reply.code === "loading") await new Promise((resolve) => setTimeout(resolve, 1000));
     else if (status !== 401 || !(await askForKey()))
-      throw new Error(reply.detail ? `${reply.title}: ${reply.detail}` : `HTTP ${status}`);
+      throw Object.assign(new Error(reply.detail ? sentence(reply.detail) : `HTTP ${status}`),
+        { status, code: reply.code, pointer: reply.pointer });
   }
 }
 
@@ -83,7 +93,20 @@ export async function show(place, waiting, work) {
   fill(place, content);
 }
 
+// Does `work()`, with `place` saying that it is under way, and then why it failed, if it did.
+export async function attempt(place, work, waiting = "Working…") {
+  const note = el("p", { class: "quiet working" }, waiting);
+  fill(place, note);
+  try {
+    await work();
+  } catch (error) {
+    if (error.name !== "AbortError") fill(place, el("p", { class: "notice error fault", role: "alert" }, error.message));
+  }
+  note.remove();
+}
+
 // On a phone the result lies below its form, out of sight.
 export function reveal(place) {
-  if (place.getBoundingClientRect().top > innerHeight / 2) place.scrollIntoView();
+  const { top } = place.getBoundingClientRect();
+  if (top > 0.4 * innerHeight || top < 0) place.scrollIntoView();
 }

@@ -14,7 +14,7 @@ function dress(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else if (value !== false && value !== undefined) element.setAttribute(name, value);
+    else if (value !== false && value !== undefined && value !== null) element.setAttribute(name, value);
   }
   return fill(element, children);
 }
@@ -60,6 +60,17 @@ export function percent(share) {
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
+// One of the server's messages. A file's name at its start keeps its case.
+export const sentence = (text) =>
+  text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()) + (/[.?!]$/.test(text) ? "" : ".");
+
+export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
+
+export function clipped(text, most) {
+  const points = [...text];
+  return points.length > most ? `${points.slice(0, most - 1).join("")}…` : text;
+}
+
 // The text, with `wrap(span, its text)` in place of each span. Offsets are code points.
 export function marked(text, spans, wrap) {
   const points = [...text];
@@ -76,6 +87,13 @@ export function marked(text, spans, wrap) {
 
 export function announce(text) {
   byId("spoken").textContent = text;
+}
+
+// `parts` are the file's text.
+export function download(name, parts) {
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 // Over plain HTTP there is no clipboard API, except on localhost.

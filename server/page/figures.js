@@ -1,13 +1,8 @@
 // A graph of units and its attention map, drawn.
-import { el, quiet, scrolling, svg } from "./dom.js";
+import { clipped, el, quiet, scrolling, svg } from "./dom.js";
 
 const [WIDTH, ROW, LEFT, MOST_LETTERS] = [380, 38, 118, 34];
 const MOST_DRAWN = 40; // Units. More make a tangle, and a slow page.
-
-function clipped(text) {
-  const points = [...text];
-  return points.length > MOST_LETTERS ? `${points.slice(0, MOST_LETTERS - 1).join("")}…` : text;
-}
 
 const middle = (index) => ROW * (index + 0.5);
 
@@ -17,7 +12,7 @@ function node(unit, index) {
     svg("rect", { x: LEFT, y: middle(index) - 14, width: WIDTH - LEFT - 2, height: 28, rx: 6 }),
     svg("text", { x: LEFT + 8, y: middle(index) + 4 },
       svg("tspan", { class: "name" }, `${unit.negated ? "¬" : ""}${unit.name} `),
-      clipped(unit.text)));
+      clipped(unit.text, MOST_LETTERS)));
 }
 
 // An arc bends further out the more units it passes. A directed one ends a little off centre. The

@@ -5,8 +5,10 @@ const MOST_LISTED = 8;
 
 const score = (item) => `inferred, score ${item.score.toPrecision(2)}`;
 
+const rounded = (value) => (typeof value === "number" && value % 1 ? Number(value.toPrecision(7)) : value);
+
 function chip(answer) {
-  const notes = Object.entries(answer.values).map(([name, value]) => `${name}: ${value}`);
+  const notes = Object.entries(answer.values).map(([name, value]) => `${name}: ${rounded(value)}`);
   if (answer.inferred) notes.push(score(answer));
   return el("li", { class: answer.inferred && "inferred" },
     answer.label,
@@ -41,7 +43,7 @@ function stepCard(step) {
       answerList(step.answers.slice(0, MOST_LISTED), step.total_answers),
       el("p", { class: "quiet remarks" },
         el("span", {}, remarks.filter(Boolean).join(" · ")),
-        el("span", { title: "The chance of a wrong final answer, as it looked at this step" },
+        step.chosen_by !== "plan" && el("span", { title: "The chance of a wrong final answer, as it looked at this step" },
           `risk ${percent(step.risk)} `, bar(step.risk))),
       evidence(step.evidence, false),
       evidence(step.evidence, true)));

@@ -109,6 +109,8 @@ def test_the_name_serves_as_a_graph_and_is_shown_nowhere(small):
         ([PETS, PETS], "/files/1/name", "cannot be in one folder"),
         ([PETS | {"name": "pets.csv/a.csv"}, PETS], "/files/1/name", "cannot be in one folder"),
         ([{"name": "a.csv", "text": 'a,b\n1,"2\n'}], "/files", "a.csv:2"),
+        ([PETS | {"name": "pets.txt"}], "/files", "rename the files"),
+        ([PETS | {"text": ""}], "/files", "what was sent holds no"),
         ([packed("a.xlsx", b"PK\3\4 and no more")], "/files", "damaged workbook"),
         ([packed("a.csv.gz", gzip.compress(b"a,b\n1,2\n" * 99)[:-12])], "/files", "a.csv.gz"),
     ],
