@@ -37,6 +37,9 @@ static const ergo_command commands[] = {
      "  ergo graph info examples/shop\n"
      "  ergo graph info --json people.ttl,salaries.tsv",
      ergo_command_graph_info},
+    {"graph init", ERGO_GRAPH_INIT, "PATH", "Write a manifest of what was guessed, ready to edit",
+     "  ergo graph init examples/shop --output shop.json && ergo serve --graph shop.json",
+     ergo_command_graph_init},
     {"graph build", ERGO_GRAPH_BUILD, "PATH", "Write a graph as one file that opens at once",
      "  ergo graph build examples/shop --output shop.ergo && ergo serve --graph shop.ergo",
      ergo_command_graph_build},

@@ -28,6 +28,18 @@ static ergo_status run_plan(ergo_ask_job *job, ergo_error *err)
     return infer(job, err);
 }
 
+/* From here on the job is one that came with a plan. */
+static ergo_status run_example(ergo_ask_job *job, ergo_error *err)
+{
+    ergo_example_match *example = &job->findings->example;
+    job->request.question = NULL;
+    job->request.plan = example->plan;
+    const ergo_status status = run_plan(job, err);
+    json_decref(example->plan);
+    job->request.plan = example->plan = NULL;
+    return status;
+}
+
 ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph, ergo_arena *arena,
                              const ergo_ask_request *request, ergo_ask_job *job, ergo_error *err)
 {
@@ -47,6 +59,10 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
                                &asked.earlier));
     ERGO_TRY(ergo_question_read(arena, ergo_model_tokenizer(policy->model), graph, &asked,
                                 request->showing, q, err));
+    ERGO_TRY(
+        ergo_match_example(arena, ergo_model_tokenizer(policy->model), q, &found->example, err));
+    if (found->example.question)
+        return run_example(job, err);
     job->encoding = (ergo_encoder_job){
         .n_tokens = q->ids.count,
         .ids = q->ids.items,
@@ -108,5 +124,7 @@ ergo_status ergo_ask_conclude(const ergo_ask_job *job, ergo_ask_result *out, erg
                                  (found->inference ? found->inference->edges_touched : 0)};
     run->edge_budget = SIZE_MAX; /* Evidence reads a few edges more. */
     (job->request.question ? ergo_conclude_question : ergo_conclude_plan)(job, out);
+    if (found->example.question)
+        ergo_credit_example(run->arena, &found->example, out);
     return ergo_arena_check(run->arena, err);
 }

@@ -7,6 +7,7 @@
 #define ERGO_ASK_FINDINGS_H
 
 #include "core/ask/ask.h"
+#include "core/ask/examples.h"
 #include "core/ask/inference.h"
 #include "core/ask/search.h"
 #include "core/plan/digest.h"
@@ -25,6 +26,7 @@ typedef struct {
 struct ergo_findings {
     ergo_question question;
     ergo_environment env;
+    ergo_example_match example; /* If it has a question, there is no search. */
     bool has_searched;
     ergo_shapes shapes;
     ERGO_VEC(ergo_contender) contenders; /* Most probable first, until they are ranked. */

@@ -74,17 +74,17 @@ json_t *ergo_headings_json(const ergo_operation *operation)
 }
 
 /* Replies write 15 digits of a number that is not whole, so a longer one is spelt out. */
-static json_t *value_json(const writer *w, ergo_value value)
+json_t *ergo_value_to_json(const ergo_graph *graph, ergo_value value)
 {
     const int64_t most = 1000000000000000;
     const bool is_short =
         value.scale != ERGO_INEXACT && value.digits < most && value.digits > -most;
     if (value.kind == ERGO_STRING || value.kind == ERGO_BOOLEAN || value.kind == ERGO_MISSING ||
         (value.kind == ERGO_NUMBER && is_short))
-        return ergo_cell_json(w->graph, value);
+        return ergo_cell_json(graph, value);
     char buffer[ERGO_FORMATTED_BYTES];
     return json_pack("{ss}", ergo_type_name(value.kind),
-                     value.kind == ERGO_NODE ? ergo_graph_term(w->graph, value.term).id
+                     value.kind == ERGO_NODE ? ergo_graph_term(graph, value.term).id
                                              : ergo_value_format(value, buffer));
 }
 
@@ -92,7 +92,7 @@ static json_t *things_json(const writer *w, const ergo_operation *scan)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < scan->n_things; i++)
-        list = appended(list, value_json(w, scan->things[i]));
+        list = appended(list, ergo_value_to_json(w->graph, scan->things[i]));
     return list;
 }
 
@@ -149,7 +149,7 @@ static json_t *expr_json(const writer *w, const ergo_operation *input, const erg
     expr = ergo_as_written(expr);
     switch (expr->form) {
     case ERGO_CONSTANT:
-        return value_json(w, expr->constant);
+        return ergo_value_to_json(w->graph, expr->constant);
     case ERGO_PATH:
         return path_json(w, input, expr);
     case ERGO_ROWS:

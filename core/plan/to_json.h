@@ -10,6 +10,9 @@
 /* ergo_plan_from_json() reads it back as the same plan. */
 json_t *ergo_plan_to_json(const ergo_graph *graph, const ergo_plan *plan);
 
+/* A value as a plan has it. */
+json_t *ergo_value_to_json(const ergo_graph *graph, ergo_value value);
+
 /* As ergo_value_format(), but a date that was read from the graph is its text there. */
 const char *ergo_cell_string(const ergo_graph *graph, ergo_value value,
                              char buffer[ERGO_FORMATTED_BYTES]);

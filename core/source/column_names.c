@@ -2,15 +2,10 @@
 
 #include <ctype.h>
 
+#include "core/base/json_read.h"
 #include "core/store/relational.h"
 
 #define FORMAT(...) ergo_arena_format(planner->arena, __VA_ARGS__)
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    const json_t *text = json_object_get(object, key);
-    return json_is_string(text) ? json_string_value(text) : "";
-}
 
 static const char *folded(ergo_arena *arena, const char *name)
 {
@@ -53,14 +48,24 @@ uint32_t ergo_class_of_table(const ergo_graph *graph, const char *name)
     return found;
 }
 
+uint32_t ergo_relation_with_id(const ergo_graph *graph, const char *id, size_t size)
+{
+    for (uint32_t r = 0; r < graph->relations.count; r++) {
+        const char *own = graph->relations.items[r].caption.id;
+        if (strncmp(own, id, size) == 0 && !own[size])
+            return r;
+    }
+    return ERGO_NONE;
+}
+
 const json_t *ergo_about_column(const ergo_graph *graph, const char *table, const char *column)
 {
     const json_t *tables = json_object_get(graph->about, "tables");
     for (size_t t = 0; t < json_array_size(tables); t++) {
         const json_t *it = json_array_get(tables, t), *columns = json_object_get(it, "columns");
-        for (size_t c = 0; strcmp(text_at(it, "name"), table) == 0 && c < json_array_size(columns);
-             c++)
-            if (strcmp(text_at(json_array_get(columns, c), "name"), column) == 0)
+        for (size_t c = 0;
+             strcmp(ergo_text_at(it, "name"), table) == 0 && c < json_array_size(columns); c++)
+            if (strcmp(ergo_text_at(json_array_get(columns, c), "name"), column) == 0)
                 return json_array_get(columns, c);
     }
     return NULL;

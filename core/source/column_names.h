@@ -20,6 +20,9 @@ ergo_status ergo_find_column(const ergo_planner *planner, uint32_t table, const 
 /* The class of the table with this name, or ERGO_NONE. */
 uint32_t ergo_class_of_table(const ergo_graph *graph, const char *name);
 
+/* The relation whose id is these bytes, or ERGO_NONE. */
+uint32_t ergo_relation_with_id(const ergo_graph *graph, const char *id, size_t size);
+
 /* What the summary says of a table's stored column, or NULL. */
 const json_t *ergo_about_column(const ergo_graph *graph, const char *table, const char *column);
 

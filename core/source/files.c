@@ -189,9 +189,11 @@ static ergo_status find_main_file(finder *f, const char **path, ergo_error *err)
 
 static ergo_status add_path(finder *f, const char *path, ergo_error *err)
 {
-    json_t *manifest;
-    ERGO_TRY(find_main_file(f, &path, err));
-    ERGO_TRY(open_manifest(f, path, &manifest, err));
+    json_t *manifest = json_incref(f->places->manifest);
+    if (!manifest) {
+        ERGO_TRY(find_main_file(f, &path, err));
+        ERGO_TRY(open_manifest(f, path, &manifest, err));
+    }
     if (!manifest) {
         ERGO_PUSH(&f->builder->scratch, &f->named, (ergo_source){.path = path});
         return ERGO_OK;
@@ -228,7 +230,7 @@ ergo_status ergo_read_paths(ergo_builder *builder, const ergo_places *places, co
                             json_t *manifests, ergo_error *err)
 {
     finder f = {.builder = builder, .places = places, .manifests = manifests};
-    const bool is_one = ergo_place_is_file(places, paths) ||
+    const bool is_one = places->manifest || ergo_place_is_file(places, paths) ||
                         ergo_place_is_folder(places, paths); /* It may hold a comma. */
     const char *at = paths;
     do {

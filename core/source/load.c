@@ -43,13 +43,19 @@ ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err
                                      : load(&(ergo_places){0}, paths, out, err);
 }
 
+ergo_status ergo_graph_from_manifest(json_t *manifest, const char *place, ergo_graph **out,
+                                     ergo_error *err)
+{
+    return load(&(ergo_places){.manifest = manifest}, place, out, err);
+}
+
 ergo_status ergo_graph_from_files(const ergo_given_file *files, size_t count, ergo_graph **out,
                                   ergo_error *err)
 {
     *out = NULL;
     if (!count)
         return ergo_fail(err, ERGO_INVALID, "there are no files; give at least one");
-    return load(&(ergo_places){files, count}, ".", out, err);
+    return load(&(ergo_places){files, .count = count}, ".", out, err);
 }
 
 static ergo_status read_cells(ergo_builder *builder, const char *const *cells, size_t count,

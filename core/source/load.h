@@ -13,6 +13,10 @@
  * Ownership  Release *out with ergo_graph_free(), which accepts NULL. */
 ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err);
 
+/* The same for a manifest that is in memory, as if it were the file `place`. */
+ergo_status ergo_graph_from_manifest(json_t *manifest, const char *place, ergo_graph **out,
+                                     ergo_error *err);
+
 typedef struct {
     const char *name; /* It may start with folders: "2024/sales.csv". */
     const char *bytes;

@@ -9,6 +9,7 @@
 typedef struct {
     const ergo_given_file *files;
     size_t count;
+    json_t *manifest; /* Or NULL. It stands for the one path that is named, which need not exist. */
 } ergo_places;
 
 typedef ERGO_VEC(const char *) ergo_entry_names;

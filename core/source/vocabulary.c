@@ -74,23 +74,13 @@ ergo_status ergo_stamp_vocabulary(ergo_graph *graph, ergo_error *err)
     return ERGO_OK;
 }
 
-static uint32_t relation_with_id(const ergo_graph *graph, const char *id, size_t size)
-{
-    for (uint32_t r = 0; r < graph->relations.count; r++) {
-        const char *own = graph->relations.items[r].caption.id;
-        if (strncmp(own, id, size) == 0 && !own[size])
-            return r;
-    }
-    return ERGO_NONE;
-}
-
 bool ergo_graph_has_id(const ergo_graph *graph, const char *id)
 {
     ergo_arena arena = {0};
     const uint32_t term = ergo_graph_find(graph, &arena, ERGO_NODE, id);
     ergo_arena_free(&arena);
     return (term != ERGO_NONE && ergo_graph_has_edges(graph, term)) ||
-           relation_with_id(graph, id, strlen(id)) != ERGO_NONE;
+           ergo_relation_with_id(graph, id, strlen(id)) != ERGO_NONE;
 }
 
 /* An alias is one name, or a list of them. NULL after the last. */
@@ -147,7 +137,7 @@ static ergo_status name_value(ergo_graph *graph, ergo_glossary *glossary, const 
 {
     const char *sign = strchr(id, '=');
     uint32_t relation = ERGO_NONE;
-    while (sign && (relation = relation_with_id(graph, id, (size_t)(sign - id))) == ERGO_NONE)
+    while (sign && (relation = ergo_relation_with_id(graph, id, (size_t)(sign - id))) == ERGO_NONE)
         sign = strchr(sign + 1, '=');
     if (!sign) {
         ergo_nearest nearest = {.sought = ergo_arena_text(&graph->arena, id, strcspn(id, "="))};
@@ -177,7 +167,7 @@ static ergo_status learn_aliases(ergo_graph *graph, ergo_glossary *glossary, erg
     const json_t *names;
     json_object_foreach(json_object_get(graph->about, "aliases"), id, names)
     {
-        const uint32_t relation = relation_with_id(graph, id, strlen(id));
+        const uint32_t relation = ergo_relation_with_id(graph, id, strlen(id));
         const bool is_column = relation != ERGO_NONE && graph->relations.items[relation].column;
         for (size_t i = 0; is_column && name_at(names, i); i++)
             ERGO_PUSH(&graph->arena, &glossary->column_aliases,

@@ -83,6 +83,14 @@ const char *ergo_stated_label(const ergo_graph *graph, uint32_t term)
     return NULL;
 }
 
+/* A column's own label becomes an alias beside a manifest's, which may be the same. */
+static bool repeats_label(const ergo_graph *graph, const ergo_name *name,
+                          const ergo_caption *caption)
+{
+    return name->found_by == ERGO_BY_NONE &&
+           strcmp(ergo_names_text(&graph->texts, name->text), caption->label) == 0;
+}
+
 /* Caption a relation or class from the names of `term`, which may be ERGO_NONE, or from its id. */
 static void build_caption(ergo_indexer *indexer, ergo_chars *buffer, ergo_caption *caption,
                           uint32_t term)
@@ -98,7 +106,7 @@ static void build_caption(ergo_indexer *indexer, ergo_chars *buffer, ergo_captio
          i < graph->stated_names && graph->names.items[i].term == term &&
          buffer->count < MAX_ALIAS_BYTES;
          i++)
-        if (graph->names.items[i].alias) {
+        if (graph->names.items[i].alias && !repeats_label(graph, &graph->names.items[i], caption)) {
             ergo_chars_put(&indexer->scratch, buffer,
                            ergo_names_text(&graph->texts, graph->names.items[i].text));
             ergo_chars_put(&indexer->scratch, buffer, " ");

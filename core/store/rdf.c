@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/store/glossary.h"
 #include "core/store/index.h"
 #include "core/store/labels.h"
 
@@ -204,6 +205,9 @@ static void write_relations(exporter *e)
         if (relation->triples && !ergo_is_schema_iri(term.id) &&
             (node == ERGO_NONE || graph->labels[node] == ERGO_NONE))
             write_name(e, term, ERGO_RDF_LABEL, term.label);
+        if (relation->definition)
+            write_name(e, term, "<http://www.w3.org/2000/01/rdf-schema#isDefinedBy>",
+                       relation->definition->text);
     }
 }
 

@@ -23,6 +23,7 @@ static const unsigned char application[4] = "ergo", unchanged[4] = {0, 0, 0, 1};
 
 typedef struct {
     const ergo_graph *graph;
+    const char *const *views;
     ergo_arena arena;
     ergo_db layout;
     sqlite3 *db;
@@ -182,6 +183,11 @@ static ergo_status write_database(exporter *e, const char *path, ergo_error *err
     execute(e, "BEGIN");
     for (size_t t = 0; t < e->layout.count; t++)
         add_table(e, &e->layout.tables[t]);
+    /* One whose brackets are too deep for SQLite is left out, as a plan's `sql` would fail. */
+    for (const char *const *view = e->views; view && *view && e->code == SQLITE_OK; view++) {
+        const int code = sqlite3_exec(e->db, *view, NULL, NULL, NULL);
+        note(e, code == SQLITE_ERROR ? SQLITE_OK : code);
+    }
     execute(e, "COMMIT");
     ERGO_TRY(ergo_arena_check(&e->arena, err));
     if (e->code != SQLITE_OK)
@@ -214,13 +220,14 @@ static bool may_replace(const char *path)
            memcmp(header + CHANGES_AT, unchanged, sizeof unchanged) == 0;
 }
 
-ergo_status ergo_graph_export_sqlite(const ergo_graph *graph, const char *path, ergo_error *err)
+ergo_status ergo_graph_export_sqlite(const ergo_graph *graph, const char *const *views,
+                                     const char *path, ergo_error *err)
 {
     if (!may_replace(path))
         return ergo_fail(
             err, ERGO_IO,
             "%s is there already, and is not an export as ergo left it; choose another name", path);
-    exporter e = {.graph = graph};
+    exporter e = {.graph = graph, .views = views};
     const ergo_status status = write_database(&e, path, err);
     sqlite3_free(e.bytes);
     sqlite3_close(e.db);

@@ -15,6 +15,7 @@ enum {
     ERGO_GRAPH_INFO = 64,
     ERGO_GRAPH_BUILD = 128,
     ERGO_GRAPH_EXPORT = 256,
+    ERGO_GRAPH_INIT = 512,
 };
 
 typedef struct {
@@ -29,6 +30,7 @@ ergo_status ergo_command_choose(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_ask(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_eval(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_graph_info(const ergo_config *config, ergo_error *err);
+ergo_status ergo_command_graph_init(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_graph_build(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_graph_export(const ergo_config *config, ergo_error *err);
 ergo_status ergo_command_pull(const ergo_config *config, ergo_error *err);

@@ -1,9 +1,12 @@
-/* ergo graph info, build and export */
+/* ergo graph info, init, build and export */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/file.h"
 #include "core/import/formats.h"
 #include "core/import/records.h"
+#include "core/plan/definition_views.h"
+#include "core/source/draft.h"
 #include "core/source/load.h"
 #include "core/store/rdf.h"
 #include "core/store/save.h"
@@ -150,7 +153,7 @@ static ergo_status load_aloud(const char *paths, ergo_graph **out, ergo_error *e
 }
 
 /* Beside the first path: "data/books.ttl.gz" gives "data/books.ergo", and "shop/" "shop.ergo". */
-static const char *usual_output(ergo_arena *arena, const char *paths)
+static const char *usual_output(ergo_arena *arena, const char *paths, const char *ending)
 {
     size_t size =
         ergo_is_file(paths) || ergo_is_folder(paths) ? strlen(paths) : strcspn(paths, ",");
@@ -159,8 +162,58 @@ static const char *usual_output(ergo_arena *arena, const char *paths)
     const char *path = ergo_arena_text(arena, paths, size), *name = basename(path);
     const char *stem = ergo_is_folder(path) ? name : ergo_path_stem(arena, path);
     if (!stem[strspn(stem, ".-")])
-        return "graph.ergo";
-    return ergo_arena_format(arena, "%.*s%s.ergo", (int)(name - path), path, stem);
+        return ergo_arena_format(arena, "graph%s", ending);
+    return ergo_arena_format(arena, "%.*s%s%s", (int)(name - path), path, stem, ending);
+}
+
+static void write_text(FILE *file, const void *text)
+{
+    fprintf(file, "%s\n", (const char *)text);
+}
+
+static ergo_status write_manifest(const ergo_graph *graph, const char *paths, const char *output,
+                                  ergo_error *err)
+{
+    ergo_draft draft;
+    ergo_status status = ergo_draft_manifest(graph, paths, output, &draft, err);
+    char *text = status == ERGO_OK ? json_dumps(draft.manifest, JSON_INDENT(2)) : NULL;
+    if (status == ERGO_OK)
+        status = text ? ergo_file_replace(output, ergo_graph_audience(graph, output), write_text,
+                                          text, err)
+                      : ergo_fail_memory(err);
+    if (status == ERGO_OK && draft.left_out)
+        ergo_log("warning: it leaves out %s, which would be read differently if they were stated",
+                 draft.left_out);
+    if (status == ERGO_OK) {
+        ergo_print("%s: a manifest to edit; give it to --graph", output);
+        putchar('\n');
+    }
+    free(text);
+    json_decref(draft.manifest);
+    return status;
+}
+
+ergo_status ergo_command_graph_init(const ergo_config *config, ergo_error *err)
+{
+    const char *paths = config->operand;
+    ergo_arena arena = {0};
+    const char *output =
+        config->output ? config->output
+        : ergo_is_folder(paths)
+            ? ergo_arena_format(&arena, "%s%sgraph.json", paths, *basename(paths) ? "/" : "")
+            : usual_output(&arena, paths, ".graph.json");
+    ergo_graph *graph = NULL;
+    ergo_status status = ergo_arena_check(&arena, err);
+    if (status == ERGO_OK && lstat(output, &(struct stat){0}) == 0)
+        status = ergo_fail(err, ERGO_IO, "%s is there already; edit it, or choose another --output",
+                           output);
+    if (status == ERGO_OK)
+        status = load_aloud(paths, &graph, err);
+    if (status == ERGO_OK)
+        status = write_manifest(graph, paths, output, err);
+    ergo_graph_free(graph);
+    ergo_arena_free(&arena);
+    return status;
 }
 
 ergo_status ergo_command_graph_build(const ergo_config *config, ergo_error *err)
@@ -168,7 +221,8 @@ ergo_status ergo_command_graph_build(const ergo_config *config, ergo_error *err)
     ergo_graph *graph;
     ERGO_TRY(load_aloud(config->operand, &graph, err));
     ergo_arena arena = {0};
-    const char *output = config->output ? config->output : usual_output(&arena, config->operand);
+    const char *output =
+        config->output ? config->output : usual_output(&arena, config->operand, ".ergo");
     ergo_status status = ergo_arena_check(&arena, err);
     if (status == ERGO_OK)
         status = ergo_graph_save(graph, output, err);
@@ -182,11 +236,21 @@ ergo_status ergo_command_graph_build(const ergo_config *config, ergo_error *err)
     return status;
 }
 
+static ergo_status export_sqlite(const ergo_graph *graph, const char *path, ergo_error *err)
+{
+    ergo_arena arena = {0};
+    const char *const *views = ergo_definition_views(&arena, graph);
+    const ergo_status status =
+        views ? ergo_graph_export_sqlite(graph, views, path, err) : ergo_fail_memory(err);
+    ergo_arena_free(&arena);
+    return status;
+}
+
 ergo_status ergo_command_graph_export(const ergo_config *config, ergo_error *err)
 {
     ergo_graph *graph;
     ERGO_TRY(load_aloud(config->operand, &graph, err));
-    const ergo_status status = config->output ? ergo_graph_export_sqlite(graph, config->output, err)
+    const ergo_status status = config->output ? export_sqlite(graph, config->output, err)
                                               : ergo_graph_export(graph, stdout, err);
     ergo_graph_free(graph);
     return status;

@@ -6,7 +6,7 @@ import json
 import sqlite3
 
 import pytest
-from graph_support import graph_command, info, refusal, relation, write
+from graph_support import facts, graph_command, info, refusal, relation, write
 from harness import TINY_MODELS, Server
 from plan_support import back, call, key, named, path, plan, scan, step
 from vocabulary_support import DEFINE, TABLES, taught
@@ -310,6 +310,13 @@ def test_two_ways_to_a_table_need_the_linking_column(tmp_path):
     assert "there are two ways from trips to ports" in refusal("info", tmp_path)
     write(tmp_path, {"graph.json": {"files": files, "define": {"trips.x": "origin.fee"}}})
     assert relation(tmp_path, "trips.x")["definition"] == "origin.fee"
+
+
+def test_the_exports_spell_it_out(folder, exported):
+    turnover = exported.execute('SELECT sale_id, turnover FROM "sales.turnover" WHERE sale_id < 3')
+    assert sorted(turnover) == [(1, 120), (2, 40)]
+    assert tidy(exported.execute('SELECT margin FROM "sales.margin"')) == tidy([[17800 / 670]])
+    assert ("sales.turnover", "#isDefinedBy", "qty * unit_eur") in facts(folder)
 
 
 def test_a_definition_stores_nothing_for_each_row(tmp_path, folder):

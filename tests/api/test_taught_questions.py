@@ -1,12 +1,18 @@
 """The shipped policy on questions that use a manifest's words, which it was never trained on."""
 
+import json
+import re
+
 import pytest
-from harness import CHOICE, SANITIZER, Server
+from graph_support import SHOP, write
+from harness import CHOICE, ROOT, SANITIZER, Server
 from vocabulary_support import ALIASES, taught
 
 pytestmark = pytest.mark.skipif(
     bool(SANITIZER), reason="the real encoders are slow under a sanitizer"
 )
+
+MANUAL = (ROOT / "docs/vocabulary.md").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +20,9 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("taught")
     aliases = {id: names for id, names in ALIASES.items() if id != "sales.profit"}
     graphs = [taught(folder / "shop"), taught(folder / "aliases", define={}, aliases=aliases)]
-    with Server("--model", CHOICE, "--graph", graphs[0], "--graph", graphs[1]) as server:
+    manual = json.loads(re.search(r"```json(.*?)```", MANUAL, re.DOTALL)[1])
+    graphs.append(write(folder / "manual", {"graph.json": manual | {"files": [str(SHOP)]}}))
+    with Server("--model", CHOICE, *(f"--graph={it}" for it in graphs)) as server:
         yield server.wait_until_ready()
 
 
@@ -65,6 +73,19 @@ def test_aliases_need_no_definitions(server):
     reply = ask(server, "total qty of refunded sales", graph="aliases", min_confidence=0)
     assert rows_of(reply) == [[6]] and "the st is refunded (R)" in reply["reading"]
     assert rows_of(ask(server, "total outlay", graph="aliases")) in ([[492]], [])
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("total revenue by band", "total revenue for each product's band"),
+        ("total turnover of bulk orders", "total revenue, over the orders where the bulk is yes"),
+        ("basket by month", "basket for each month"),
+    ],
+)
+def test_the_manuals_questions_can_be_asked(server, question, said):
+    assert f'"{question}"' in MANUAL
+    assert said in ask(server, question, graph="manual", min_confidence=0)["reading"]
 
 
 def test_a_word_that_is_not_known_is_named(server):

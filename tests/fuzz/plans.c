@@ -27,7 +27,7 @@ static void check_sql(const ergo_graph *graph, const char *sql, size_t width)
     ergo_error err;
     if (!db) {
         const char *path = fuzz_write("export.db", "", 0);
-        REQUIRE(ergo_graph_export_sqlite(graph, path, &err) == ERGO_OK);
+        REQUIRE(ergo_graph_export_sqlite(graph, NULL, path, &err) == ERGO_OK);
         REQUIRE(sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK);
     }
     sqlite3_stmt *statement;
