@@ -151,7 +151,7 @@ X86_64 := $(filter x86_64,$(shell uname -m))
 isa_flags = $(if $(X86_64),$(if $(filter kernels/cpu/%_avx2.c,$(1)),-mavx2 -mfma) \
 	$(if $(filter kernels/cpu/%_avx512.c,$(1)),-mavx512f -mavx512bw))
 
-$(BUILD)/kernels/%.o $(BUILD)/core/policy/%.o: TARGET_FLAGS := -O3
+$(BUILD)/kernels/%.o $(BUILD)/core/policy/%.o $(BUILD)/core/plan/vector.o: TARGET_FLAGS := -O3
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

@@ -1129,7 +1129,7 @@ components:
       description: One sub-question. Steps are listed in the order in which they were answered.
       type: object
       required: [order, question, operation, relation, inverse, inputs, arguments, answers,
-                 total_answers, evidence, chosen_by, probability, entropy, risk]
+                 total_answers, evidence, sampled, chosen_by, probability, entropy, risk]
       properties:
         order: {type: integer, minimum: 1}
         question: {type: string, minLength: 1}
@@ -1149,6 +1149,7 @@ components:
         answers: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Answer'}}
         total_answers: {$ref: '#/components/schemas/Count'}
         evidence: {type: array, maxItems: 20, items: {$ref: '#/components/schemas/Evidence'}}
+        sampled: {type: boolean, description: The evidence covers only some of the rows that the step read or gave.}
         chosen_by:
           description: What put this step next. It is `plan` when the request had one.
           type: string

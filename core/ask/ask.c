@@ -3,7 +3,13 @@
 #include "core/ask/findings.h"
 #include "core/ask/outcome.h"
 #include "core/grammar/earlier.h"
+#include "core/grammar/routes.h"
 #include "core/plan/from_json.h"
+
+size_t ergo_plan_edge_budget(const ergo_graph *graph)
+{
+    return ergo_graph_is_tables(graph) ? SIZE_MAX : ERGO_PLAN_EDGE_BUDGET;
+}
 
 static ergo_status infer(ergo_ask_job *job, ergo_error *err)
 {
@@ -22,7 +28,7 @@ static ergo_status run_plan(ergo_ask_job *job, ergo_error *err)
     ergo_run *run = &found->env.run;
     ERGO_TRY(ergo_plan_from_json(&(ergo_planner){run->arena, run->graph, err}, job->request.plan,
                                  "/plan", &found->plan));
-    run->edge_budget = ERGO_PLAN_EDGE_BUDGET;
+    run->edge_budget = ergo_plan_edge_budget(run->graph);
     if (!ergo_run_operation(run, ergo_plan_result(&found->plan)))
         found->plan.count = 0;
     return infer(job, err);

@@ -20,6 +20,9 @@
 
 enum { ERGO_PLAN_EDGE_BUDGET = 100000000 };
 
+/* Over tables, only the request's deadline and its memory bound a plan. */
+size_t ergo_plan_edge_budget(const ergo_graph *graph);
+
 typedef struct ergo_findings ergo_findings;
 
 typedef struct {

@@ -4,6 +4,10 @@
 #include "core/plan/evaluate.h"
 #include "core/plan/order.h"
 
+/* What one step's evidence may cost, however large the graph: the edges of one term and role that
+ * are tried, and the edges that are read in all. */
+enum { MOST_TRIED = 4096, MOST_WALKED = 256, MOST_EDGES = 100000 };
+
 typedef struct {
     ergo_run *run;
     ergo_step *step;
@@ -18,25 +22,32 @@ typedef struct {
 static void add_fact(const collector *c, uint32_t from, uint32_t role, uint32_t to)
 {
     const ergo_evidence fact = ergo_fact(from, role, to);
-    bool is_new = c->step->evidence.count < c->most;
+    bool is_new = true;
     for (size_t i = 0; is_new && i < c->step->evidence.count; i++) {
         const ergo_evidence *it = &c->step->evidence.items[i];
         is_new = it->subject != fact.subject || it->relation != fact.relation ||
                  it->object != fact.object;
     }
-    if (is_new)
+    if (is_new && c->step->evidence.count == c->most)
+        c->step->is_sampled = true;
+    else if (is_new)
         ERGO_PUSH(c->run->arena, &c->step->evidence, fact);
 }
 
 /* The first of the edges that leads into `targets`, or anywhere if that is NULL. */
 static bool add_first(const collector *c, uint32_t from, ergo_edges edges, const ergo_u32s *targets)
 {
-    size_t i = 0;
-    while (i < edges.count && targets && !ergo_u32s_has(targets, ergo_edges_end(edges, i)))
-        i++;
-    if (i < edges.count)
-        add_fact(c, from, edges.role, ergo_edges_end(edges, i));
-    return i < edges.count;
+    const bool by_targets = targets && targets->count < edges.count;
+    const size_t count = by_targets ? targets->count : edges.count;
+    for (size_t i = 0; i < ERGO_MIN(count, MOST_TRIED); i++) {
+        const uint32_t end = by_targets ? targets->items[i] : ergo_edges_end(edges, i);
+        if (!targets || (by_targets ? ergo_edges_reach(edges, end) : ergo_u32s_has(targets, end))) {
+            add_fact(c, from, edges.role, end);
+            return true;
+        }
+    }
+    c->step->is_sampled |= count > MOST_TRIED;
+    return false;
 }
 
 /* For each row's first term, an edge of the role into `targets`. With no role, any edge will do. */
@@ -69,8 +80,11 @@ static bool walk_block(ergo_frame *frame, void *context)
     const collector *c = context;
     const ergo_expr *path = c->path;
     const uint32_t *terms[ERGO_MAX_HOPS + 1];
+    frame->most_ends = MOST_WALKED;
     if (!ergo_frame_bind(frame, path, path->n_hops))
         return false;
+    frame->most_ends = 0;
+    c->step->is_sampled |= frame->count >= MOST_WALKED;
     for (size_t hop = 0; hop <= path->n_hops; hop++)
         if (!(terms[hop] = ergo_frame_terms(frame, path, hop)))
             return false;
@@ -117,13 +131,6 @@ static void add_for_filter(collector c, const ergo_rows *rows, const ergo_expr *
     }
 }
 
-static const ergo_rows *chosen_rows(ergo_run *run, const ergo_rows *rows, const ergo_u32s *chosen)
-{
-    ergo_rows draft;
-    ergo_rows_choose(run->arena, rows, chosen, rows->width, &draft);
-    return ergo_rows_make(run->arena, draft);
-}
-
 /* Some of the values that were measured; or, for a count, how each group has a member. */
 static void add_for_aggregate(collector c, const ergo_operation *aggregate, const ergo_rows *rows,
                               const ergo_rows *input)
@@ -131,7 +138,7 @@ static void add_for_aggregate(collector c, const ergo_operation *aggregate, cons
     ergo_u32s first = {0};
     for (uint32_t row = 0; row < ERGO_MIN(input->count, c.most); row++)
         ERGO_PUSH(c.run->arena, &first, row);
-    const ergo_rows *sample = chosen_rows(c.run, input, &first);
+    const ergo_rows *sample = ergo_rows_subset(c.run->arena, input, &first);
     for (size_t m = 0; sample && !aggregate->other && m < aggregate->outputs.count; m++) {
         c.condition = aggregate->outputs.items[m].value->where;
         add_walks(c, sample, aggregate->outputs.items[m].value);
@@ -156,10 +163,14 @@ void ergo_add_evidence(ergo_run *run, const ergo_operation *operation, const erg
 {
     const collector c = {.run = run, .step = step, .most = most};
     const ergo_rows *all = listed->count ? ergo_run_operation(run, operation) : NULL;
-    const ergo_rows *rows = all ? chosen_rows(run, all, listed) : NULL;
+    const ergo_rows *rows = all ? ergo_rows_subset(run->arena, all, listed) : NULL;
     const ergo_rows *input = operation->input ? ergo_run_operation(run, operation->input) : rows;
     if (!rows || !input)
         return;
+    const size_t budget = run->edge_budget;
+    run->edge_budget = run->edges_touched + MOST_EDGES;
+    step->is_sampled =
+        rows->count < all->count || (operation->op == ERGO_AGGREGATE && input->count > most);
     uint32_t class = operation->op == ERGO_SCAN ? operation->class : ERGO_NONE;
     switch (operation->op) {
     case ERGO_SCAN:
@@ -193,4 +204,6 @@ void ergo_add_evidence(ergo_run *run, const ergo_operation *operation, const erg
     case ERGO_RUNNING_TOTAL:
         break;
     }
+    step->is_sampled |= run->edges_touched > run->edge_budget;
+    run->edge_budget = budget;
 }

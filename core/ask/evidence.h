@@ -13,7 +13,7 @@ static inline ergo_evidence ergo_fact(uint32_t from, uint32_t role, uint32_t to)
 }
 
 /* Give the step up to `most` triples, for the `listed` rows of an operation that has been run. An
- * absence has none. */
+ * absence has none. Its cost is bounded; where it covers only some rows, it sets `is_sampled`. */
 void ergo_add_evidence(ergo_run *run, const ergo_operation *operation, const ergo_u32s *listed,
                        size_t most, ergo_step *step);
 

@@ -26,7 +26,7 @@ static ergo_contender try_path(ergo_run *run, ergo_path *path)
     ergo_contender tried = {.path = path, .probability = path->probability, .verdict = NAN};
     const ergo_subgraph *g = path->too_costly ? NULL : ergo_state_result(&path->state);
     if (g && g->query)
-        run->edge_budget = ERGO_PLAN_EDGE_BUDGET;
+        run->edge_budget = ergo_plan_edge_budget(run->graph);
     const ergo_rows *rows = g ? ergo_run_operation(run, g->operation) : NULL;
     path->too_costly = !rows;
     if (rows) {

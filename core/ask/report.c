@@ -6,6 +6,9 @@
 #include "core/ask/step_kind.h"
 #include "core/ask/sub_question.h"
 
+/* So that showing a step takes no longer over a large table. */
+enum { MOST_DRAWN = 16384 };
+
 size_t ergo_count_answers(const ergo_run *run, const ergo_operation *operation,
                           const ergo_rows *rows)
 {
@@ -31,15 +34,19 @@ static void add_guess(ergo_run *run, const ergo_guess *guess, ergo_page *page)
     ERGO_PUSH(run->arena, &page->answers, (ergo_answer){cell, 1, true, guess->score});
 }
 
-/* *listed gets the rows from the first to the page's last. */
+/* *listed gets the rows from the first to the page's last. If they have no order of their own, they
+ * are drawn from no more than the first `most_drawn`. */
 static ergo_page list_rows(ergo_run *run, const ergo_operation *operation, size_t offset,
-                           size_t count, ergo_u32s *listed)
+                           size_t count, size_t most_drawn, ergo_u32s *listed)
 {
     const ergo_rows *rows = ergo_run_operation(run, operation);
     ergo_page page = {.of = operation,
                       .total = rows ? ergo_count_answers(run, operation, rows) : 0};
-    if (offset < page.total)
-        *listed = ergo_rows_in_order(run->arena, run->graph, rows, offset + count);
+    if (offset < page.total) {
+        ergo_rows drawn = *rows;
+        drawn.count = rows->ranks ? rows->count : ERGO_MIN(rows->count, most_drawn);
+        *listed = ergo_rows_in_order(run->arena, run->graph, &drawn, offset + count);
+    }
     for (size_t i = offset; i < listed->count && !run->arena->failed; i++)
         add_row(run, rows, listed->items[i], &page);
     return page;
@@ -48,7 +55,7 @@ static ergo_page list_rows(ergo_run *run, const ergo_operation *operation, size_
 ergo_page ergo_report_page(ergo_run *run, const ergo_operation *operation,
                            const ergo_guesses *guesses, size_t offset, size_t count)
 {
-    ergo_page page = list_rows(run, operation, offset, count, &(ergo_u32s){0});
+    ergo_page page = list_rows(run, operation, offset, count, SIZE_MAX, &(ergo_u32s){0});
     for (size_t i = offset - ERGO_MIN(offset, page.total);
          i < guesses->count && page.answers.count < count && !run->arena->failed; i++)
         add_guess(run, &guesses->items[i], &page);
@@ -72,7 +79,8 @@ static void add_answers(ergo_run *run, const ergo_operation *operation, const er
                         ergo_step *step)
 {
     ergo_u32s listed = {0};
-    step->page = list_rows(run, operation, 0, ERGO_MAX_STEP_ITEMS - guesses->count, &listed);
+    step->page =
+        list_rows(run, operation, 0, ERGO_MAX_STEP_ITEMS - guesses->count, MOST_DRAWN, &listed);
     step->entropy = entropy_of(step->page.total, guesses);
     step->page.total += guesses->count;
     ergo_add_evidence(run, operation, &listed, ERGO_MAX_STEP_ITEMS - guesses->count, step);

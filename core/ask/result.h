@@ -50,6 +50,7 @@ typedef struct {
     ERGO_VEC(ergo_argument) arguments;
     ergo_page page;
     ERGO_VEC(ergo_evidence) evidence;
+    bool is_sampled; /* The evidence covers only some of the rows that the step read or gave. */
     float probability, entropy, risk;
     const float *attention; /* [the result's tokens] */
 } ergo_step;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/base/memory.h"
 
@@ -14,6 +15,8 @@ enum { BLOCK_BYTES = 0 };
 #else
 enum { BLOCK_BYTES = 32 << 10 };
 #endif
+
+enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_BYTES = 3 << 20 };
 
 struct ergo_arena_block {
     ergo_arena_block *next;
@@ -43,6 +46,13 @@ static bool byte_size(size_t count, size_t size, size_t *bytes)
     return true;
 }
 
+/* Filling a column otherwise takes longer in faults than in work. */
+static void ask_for_huge_pages(unsigned char *bytes, size_t size)
+{
+    const size_t skipped = -(uintptr_t)bytes % HUGE_PAGE_BYTES;
+    madvise(bytes + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+}
+
 void *ergo_arena_array(ergo_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
@@ -55,6 +65,8 @@ void *ergo_arena_array(ergo_arena *arena, size_t count, size_t size)
         block = within_budget(arena, room) ? ergo_allocate_zeroed(sizeof *block + room) : NULL;
         if (!block)
             return refuse(arena);
+        if (room >= HUGE_BYTES)
+            ask_for_huge_pages(block->bytes, room);
         /* A large allocation goes behind the first block, whose spare room stays usable. */
         ergo_arena_block **link = alone && arena->blocks ? &arena->blocks->next : &arena->blocks;
         block->size = room;
@@ -161,9 +173,36 @@ static int compare_u32(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+/* Mark each in a map of bits, and read them off. False if there is no memory for it. */
+static bool make_dense_set(ergo_u32s *values, uint32_t least, size_t words)
+{
+    uint64_t *bits = calloc(words, sizeof *bits);
+    if (!bits)
+        return false;
+    for (size_t i = 0; i < values->count; i++)
+        bits[(values->items[i] - least) / 64] |= UINT64_C(1) << (values->items[i] - least) % 64;
+    values->count = 0;
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t rest = bits[word]; rest; rest &= rest - 1)
+            values->items[values->count++] =
+                least + (uint32_t)(64 * word) + (uint32_t)__builtin_ctzll(rest);
+    free(bits);
+    return true;
+}
+
 void ergo_u32s_make_set(ergo_u32s *values)
 {
-    if (values->count < 2)
+    enum { MANY = 256, WORDS_FOR_EACH = 4 };
+    uint32_t least = UINT32_MAX, most = 0;
+    bool rises = true;
+    for (size_t i = 0; i < values->count; i++) {
+        rises &= !i || values->items[i - 1] < values->items[i];
+        least = ERGO_MIN(least, values->items[i]);
+        most = ERGO_MAX(most, values->items[i]);
+    }
+    const size_t words = (most - least) / 64 + 1;
+    if (rises || (values->count >= MANY && words <= WORDS_FOR_EACH * values->count &&
+                  make_dense_set(values, least, words)))
         return;
     qsort(values->items, values->count, sizeof *values->items, compare_u32);
     size_t kept = 1;
@@ -175,5 +214,8 @@ void ergo_u32s_make_set(ergo_u32s *values)
 
 bool ergo_u32s_has(const ergo_u32s *set, uint32_t value)
 {
-    return set->count && bsearch(&value, set->items, set->count, sizeof value, compare_u32);
+    if (!set->count || value < set->items[0] || value > set->items[set->count - 1])
+        return false;
+    const bool has_no_gaps = set->items[set->count - 1] - set->items[0] == set->count - 1;
+    return has_no_gaps || bsearch(&value, set->items, set->count, sizeof value, compare_u32);
 }

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/activity.h"
 #include "core/base/encoding.h"
 #include "core/base/file.h"
 #include "core/base/memory.h"
@@ -17,6 +18,9 @@ static ergo_status read_block(ergo_stream *s, ergo_error *err)
     size_t got;
     ERGO_TRY(ergo_file_read_block(&s->arena, s->file, s->path, BLOCK_BYTES, &s->raw, &got, err));
     s->drained = got < BLOCK_BYTES;
+    const char *slash = strrchr(s->path, '/');
+    ergo_activity_show("read %lld MB of %s", (long long)gzoffset(s->file) / 1000000,
+                       slash ? slash + 1 : s->path);
     return ergo_account_read(got, err);
 }
 

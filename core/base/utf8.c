@@ -141,6 +141,8 @@ bool ergo_is_alnum(int32_t c)
 
 bool ergo_is_blank(const char *text)
 {
+    if (*text > ' ' && (unsigned char)*text < 0x7F)
+        return false;
     const size_t size = strlen(text);
     for (size_t at = 0; at < size;)
         if (!ergo_is_space(ergo_utf8_next(text, size, &at)))

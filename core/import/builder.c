@@ -22,12 +22,17 @@ ergo_status ergo_builder_start(ergo_builder *builder, ergo_error *err)
 ergo_status ergo_builder_check(const ergo_builder *builder, ergo_error *err)
 {
     const ergo_graph *graph = builder->graph;
-    if (builder->triples.count + builder->cell_count > ERGO_MAX_TRIPLES)
+    if (builder->triples.count + builder->late_triples.count > ERGO_MAX_TRIPLES)
         return ergo_fail(err, ERGO_TOO_LONG,
-                         "the graph has more than the limit of %d triples, counting a table's "
-                         "cell as one; split it into several graphs",
+                         "the graph has more than the limit of %d triples; split it into several "
+                         "graphs",
                          ERGO_MAX_TRIPLES);
-    if (graph->terms.bytes.count + builder->cells.bytes.count > max_name_bytes)
+    if (builder->cell_count > ERGO_MAX_CELLS)
+        return ergo_fail(err, ERGO_TOO_LONG,
+                         "the tables have more than the limit of %d cells; split them into several "
+                         "graphs",
+                         ERGO_MAX_CELLS);
+    if (graph->terms.bytes.count + builder->cells.texts.bytes.count > max_name_bytes)
         return ergo_fail(err, ERGO_TOO_LONG,
                          "the graph's distinct names and values pass the limit of %zu MiB; split "
                          "it into several graphs",
@@ -62,12 +67,12 @@ uint32_t ergo_builder_term(ergo_builder *builder, ergo_term_kind kind, const cha
 
 uint32_t ergo_builder_cell(ergo_builder *builder, const char *text)
 {
-    return ergo_names_add(&builder->table_arena, &builder->cells, text, strlen(text));
+    return ergo_builder_sized_cell(builder, text, strlen(text));
 }
 
 ergo_cell_form ergo_builder_form(ergo_builder *builder, uint32_t cell)
 {
-    const size_t count = ergo_names_count(&builder->cells);
+    const size_t count = ergo_names_count(&builder->cells.texts);
     if (cell == ERGO_NONE ||
         !ERGO_RESERVE(&builder->table_arena, &builder->forms, count - builder->forms.count))
         return ERGO_CELL_BLANK;
@@ -81,7 +86,7 @@ bool ergo_builder_pad(ergo_builder *builder, ergo_u32s *cells, size_t count)
 {
     const size_t more = count > cells->count ? count - cells->count : 0;
     builder->cell_count += more;
-    if (builder->cell_count > ERGO_MAX_TRIPLES || !ERGO_RESERVE(&builder->table_arena, cells, more))
+    if (builder->cell_count > ERGO_MAX_CELLS || !ERGO_RESERVE(&builder->table_arena, cells, more))
         return false;
     while (cells->count < count)
         cells->items[cells->count++] = ERGO_NONE;
@@ -90,7 +95,7 @@ bool ergo_builder_pad(ergo_builder *builder, ergo_u32s *cells, size_t count)
 
 uint32_t *ergo_builder_marks(ergo_builder *builder)
 {
-    const size_t count = ergo_names_count(&builder->cells) + 1;
+    const size_t count = ergo_names_count(&builder->cells.texts) + 1;
     if (!ERGO_RESERVE(&builder->table_arena, &builder->marks, count - builder->marks.count))
         return NULL;
     builder->marks.count = count;
@@ -112,7 +117,9 @@ uint32_t ergo_builder_relation(ergo_builder *builder, const char *id)
 void ergo_builder_add(ergo_builder *builder, uint32_t relation, ergo_triple triple)
 {
     triple.relation = (uint16_t)relation;
-    ERGO_PUSH(&builder->scratch, &builder->triples, triple);
+    ergo_triples *list = (triple.subject | triple.object) & ERGO_LATE_TERM ? &builder->late_triples
+                                                                           : &builder->triples;
+    ERGO_PUSH(&builder->scratch, list, triple);
 }
 
 void ergo_builder_name(ergo_builder *builder, ergo_name name, const char *text)
@@ -121,7 +128,10 @@ void ergo_builder_name(ergo_builder *builder, ergo_name name, const char *text)
     if (ergo_is_blank(text))
         return;
     name.text = ergo_names_add(&graph->arena, &graph->texts, text, strlen(text));
-    ERGO_PUSH(&graph->arena, &graph->names, name);
+    if (name.term & ERGO_LATE_TERM)
+        ERGO_PUSH(&builder->scratch, &builder->late_names, name);
+    else
+        ERGO_PUSH(&graph->arena, &graph->names, name);
 }
 
 void ergo_builder_record(ergo_builder *builder, const char *list, json_t *item)

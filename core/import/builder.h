@@ -5,6 +5,7 @@
 #ifndef ERGO_IMPORT_BUILDER_H
 #define ERGO_IMPORT_BUILDER_H
 
+#include "core/import/cell_pool.h"
 #include "core/import/survey.h"
 #include "core/store/store.h"
 
@@ -15,13 +16,18 @@ typedef struct {
     uint16_t language : 15; /* From 1, in `languages`, if it is tagged with one but English. */
 } ergo_triple;
 
+typedef ERGO_VEC(ergo_triple) ergo_triples;
+
+/* It marks a row of a packed table, until that has its term. See packing.h. */
+#define ERGO_LATE_TERM UINT32_C(0x80000000)
+
 typedef struct ergo_table ergo_table;
 
 typedef struct {
     ergo_graph *graph;
     ergo_arena scratch;
     ergo_names relations; /* Their ids. */
-    ERGO_VEC(ergo_triple) triples;
+    ergo_triples triples;
     ergo_chars key;
     ergo_names languages;
     bool has_turtle;
@@ -32,12 +38,17 @@ typedef struct {
 
     ergo_arena table_arena; /* Holds the tables until they have become triples. */
     ERGO_VEC(ergo_table *) tables;
-    ergo_names cells;  /* The texts of their cells. */
+    ergo_cell_pool cells;
     size_t cell_count; /* Of their cells, empty ones too. */
     uint32_t row_ids;
     ERGO_VEC(uint8_t) forms; /* [cells] Each one's ergo_cell_form, or 0 until it is asked for. */
     ergo_u32s marks;
     char *composed; /* For ergo_cell_compose(). */
+
+    uint32_t terms_before_tables, late_rows;
+    ergo_triples late_triples;
+    ERGO_VEC(ergo_name) late_names;
+    ergo_triples first_edges; /* Of packed tables. Only the way back of each is listed. */
 } ergo_builder;
 
 /* Ownership  End with ergo_finish_graph(), after a failure too. */
@@ -51,10 +62,15 @@ uint32_t ergo_builder_term(ergo_builder *builder, ergo_term_kind kind, const cha
 uint32_t ergo_builder_cell(ergo_builder *builder, const char *text);
 uint32_t ergo_builder_relation(ergo_builder *builder, const char *id);
 
+static inline uint32_t ergo_builder_sized_cell(ergo_builder *builder, const char *text, size_t size)
+{
+    return ergo_cell_pool_add(&builder->table_arena, &builder->cells, text, size);
+}
+
 /* A cell's text, or "" for ERGO_NONE. It lasts until the next cell is added. */
 static inline const char *ergo_builder_text(const ergo_builder *builder, uint32_t cell)
 {
-    return cell == ERGO_NONE ? "" : ergo_names_text(&builder->cells, cell);
+    return cell == ERGO_NONE ? "" : ergo_names_text(&builder->cells.texts, cell);
 }
 
 ergo_cell_form ergo_builder_form(ergo_builder *builder, uint32_t cell);

@@ -53,6 +53,14 @@ void ergo_cell_parse(const char *text, ergo_cell *out)
     char copy[ERGO_VALUE_BYTES];
     out->form = *text ? ERGO_CELL_WORDS : ERGO_CELL_BLANK;
     out->reads[0] = out->reads[1] = out->short_year = false;
+    int64_t whole;
+    if (ergo_whole_parse(text, &whole)) { /* The commonest by far, and so first. */
+        out->form = ERGO_CELL_NUMBER;
+        out->reads[0] = out->reads[1] = true;
+        out->amounts[0] = out->amounts[1] =
+            (ergo_amount){.number = ergo_value_of(ERGO_NUMBER, whole)};
+        return;
+    }
     if (strnlen(text, ERGO_VALUE_BYTES) == ERGO_VALUE_BYTES)
         return;
     text = strchr(text, '\xEF') ? narrow(text, copy) : text;
@@ -133,12 +141,20 @@ bool ergo_cell_is_like_amount(const char *text)
            ergo_word_is(word, ERGO_WORD_UNREAD_AMOUNT);
 }
 
+static bool is_visible(char c)
+{
+    return c > ' ' && (unsigned char)c < 0x7F;
+}
+
 const char *ergo_cell_bare(const char *cell, size_t *size)
 {
     const size_t all = strlen(cell);
     size_t start = all, end = 0;
-    const bool is_bare =
-        all && isgraph((unsigned char)*cell) && isgraph((unsigned char)cell[all - 1]);
+    const bool is_bare = is_visible(*cell) && is_visible(cell[all - 1]);
+    if (is_bare && *cell != '=') {
+        *size = all;
+        return cell;
+    }
     for (size_t at = 0; at < all && !is_bare;) {
         const size_t here = at;
         const int32_t c = ergo_utf8_next(cell, all, &at);

@@ -109,7 +109,9 @@ static void take_counted_word(ergo_builder *builder, ergo_column *column)
 static void survey_column(ergo_builder *builder, ergo_column *column, ergo_survey *survey)
 {
     const ergo_table *table = column->table;
-    ergo_list_values(builder, column);
+    if (!column->is_listed)
+        ergo_list_values(builder, column);
+    column->is_listed = false;
     ergo_respell_digit_dates(builder, column);
     take_counted_word(builder, column);
     *survey =
@@ -179,8 +181,7 @@ static void read_cells(ergo_builder *builder, ergo_column *column, const ergo_re
 
 static void count_unsaved(ergo_builder *builder, ergo_column *column)
 {
-    const uint32_t cell =
-        ergo_names_find(&builder->cells, ERGO_UNSAVED_CELL, strlen(ERGO_UNSAVED_CELL));
+    const uint32_t cell = ergo_builder_cell(builder, ERGO_UNSAVED_CELL);
     const ergo_occurrence *value = ergo_find_value(column, cell);
     if (!value || column->hidden)
         return;
@@ -261,9 +262,8 @@ static ergo_status type_column(ergo_builder *builder, ergo_column *column,
     return ergo_builder_check(builder, err);
 }
 
-void ergo_describe_column(ergo_builder *builder, ergo_column *column)
+static void find_bounds(const ergo_builder *builder, ergo_column *column)
 {
-    ergo_list_values(builder, column);
     column->whole = column->kind == ERGO_NUMBER && column->filled;
     column->least = HUGE_VAL;
     for (size_t i = 0; column->whole && i < column->values.count; i++) {
@@ -271,10 +271,16 @@ void ergo_describe_column(ergo_builder *builder, ergo_column *column)
         if (!ergo_number_parse(ergo_value_text(builder, column, i), &number))
             continue;
         const double value = ergo_number_to_double(number);
-        column->whole = value == floor(value);
-        column->least = fmin(column->least, value);
-        column->most = fmax(column->most, value);
+        column->whole = !number.scale || value == floor(value);
+        column->least = ERGO_MIN(column->least, value);
+        column->most = ERGO_MAX(column->most, value);
     }
+}
+
+void ergo_describe_column(ergo_builder *builder, ergo_column *column)
+{
+    ergo_list_values(builder, column);
+    find_bounds(builder, column);
 }
 
 ergo_status ergo_type_columns(ergo_builder *builder, ergo_table *table, ergo_error *err)
@@ -293,6 +299,6 @@ ergo_status ergo_type_columns(ergo_builder *builder, ergo_table *table, ergo_err
         ERGO_TRY(type_column(builder, &table->columns.items[c], &surveys[c], &file, err));
     ERGO_TRY(ergo_settle_dates(builder, table, err));
     for (size_t c = 0; c < table->columns.count; c++)
-        ergo_describe_column(builder, &table->columns.items[c]);
+        find_bounds(builder, &table->columns.items[c]);
     return ERGO_OK;
 }

@@ -280,9 +280,10 @@ static ergo_status settle_centuries(ergo_builder *builder, ergo_column *column, 
         char value[ERGO_VALUE_BYTES];
         const int first = year ? year + reach : alone ? alone : USUAL_FIRST_YEAR;
         snprintf(value, sizeof value, "%04d%s", year_from(first, year_of(builder, column, row)),
-                 ergo_names_text(&builder->cells, column->cells.items[row]) + 4);
+                 ergo_names_text(&builder->cells.texts, column->cells.items[row]) + 4);
         column->cells.items[row] = ergo_builder_cell(builder, value);
     }
+    ergo_list_values(builder, column);
     if (anchor && !column->hidden)
         ergo_note(builder, "%s: in %s, years of two digits take their century from %s",
                   table->source.name, column->name, anchor->name);
@@ -296,7 +297,6 @@ static ergo_status settle_centuries(ergo_builder *builder, ergo_column *column, 
 static void drop_midnights(ergo_builder *builder, ergo_column *column)
 {
     enum { DAY_BYTES = 10 };
-    ergo_list_values(builder, column);
     for (size_t i = 0; i < column->values.count; i++) {
         const char *text = ergo_value_text(builder, column, i);
         if (strchr(text, ':') &&

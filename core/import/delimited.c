@@ -132,8 +132,7 @@ static ergo_status add_record(ergo_builder *builder, ergo_sheet *sheet, const er
         size_t size;
         const char *text = ergo_cell_bare(record->cells[c], &size);
         if (size)
-            ergo_sheet_put(builder, sheet, c,
-                           ergo_names_add(&builder->table_arena, &builder->cells, text, size));
+            ergo_sheet_put(builder, sheet, c, ergo_builder_sized_cell(builder, text, size));
     }
     sheet->open.after_blank = record->after_blank;
     return ergo_sheet_end_row(builder, sheet, record->line, record->count, err);

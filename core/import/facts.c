@@ -7,6 +7,7 @@
 #include "core/english/nouns.h"
 #include "core/import/keys.h"
 #include "core/import/links.h"
+#include "core/import/packing.h"
 
 #define FORMAT(...) ergo_arena_format(&builder->table_arena, __VA_ARGS__)
 
@@ -157,18 +158,23 @@ ergo_status ergo_add_rows(ergo_builder *builder, ergo_table *table, ergo_error *
         ergo_builder_relation(builder, "http://www.w3.org/1999/02/22-rdf-syntax-ns#type");
     const uint32_t class = ergo_builder_term(builder, ERGO_NODE, table->name);
     add_caption(builder, table->name, table->label, table->name);
+    ergo_pack_rows(builder, table, type, class);
     ergo_chars id = {0}, buffer = {0};
-    for (size_t row = 0; table->nodes && row < table->rows.count; row++) {
+    for (size_t row = 0;
+         table->nodes && ergo_rows_need_names(builder, table) && row < table->rows.count; row++) {
         char number[24];
-        snprintf(number, sizeof number, "%zu", row + 1);
+        if (!table->key)
+            snprintf(number, sizeof number, "%zu", row + 1);
         const char *key = table->key ? ergo_cell_text(builder, table->key, row) : number;
-        id.count = 0;
-        ergo_chars_put(&builder->table_arena, &id, table->name);
-        ergo_chars_put(&builder->table_arena, &id, "/");
-        ergo_chars_put(&builder->table_arena, &id, key);
-        table->nodes[row] = ergo_builder_term(builder, ERGO_NODE, ergo_chars_text(&id));
-        ergo_builder_add(builder, type,
-                         (ergo_triple){.subject = table->nodes[row], .object = class});
+        if (table->packed == ERGO_NONE) {
+            id.count = 0;
+            ergo_chars_put(&builder->table_arena, &id, table->name);
+            ergo_chars_put(&builder->table_arena, &id, "/");
+            ergo_chars_put(&builder->table_arena, &id, key);
+            table->nodes[row] = ergo_builder_term(builder, ERGO_NODE, ergo_chars_text(&id));
+            ergo_builder_add(builder, type,
+                             (ergo_triple){.subject = table->nodes[row], .object = class});
+        }
         name_row(builder, table, row, key, namesakes && namesakes[row] > MAX_NAMESAKES, &buffer);
         ERGO_TRY(ergo_builder_check(builder, err));
     }
@@ -206,15 +212,12 @@ static const char *value_label(ergo_builder *builder, const ergo_column *column)
                                          : "name");
 }
 
-static uint32_t add_values(ergo_builder *builder, const ergo_column *column)
+static void add_value_triples(ergo_builder *builder, const ergo_column *column, uint32_t relation)
 {
     const ergo_table *table = column->table;
-    const uint32_t relation =
-        add_relation(builder, table, column, FORMAT("%s.%s", table->name, column->name),
-                     value_label(builder, column));
     uint32_t *terms = ergo_builder_marks(builder); /* Plus one, for cells of the column's kind. */
-    if (relation == ERGO_NONE || !terms)
-        return relation;
+    if (!terms)
+        return;
     for (size_t row = 0; row < table->rows.count; row++) {
         const uint32_t cell = column->cells.items[row];
         if (cell == ERGO_NONE)
@@ -230,6 +233,20 @@ static uint32_t add_values(ergo_builder *builder, const ergo_column *column)
     }
     for (size_t i = 0; i < column->values.count; i++)
         terms[column->values.items[i].cell] = 0;
+}
+
+static uint32_t add_values(ergo_builder *builder, ergo_column *column)
+{
+    const ergo_table *table = column->table;
+    const uint32_t relation =
+        add_relation(builder, table, column, FORMAT("%s.%s", table->name, column->name),
+                     value_label(builder, column));
+    if (relation == ERGO_NONE)
+        return relation;
+    if (table->packed == ERGO_NONE)
+        add_value_triples(builder, column, relation);
+    else
+        ergo_pack_values(builder, column, relation);
     ergo_relation *it = &builder->graph->relations.items[relation];
     it->unit = column->unit ? keep(builder, column->unit) : NULL;
     it->scale = column->scale;
@@ -248,23 +265,40 @@ static const char *linking_names(ergo_builder *builder, const ergo_column *colum
     return names.count ? names.items : column->name;
 }
 
-static uint32_t add_links(ergo_builder *builder, const ergo_column *column)
+/* The cells that lead to no row. *first is lowered to the row of the first. */
+static size_t count_strays(const ergo_column *column, size_t *first)
+{
+    size_t count = 0;
+    for (size_t row = 0; column->joint_rows && row < column->cells.count; row++)
+        if (column->joint_rows[row] == ERGO_NONE && column->cells.items[row] != ERGO_NONE &&
+            !count++)
+            *first = row;
+    ERGO_EACH (value, column->values)
+        if (!column->joint_rows && !ergo_find_value(column->target, value->cell)) {
+            count += value->count;
+            *first = ERGO_MIN(*first, value->row);
+        }
+    return count;
+}
+
+static uint32_t add_links(ergo_builder *builder, ergo_column *column)
 {
     const ergo_table *table = column->table, *other = column->target->table;
     const uint32_t relation =
         add_relation(builder, table, column,
                      FORMAT("%s.%s->%s", table->name, linking_names(builder, column), other->name),
                      link_label(builder, column));
-    size_t strays = 0, first_stray = 0;
-    for (size_t row = 0; row < table->rows.count; row++) {
+    if (table->packed != ERGO_NONE && relation != ERGO_NONE)
+        ergo_pack_links(builder, column, relation);
+    for (size_t row = 0; table->packed == ERGO_NONE && row < table->rows.count; row++) {
         const uint32_t found = ergo_linked_row(column, row);
         if (found != ERGO_NONE)
             ergo_builder_add(
                 builder, relation,
                 (ergo_triple){.subject = table->nodes[row], .object = other->nodes[found]});
-        else if (column->cells.items[row] != ERGO_NONE && !strays++)
-            first_stray = row;
     }
+    size_t first_stray = SIZE_MAX;
+    const size_t strays = count_strays(column, &first_stray);
     if (strays)
         ergo_note(
             builder, "%s:%u: no row of %s has this %s, so it has no link (%zu such cells in all)",
@@ -314,7 +348,7 @@ static json_t *link_json(const ergo_builder *builder, const ergo_column *column,
                      "columns", columns, "targets", targets);
 }
 
-static json_t *add_column(ergo_builder *builder, const ergo_column *column)
+static json_t *add_column(ergo_builder *builder, ergo_column *column)
 {
     const bool has_cells = column->table->nodes && column->filled;
     const bool can_link = has_cells && column->target && column->target->table->nodes;

@@ -1,4 +1,5 @@
-/* Tables as triples. For the table `orders`, whose column `buyer` links to `people`:
+/* Tables as triples, or if they are large as columns that read as those. For the table `orders`,
+ * whose column `buyer` links to `people`:
  *
  *     orders/17              a row, by its key; or by its number from 1, if there is no key
  *     orders                 the class of the rows

@@ -219,7 +219,7 @@ static bool is_short(const ergo_builder *builder, const ergo_column *column)
     enum { MAX_MEAN_BYTES = 60 };
     size_t bytes = 0;
     for (size_t i = 0; i < column->values.count; i++)
-        bytes += strlen(ergo_names_text(&builder->cells, column->values.items[i].cell));
+        bytes += strlen(ergo_names_text(&builder->cells.texts, column->values.items[i].cell));
     return bytes <= MAX_MEAN_BYTES * column->values.count;
 }
 

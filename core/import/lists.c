@@ -128,12 +128,19 @@ static size_t count_holders(ergo_builder *builder, const ergo_column *column, ch
 /* The column's separator, or 0 if it holds no lists. */
 static char find_separator(ergo_builder *builder, ergo_column *column, bool is_declared)
 {
+    static const char separators[] = "|;\n,";
     const char *last = ergo_last_word(column->label);
     const char *singular = ergo_singular(&builder->table_arena, last);
     const bool is_prose =
         ergo_word_is(last, ERGO_WORD_PROSE_NAME) || ergo_word_is(last, ERGO_WORD_PLACE_CODE_NAME);
     ergo_list_values(builder, column);
-    for (const char *separator = "|;\n,"; *separator; separator++) {
+    column->is_listed = true;
+    size_t plain = 0;
+    while (plain < column->values.count &&
+           !strpbrk(ergo_value_text(builder, column, plain), separators))
+        plain++;
+    for (const char *separator = separators; plain < column->values.count && *separator;
+         separator++) {
         if (!count_holders(builder, column, *separator) ||
             (is_prose && !is_declared && strchr(",\n", *separator)))
             continue;
@@ -165,7 +172,7 @@ static void split_column(ergo_builder *builder, ergo_table *table, const ergo_co
                 continue;
             ergo_table_add_row(builder, nested, origin->line, origin->id);
             ERGO_PUSH(&builder->table_arena, &items->cells,
-                      ergo_names_add(&builder->table_arena, &builder->cells, item, size));
+                      ergo_builder_sized_cell(builder, item, size));
             builder->cell_count++;
         }
     }

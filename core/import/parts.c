@@ -231,7 +231,7 @@ static void append_table(ergo_builder *builder, ergo_table *table, ergo_table *p
         ERGO_PUSH(arena, &table->rows, part->rows.items[row]);
     for (size_t c = 0; c < table->columns.count; c++)
         ergo_builder_pad(builder, &table->columns.items[c].cells, table->rows.count);
-    ERGO_PUSH(arena, &table->parts, (ergo_part){first, part->source.path, part->source.name});
+    ERGO_PUSH(arena, &table->parts, (ergo_file_part){first, part->source.path, part->source.name});
     table->remark = table->remark ? table->remark : part->remark;
     for (ergo_table *nested; (nested = nested_in(builder, part, NULL));) {
         ergo_table *own = nested_in(builder, table, nested->member);

@@ -87,7 +87,8 @@ bool ergo_is_one_column(const char *text, char delimiter)
 
 static char *trim(char *cell)
 {
-    cell += strspn(cell, " ");
+    while (*cell == ' ')
+        cell++;
     for (size_t size = strlen(cell); size && cell[size - 1] == ' ';)
         cell[--size] = '\0';
     return cell;
@@ -115,7 +116,9 @@ static void split_line(ergo_records *r, char *line, bool quotes_hold_delimiters)
 {
     r->cells.count = 0;
     for (bool more = true; more && r->cells.count <= ERGO_MAX_LINE_CELLS;) {
-        char *cell = line + strspn(line, " ");
+        char *cell = line;
+        while (*cell == ' ')
+            cell++;
         char *end = *cell == '"' ? unquote(cell, r->delimiter, quotes_hold_delimiters) : NULL;
         end = end ? end : strchrnul(cell, r->delimiter);
         more = *end;
@@ -128,7 +131,8 @@ static void split_line(ergo_records *r, char *line, bool quotes_hold_delimiters)
 static ergo_status take_line(ergo_records *r, char **line, ergo_error *err)
 {
     ERGO_TRY(ergo_stream_line(r->stream, line, err));
-    if (!*line || ergo_cell_compose(*line, &r->composed) == *line)
+    if (!*line || !r->stream->encoding /* All has been ASCII. */ ||
+        ergo_cell_compose(*line, &r->composed) == *line)
         return ERGO_OK;
     *line = r->composed;
     return *line ? ERGO_OK : ergo_fail_memory(err);
@@ -215,7 +219,8 @@ static ergo_status read_record(ergo_records *r, bool *found, ergo_error *err)
         if (is_fence(line))
             continue;
         *record = (ergo_record){.line = r->stream->line, .after_blank = after_blank};
-        if (strchr(line, '"') && !is_plain_triple(r, line))
+        const bool is_tidy = !strpbrk(line, "\" ");
+        if (!is_tidy && strchr(line, '"') && !is_plain_triple(r, line))
             ERGO_TRY(parse_quoted(r, line, err));
         else
             split_line(r, line, false);
@@ -226,7 +231,7 @@ static ergo_status read_record(ergo_records *r, bool *found, ergo_error *err)
         record->cells = r->cells.items;
         record->count = r->cells.count;
         for (size_t i = 0; i < record->count; i++) {
-            record->cells[i] = trim(record->cells[i]);
+            record->cells[i] = is_tidy ? record->cells[i] : trim(record->cells[i]);
             if (ergo_is_blank(record->cells[i])) {
                 *record->cells[i] = '\0';
                 continue;

@@ -16,7 +16,7 @@ uint32_t ergo_sheet_intern(ergo_builder *builder, const char *text)
     text = ergo_cell_compose(text, &builder->composed);
     builder->table_arena.failed |= !text;
     text = text ? ergo_cell_bare(text, &size) : text;
-    return size ? ergo_names_add(&builder->table_arena, &builder->cells, text, size) : ERGO_NONE;
+    return size ? ergo_builder_sized_cell(builder, text, size) : ERGO_NONE;
 }
 
 ergo_sheet_column *ergo_sheet_reach(ergo_builder *builder, ergo_sheet *sheet, size_t column)
@@ -44,7 +44,16 @@ void ergo_sheet_set(ergo_builder *builder, ergo_sheet *sheet, size_t row, size_t
 
 void ergo_sheet_put(ergo_builder *builder, ergo_sheet *sheet, size_t column, uint32_t cell)
 {
-    ergo_sheet_set(builder, sheet, sheet->rows.count, column, cell);
+    ergo_u32s *cells = column < sheet->columns.count ? &sheet->columns.items[column].cells : NULL;
+    if (cell == ERGO_NONE || !cells || cells->count != sheet->rows.count ||
+        cells->count == cells->capacity) {
+        ergo_sheet_set(builder, sheet, sheet->rows.count, column, cell);
+        return;
+    }
+    cells->items[cells->count++] = cell; /* As for nearly every cell of a large table. */
+    builder->cell_count++;
+    sheet->open.filled++;
+    sheet->open.width = (uint16_t)ERGO_MAX(sheet->open.width, column + 1);
 }
 
 ergo_status ergo_sheet_end_row(ergo_builder *builder, ergo_sheet *sheet, size_t line, size_t count,

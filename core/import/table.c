@@ -13,6 +13,7 @@ ergo_table *ergo_table_add(ergo_builder *builder, const ergo_source *source, con
     if (!table)
         return NULL;
     table->source = *source;
+    table->packed = ERGO_NONE;
     ergo_table_rename(builder, table, source->table ? source->table : name);
     ERGO_PUSH(&builder->table_arena, &builder->tables, table);
     return builder->table_arena.failed ? NULL : table;
@@ -208,7 +209,7 @@ bool ergo_is_declared(const ergo_column *column)
     return found;
 }
 
-ergo_part ergo_table_part(const ergo_table *table, size_t row)
+ergo_file_part ergo_table_part(const ergo_table *table, size_t row)
 {
     size_t after = 0;
     for (size_t end = table->parts.count; after < end;) {
@@ -219,5 +220,5 @@ ergo_part ergo_table_part(const ergo_table *table, size_t row)
             end = middle;
     }
     return after ? table->parts.items[after - 1]
-                 : (ergo_part){0, table->source.path, table->source.name};
+                 : (ergo_file_part){0, table->source.path, table->source.name};
 }

@@ -41,13 +41,17 @@ struct ergo_column {
 
     size_t filled;
     ERGO_VEC(ergo_occurrence) values; /* Distinct, sorted by cell. */
-    bool whole;                       /* Every value is a whole number, from `least` to `most`. */
+    bool is_listed; /* The search for lists has set those, and no cell has changed since. */
+    bool whole;     /* Every value is a whole number, from `least` to `most`. */
     double least, most;
 
     const ergo_column *target; /* The column that it links to, or NULL. */
     bool is_unlinked;          /* No link is to be guessed for it. */
     ergo_matches joint;        /* For a link over several columns, all of them; */
     uint32_t *joint_rows;      /* [rows] and the row that each points at. */
+
+    bool has_codes, is_counted; /* In a packed table. */
+    uint32_t codes;
 };
 
 typedef struct {
@@ -60,7 +64,7 @@ typedef struct {
 typedef struct {
     size_t first;
     const char *path, *name;
-} ergo_part;
+} ergo_file_part;
 
 struct ergo_table {
     ergo_source source;
@@ -69,7 +73,7 @@ struct ergo_table {
     const char *remark;
     ERGO_VEC(ergo_column) columns;
     ERGO_VEC(ergo_table_origin) rows;
-    ERGO_VEC(ergo_part) parts; /* Those after the first. */
+    ERGO_VEC(ergo_file_part) parts; /* Those after the first. */
 
     /* What a database declares. A key of several columns is none here. */
     bool is_declared, declares_key;
@@ -86,6 +90,7 @@ struct ergo_table {
     const ergo_column *key;               /* Or NULL. */
     ERGO_VEC(const ergo_column *) naming; /* Their cells, joined by spaces, are a row's label. */
     uint32_t *nodes;                      /* [rows] NULL if it only joins two tables. */
+    uint32_t packed;                      /* Among the graph's packed tables, or ERGO_NONE. */
 };
 
 /* Add an empty table to the builder. NULL when memory runs out. */
@@ -131,7 +136,7 @@ bool ergo_setting_names(json_t *setting, const ergo_column *column);
 bool ergo_is_declared(const ergo_column *column);
 
 /* The file that a row came from. */
-ergo_part ergo_table_part(const ergo_table *table, size_t row);
+ergo_file_part ergo_table_part(const ergo_table *table, size_t row);
 
 /* The arguments for "%s:%u", in a warning and in an error. */
 #define ERGO_ROW_NAME(table, row) ergo_table_part(table, row).name, (table)->rows.items[row].line

@@ -1,5 +1,6 @@
 #include "core/import/tables.h"
 
+#include "core/base/activity.h"
 #include "core/import/columns.h"
 #include "core/import/facts.h"
 #include "core/import/joint_links.h"
@@ -13,11 +14,13 @@
 typedef ergo_status (*stage)(ergo_builder *builder, ergo_table *table, ergo_error *err);
 
 /* A stage may add tables, which it then meets too. */
-static ergo_status run_stages(ergo_builder *builder, const stage *stages, size_t count,
-                              ergo_error *err)
+static ergo_status run_stages(ergo_builder *builder, const char *doing, const stage *stages,
+                              size_t count, ergo_error *err)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t t = 0; t < builder->tables.count; t++) {
+            ergo_activity_show("%s, step %zu of %zu: %s", doing, i + 1, count,
+                               builder->tables.items[t]->name);
             ERGO_TRY(stages[i](builder, builder->tables.items[t], err));
             ERGO_TRY(ergo_builder_check(builder, err));
         }
@@ -46,10 +49,10 @@ ergo_status ergo_add_tables(ergo_builder *builder, ergo_error *err)
     static const stage writing[] = {ergo_add_rows, ergo_add_facts};
     ERGO_TRY(ergo_settle_parts(builder, err));
     ERGO_TRY(check_columns(builder, err));
-    ERGO_TRY(run_stages(builder, shaping, ERGO_COUNT(shaping), err));
-    ERGO_TRY(run_stages(builder, reading, ERGO_COUNT(reading), err));
-    builder->cell_count = 0; /* From here they count as triples. */
-    ERGO_TRY(run_stages(builder, writing, ERGO_COUNT(writing), err));
-    builder->cells = (ergo_names){0};
+    ERGO_TRY(run_stages(builder, "tidying", shaping, ERGO_COUNT(shaping), err));
+    ERGO_TRY(run_stages(builder, "finding types and links", reading, ERGO_COUNT(reading), err));
+    builder->terms_before_tables = ergo_names_count(&builder->graph->terms);
+    ERGO_TRY(run_stages(builder, "storing", writing, ERGO_COUNT(writing), err));
+    builder->cells = (ergo_cell_pool){0};
     return ERGO_OK;
 }

@@ -88,6 +88,10 @@ static void find_called(finder *f)
         if (best.called)
             ERGO_PUSH(&f->arena, &f->found, best);
     }
+    if (marks && f->builder->marks.count < table->rows.count * table->columns.count) {
+        memset(marks, 0, f->builder->marks.count * sizeof *marks);
+        return;
+    }
     for (size_t c = 0; marks && c < table->columns.count; c++)
         for (size_t row = 0; row < table->rows.count; row++)
             if (table->columns.items[c].cells.items[row] != ERGO_NONE)

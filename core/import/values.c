@@ -8,6 +8,25 @@ static int compare_values(const void *a, const void *b)
     return (x->cell > y->cell) - (x->cell < y->cell);
 }
 
+/* Each one's mark is its place, plus one. Where they are many, the marks are read in order. */
+static void sort_values(ergo_builder *builder, ergo_column *column, uint32_t *marks)
+{
+    enum { SPARSEST = 32 };
+    ergo_occurrence *values = column->values.items;
+    if (SPARSEST * column->values.count < builder->marks.count) {
+        qsort(values, column->values.count, sizeof *values, compare_values);
+        return;
+    }
+    for (uint32_t cell = 0, place = 0; place < column->values.count; cell++) {
+        if (!marks[cell])
+            continue;
+        const ergo_occurrence displaced = values[place];
+        values[place++] = values[marks[cell] - 1];
+        values[marks[cell] - 1] = displaced;
+        marks[displaced.cell] = marks[cell];
+    }
+}
+
 static void clear_marks(uint32_t *marks, const ergo_column *column)
 {
     for (size_t i = 0; i < column->values.count; i++)
@@ -34,10 +53,10 @@ void ergo_list_values(ergo_builder *builder, ergo_column *column)
         column->values.items[marks[cell] - 1].count++;
         column->filled++;
     }
+    if (!sorted)
+        sort_values(builder, column, marks);
     if (marks)
         clear_marks(marks, column);
-    if (!sorted)
-        qsort(column->values.items, column->values.count, sizeof(ergo_occurrence), compare_values);
 }
 
 void ergo_replace_values(ergo_builder *builder, ergo_column *column, const uint32_t *cells,

@@ -28,7 +28,7 @@ static inline uint32_t ergo_column_row(const ergo_column *column, uint32_t cell)
 static inline const char *ergo_value_text(const ergo_builder *builder, const ergo_column *column,
                                           size_t index)
 {
-    return ergo_names_text(&builder->cells, column->values.items[index].cell);
+    return ergo_names_text(&builder->cells.texts, column->values.items[index].cell);
 }
 
 /* No value comes twice. */

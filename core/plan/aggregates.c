@@ -44,7 +44,20 @@ static ergo_value run_count_distinct(const ergo_arguments *in)
     return ergo_value_of(ERGO_NUMBER, (int64_t)keep_distinct(in));
 }
 
-/* The sum over `divisor`. Numbers and durations do not add up together. */
+ergo_value ergo_divide_sum(const ergo_sum *sum, ergo_term_kind kind, size_t divisor)
+{
+    const ergo_value total = kind == ERGO_MISSING ? ergo_missing() : ergo_sum_result(sum);
+    if (total.kind == ERGO_MISSING)
+        return total;
+    const ergo_value result =
+        ergo_number_divide(total, ergo_value_of(ERGO_NUMBER, (int64_t)divisor));
+    if (kind == ERGO_NUMBER)
+        return result;
+    const ergo_value rounded = ergo_number_round(result, 0);
+    return rounded.scale ? ergo_missing() : ergo_value_of(ERGO_DURATION, rounded.digits);
+}
+
+/* Numbers and durations do not add up together. */
 static ergo_value divided_sum(const ergo_value *values, size_t count, size_t divisor)
 {
     ergo_sum sum = {0};
@@ -53,15 +66,7 @@ static ergo_value divided_sum(const ergo_value *values, size_t count, size_t div
             return ergo_missing();
         ergo_sum_add(&sum, values[i]); /* A duration's milliseconds are its digits. */
     }
-    const ergo_value total = count ? ergo_sum_result(&sum) : ergo_missing();
-    if (total.kind == ERGO_MISSING)
-        return total;
-    const ergo_value result =
-        ergo_number_divide(total, ergo_value_of(ERGO_NUMBER, (int64_t)divisor));
-    if (values->kind == ERGO_NUMBER)
-        return result;
-    const ergo_value rounded = ergo_number_round(result, 0);
-    return rounded.scale ? ergo_missing() : ergo_value_of(ERGO_DURATION, rounded.digits);
+    return ergo_divide_sum(&sum, count ? values->kind : ERGO_MISSING, divisor);
 }
 
 static ergo_value run_sum(const ergo_arguments *in)
@@ -123,7 +128,7 @@ static ergo_value run_list(const ergo_arguments *in)
 static const ergo_function aggregates[] = {
     /* name, arguments, takes, gives, run, English, SQL and SPARQL */
     {"count", 0, 1, {ERGO_ANY_VALUE}, ERGO_NUMBERS, run_count,
-     "the number of %1", .is_aggregate = true,
+     "the number of %1", .is_aggregate = true, .keeps = ERGO_KEEPS_COUNT,
      .query = {"count(%1)", "COUNT(%1)"},
      .mixing = ERGO_KINDS_ADD},
     {"count_distinct", 1, 1, {ERGO_ANY_VALUE}, ERGO_NUMBERS, run_count_distinct,
@@ -131,19 +136,21 @@ static const ergo_function aggregates[] = {
      .query = {"count(DISTINCT %1)", "COUNT(DISTINCT %1)"},
      .mixing = ERGO_KINDS_ADD, .ignores_repeats = true},
     {"sum", 1, 1, {ERGO_AMOUNTS}, 0, run_sum, "the total %1", .is_aggregate = true,
+     .keeps = ERGO_KEEPS_SUM,
      .query = {"sum(%1)", "SUM(%1)"}},
     {"average", 1, 1, {ERGO_AMOUNTS}, 0, run_average, "the average %1", .is_aggregate = true,
+     .keeps = ERGO_KEEPS_SUM,
      .query = {"avg(%1)", "AVG(xsd:double(%1))"},
      .divides = true},
     {"median", 1, 1, {ERGO_AMOUNTS}, 0, run_median, "the median %1", .is_aggregate = true,
      .query = {"SELECT avg(value) FROM %1 WHERE place IN ((total + 1) / 2, total / 2 + 1)"},
      .divides = true},
     {"min", 1, 1, {ERGO_QUANTITIES}, 0, run_min,
-     "the lowest %1", .dated = "the earliest %1", .is_aggregate = true,
+     "the lowest %1", .dated = "the earliest %1", .is_aggregate = true, .keeps = ERGO_KEEPS_BEST,
      .query = {"min(%1)", "MIN(%1)"},
      .mixing = ERGO_KINDS_FIRST, .ignores_repeats = true},
     {"max", 1, 1, {ERGO_QUANTITIES}, 0, run_max,
-     "the highest %1", .dated = "the latest %1", .is_aggregate = true,
+     "the highest %1", .dated = "the latest %1", .is_aggregate = true, .keeps = ERGO_KEEPS_BEST,
      .query = {"max(%1)", "MAX(%1)"},
      .mixing = ERGO_KINDS_LAST, .ignores_repeats = true},
     {"list", 1, 1, {ERGO_ANY_VALUE}, ERGO_ANY_VALUE, run_list, "every %1", .is_aggregate = true,

@@ -4,8 +4,13 @@
 
 #include "core/plan/functions.h"
 
-static uint64_t hash_of(const ergo_graph *graph, ergo_value cell)
+static uint64_t hash_of(const ergo_graph *graph, const ergo_rows *rows, size_t row, size_t column)
 {
+    const uint32_t term = ergo_rows_term(rows, row, column);
+    const ergo_packed_table *table = ergo_packed_table_of(&graph->packed, term);
+    if (table && !table->is_named) /* Its name is its own, and need not be spelt. */
+        return ergo_hash(1, &term, sizeof term);
+    const ergo_value cell = ergo_rows_cell(graph, rows, row, column);
     char buffer[ERGO_FORMATTED_BYTES];
     const bool is_named = cell.term != ERGO_NONE && ERGO_KIND(cell.kind) & ERGO_TEXTS;
     const char *text =
@@ -19,7 +24,7 @@ ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_rows *rows)
     for (size_t row = 0; row < rows->count; row++) {
         uint64_t own = 0;
         for (size_t c = 0; c < rows->width; c++) {
-            const uint64_t cell = hash_of(graph, ergo_rows_cell(graph, rows, row, c));
+            const uint64_t cell = hash_of(graph, rows, row, c);
             digest.columns[c] += cell;
             own += cell;
         }

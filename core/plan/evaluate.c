@@ -1,6 +1,6 @@
 #include "core/plan/evaluate.h"
 
-#include "core/plan/tally.h"
+#include "core/plan/batch_tally.h"
 
 static bool bind_arguments(ergo_frame *frame, const ergo_expr *call)
 {
@@ -158,7 +158,11 @@ static const ergo_value *over_rows(ergo_run *run, const ergo_expr *aggregate)
     if (!rows)
         return result;
     ergo_tally tally = {.aggregate = aggregate};
-    if (ergo_frame_each(run, rows, tally_block, &tally))
+    ergo_batch batch;
+    const bool is_batch = ergo_batch_open(run, rows, &batch);
+    if (is_batch)
+        ergo_batch_tally(&batch, &(ergo_slots){.count = 1}, &(uint32_t){0}, &tally);
+    if (is_batch ? ergo_batch_close(&batch) : ergo_frame_each(run, rows, tally_block, &tally))
         result = ergo_tally_results(&tally, run, run->arena, 1);
     ergo_tally_free(&tally, run);
     ERGO_PUSH(run->arena, &run->memos, (ergo_memo){aggregate, result});

@@ -2,7 +2,8 @@
 
 #include "core/plan/sets.h"
 
-enum { BLOCK_ROWS = 1024 };
+/* Where a row leads to very many others, fewer rows make a block. */
+enum { BLOCK_ROWS = 1024, BLOCK_EDGES = 32768 };
 
 static const uint32_t *count_from(ergo_arena *arena, size_t first, size_t count)
 {
@@ -16,9 +17,11 @@ bool ergo_frame_each(ergo_run *run, const ergo_rows *rows,
                      bool (*work)(ergo_frame *frame, void *context), void *context)
 {
     bool going = true;
-    for (size_t first = 0; going && first < rows->count; first += BLOCK_ROWS) {
+    size_t most = run->graph->packed.rows ? 1 : BLOCK_ROWS;
+    for (size_t first = 0, count; going && first < rows->count; first += count) {
         ergo_arena scratch = {0};
-        const size_t count = ERGO_MIN(rows->count - first, BLOCK_ROWS), before = run->edges_touched;
+        count = ERGO_MIN(rows->count - first, most);
+        const size_t before = run->edges_touched;
         ergo_frame frame = {.run = run,
                             .scratch = &scratch,
                             .rows = rows,
@@ -28,7 +31,9 @@ bool ergo_frame_each(ergo_run *run, const ergo_rows *rows,
         going = !scratch.failed && work(&frame, context);
         run->arena->failed |= scratch.failed;
         ergo_arena_free(&scratch);
-        going &= ergo_run_charge(run, count - ERGO_MIN(run->edges_touched - before, count));
+        const size_t edges = run->edges_touched - before;
+        going &= ergo_run_charge(run, count - ERGO_MIN(edges, count));
+        most = edges > BLOCK_EDGES ? (most + 1) / 2 : ERGO_MIN(2 * most, BLOCK_ROWS);
     }
     return going;
 }
@@ -104,7 +109,8 @@ static bool add_ends(ergo_frame *frame, uint32_t start, ergo_hop hop, ergo_u32s 
             ERGO_PUSH(frame->scratch, ends, reached.items[i]);
         return true;
     }
-    const ergo_edges edges = ergo_graph_edges(frame->run->graph, start, hop.role);
+    ergo_edges edges = ergo_graph_edges(frame->run->graph, start, hop.role);
+    edges.count = frame->most_ends ? ERGO_MIN(edges.count, frame->most_ends) : edges.count;
     if (!ergo_run_charge(frame->run, ERGO_MAX(edges.count, 1)))
         return false;
     for (size_t e = 0; e < edges.count; e++)

@@ -28,6 +28,7 @@ typedef struct {
     const uint32_t *row;    /* [count] Rising. */
     const uint32_t *origin; /* [count] Its entry in the frame that this one was opened inside. */
     bool has_multiplied;    /* Some row may have several entries. */
+    size_t most_ends;       /* Unless it is 0, a hop that is bound takes only its first so many. */
     ERGO_VEC(ergo_binding) bindings;
     const ergo_measured *measured;
     size_t n_measured;

@@ -40,6 +40,14 @@ typedef enum {
     ERGO_KINDS_AS_TEXT,
 } ergo_mixing;
 
+/* What an aggregate must keep of a group's values as they come. */
+typedef enum {
+    ERGO_KEEPS_ALL,
+    ERGO_KEEPS_COUNT,
+    ERGO_KEEPS_SUM,
+    ERGO_KEEPS_BEST, /* What `run` gives for the best so far and the next. */
+} ergo_keeping;
+
 typedef struct {
     const char *name;
     uint8_t least, most; /* Arguments. */
@@ -62,6 +70,7 @@ typedef struct {
     ergo_period needs;  /* A date that is longer than this gives a missing value. */
     ergo_period period; /* Of the dates that it gives. */
     ergo_mixing mixing;
+    ergo_keeping keeps;
     bool divides;         /* Whole numbers may give a fraction. */
     bool ignores_repeats; /* An aggregate to which it is the same if a value comes twice. */
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "core/plan/batch_tally.h"
 #include "core/plan/evaluate.h"
 #include "core/plan/order.h"
-#include "core/plan/tally.h"
 
 typedef struct {
     ergo_run *run;
@@ -49,6 +49,48 @@ static bool group_block(ergo_frame *frame, void *context)
         if (!ergo_tally_add(&g->tallies.items[t], frame, groups))
             return false;
     return true;
+}
+
+typedef struct {
+    grouping *grouping;
+    ergo_slots slots;
+    uint32_t *groups; /* [slots] */
+} slotting;
+
+/* The frame's rows are the first of each slot. */
+static bool group_slots(ergo_frame *frame, void *context)
+{
+    const slotting *s = context;
+    const ergo_value **keys = ergo_evaluate_all(frame, s->grouping->operation->keys);
+    for (size_t i = 0; keys && i < frame->count; i++)
+        s->groups[s->slots.of_rows[s->slots.firsts.items[frame->row[i]]]] =
+            group_of(s->grouping, keys, i);
+    return keys != NULL;
+}
+
+static void group_batch(ergo_batch *batch, slotting *s)
+{
+    grouping *g = s->grouping;
+    s->groups = ERGO_NEW(&batch->scratch, uint32_t, s->slots.count);
+    const ergo_rows *firsts = ergo_rows_subset(&batch->scratch, batch->rows, &s->slots.firsts);
+    batch->has_stopped = !firsts || !ergo_frame_each(g->run, firsts, group_slots, s);
+    for (size_t t = 0; t < g->tallies.count && !batch->has_stopped; t++)
+        ergo_batch_tally(batch, &s->slots, s->groups, &g->tallies.items[t]);
+}
+
+static bool group_rows(grouping *g, const ergo_rows *input)
+{
+    ergo_batch batch;
+    if (ergo_batch_open(g->run, input, &batch)) {
+        slotting s = {.grouping = g};
+        const bool has_slots = ergo_slot_rows(&batch, g->operation->keys, &s.slots);
+        if (has_slots)
+            group_batch(&batch, &s);
+        const bool is_going = ergo_batch_close(&batch);
+        if (has_slots || !is_going)
+            return is_going;
+    }
+    return ergo_frame_each(g->run, input, group_block, g);
 }
 
 /* The frame's rows are the groups. */
@@ -121,7 +163,7 @@ const ergo_rows *ergo_run_aggregate(ergo_run *run, const ergo_operation *aggrega
     for (size_t m = 0; m < aggregate->outputs.count; m++)
         add_tallies(&g, aggregate->outputs.items[m].value);
     const bool grouped = (!wanted || ergo_rows_tuples(run, wanted, 0, g.keys.width, &g.keys)) &&
-                         ergo_frame_each(run, input, group_block, &g);
+                         group_rows(&g, input);
     const ergo_rows *rows = grouped && !run->arena->failed ? conclude(&g) : NULL;
     for (size_t t = 0; t < g.tallies.count; t++)
         ergo_tally_free(&g.tallies.items[t], run);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/store/spelt_terms.h"
+
 static const ergo_rows *keep(ergo_arena *arena, ergo_rows rows)
 {
     ergo_rows *kept = ERGO_NEW(arena, ergo_rows, 1);
@@ -73,6 +75,13 @@ ergo_cells *ergo_rows_choose(ergo_arena *arena, const ergo_rows *rows, const erg
     return arena->failed ? NULL : columns;
 }
 
+const ergo_rows *ergo_rows_subset(ergo_arena *arena, const ergo_rows *rows, const ergo_u32s *chosen)
+{
+    ergo_rows draft;
+    ergo_rows_choose(arena, rows, chosen, rows->width, &draft);
+    return ergo_rows_make(arena, draft);
+}
+
 typedef struct {
     const ergo_graph *graph;
     const ergo_rows *rows;
@@ -90,6 +99,9 @@ static int compare_rows(const void *first, const void *second, void *context)
     const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
     int order = rows->ranks ? compare_numbers(rows->ranks[a], rows->ranks[b]) : 0;
     for (size_t c = 0; !order && c < rows->width; c++) {
+        if (ergo_order_numbered_rows(s->graph, ergo_rows_term(rows, a, c),
+                                     ergo_rows_term(rows, b, c), &order))
+            continue;
         const ergo_value x = ergo_rows_cell(s->graph, rows, a, c);
         const ergo_value y = ergo_rows_cell(s->graph, rows, b, c);
         order = ergo_value_order(x, y);

@@ -50,6 +50,10 @@ const ergo_rows *ergo_rows_of_value(ergo_arena *arena, ergo_value value);
 ergo_cells *ergo_rows_choose(ergo_arena *arena, const ergo_rows *rows, const ergo_u32s *chosen,
                              size_t width, ergo_rows *draft);
 
+/* Only those rows. */
+const ergo_rows *ergo_rows_subset(ergo_arena *arena, const ergo_rows *rows,
+                                  const ergo_u32s *chosen);
+
 /* The rows' numbers in the order in which they are shown: by rank, then column by column. Only the
  * first `wanted` are listed. */
 ergo_u32s ergo_rows_in_order(ergo_arena *arena, const ergo_graph *graph, const ergo_rows *rows,

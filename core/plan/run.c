@@ -1,5 +1,6 @@
 #include "core/plan/run.h"
 
+#include "core/plan/batch_filter.h"
 #include "core/plan/evaluate.h"
 #include "core/plan/groups.h"
 #include "core/plan/order.h"
@@ -7,13 +8,6 @@
 #include "core/plan/windows.h"
 
 typedef ERGO_VEC(ergo_value) value_list;
-
-static const ergo_rows *choose(ergo_run *run, const ergo_rows *rows, const ergo_u32s *chosen)
-{
-    ergo_rows draft;
-    ergo_rows_choose(run->arena, rows, chosen, rows->width, &draft);
-    return ergo_rows_make(run->arena, draft);
-}
 
 static bool is_plain_set(const ergo_rows *rows)
 {
@@ -62,7 +56,7 @@ static const ergo_rows *without_repeats(ergo_run *run, const ergo_rows *rows)
         else if (at < kept.count && rows->ranks && rows->ranks[row] < rows->ranks[kept.items[at]])
             kept.items[at] = row;
     }
-    return choose(run, rows, &kept);
+    return ergo_rows_subset(run->arena, rows, &kept);
 }
 
 typedef struct {
@@ -116,7 +110,7 @@ static const ergo_rows *choose_by_term(ergo_run *run, const ergo_rows *rows, con
     for (uint32_t row = 0; row < rows->count; row++)
         if (ergo_u32s_has(set, ergo_rows_term(rows, row, 0)) == inside)
             ERGO_PUSH(run->arena, &chosen, row);
-    return ergo_run_charge(run, rows->count) ? choose(run, rows, &chosen) : NULL;
+    return ergo_run_charge(run, rows->count) ? ergo_rows_subset(run->arena, rows, &chosen) : NULL;
 }
 
 static ergo_u32s terms_of_column(ergo_run *run, const ergo_rows *rows, size_t column)
@@ -145,7 +139,7 @@ static const ergo_rows *follow_each_row(ergo_run *run, const ergo_operation *fol
         if (term != ERGO_NONE && !ergo_u32s_has(left_out, term))
             ERGO_PUSH(run->arena, &chosen, row);
     }
-    rows = rows ? choose(run, rows, &chosen) : NULL;
+    rows = rows ? ergo_rows_subset(run->arena, rows, &chosen) : NULL;
     return rows ? without_repeats(run, rows) : NULL;
 }
 
@@ -204,11 +198,20 @@ static const ergo_rows *filter_by_link(ergo_run *run, ergo_link_test link, const
 static const ergo_rows *run_filter(ergo_run *run, const ergo_operation *filter,
                                    const ergo_rows *input)
 {
+    const ergo_rows *rows;
+    if (ergo_batch_filter(run, input, filter->value, &rows))
+        return rows;
+    const bool is_denied = ergo_expr_is(filter->value, "not");
+    if (ergo_batch_linked_from(run, input, is_denied ? filter->value->args[0] : filter->value,
+                               &rows))
+        return rows ? choose_by_term(run, input, &rows->members, !is_denied) : NULL;
     ergo_link_test link;
     if (ergo_expr_link_test(filter->value, &link) && ergo_rows_are_distinct_terms(input))
         return filter_by_link(run, link, input);
     selection s = {.condition = filter->value};
-    return ergo_frame_each(run, input, filter_block, &s) ? choose(run, input, &s.chosen) : NULL;
+    return ergo_frame_each(run, input, filter_block, &s)
+               ? ergo_rows_subset(run->arena, input, &s.chosen)
+               : NULL;
 }
 
 static const ergo_rows *run_union(ergo_run *run, size_t width, const ergo_rows *a,
@@ -246,7 +249,16 @@ static const ergo_rows *run_match(ergo_run *run, size_t width, const ergo_rows *
         if ((ergo_tuples_find(&others, tuple) != ERGO_NONE) == matching)
             ERGO_PUSH(run->arena, &chosen, row);
     }
-    return choose(run, input, &chosen);
+    return ergo_rows_subset(run->arena, input, &chosen);
+}
+
+static const ergo_rows *run_limit(ergo_run *run, const ergo_operation *limit,
+                                  const ergo_rows *input)
+{
+    const ergo_rows *few;
+    if (!ergo_batch_shortlist(run, input, limit, &few))
+        few = input;
+    return few ? ergo_run_sort(run, limit, few) : NULL;
 }
 
 static const ergo_rows *run_on(ergo_run *run, const ergo_operation *operation,
@@ -270,8 +282,9 @@ static const ergo_rows *run_on(ergo_run *run, const ergo_operation *operation,
         return ergo_run_aggregate(run, operation, input, operation->other ? other : NULL);
     case ERGO_PROJECT:
         return run_project(run, operation, input);
-    case ERGO_SORT:
     case ERGO_LIMIT:
+        return run_limit(run, operation, input);
+    case ERGO_SORT:
         return ergo_run_sort(run, operation, input);
     case ERGO_SHARE:
     case ERGO_CHANGE:

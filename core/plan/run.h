@@ -36,12 +36,17 @@ static inline const void *ergo_run_recall(const ergo_run *run, const void *of)
     return NULL;
 }
 
+static inline bool ergo_run_is_cancelled(const ergo_run *run)
+{
+    return run->cancelled && atomic_load_explicit(run->cancelled, memory_order_relaxed);
+}
+
 /* False when the run must stop. */
 static inline bool ergo_run_charge(ergo_run *run, size_t edges)
 {
     run->edges_touched += edges;
     return run->edges_touched <= run->edge_budget && !run->arena->failed &&
-           !(run->cancelled && atomic_load_explicit(run->cancelled, memory_order_relaxed));
+           !ergo_run_is_cancelled(run);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/plan/tally.h"
 
+#include "core/plan/aggregates.h"
 #include "core/plan/evaluate.h"
 
 typedef ERGO_VEC(const uint32_t *) term_lists;
@@ -47,6 +48,53 @@ static const uint32_t *owners_of(ergo_tally *tally, const ergo_frame *frame, erg
     return owners ? owners : terms;
 }
 
+/* NULL when memory runs out. */
+static ergo_total *total_of(ergo_tally *tally, size_t group)
+{
+    const size_t count = ERGO_MAX(tally->totals.count, group + 1);
+    if (!ERGO_RESERVE(&tally->arena, &tally->totals, count - tally->totals.count))
+        return NULL;
+    tally->totals.count = count;
+    return &tally->totals.items[group];
+}
+
+void ergo_tally_put(ergo_tally *tally, uint32_t group, ergo_value value)
+{
+    const ergo_function *function = tally->aggregate->function;
+    if (function->keeps == ERGO_KEEPS_ALL) {
+        ERGO_PUSH(&tally->arena, &tally->values, value);
+        ERGO_PUSH(&tally->arena, &tally->groups, group);
+        return;
+    }
+    ergo_total *total = total_of(tally, group);
+    if (!total)
+        return;
+    total->one = total->count++ ? total->one : value;
+    if (function->keeps == ERGO_KEEPS_BEST) {
+        total->one =
+            function->run(&(ergo_arguments){(ergo_value[]){total->one, value}, .count = 2});
+    } else if (function->keeps == ERGO_KEEPS_SUM) {
+        total->one = total->one.kind == value.kind ? total->one : ergo_missing();
+        ergo_sum_add(&total->sum, value);
+    }
+}
+
+void ergo_tally_set_total(ergo_tally *tally, uint32_t group, size_t count, ergo_sum sum)
+{
+    ergo_total *total = total_of(tally, group);
+    if (total)
+        *total = (ergo_total){sum, ergo_value_of(ERGO_NUMBER, 0), count};
+}
+
+static ergo_value result_of(const ergo_function *function, const ergo_total *total)
+{
+    if (function->keeps != ERGO_KEEPS_SUM && function->keeps != ERGO_KEEPS_BEST)
+        return ergo_value_of(ERGO_NUMBER, (int64_t)total->count);
+    if (!total->count || function->keeps == ERGO_KEEPS_BEST)
+        return total->count ? total->one : ergo_missing();
+    return ergo_divide_sum(&total->sum, total->one.kind, function->divides ? total->count : 1);
+}
+
 bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *groups)
 {
     const ergo_expr *aggregate = tally->aggregate;
@@ -56,10 +104,15 @@ bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *
     if ((owner.path && !ergo_frame_bind(&frame, owner.path, owner.n_hops)) ||
         (argument && !ergo_bind_paths(&frame, argument)))
         return false;
-    const ergo_value *values = argument ? ergo_evaluate(&frame, argument) : NULL;
+    /* To count the ends of a path, their values need not be read. */
+    const uint32_t *ends =
+        argument && argument->n_hops && aggregate->function->keeps == ERGO_KEEPS_COUNT
+            ? ergo_frame_terms(&frame, argument, argument->n_hops)
+            : NULL;
+    const ergo_value *values = argument && !ends ? ergo_evaluate(&frame, argument) : NULL;
     const bool *passes =
         aggregate->where ? ergo_evaluate_condition(&frame, aggregate->where) : NULL;
-    if ((argument && !values) || (aggregate->where && !passes))
+    if ((argument && !values && !ends) || (aggregate->where && !passes))
         return false;
 
     const bool is_row = !owner.path || (!owner.n_hops && !owner.path->column &&
@@ -78,11 +131,10 @@ bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *
     for (size_t i = 0; i < frame.count; i++) {
         key[0] = groups ? groups[frame.origin[i]] : 0;
         if (key[0] == ERGO_NONE || owners[i] == ERGO_NONE || (passes && !passes[i]) ||
-            (values && !(takes & ERGO_KIND(values[i].kind))) ||
+            (ends && ends[i] == ERGO_NONE) || (values && !(takes & ERGO_KIND(values[i].kind))) ||
             (may_repeat && !is_first_time(tally, key, &places, i)))
             continue;
-        ERGO_PUSH(&tally->arena, &tally->values, values ? values[i] : ergo_missing());
-        ERGO_PUSH(&tally->arena, &tally->groups, key[0]);
+        ergo_tally_put(tally, key[0], values ? values[i] : ergo_missing());
     }
     return !tally->arena.failed;
 }
@@ -90,10 +142,17 @@ bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *
 const ergo_value *ergo_tally_results(ergo_tally *tally, ergo_run *run, ergo_arena *arena,
                                      size_t groups)
 {
+    const ergo_function *function = tally->aggregate->function;
+    ergo_value *results = ERGO_NEW(arena, ergo_value, groups);
+    if (function->keeps != ERGO_KEEPS_ALL || tally->totals.count) {
+        for (size_t g = 0; results && g < groups; g++)
+            results[g] = result_of(function, g < tally->totals.count ? &tally->totals.items[g]
+                                                                     : &(ergo_total){0});
+        return results;
+    }
     const size_t count = tally->values.count;
     size_t *ends = ERGO_NEW(&tally->arena, size_t, groups + 1);
     ergo_value *sorted = ERGO_NEW(&tally->arena, ergo_value, count);
-    ergo_value *results = ERGO_NEW(arena, ergo_value, groups);
     if (!ends || !sorted || !results)
         return NULL;
     for (size_t i = 0; i < count; i++)
@@ -103,7 +162,7 @@ const ergo_value *ergo_tally_results(ergo_tally *tally, ergo_run *run, ergo_aren
     for (size_t i = 0; i < count; i++)
         sorted[ends[tally->groups.items[i]]++] = tally->values.items[i];
     for (size_t g = 0, first = 0; g < groups; first = ends[g++])
-        results[g] = tally->aggregate->function->run(
+        results[g] = function->run(
             &(ergo_arguments){sorted + first, ends[g] - first, run->arena, &tally->arena});
     return results;
 }

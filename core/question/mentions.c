@@ -12,6 +12,7 @@
 #include "core/english/slips.h"
 #include "core/question/taught_words.h"
 #include "core/store/name_index.h"
+#include "core/store/spelt_terms.h"
 
 enum {
     MAX_NAME_WORDS = 24,
@@ -70,10 +71,10 @@ static bool same_but_for_possessive(const char *word, const char *name_word)
 }
 
 static ergo_fit whole_name_fit(ergo_arena *arena, const ergo_question *q, ergo_place place,
-                               const ergo_name *name)
+                               const char *name, bool is_alias)
 {
-    const ergo_words words = name_words(arena, q->graph, name);
-    if (name->alias || words.count != place.end - place.first)
+    const ergo_words words = ergo_words_split(arena, name, strlen(name));
+    if (is_alias || words.count != place.end - place.first)
         return ERGO_VARIANT;
     ergo_fit fit = ERGO_EXACT;
     for (size_t i = 0; i < words.count; i++) {
@@ -138,6 +139,20 @@ static void add_other_names(ergo_arena *arena, const ergo_question *q, ergo_ment
     }
 }
 
+/* "Sale 17", in a table too large for each row to have its name in the index. */
+static void add_numbered_rows(ergo_arena *arena, const ergo_question *q, ergo_mention *mention)
+{
+    const ergo_place place = mention->place;
+    ERGO_EACH (table, q->graph->packed.tables) {
+        const uint32_t row = ergo_find_numbered_row(
+            arena, q->graph, table, q->words.items + place.first, place.end - place.first);
+        if (row != ERGO_NONE)
+            add_candidate(
+                arena, mention, row,
+                whole_name_fit(arena, q, place, ergo_graph_term(q->graph, row).label, false));
+    }
+}
+
 /* Look up each run of `words`. With `corrected` set, only runs that hold one of those words. */
 static void link_whole_names(ergo_arena *arena, ergo_question *q, const ergo_word *words,
                              ergo_word_set corrected)
@@ -152,7 +167,9 @@ static void link_whole_names(ergo_arena *arena, ergo_question *q, const ergo_wor
                                                       strlen(words[first].folded) < 8)))
                 continue;
             const ergo_postings found = look_up(&q->graph->by_phrase, words + first, end - first);
-            if ((!found.count && end > first + MAX_OTHER_NAME_WORDS) ||
+            if (!corrected)
+                add_numbered_rows(arena, q, &mention);
+            if ((!found.count && !mention.candidates.count && end > first + MAX_OTHER_NAME_WORDS) ||
                 !has_content(q, mention.place))
                 continue;
             if (!corrected && end <= first + MAX_OTHER_NAME_WORDS)
@@ -160,8 +177,11 @@ static void link_whole_names(ergo_arena *arena, ergo_question *q, const ergo_wor
             for (size_t i = 0; i < found.count; i++) {
                 const ergo_name *name = &q->graph->names.items[found.items[i].name];
                 add_candidate(arena, &mention, name->term,
-                              corrected ? ERGO_MISSPELT
-                                        : whole_name_fit(arena, q, mention.place, name));
+                              corrected
+                                  ? ERGO_MISSPELT
+                                  : whole_name_fit(arena, q, mention.place,
+                                                   ergo_names_text(&q->graph->texts, name->text),
+                                                   name->alias));
             }
             add_mention(arena, q, mention);
         }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/base/activity.h"
 #include "core/base/utf8.h"
 #include "core/import/finish.h"
 #include "core/import/triples.h"
@@ -39,8 +40,12 @@ static ergo_status load(const ergo_places *places, const char *paths, ergo_graph
 
 ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err)
 {
-    return ergo_is_built_file(paths) ? learn(ergo_graph_map(paths, out, err), out, err)
-                                     : load(&(ergo_places){0}, paths, out, err);
+    ergo_activity_begin();
+    const ergo_status status = ergo_is_built_file(paths)
+                                   ? learn(ergo_graph_map(paths, out, err), out, err)
+                                   : load(&(ergo_places){0}, paths, out, err);
+    ergo_activity_end();
+    return status;
 }
 
 ergo_status ergo_graph_from_manifest(json_t *manifest, const char *place, ergo_graph **out,

@@ -12,6 +12,7 @@
 
 #include "core/base/file.h"
 #include "core/store/index.h"
+#include "core/store/packed_file.h"
 
 /* A small file cannot ask for much memory by naming one long text many times. */
 enum { SPARE_BYTES = 256 << 20, MEMORY_PER_BYTE = 64 };
@@ -119,6 +120,11 @@ static bool read_about(opener *o)
         !version[strspn(version, "0123456789abcdef")];
     for (size_t r = 0; valid && r < json_array_size(relations); r++)
         valid = read_relation(graph, json_array_get(relations, r));
+    json_t *packed = json_object_get(about, "packed");
+    if (valid && packed) {
+        char *arrays = section(o, "packed", 1, &size);
+        valid = !o->missing && ergo_packed_read(graph, packed, arrays, size);
+    }
     if (valid) {
         memcpy(graph->info.version, version, sizeof graph->info.version);
         graph->stated_names = (size_t)stated;
@@ -134,7 +140,7 @@ static bool map_names(opener *o)
     bool valid = MAP(o, "names", &graph->names) && graph->stated_names <= graph->names.count;
     for (size_t i = 0; valid && i < graph->names.count; i++) {
         const ergo_name *name = &graph->names.items[i];
-        valid = name->term < ergo_names_count(&graph->terms) &&
+        valid = name->term < ergo_graph_terms(graph) &&
                 name->text < ergo_names_count(&graph->texts) &&
                 (!i || i >= graph->stated_names || name[-1].term <= name->term);
     }
@@ -144,15 +150,17 @@ static bool map_names(opener *o)
 static bool map_edges(opener *o)
 {
     ergo_graph *graph = o->graph;
-    const size_t terms = ergo_names_count(&graph->terms), roles = 2 * graph->relations.count;
+    const size_t terms = ergo_graph_terms(graph), roles = 2 * graph->relations.count;
+    size_t count;
     const uint32_t *firsts = graph->first_edges =
-        section_of(o, "edges.starts", sizeof *firsts, terms + 1);
-    if (!firsts || firsts[0])
+        section(o, "edges.starts", sizeof *firsts, &count);
+    if (count <= ergo_names_count(&graph->terms) || count > terms + 1 || firsts[0])
         return false;
-    graph->edges = section_of(o, "edges", sizeof *graph->edges, firsts[terms]);
+    const uint32_t edged = graph->edged_terms = (uint32_t)count - 1;
+    graph->edges = section_of(o, "edges", sizeof *graph->edges, firsts[edged]);
     bool valid = graph->edges;
-    for (size_t term = 0; valid && term < terms; term++) {
-        valid = firsts[term] <= firsts[term + 1] && firsts[term + 1] <= firsts[terms];
+    for (size_t term = 0; valid && term < edged; term++) {
+        valid = firsts[term] <= firsts[term + 1] && firsts[term + 1] <= firsts[edged];
         uint64_t least = 0;
         for (size_t i = firsts[term]; valid && i < firsts[term + 1]; i++) {
             const ergo_edge edge = graph->edges[i];
@@ -216,7 +224,7 @@ static bool map_relations(opener *o)
                               .example = built->example};
         valid = it->kind < ERGO_MISSING && (it->twin < count || it->twin == ERGO_NONE) &&
                 it->triples <= UINT32_MAX && isfinite(it->least) && isfinite(it->most) &&
-                (it->example < ergo_names_count(&graph->terms) || it->example == ERGO_NONE);
+                (it->example < ergo_graph_terms(graph) || it->example == ERGO_NONE);
     }
     return valid;
 }
@@ -233,7 +241,7 @@ static bool map_classes(opener *o)
         valid = built->count <= left &&
                 (built->term == ERGO_NONE ? count == 1 : built->term < terms && built->count);
         for (size_t i = 0; valid && i < built->count; i++)
-            valid = members[i] < terms && (!i || members[i - 1] < members[i]);
+            valid = members[i] < ergo_graph_terms(graph) && (!i || members[i - 1] < members[i]);
         if (!valid)
             return false;
         ERGO_PUSH(

@@ -11,6 +11,8 @@ void ergo_graph_free(ergo_graph *graph)
         return;
     if (graph->mapping)
         munmap(graph->mapping, graph->mapped_bytes);
+    if (graph->packed.spellings)
+        munmap(graph->packed.spellings, graph->packed.spelling_bytes);
     json_decref(graph->about);
     ergo_arena_free(&graph->arena);
     free(graph);

@@ -6,7 +6,7 @@
 
 #include "core/store/value.h"
 
-enum { ERGO_MAX_INLINE_TRIPLES = 50000, ERGO_MAX_TRIPLES = 100000000 };
+enum { ERGO_MAX_INLINE_TRIPLES = 50000, ERGO_MAX_TRIPLES = 100000000, ERGO_MAX_CELLS = 400000000 };
 
 typedef struct ergo_graph ergo_graph;
 

@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "core/base/activity.h"
 #include "core/store/calendar.h"
 #include "core/store/labels.h"
 #include "core/store/literal.h"
 #include "core/store/name_index.h"
 #include "core/store/number.h"
+#include "core/store/packed_index.h"
 #include "core/store/schema.h"
 
 typedef void (*stage)(ergo_indexer *indexer);
@@ -39,10 +41,14 @@ static void count_facts(ergo_indexer *indexer)
 {
     ergo_graph *graph = indexer->graph;
     const uint32_t terms = ergo_names_count(&graph->terms);
-    graph->info.triples = graph->first_edges[terms] / 2;
+    graph->info.nodes = graph->info.triples = graph->packed.rows;
+    for (size_t i = 0; i < graph->first_edges[graph->edged_terms]; i++)
+        graph->info.triples += !ergo_role_is_inverse(graph->edges[i].role);
+    ERGO_EACH (column, graph->packed.columns)
+        graph->info.triples += ergo_count_packed_edges(graph, column);
     for (uint32_t term = 0; term < terms; term++)
-        graph->info.nodes +=
-            ergo_graph_has_edges(graph, term) && ergo_graph_kind(graph, term) == ERGO_NODE;
+        graph->info.nodes += graph->first_edges[term] < graph->first_edges[term + 1] &&
+                             ergo_graph_kind(graph, term) == ERGO_NODE;
     for (size_t r = 0; r < graph->relations.count; r++)
         graph->info.relations += graph->relations.items[r].meaning == ERGO_FACT;
 }
@@ -51,6 +57,7 @@ static ergo_status run_stages(ergo_graph *graph, const stage *stages, size_t cou
 {
     ergo_indexer indexer = {.graph = graph};
     for (size_t i = 0; i < count; i++) {
+        ergo_activity_show("indexing, step %zu of %zu", i + 1, count);
         stages[i](&indexer);
         graph->arena.failed |= indexer.scratch.failed;
         ergo_arena_free(&indexer.scratch);
@@ -66,14 +73,16 @@ static ergo_status run_stages(ergo_graph *graph, const stage *stages, size_t cou
 ergo_status ergo_graph_index(ergo_graph *graph, ergo_error *err)
 {
     static const stage stages[] = {
-        count_facts,          read_values,          ergo_caption_relations, ergo_describe_relations,
-        ergo_collect_classes, ergo_caption_classes, ergo_assign_labels,     ergo_index_names,
+        ergo_index_packed,       count_facts,          read_values,          ergo_caption_relations,
+        ergo_describe_relations, ergo_collect_classes, ergo_caption_classes, ergo_assign_labels,
+        ergo_index_names,
     };
     return run_stages(graph, stages, ERGO_COUNT(stages), err);
 }
 
 ergo_status ergo_graph_caption(ergo_graph *graph, ergo_error *err)
 {
-    static const stage stages[] = {count_facts, ergo_caption_relations, ergo_caption_classes};
+    static const stage stages[] = {ergo_index_packed, count_facts, ergo_caption_relations,
+                                   ergo_caption_classes};
     return run_stages(graph, stages, ERGO_COUNT(stages), err);
 }

@@ -19,7 +19,7 @@ typedef struct {
 /* Derive everything. ERGO_TOO_LONG when subclasses nest too deeply. */
 ergo_status ergo_graph_index(ergo_graph *graph, ergo_error *err);
 
-/* Only what a built file leaves out: captions and sizes. */
+/* Only what a built file leaves out: captions, sizes, and the indexes of packed tables. */
 ergo_status ergo_graph_caption(ergo_graph *graph, ergo_error *err);
 
 /* Whether subclasses nest so deeply that listing each class's members was given up. */
@@ -32,6 +32,13 @@ static inline bool ergo_classes_too_deep(const ergo_indexer *indexer)
 static inline size_t ergo_schema_bytes(const ergo_graph *graph)
 {
     return 4 * graph->relations.count * graph->relations.count / 8 + 1;
+}
+
+/* Note that some term has both roles. */
+static inline void ergo_schema_allow(ergo_graph *graph, uint32_t role, uint32_t other_role)
+{
+    const size_t bit = (size_t)role * 2 * graph->relations.count + other_role;
+    graph->schema[bit / 8] |= (uint8_t)(1u << bit % 8);
 }
 
 #endif

@@ -147,7 +147,7 @@ void ergo_assign_labels(ergo_indexer *indexer)
         return;
     memset(graph->labels, 0xFF, terms * sizeof *graph->labels);
     for (size_t i = 0; i < graph->stated_names; i++)
-        if (!graph->names.items[i].alias)
+        if (!graph->names.items[i].alias && graph->names.items[i].term < terms)
             graph->labels[graph->names.items[i].term] = graph->names.items[i].text;
     ergo_chars buffer = {0};
     for (uint32_t term = 0; term < terms; term++) {

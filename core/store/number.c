@@ -2,7 +2,6 @@
  * fields. The work is done in 128 bits, where two such numbers always fit at one scale. */
 #include "core/store/number.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,12 +9,28 @@
 
 __extension__ typedef __int128 wide;
 
-static int64_t power_of_ten(unsigned exponent)
+int64_t ergo_power_of_ten(unsigned exponent)
 {
-    int64_t power = 1;
-    while (exponent--)
-        power *= 10;
-    return power;
+    static const int64_t powers[ERGO_MAX_SCALE + 1] = {1,
+                                                       10,
+                                                       100,
+                                                       1000,
+                                                       10000,
+                                                       100000,
+                                                       1000000,
+                                                       10000000,
+                                                       100000000,
+                                                       1000000000,
+                                                       10000000000,
+                                                       100000000000,
+                                                       1000000000000,
+                                                       10000000000000,
+                                                       100000000000000,
+                                                       1000000000000000,
+                                                       10000000000000000,
+                                                       100000000000000000,
+                                                       1000000000000000000};
+    return powers[exponent];
 }
 
 static ergo_value inexact(long double real)
@@ -34,24 +49,40 @@ static bool is_exact(ergo_value number)
 
 static long double widen(ergo_value number)
 {
-    return is_exact(number) ? (long double)number.digits / (long double)power_of_ten(number.scale)
-                            : (long double)number.real;
+    return is_exact(number)
+               ? (long double)number.digits / (long double)ergo_power_of_ten(number.scale)
+               : (long double)number.real;
 }
 
-static ergo_value decimal(wide digits, unsigned scale)
+ergo_value ergo_number_decimal(int64_t digits, unsigned scale)
 {
     for (; scale && digits % 10 == 0; scale--)
         digits /= 10;
-    if (scale > ERGO_MAX_SCALE || digits > INT64_MAX || digits < INT64_MIN)
+    if (scale > ERGO_MAX_SCALE)
         return inexact((long double)digits / powl(10, scale));
-    ergo_value number = ergo_value_of(ERGO_NUMBER, (int64_t)digits);
+    ergo_value number = ergo_value_of(ERGO_NUMBER, digits);
     number.scale = (uint8_t)scale;
     return number;
 }
 
+bool ergo_number_digits(ergo_value number, unsigned scale, int64_t *out)
+{
+    return number.scale <= scale && scale <= ERGO_MAX_SCALE &&
+           !__builtin_mul_overflow(number.digits, ergo_power_of_ten(scale - number.scale), out) &&
+           *out != INT64_MIN;
+}
+
+static ergo_value decimal(wide digits, unsigned scale)
+{
+    for (; digits != (int64_t)digits && scale && digits % 10 == 0; scale--)
+        digits /= 10;
+    return digits == (int64_t)digits ? ergo_number_decimal((int64_t)digits, scale)
+                                     : inexact((long double)digits / powl(10, scale));
+}
+
 static wide at_scale(ergo_value number, unsigned scale)
 {
-    return (wide)number.digits * power_of_ten(scale - number.scale);
+    return (wide)number.digits * ergo_power_of_ten(scale - number.scale);
 }
 
 /* False if the text is no number, or has too many digits to be exact. */
@@ -88,8 +119,24 @@ static bool parse_exact(const char *text, ergo_value *out)
     return out->kind == ERGO_NUMBER && is_exact(*out);
 }
 
+bool ergo_whole_parse(const char *text, int64_t *out)
+{
+    enum { MOST_DIGITS = 15 };
+    int64_t number = 0;
+    size_t size = 0;
+    for (; size < MOST_DIGITS && text[size] >= '0' && text[size] <= '9'; size++)
+        number = 10 * number + (text[size] - '0');
+    *out = number;
+    return size && !text[size] && (*text != '0' || size == 1);
+}
+
 bool ergo_number_parse(const char *text, ergo_value *out)
 {
+    int64_t whole;
+    if (ergo_whole_parse(text, &whole)) {
+        *out = ergo_value_of(ERGO_NUMBER, whole);
+        return true;
+    }
     if (parse_exact(text, out))
         return true;
     if (!*text || text[strspn(text, "0123456789+-.eE")])
@@ -114,13 +161,18 @@ void ergo_number_format(ergo_value number, char text[ERGO_FORMATTED_BYTES])
         format_shortest(ergo_number_to_double(number), text);
         return;
     }
-    const uint64_t size = number.digits < 0 ? -(uint64_t)number.digits : (uint64_t)number.digits;
-    const uint64_t unit = (uint64_t)power_of_ten(number.scale);
-    const int whole = snprintf(text, ERGO_FORMATTED_BYTES, "%s%" PRIu64,
-                               number.digits < 0 ? "-" : "", size / unit);
-    if (number.scale)
-        snprintf(text + whole, ERGO_FORMATTED_BYTES - (size_t)whole, ".%0*" PRIu64,
-                 (int)ERGO_MIN(number.scale, ERGO_MAX_SCALE), size % unit);
+    /* Backwards from the last digit. snprintf() would take a third of a large table's load. */
+    char digits[ERGO_FORMATTED_BYTES], *const end = digits + sizeof digits, *at = end;
+    uint64_t rest = number.digits < 0 ? -(uint64_t)number.digits : (uint64_t)number.digits;
+    *--at = '\0';
+    for (unsigned place = 0; rest || place <= number.scale; place++, rest /= 10) {
+        if (place && place == number.scale)
+            *--at = '.';
+        *--at = (char)('0' + rest % 10);
+    }
+    if (number.digits < 0)
+        *--at = '-';
+    memcpy(text, at, (size_t)(end - at));
 }
 
 ergo_value ergo_number_from_double(double real)
@@ -136,7 +188,7 @@ double ergo_number_to_double(ergo_value number)
     /* Two doubles that are exact have a quotient that is rounded once. */
     const int64_t most = INT64_C(1) << 53;
     if (is_exact(number) && number.digits < most && number.digits > -most)
-        return (double)number.digits / (double)power_of_ten(number.scale);
+        return (double)number.digits / (double)ergo_power_of_ten(number.scale);
     return (double)widen(number);
 }
 
@@ -159,6 +211,8 @@ static bool are_close(ergo_value a, ergo_value b)
 
 int ergo_number_compare(ergo_value a, ergo_value b)
 {
+    if (is_exact(a) && a.scale == b.scale)
+        return (a.digits > b.digits) - (a.digits < b.digits);
     if ((!is_exact(a) || !is_exact(b)) && are_close(a, b)) {
         a = ergo_number_tidy(a);
         b = ergo_number_tidy(b);
@@ -198,7 +252,7 @@ ergo_value ergo_number_divide(ergo_value a, ergo_value b)
     if (widen(b) == 0)
         return ergo_missing();
     if (is_exact(a) && is_exact(b)) {
-        const wide scaled = (wide)a.digits * power_of_ten(ERGO_MAX_SCALE);
+        const wide scaled = (wide)a.digits * ergo_power_of_ten(ERGO_MAX_SCALE);
         if (scaled % b.digits == 0)
             return decimal(scaled / b.digits, (unsigned)(ERGO_MAX_SCALE + a.scale - b.scale));
     }
@@ -222,12 +276,12 @@ ergo_value ergo_number_round(ergo_value number, int64_t places)
     if (places < 0 || places > ERGO_MAX_SCALE)
         return ergo_missing();
     if (!is_exact(number)) {
-        const long double unit = (long double)power_of_ten((unsigned)places);
+        const long double unit = (long double)ergo_power_of_ten((unsigned)places);
         return ergo_number_tidy(inexact(roundl(widen(number) * unit) / unit));
     }
     if (number.scale <= places)
         return number;
-    const wide unit = power_of_ten(number.scale - (unsigned)places);
+    const wide unit = ergo_power_of_ten(number.scale - (unsigned)places);
     return decimal((number.digits + (number.digits < 0 ? -unit : unit) / 2) / unit,
                    (unsigned)places);
 }
@@ -237,7 +291,7 @@ void ergo_sum_add(ergo_sum *sum, ergo_value number)
     const unsigned scale = is_exact(number) ? ERGO_MAX(sum->scale, number.scale) : sum->scale;
     wide digits;
     if (is_exact(number) &&
-        !__builtin_mul_overflow(sum->digits, power_of_ten(scale - sum->scale), &digits) &&
+        !__builtin_mul_overflow(sum->digits, ergo_power_of_ten(scale - sum->scale), &digits) &&
         !__builtin_add_overflow(digits, at_scale(number, scale), &digits)) {
         sum->digits = digits;
         sum->scale = scale;

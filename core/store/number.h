@@ -7,6 +7,19 @@
 
 /* An optional sign, digits with an optional point, and an optional exponent. */
 bool ergo_number_parse(const char *text, ergo_value *out);
+
+/* The same, for a number from 0 of up to 15 digits, written as ergo_number_format() writes it. */
+bool ergo_whole_parse(const char *text, int64_t *out);
+
+/* Up to ERGO_MAX_SCALE. */
+int64_t ergo_power_of_ten(unsigned exponent);
+
+/* `digits` / 10^`scale`. */
+ergo_value ergo_number_decimal(int64_t digits, unsigned scale);
+
+/* The number's digits at a scale. False if it is inexact, has more places, or would not fit. */
+bool ergo_number_digits(ergo_value number, unsigned scale, int64_t *out);
+
 void ergo_number_format(ergo_value number, char text[ERGO_FORMATTED_BYTES]);
 
 /* The shortest decimal that reads back as `real`. */

@@ -191,6 +191,11 @@ static void write_name(exporter *e, ergo_term subject, const char *predicate, co
     write_triple(e, subject, predicate, (ergo_term){.kind = ERGO_STRING, .label = name});
 }
 
+static bool has_label(const ergo_graph *graph, uint32_t term)
+{
+    return !ergo_graph_lists(graph, term) || graph->labels[term] != ERGO_NONE;
+}
+
 static void write_relations(exporter *e)
 {
     const ergo_graph *graph = e->graph;
@@ -203,7 +208,7 @@ static void write_relations(exporter *e)
         e->type = strcmp(e->predicates[r], ERGO_RDF_TYPE) == 0 ? r : e->type;
         const uint32_t node = ergo_graph_find(graph, &e->arena, ERGO_NODE, term.id);
         if (relation->triples && !ergo_is_schema_iri(term.id) &&
-            (node == ERGO_NONE || graph->labels[node] == ERGO_NONE))
+            (node == ERGO_NONE || !has_label(graph, node)))
             write_name(e, term, ERGO_RDF_LABEL, term.label);
         if (relation->definition)
             write_name(e, term, "<http://www.w3.org/2000/01/rdf-schema#isDefinedBy>",
@@ -217,12 +222,13 @@ static void write_terms(exporter *e)
     size_t name = 0;
     for (uint32_t t = 0; t < ergo_graph_terms(graph) && is_going(e); t++) {
         const ergo_term term = ergo_graph_term(graph, t);
-        if (term.kind == ERGO_NODE && graph->labels[t] != ERGO_NONE)
+        if (term.kind == ERGO_NODE && has_label(graph, t))
             write_name(e, term, ERGO_RDF_LABEL, term.label);
         for (; name < graph->stated_names && graph->names.items[name].term == t; name++) {
             const ergo_name *it = &graph->names.items[name];
-            if (it->alias && it->text != graph->labels[t])
-                write_name(e, term, ERGO_RDF_ALIAS, ergo_names_text(&graph->texts, it->text));
+            const char *text = ergo_names_text(&graph->texts, it->text);
+            if (it->alias && (!has_label(graph, t) || strcmp(text, term.label) != 0))
+                write_name(e, term, ERGO_RDF_ALIAS, text);
         }
         ERGO_EACH_ROLE (edges, graph, t)
             for (size_t i = 0; edges.role % 2 == 0 && i < edges.count; i++)

@@ -5,6 +5,7 @@
 
 #include "core/english/nouns.h"
 #include "core/store/name_index.h"
+#include "core/store/spelt_terms.h"
 
 enum { MAX_LABEL_BYTES = 60, MAX_NAMESAKES = 8, MAX_TRIED = 64, MAX_CLASSES = 4096 };
 
@@ -24,7 +25,9 @@ static bool is_nameable(ergo_arena *arena, const ergo_graph *graph, uint32_t ter
     const ergo_words words = ergo_words_split(arena, label, strlen(label));
     const ergo_postings found =
         ergo_postings_find(&graph->by_phrase, words.items, words.count, MAX_NAMESAKES);
-    bool finds = false;
+    const ergo_packed_table *table = ergo_packed_table_of(&graph->packed, term);
+    bool finds =
+        table && ergo_find_numbered_row(arena, graph, table, words.items, words.count) == term;
     for (size_t i = 0; i < found.count; i++) {
         const uint32_t other = graph->names.items[found.items[i].name].term;
         if (other != term && ergo_graph_kind(graph, other) == ERGO_NODE)

@@ -7,6 +7,7 @@
 #include "core/base/file.h"
 #include "core/store/built.h"
 #include "core/store/index.h"
+#include "core/store/packed_file.h"
 
 typedef struct {
     const char *tag;
@@ -91,10 +92,12 @@ static char *about_text(const ergo_graph *graph)
                                  (json_int_t)it->unread_amounts, "scale", it->scale);
         json_array_append_new(relations, json);
     }
-    const bool whole = json_array_size(relations) == graph->relations.count;
-    json_t *about =
-        json_pack("{ss sI so sO}", "version", graph->info.version, "stated_names",
-                  (json_int_t)graph->stated_names, "relations", relations, "reading", graph->about);
+    json_t *packed = graph->packed.tables.count ? ergo_packed_to_json(&graph->packed) : NULL;
+    const bool whole = json_array_size(relations) == graph->relations.count &&
+                       (packed || !graph->packed.tables.count);
+    json_t *about = json_pack("{ss sI so sO so*}", "version", graph->info.version, "stated_names",
+                              (json_int_t)graph->stated_names, "relations", relations, "reading",
+                              graph->about, "packed", packed);
     char *text = about && whole ? json_dumps(about, JSON_COMPACT) : NULL;
     json_decref(about);
     return text;
@@ -133,6 +136,8 @@ static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const
             ERGO_PUSH(arena, &members, class->members.items[i]);
     }
     const size_t terms = ergo_names_count(&graph->terms);
+    const size_t edged = graph->edged_terms;
+    const ergo_chars packed = ergo_packed_arrays(arena, &graph->packed);
     const part parts[] = {
         {"about", about, strlen(about)},
         ARRAY("terms", graph->terms.bytes),
@@ -140,8 +145,8 @@ static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const
         ARRAY("texts", graph->texts.bytes),
         ARRAY("texts.starts", graph->texts.starts),
         ARRAY("names", graph->names),
-        {"edges", graph->edges, graph->first_edges[terms] * sizeof *graph->edges},
-        {"edges.starts", graph->first_edges, (terms + 1) * sizeof *graph->first_edges},
+        {"edges", graph->edges, graph->first_edges[edged] * sizeof *graph->edges},
+        {"edges.starts", graph->first_edges, (edged + 1) * sizeof *graph->first_edges},
 
         ARRAY("terms.slots", graph->terms.slots),
         {"labels", graph->labels, terms * sizeof *graph->labels},
@@ -156,9 +161,11 @@ static ergo_status write_graph(ergo_arena *arena, const ergo_graph *graph, const
         ARRAY("words.starts", graph->vocabulary.starts),
         ARRAY("words.slots", graph->vocabulary.slots),
         ARRAY("spellings", graph->spellings),
+
+        ARRAY("packed", packed), /* Last, so that it can be left off. */
     };
-    return write_parts(arena, parts, ERGO_COUNT(parts), path, ergo_graph_audience(graph, path),
-                       err);
+    return write_parts(arena, parts, ERGO_COUNT(parts) - !graph->packed.tables.count, path,
+                       ergo_graph_audience(graph, path), err);
 }
 
 ergo_status ergo_graph_save(const ergo_graph *graph, const char *path, ergo_error *err)

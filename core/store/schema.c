@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/store/labels.h"
+#include "core/store/packed_index.h"
 
 typedef struct {
     size_t of_kind[ERGO_MISSING], ordered, temporal;
@@ -16,31 +17,75 @@ static void note_period(ergo_relation *relation, ergo_value date)
             (uint8_t)(1u << date.period | (date.offset == ERGO_NO_OFFSET ? 0 : ERGO_HAS_OFFSETS));
 }
 
-static void count_objects(const ergo_graph *graph, ergo_relation *relation, tally *t, uint32_t term,
-                          ergo_edges edges)
+/* So many triples have this object. */
+static void count_object(const ergo_graph *graph, ergo_relation *relation, tally *t,
+                         uint32_t object, size_t times)
 {
-    relation->triples += edges.count;
-    if (!(relation->holders[0] & (relation->holders[0] - 1))) /* One from the later half. */
+    const double value = ergo_graph_rough_number(graph, object);
+    const ergo_term_kind kind = ergo_graph_kind(graph, object);
+    const bool is_whole = !ergo_graph_lists(graph, object) || value == floor(value);
+    relation->triples += times;
+    relation->kinds |= ERGO_KIND(kind);
+    if ((t->of_kind[kind] += times) > t->of_kind[relation->kind])
+        relation->kind = kind;
+    if (kind == ERGO_DATE)
+        note_period(relation, ergo_graph_value(graph, object));
+    else if (!is_whole)
+        relation->periods |= ERGO_HAS_FRACTIONS;
+    if (!ergo_graph_is_ordered(graph, object))
+        return;
+    relation->least = t->ordered ? ERGO_MIN(relation->least, value) : value;
+    relation->most = t->ordered ? ERGO_MAX(relation->most, value) : value;
+    t->ordered += times;
+    if (kind == ERGO_DATE || kind == ERGO_TIME ||
+        (kind == ERGO_NUMBER && value >= 1000 && value <= 2100 && is_whole))
+        t->temporal += times;
+}
+
+/* The example is one from the later half of the subjects. */
+static void count_subject(ergo_relation *relation, uint32_t term)
+{
+    relation->holders[0]++;
+    if (!(relation->holders[0] & (relation->holders[0] - 1)))
         relation->example = term;
-    for (size_t i = 0; i < edges.count; i++) {
-        const uint32_t object = ergo_edges_end(edges, i);
-        const double value = graph->values[object];
-        const ergo_term_kind kind = ergo_graph_kind(graph, object);
-        relation->kinds |= ERGO_KIND(kind);
-        if (++t->of_kind[kind] > t->of_kind[relation->kind])
-            relation->kind = kind;
-        if (kind == ERGO_DATE)
-            note_period(relation, ergo_graph_value(graph, object));
-        else if (value != floor(value))
-            relation->periods |= ERGO_HAS_FRACTIONS;
-        if (!ergo_graph_is_ordered(graph, object))
+}
+
+static void survey_column(ergo_graph *graph, tally *tallies, const ergo_packed_column *column)
+{
+    ergo_relation *relation = &graph->relations.items[column->relation];
+    const ergo_codes *codes = &graph->packed.codes.items[column->codes];
+    const ergo_packed_table *table = &graph->packed.tables.items[codes->table];
+    relation->holders[1] = 0;
+    for (uint32_t code = 0; code < codes->count; code++) {
+        const uint32_t object = ergo_code_term(column, code), rows = ergo_code_rows(codes, code);
+        if (object == ERGO_NONE || !rows)
             continue;
-        relation->least = t->ordered ? fmin(relation->least, value) : value;
-        relation->most = t->ordered ? fmax(relation->most, value) : value;
-        t->ordered++;
-        t->temporal +=
-            kind == ERGO_DATE || kind == ERGO_TIME ||
-            (kind == ERGO_NUMBER && value >= 1000 && value <= 2100 && value == floor(value));
+        count_object(graph, relation, &tallies[column->relation], object, rows);
+        relation->holders[1]++;
+    }
+    if (relation->triples == table->rows) {
+        relation->holders[0] = table->rows;
+        relation->example = table->first + (1u << (31 - __builtin_clz(table->rows))) - 1;
+    }
+    for (uint32_t row = 0; relation->triples < table->rows && row < table->rows; row++)
+        if (ergo_code_term(column, ergo_code_at(codes, row)) != ERGO_NONE)
+            count_subject(relation, table->first + row);
+    if (relation->triples)
+        ergo_schema_allow(graph, ergo_role(column->relation, true),
+                          ergo_role(column->relation, true));
+}
+
+static void survey_packed(ergo_indexer *indexer, tally *tallies)
+{
+    ergo_graph *graph = indexer->graph;
+    ERGO_EACH (column, graph->packed.columns)
+        survey_column(graph, tallies, column);
+    ERGO_EACH (table, graph->packed.tables) {
+        ergo_relation *type = &graph->relations.items[table->type];
+        count_object(graph, type, &tallies[table->type], table->class, table->rows);
+        type->holders[0] += table->rows;
+        type->example = type->example == ERGO_NONE ? table->first : type->example;
+        ergo_pair_row_roles(indexer, table);
     }
 }
 
@@ -48,23 +93,25 @@ static void survey_term(ergo_indexer *indexer, tally *tallies, ergo_u32s *roles,
 {
     ergo_graph *graph = indexer->graph;
     roles->count = 0;
-    ERGO_EACH_ROLE (run, graph, term) {
-        const uint32_t role = run.role;
-        ergo_relation *relation = &graph->relations.items[role / 2];
-        relation->holders[role % 2]++;
-        if (role % 2 == 0)
-            count_objects(graph, relation, &tallies[role / 2], term, run);
-        ERGO_PUSH(&indexer->scratch, roles, role);
+    for (ergo_edges edges = ergo_graph_listed_edges(graph, term, 0); edges.count;
+         edges = ergo_graph_listed_edges(graph, term, edges.role + 1)) {
+        const uint32_t r = ergo_role_relation(edges.role);
+        ergo_relation *relation = &graph->relations.items[r];
+        ERGO_PUSH(&indexer->scratch, roles, edges.role);
+        if (ergo_role_is_inverse(edges.role)) {
+            relation->holders[1]++;
+            continue;
+        }
+        count_subject(relation, term);
+        for (size_t i = 0; i < edges.count; i++)
+            count_object(graph, relation, &tallies[r], ergo_edges_end(edges, i), 1);
     }
     /* That a year and a page count can both be 1984 says nothing about the schema. */
     const bool coincidental = ergo_graph_is_ordered(graph, term);
     for (size_t i = 0; i < roles->count; i++)
-        for (size_t j = 0; j < roles->count; j++) {
-            const size_t bit =
-                (size_t)roles->items[i] * 2 * graph->relations.count + roles->items[j];
+        for (size_t j = 0; j < roles->count; j++)
             if (i == j || !coincidental)
-                graph->schema[bit / 8] |= (uint8_t)(1u << bit % 8);
-        }
+                ergo_schema_allow(graph, roles->items[i], roles->items[j]);
 }
 
 /* Whether `other` holds exactly the reverse of each triple of `relation`. */
@@ -118,8 +165,9 @@ void ergo_describe_relations(ergo_indexer *indexer)
     for (size_t r = 0; r < count; r++)
         graph->relations.items[r].twin = graph->relations.items[r].example = ERGO_NONE;
     ergo_u32s roles = {0};
-    for (uint32_t term = 0; term < ergo_names_count(&graph->terms); term++)
+    for (uint32_t term = 0; term < graph->edged_terms; term++)
         survey_term(indexer, tallies, &roles, term);
+    survey_packed(indexer, tallies);
     for (uint32_t r = 0; r < count; r++) {
         ergo_relation *relation = &graph->relations.items[r];
         const ergo_meaning meaning = relation->meaning;
@@ -158,7 +206,7 @@ static void add_class(ergo_indexer *indexer, uint32_t term, uint32_t *visited_by
     ERGO_PUSH(&indexer->scratch, pending, term);
     while (pending->count) {
         const uint32_t next = pending->items[--pending->count];
-        if (visited_by[next] == term + 1)
+        if (!ergo_graph_lists(graph, next) || visited_by[next] == term + 1)
             continue;
         visited_by[next] = term + 1;
         indexer->class_work++;

@@ -2,14 +2,33 @@
 
 #include <string.h>
 
+#include "core/store/number.h"
+#include "core/store/spelt_terms.h"
+
+static const char *label_of(const ergo_graph *graph, uint32_t term)
+{
+    if (ergo_graph_lists(graph, term))
+        return graph->labels[term] == ERGO_NONE
+                   ? ergo_names_text(&graph->terms, term) + 1
+                   : ergo_names_text(&graph->texts, graph->labels[term]);
+    const ergo_packed_table *table = ergo_packed_table_of(&graph->packed, term);
+    return table ? ergo_row_label(graph, table, term) : ergo_spell_term(graph, term) + 1;
+}
+
+double ergo_graph_rough_number(const ergo_graph *graph, uint32_t term)
+{
+    if (ergo_graph_lists(graph, term))
+        return graph->values[term];
+    return ergo_graph_kind(graph, term) == ERGO_NUMBER
+               ? (double)ergo_packed_term_number(&graph->packed, term)
+               : 0;
+}
+
 ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term)
 {
     const ergo_term_kind kind = ergo_graph_kind(graph, term);
-    const char *text = ergo_names_text(&graph->terms, term) + 1;
-    const uint32_t label = graph->labels[term];
-    return (ergo_term){kind, kind == ERGO_NODE ? text : NULL,
-                       label == ERGO_NONE ? text : ergo_names_text(&graph->texts, label),
-                       graph->values[term]};
+    return (ergo_term){kind, kind == ERGO_NODE ? ergo_graph_spelling(graph, term) + 1 : NULL,
+                       label_of(graph, term), ergo_graph_rough_number(graph, term)};
 }
 
 ergo_value ergo_graph_value(const ergo_graph *graph, uint32_t term)
@@ -17,11 +36,15 @@ ergo_value ergo_graph_value(const ergo_graph *graph, uint32_t term)
     if (term == ERGO_NONE)
         return ergo_missing();
     const ergo_term_kind kind = ergo_graph_kind(graph, term);
-    const char *text = kind == ERGO_NODE ? ergo_graph_term(graph, term).label
-                                         : ergo_names_text(&graph->terms, term) + 1;
     ergo_value value;
-    if (!ergo_value_parse(kind, text, &value))
-        value = ergo_string(text); /* Such as a date of 31 February. */
+    if (kind == ERGO_NUMBER && !ergo_graph_lists(graph, term)) {
+        value = ergo_value_of(kind, ergo_packed_term_number(&graph->packed, term));
+    } else {
+        const char *text =
+            kind == ERGO_NODE ? label_of(graph, term) : ergo_names_text(&graph->terms, term) + 1;
+        if (!ergo_value_parse(kind, text, &value))
+            value = ergo_string(text); /* Such as a date of 31 February. */
+    }
     value.term = term;
     return value;
 }
@@ -39,56 +62,20 @@ uint32_t ergo_graph_find(const ergo_graph *graph, ergo_arena *arena, ergo_term_k
 
 uint32_t ergo_graph_find_spelt(const ergo_graph *graph, const char *spelling)
 {
-    return ergo_names_find(&graph->terms, spelling, strlen(spelling));
+    int64_t number;
+    uint32_t term = ERGO_NONE;
+    if (*spelling == '0' + ERGO_NODE && graph->packed.rows)
+        term = ergo_find_row(graph, spelling + 1);
+    else if (*spelling == '0' + ERGO_NUMBER && graph->packed.numbers &&
+             ergo_whole_parse(spelling + 1, &number))
+        term = ergo_packed_number_term(&graph->packed, number);
+    return term == ERGO_NONE ? ergo_names_find(&graph->terms, spelling, strlen(spelling)) : term;
 }
 
 const char *ergo_graph_spelling(const ergo_graph *graph, uint32_t term)
 {
-    return ergo_names_text(&graph->terms, term);
-}
-
-/* The first edge from `low` to `high` whose role is `role` or later. */
-static size_t first_of_role(const ergo_edge *edges, size_t low, size_t high, uint32_t role)
-{
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (edges[middle].role < role)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-ergo_edges ergo_graph_next_edges(const ergo_graph *graph, uint32_t term, uint32_t role)
-{
-    const ergo_edge *edges = graph->edges;
-    const size_t end = graph->first_edges[term + 1];
-    const size_t first = first_of_role(edges, graph->first_edges[term], end, role);
-    if (first == end)
-        return (ergo_edges){0};
-    role = edges[first].role;
-    return (ergo_edges){first_of_role(edges, first + 1, end, role + 1) - first, role,
-                        .offsets = &edges[first].term, .stride = 2};
-}
-
-ergo_edges ergo_graph_edges(const ergo_graph *graph, uint32_t term, uint32_t role)
-{
-    const ergo_edges edges = ergo_graph_next_edges(graph, term, role);
-    return edges.role == role ? edges : (ergo_edges){.role = role};
-}
-
-bool ergo_edges_reach(ergo_edges edges, uint32_t term)
-{
-    size_t low = 0;
-    for (size_t high = edges.count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (ergo_edges_end(edges, middle) < term)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < edges.count && ergo_edges_end(edges, low) == term;
+    return ergo_graph_lists(graph, term) ? ergo_names_text(&graph->terms, term)
+                                         : ergo_spell_term(graph, term);
 }
 
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role)
@@ -131,7 +118,7 @@ bool ergo_graph_one_thing(const ergo_graph *graph, const ergo_u32s *terms)
         bool same = json_is_null(json_object_get(table, "key"));
         for (size_t i = 0; same && i < terms->count; i++)
             same = is_row_of(graph, terms->items[i], name) &&
-                   graph->labels[terms->items[i]] == graph->labels[terms->items[0]];
+                   strcmp(label_of(graph, terms->items[i]), label_of(graph, terms->items[0])) == 0;
         if (same)
             return true;
     }

@@ -1,55 +1,18 @@
 /* The store behind ergo_graph.
  *
- * Nodes and literals are numbered together as terms. A role is a relation with a direction:
- * 2 * relation goes from subject to object, and 2 * relation + 1 comes back. Each term has its
- * edges in both directions, sorted by role and then by the term at the other end. */
+ * Nodes and literals are numbered together as terms. edges.h reads the edges between them. Most are
+ * listed; but those of a large table are packed, as packed.h describes. */
 #ifndef ERGO_STORE_STORE_H
 #define ERGO_STORE_STORE_H
 
 #include "core/base/names.h"
 #include "core/english/words.h"
+#include "core/store/edges.h"
 #include "core/store/inputs.h"
+#include "core/store/packed.h"
 
 enum { ERGO_MAX_RELATIONS = 8192, ERGO_HAS_FRACTIONS = 0x40, ERGO_HAS_OFFSETS = 0x80 };
-
-typedef struct {
-    uint32_t role, term;
-} ergo_edge;
-
-/* A term's edges of one role. Read their ends, which rise, with ergo_edges_end(). */
-typedef struct {
-    size_t count;
-    uint32_t role;
-    uint32_t base;           /* It is added to each of `offsets`. */
-    const uint32_t *offsets; /* NULL stands for 0, 1, 2 and so on. */
-    size_t stride;
-} ergo_edges;
-
-/* The term that edge `i` leads to. */
-static inline uint32_t ergo_edges_end(ergo_edges edges, size_t i)
-{
-    return edges.base + (edges.offsets ? edges.offsets[i * edges.stride] : (uint32_t)i);
-}
-
-static inline uint32_t ergo_role(uint32_t relation, bool inverse)
-{
-    return 2 * relation + inverse;
-}
-
-static inline uint32_t ergo_role_relation(uint32_t role)
-{
-    return role / 2;
-}
-
-static inline bool ergo_role_is_inverse(uint32_t role)
-{
-    return role % 2;
-}
-
-static inline uint32_t ergo_role_reverse(uint32_t role)
-{
-    return role ^ 1;
-}
+enum { ERGO_MAX_PACKED_KEY_BYTES = 1024 };
 
 /* What a relation or a class is called. */
 typedef struct {
@@ -92,6 +55,7 @@ typedef struct {
     ergo_term_kind kind; /* and the commonest of those. */
     uint8_t periods;     /* A bit for the ergo_period of each date, and the ERGO_HAS_ bits. */
     uint32_t example;    /* The subject of one of its triples, or ERGO_NONE. */
+    const ergo_packed_column *packed; /* Or NULL. */
 
     struct ergo_definition *definition; /* If a manifest defines it (glossary.h); else NULL. */
 } ergo_relation;
@@ -141,13 +105,15 @@ struct ergo_graph {
     ergo_names texts;
     ERGO_VEC(ergo_name) names; /* The first `stated_names` are sorted by term. */
     size_t stated_names;       /* The rest are made from ids. */
-    uint32_t *first_edges;     /* [terms + 1] */
-    ergo_edge *edges;
+    uint32_t edged_terms;      /* No later term has an edge that is listed. */
+    uint32_t *first_edges;     /* [edged_terms + 1] */
+    ergo_edge *edges;          /* Each term's, sorted by role and then by the other term. */
+    ergo_packed packed;
     ERGO_VEC(ergo_relation) relations;
 
     /* What follows from that. See index.h. */
-    uint32_t *labels;                  /* [terms] In `texts`; ERGO_NONE when its own text serves. */
-    double *values;                    /* [terms] Each literal as a rough number. */
+    uint32_t *labels;                  /* [listed terms] In `texts`; or ERGO_NONE for its own. */
+    double *values;                    /* [listed terms] Each literal as a rough number. */
     ERGO_VEC(ergo_class) classes;      /* A graph with none has one, "thing", of every node. */
     uint8_t *schema;                   /* [roles, roles] bits: some term has both. */
     ergo_postings by_phrase, by_word;  /* Sorted by ergo_phrase_key(). */
@@ -165,12 +131,19 @@ static inline const ergo_relation *ergo_graph_relation(const ergo_graph *graph, 
 /* Terms are numbered from 0 up to this. */
 static inline uint32_t ergo_graph_terms(const ergo_graph *graph)
 {
-    return ergo_names_count(&graph->terms);
+    return ergo_names_count(&graph->terms) + graph->packed.numbers + graph->packed.rows;
+}
+
+static inline bool ergo_graph_lists(const ergo_graph *graph, uint32_t term)
+{
+    return term < graph->terms.starts.count;
 }
 
 static inline ergo_term_kind ergo_graph_kind(const ergo_graph *graph, uint32_t term)
 {
-    return (ergo_term_kind)(*ergo_names_text(&graph->terms, term) - '0');
+    if (ergo_graph_lists(graph, term))
+        return (ergo_term_kind)(*ergo_names_text(&graph->terms, term) - '0');
+    return term - graph->terms.starts.count < graph->packed.numbers ? ERGO_NUMBER : ERGO_NODE;
 }
 
 static inline bool ergo_graph_is_ordered(const ergo_graph *graph, uint32_t term)
@@ -180,6 +153,9 @@ static inline bool ergo_graph_is_ordered(const ergo_graph *graph, uint32_t term)
 }
 
 ergo_term ergo_graph_term(const ergo_graph *graph, uint32_t term);
+
+/* The `number` of ergo_graph_term(). */
+double ergo_graph_rough_number(const ergo_graph *graph, uint32_t term);
 
 /* Its exact value; missing for ERGO_NONE. */
 ergo_value ergo_graph_value(const ergo_graph *graph, uint32_t term);
@@ -193,24 +169,6 @@ uint32_t ergo_graph_find(const ergo_graph *graph, ergo_arena *arena, ergo_term_k
 /* The term's kind as a digit, and then its id or the text of its value; and the way back. */
 const char *ergo_graph_spelling(const ergo_graph *graph, uint32_t term);
 uint32_t ergo_graph_find_spelt(const ergo_graph *graph, const char *spelling);
-
-ergo_edges ergo_graph_edges(const ergo_graph *graph, uint32_t term, uint32_t role);
-bool ergo_edges_reach(ergo_edges edges, uint32_t term);
-
-/* The edges of the term's first role from `role` on; none after its last. */
-ergo_edges ergo_graph_next_edges(const ergo_graph *graph, uint32_t term, uint32_t role);
-
-/* A loop in which `it` is the edges of each of the term's roles in turn. */
-// NOLINTBEGIN(bugprone-macro-parentheses): `it` is a name that is declared.
-#define ERGO_EACH_ROLE(it, graph, term)                                   \
-    for (ergo_edges it = ergo_graph_next_edges(graph, term, 0); it.count; \
-         it = ergo_graph_next_edges(graph, term, it.role + 1))
-// NOLINTEND(bugprone-macro-parentheses)
-
-static inline bool ergo_graph_has_edges(const ergo_graph *graph, uint32_t term)
-{
-    return ergo_graph_next_edges(graph, term, 0).count;
-}
 
 /* Whether some term has both roles. */
 bool ergo_graph_allows(const ergo_graph *graph, uint32_t role, uint32_t other_role);

@@ -128,6 +128,7 @@ static json_t *step_json(const writer *w, const ergo_step *step, size_t order)
     ergo_json_put(&json, "answers", answers_json(w, &step->page));
     ergo_json_put(&json, "total_answers", ergo_json_size(step->page.total));
     ergo_json_put(&json, "evidence", evidence_json(w, step));
+    ergo_json_put(&json, "sampled", json_boolean(step->is_sampled));
     ergo_json_put(&json, "chosen_by", json_string(step->chosen_by));
     ergo_json_put(&json, "probability", ergo_json_float(step->probability));
     ergo_json_put(&json, "entropy", ergo_json_float(step->entropy));

@@ -69,7 +69,7 @@ static ergo_status write_table(writer *w, const ergo_graph *graph, json_t *json,
 {
     ergo_plan plan;
     ERGO_TRY(ergo_plan_from_json(&(ergo_planner){&w->arena, graph, err}, json, "", &plan));
-    ergo_run run = {&w->arena, graph, .edge_budget = ERGO_PLAN_EDGE_BUDGET};
+    ergo_run run = {&w->arena, graph, .edge_budget = ergo_plan_edge_budget(graph)};
     const ergo_operation *result = ergo_plan_result(&plan);
     const ergo_rows *rows = ergo_run_operation(&run, result);
     const ergo_u32s order =

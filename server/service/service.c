@@ -1,5 +1,6 @@
 #include "server/service/service.h"
 
+#include "core/base/parallel.h"
 #include "core/english/wordnet.h"
 #include "server/service/workers.h"
 
@@ -73,6 +74,7 @@ ergo_status ergo_service_load(ergo_service *service, ergo_error *err)
     ERGO_TRY(ergo_scheduler_start(&options, &service->scheduler, err));
     /* A place for each core, and at least two, so that one long search holds up no other. */
     const size_t threads = ergo_device_describe(service->devices[0]).threads;
+    ergo_parallel_allow(threads);
     return ergo_pool_start(ERGO_MAX(threads, (size_t)MIN_HOST_PLACES), &service->pool, err);
 }
 

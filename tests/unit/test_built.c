@@ -12,14 +12,13 @@
 #include "core/ask/report.h"
 #include "core/base/file.h"
 #include "core/grammar/environment.h"
+#include "core/import/packing.h"
 #include "core/policy/features.h"
 #include "core/source/load.h"
 #include "core/store/built.h"
 #include "core/store/rdf.h"
 #include "core/store/save.h"
 #include "core/store/summary.h"
-
-enum { ROUNDS = 3000 };
 
 static uint32_t draw(uint64_t *seed, size_t below)
 {
@@ -75,9 +74,8 @@ static void spoil(char *bytes, size_t size, uint64_t *seed)
     header->checksum = (uint32_t)crc32_z(0, (const Bytef *)bytes + 16, size - 16);
 }
 
-static void crafted_files_are_refused_or_safe(void **state)
+static void spoil_many(const char *source, uint64_t rounds)
 {
-    (void)state;
     char path[] = "/tmp/ergo-XXXXXX";
     ergo_arena arena = {0};
     ergo_chars sound;
@@ -87,7 +85,7 @@ static void crafted_files_are_refused_or_safe(void **state)
     close(mkstemp(path));
     assert_int_equal(ergo_tokenizer_load("tests/fixtures/v1/bert/tokenizer.json", &tokenizer, &err),
                      ERGO_OK);
-    assert_int_equal(ergo_graph_load("tests/fixtures/v1/graph", &graph, &err), ERGO_OK);
+    assert_int_equal(ergo_graph_load(source, &graph, &err), ERGO_OK);
     assert_int_equal(ergo_graph_save(graph, path, &err), ERGO_OK);
     ergo_graph_free(graph);
     assert_int_equal(ergo_file_read(&arena, path, 1 << 20, &sound, &err), ERGO_OK);
@@ -95,7 +93,7 @@ static void crafted_files_are_refused_or_safe(void **state)
     FILE *file = fopen(path, "r+b"), *sink = tmpfile();
     assert_true(bytes && file && sink);
     size_t opened = 0;
-    for (uint64_t round = 0, seed = 1; round < ROUNDS; round++) {
+    for (uint64_t round = 0, seed = 1; round < rounds; round++) {
         spoil(memcpy(bytes, sound.items, sound.count), sound.count, &seed);
         assert_int_equal(pwrite(fileno(file), bytes, sound.count, 0), sound.count);
         if (ergo_graph_load(path, &graph, &err) != ERGO_OK) {
@@ -111,7 +109,7 @@ static void crafted_files_are_refused_or_safe(void **state)
         walk(graph, tokenizer, &seed);
         ergo_graph_free(graph);
     }
-    assert_in_range(opened, ROUNDS / 10, ROUNDS - ROUNDS / 10);
+    assert_in_range(opened, rounds / 10, rounds - rounds / 10);
     fclose(file);
     fclose(sink);
     unlink(path);
@@ -119,8 +117,22 @@ static void crafted_files_are_refused_or_safe(void **state)
     ergo_arena_free(&arena);
 }
 
+static void crafted_files_are_refused_or_safe(void **state)
+{
+    (void)state;
+    spoil_many("tests/fixtures/v1/graph", 3000);
+}
+
+static void so_are_those_with_packed_tables(void **state)
+{
+    (void)state;
+    ergo_least_packed_rows = 1;
+    spoil_many("tests/fixtures/harbour", 2000);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(crafted_files_are_refused_or_safe)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(crafted_files_are_refused_or_safe),
+                                       cmocka_unit_test(so_are_those_with_packed_tables)};
     return cmocka_run_group_tests_name("built", tests, NULL, NULL);
 }

@@ -1,0 +1,23 @@
+/* Choosing among the rows of a packed table.
+ *
+ * Each function is false if it cannot help, and the general operator must do it all. Otherwise it
+ * sets *out, which is NULL if the run must stop. */
+#ifndef ERGO_PLAN_BATCH_FILTER_H
+#define ERGO_PLAN_BATCH_FILTER_H
+
+#include "core/plan/run.h"
+
+/* The rows for which the condition holds. */
+bool ergo_batch_filter(ergo_run *run, const ergo_rows *input, const ergo_expr *condition,
+                       const ergo_rows **out);
+
+/* A few rows, among which are all that a limit keeps, and all that come before those. */
+bool ergo_batch_shortlist(ergo_run *run, const ergo_rows *input, const ergo_operation *limit,
+                          const ergo_rows **out);
+
+/* For a test of the packed rows that link to each of the input's, such as a customer's sales: the
+ * set of things that a row which passes links to. */
+bool ergo_batch_linked_from(ergo_run *run, const ergo_rows *input, const ergo_expr *test,
+                            const ergo_rows **out);
+
+#endif
