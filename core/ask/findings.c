@@ -3,9 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/grammar/defined_terms.h"
 #include "core/grammar/demands.h"
 #include "core/grammar/doubts.h"
 #include "core/policy/verifier.h"
+#include "core/question/taught_words.h"
 
 enum { MAX_VERIFIED = 3, MAX_QUERIES_RUN = 6 };
 
@@ -135,6 +137,29 @@ static double up_to_three(ergo_word_set words)
     return ERGO_MIN(ergo_word_count(words), 3);
 }
 
+/* A defined term may look like the arithmetic that it hides. And a measure looks like a column:
+ * "the regions with a margin above 30" seems to have no measure and no key. */
+static float shape_agreement(const ergo_findings *findings, const ergo_state *state)
+{
+    const ergo_question *q = &findings->question;
+    const float *arithmetic = findings->shapes.log_chances[ERGO_SHAPE_ARITHMETIC];
+    ergo_shape shape = ergo_state_shape(state);
+    uint32_t *counts = shape.counts;
+    for (uint32_t n = counts[ERGO_SHAPE_ARITHMETIC]; ergo_defined_words(q) && n < ERGO_SHAPE_COUNTS;
+         n++)
+        if (arithmetic[n] > arithmetic[counts[ERGO_SHAPE_ARITHMETIC]])
+            counts[ERGO_SHAPE_ARITHMETIC] = n;
+    float best = ergo_shape_agreement(&findings->shapes, shape);
+    const uint32_t hidden = ERGO_MIN(ergo_measures_taken(q, state), counts[ERGO_SHAPE_MEASURES]);
+    const uint32_t most = counts[ERGO_SHAPE_COLUMNS] + counts[ERGO_SHAPE_KEYS] + hidden;
+    counts[ERGO_SHAPE_MEASURES] -= hidden;
+    counts[ERGO_SHAPE_KEYS] = 0;
+    for (; hidden && counts[ERGO_SHAPE_COLUMNS] <= ERGO_MIN(most, ERGO_SHAPE_COUNTS - 1);
+         counts[ERGO_SHAPE_COLUMNS]++)
+        best = fmaxf(best, ergo_shape_agreement(&findings->shapes, shape));
+    return best;
+}
+
 ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_contender *contender)
 {
     const ergo_state *state = &contender->path->state;
@@ -146,8 +171,7 @@ ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_conten
         [ERGO_TERM_search] = log(p / (1 - p)),
         [ERGO_TERM_empty] = contender->is_empty,
         [ERGO_TERM_judge] = (double)contender->verdict,
-        [ERGO_TERM_shape] =
-            (double)ergo_shape_agreement(&findings->shapes, ergo_state_shape(state)),
+        [ERGO_TERM_shape] = (double)shape_agreement(findings, state),
         [ERGO_TERM_contrary] = contender->path->contrary + doubts.contrary,
         [ERGO_TERM_steps] = (double)state->n_steps,
         [ERGO_TERM_guessed] = count_guessed_names(state),

@@ -37,7 +37,7 @@ static ergo_word_set unmatched_words(const ergo_question *q)
                           ergo_matched_words(q->classes.items, q->classes.count) |
                           ergo_words_of(q, ERGO_WORD_REQUEST) | ergo_defined_words(q);
     for (size_t cue = 0; cue < ERGO_CUES; cue++)
-        known |= cue == ERGO_CUE_RANK ? 0 : q->cues.of[cue];
+        known |= cue == ERGO_CUE_RANK && !ergo_defined_words(q) ? 0 : q->cues.of[cue];
     for (size_t i = 0; i < q->words.count; i++)
         if (ergo_is_stop_word(q->words.items[i].folded))
             known |= ergo_word_span(i, i + 1);

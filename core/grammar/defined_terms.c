@@ -63,13 +63,11 @@ static bool names_keys(const ergo_question *q, const ergo_subgraph *g)
     return true;
 }
 
-bool ergo_suits_definitions(const ergo_question *q, const ergo_action *action)
+static bool suits_measures(const ergo_question *q, const ergo_action *action)
 {
     const ergo_graph *graph = q->graph;
     const ergo_query *query = action->source ? action->source->query : NULL;
     const ergo_label *label = ergo_action_has_role(action) ? ergo_action_label(q, action) : NULL;
-    if (label && label->gives_way && !action->other)
-        return false;
     const ergo_definition *definition =
         label ? graph->relations.items[label->index].definition : NULL;
     definition = definition && definition->measure ? definition : NULL;
@@ -101,6 +99,90 @@ bool ergo_suits_definitions(const ergo_question *q, const ergo_action *action)
     if (action->op == ERGO_OP_OUTPUT) /* Groups no longer know which rows they were made of. */
         return !query->measure || !query->conditions.count;
     return action->op != ERGO_OP_KEY && names_rows(q, query);
+}
+
+static bool is_amount(const ergo_question *q, const ergo_label *label)
+{
+    const ergo_relation *it = &q->graph->relations.items[label->index];
+    return it->kind == ERGO_NUMBER && !it->temporal;
+}
+
+/* Whether the question has anything to work a term together with. */
+static bool has_operand(const ergo_question *q, const ergo_label *term)
+{
+    const ergo_relation *all = q->graph->relations.items;
+    bool has = false;
+    ERGO_EACH (it, q->numbers)
+        has |= !it->temporal && !it->hint_words && !it->is_place;
+    ERGO_EACH (it, q->relations)
+        has |= it != term && all[it->index].kind == all[term->index].kind &&
+               (it->share > 0.49f || it->alias_matches);
+    return has;
+}
+
+/* A policy has its own idea of "revenue" or "late", from columns that the question does not name.
+ * Once the word is defined, those columns must not stand in for it, or be worked into it. */
+static bool suits_terms(const ergo_question *q, const ergo_state *state, const ergo_action *action)
+{
+    const ergo_label *label = ergo_action_has_role(action) ? ergo_action_label(q, action) : NULL;
+    if (!label || action->other || !ergo_defined_words(q))
+        return true;
+    const bool picks = action->op == ERGO_OP_PICK && !action->variant;
+    if (label->matches | label->alias_matches)
+        return !(picks && label->said) || has_operand(q, label);
+    if (label->gives_way || q->graph->relations.items[label->index].definition)
+        return false;
+    const ergo_word_set left = ergo_terms_left(q, state);
+    const ergo_expr *pending =
+        action->source && action->source->query ? action->source->query->pending : NULL;
+    if ((picks && left) || (pending && pending->written && action->op != ERGO_OP_VIA))
+        return false;
+    ERGO_EACH (term, q->relations) {
+        const bool is_test = q->graph->relations.items[term->index].kind == ERGO_BOOLEAN;
+        if (term->said & left &&
+            (is_test ? action->op == ERGO_OP_FLAG
+                     : is_amount(q, term) && is_amount(q, label) && action->op != ERGO_OP_KEY))
+            return false;
+    }
+    return true;
+}
+
+bool ergo_suits_definitions(const ergo_question *q, const ergo_state *state,
+                            const ergo_action *action)
+{
+    return !q->graph->glossary->has_definitions ||
+           (suits_terms(q, state, action) && suits_measures(q, action));
+}
+
+uint32_t ergo_measures_taken(const ergo_question *q, const ergo_state *state)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        const ergo_definition *definition =
+            action->op == ERGO_OP_TALLY && action->label != ERGO_NONE
+                ? ergo_shown_relation(q, action->label)->definition
+                : NULL;
+        count += definition && definition->measure;
+    }
+    return count;
+}
+
+const char *ergo_in_words_asked(ergo_arena *arena, const ergo_question *q, const char *text)
+{
+    ERGO_EACH (it, q->relations) {
+        const char *own = q->graph->relations.items[it->index].caption.label;
+        const char *at =
+            it->said && *own && strcmp(own, it->caption.label) != 0 ? strstr(text, own) : NULL;
+        ergo_chars said = {0};
+        for (; at; at = strstr(text, own)) {
+            ergo_chars_add(arena, &said, text, (size_t)(at - text));
+            ergo_chars_put(arena, &said, it->caption.label);
+            text = at + strlen(own);
+        }
+        text = said.count ? ergo_arena_format(arena, "%s%s", said.items, text) : text;
+    }
+    return text;
 }
 
 const char *ergo_tally_function(const ergo_taking *t, const ergo_expr *value)

@@ -7,7 +7,14 @@
 
 /* False if the action would misuse a measure, or take a column in place of the term that was said.
  */
-bool ergo_suits_definitions(const ergo_question *q, const ergo_action *action);
+bool ergo_suits_definitions(const ergo_question *q, const ergo_state *state,
+                            const ergo_action *action);
+
+/* How many defined measures the state tallies. The question has them as plain columns. */
+uint32_t ergo_measures_taken(const ergo_question *q, const ergo_state *state);
+
+/* A reading's text, with the aliases that the question has in place of their columns' labels. */
+const char *ergo_in_words_asked(ergo_arena *arena, const ergo_question *q, const char *text);
 
 /* The aggregate to take of a value, for a tally. */
 const char *ergo_tally_function(const ergo_taking *t, const ergo_expr *value);

@@ -82,7 +82,7 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
     return ergo_query_add_measure(
         t, query,
         counts_rows ? ergo_row_count(t)
-                    : ergo_aggregate_of(t, ergo_action_variant(t->action)->name, value, NULL));
+                    : ergo_aggregate_of(t, ergo_tally_function(t, value), value, NULL));
 }
 
 const ergo_action_kind ergo_tally_action = {

@@ -11,7 +11,7 @@ void ergo_offer(const ergo_offering *o, ergo_action action, uint32_t first, uint
     action.op = o->op;
     for (action.variant = first; action.variant <= last; action.variant++)
         if (o->known->variants[o->op] >> action.variant & 1 &&
-            (!o->q->graph->glossary || ergo_suits_definitions(o->q, &action)))
+            (!o->q->graph->glossary || ergo_suits_definitions(o->q, o->state, &action)))
             ERGO_PUSH(o->arena, o->out, action);
 }
 

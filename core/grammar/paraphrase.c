@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/grammar/defined_terms.h"
 #include "core/plan/reading.h"
 
 enum { MAX_LABEL_BYTES = 48 };
@@ -33,8 +34,10 @@ const char *ergo_paraphrase(ergo_arena *arena, const ergo_question *q, const erg
         return ergo_place_text(arena, q, g->place);
     if (g->query)
         return ergo_tersely(
-            arena,
-            ergo_rows_english(&(ergo_wording){.arena = arena, .graph = q->graph}, g->operation));
+            arena, ergo_in_words_asked(
+                       arena, q,
+                       ergo_rows_english(&(ergo_wording){.arena = arena, .graph = q->graph},
+                                         g->operation)));
     const char *source = action->source ? ergo_paraphrase(arena, q, action->source) : "";
     const ergo_action_kind *kind = ergo_op_kind(action->op);
     return kind->wording ? kind->wording(arena, q, action, source) : source;

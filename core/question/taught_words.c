@@ -197,6 +197,7 @@ void ergo_prefer_defined_terms(ergo_arena *arena, ergo_question *q)
         if (!it->said)
             give_way(q, it, taken);
     drop_cues(&q->cues, taken);
+    q->names &= ~taken;
     size_t kept = 0;
     ERGO_EACH (it, q->mentions) {
         const ergo_word_set words = ergo_place_words(it->place);

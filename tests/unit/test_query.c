@@ -11,6 +11,7 @@
 #include "core/english/slips.h"
 #include "core/grammar/environment.h"
 #include "core/grammar/paraphrase.h"
+#include "core/plan/defined.h"
 #include "core/plan/digest.h"
 #include "core/plan/from_json.h"
 #include "core/plan/to_json.h"
@@ -59,6 +60,17 @@ static const ergo_action *draw(const ergo_actions *actions, uint64_t luck)
         }
 }
 
+/* Whichever aggregate a policy takes of a ratio, it gets the ratio. */
+static void check_tally(const ergo_question *q, const ergo_subgraph *g)
+{
+    const ergo_definition *definition =
+        g->made_by.op == ERGO_OP_TALLY && g->made_by.label != ERGO_NONE
+            ? ergo_shown_relation(q, g->made_by.label)->definition
+            : NULL;
+    if (definition && definition->measure == ERGO_RATIO_MEASURE)
+        assert_true(ergo_call_is_its_measure(q->graph, g->query->aggregate));
+}
+
 static void walk(const ergo_question *q, uint64_t seed, bool *taken)
 {
     ergo_arena arena = {0};
@@ -76,10 +88,34 @@ static void walk(const ergo_question *q, uint64_t seed, bool *taken)
         const ergo_step_result result = ergo_state_step(&env, &before, action, &now);
         assert_int_not_equal(result, ERGO_OVER_BUDGET);
         taken[action->op] |= result == ERGO_STEPPED;
+        if (result == ERGO_STEPPED)
+            check_tally(q, now.steps[now.n_steps - 1]);
     }
     if (now.finished)
         check_plan(&env, &now);
     ergo_arena_free(&arena);
+}
+
+static int set_up_taught(void **state)
+{
+    (void)state;
+    return asking_load("tests/fixtures/taught_shop.json");
+}
+
+static void any_query_of_definitions_runs_and_can_be_sent_back(void **state)
+{
+    (void)state;
+    static const char *const questions[] = {
+        "Sorted orders, or customers, more than the average in Porto, premium, watersports, over 2",
+        "Orders and products by city: the basket, spend or turnover over 2, in March, as a "
+        "percentage"};
+    bool taken[ERGO_OPS] = {0};
+    for (size_t i = 0; i < ERGO_COUNT(questions); i++) {
+        const ergo_question q = read_question(questions[i]);
+        for (uint64_t seed = 0; seed < 500; seed++)
+            walk(&q, seed, taken);
+    }
+    assert_true(taken[ERGO_OP_TALLY] && taken[ERGO_OP_ONLY] && taken[ERGO_OP_STOP]);
 }
 
 static void any_query_runs_and_can_be_sent_back(void **state)
@@ -142,5 +178,9 @@ int main(void)
         cmocka_unit_test(every_word_that_means_something_is_left_until_it_is_used),
         cmocka_unit_test(only_a_slip_of_the_finger_is_corrected),
     };
-    return cmocka_run_group_tests_name("query", tests, set_up, asking_tear_down);
+    const struct CMUnitTest taught[] = {
+        cmocka_unit_test(any_query_of_definitions_runs_and_can_be_sent_back),
+    };
+    const int failed = cmocka_run_group_tests_name("query", tests, set_up, asking_tear_down);
+    return failed + cmocka_run_group_tests_name("taught", taught, set_up_taught, asking_tear_down);
 }
