@@ -11,6 +11,7 @@
 #include "core/english/slips.h"
 #include "core/grammar/environment.h"
 #include "core/grammar/paraphrase.h"
+#include "core/grammar/query.h"
 #include "core/plan/defined.h"
 #include "core/plan/digest.h"
 #include "core/plan/from_json.h"
