@@ -15,6 +15,7 @@ from harness import CHOICE, ROOT, Server
 from playwright.sync_api import expect, sync_playwright
 
 QUESTION = "Total revenue by month and town"
+READING = "The total revenue for each month of the date and town"
 PRODUCTS = [
     ("Sourdough", "Bread", 5.5),
     ("Rye loaf", "Bread", 4.8),
@@ -56,8 +57,10 @@ def main():
         Server("--model", CHOICE) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1240, "height": 700})
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-lcd-text"]
+        )
+        page = browser.new_page(viewport={"width": 1240, "height": 672})
         page.goto(f"http://127.0.0.1:{server.wait_until_ready().port}/")
         expect(page.locator(".answers")).to_be_visible()
         page.locator("#picker").set_input_files(write_bakery(Path(folder)))
@@ -71,6 +74,9 @@ def main():
         page.get_by_label("Question", exact=True).first.fill(QUESTION)
         page.keyboard.press("Enter")
         expect(page.locator("#ask-result h2")).to_have_text(QUESTION)
+        for offered in page.get_by_role("button", name=READING).all():  # If ergo is not sure.
+            offered.click()
+        expect(page.locator("#ask-result .reading")).to_contain_text(READING)
         expect(page.locator("#ask-result canvas")).to_have_attribute("data-kind", "line")
         expect(page.locator("#suggestions")).to_have_attribute("data-state", "done")
         page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")

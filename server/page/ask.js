@@ -21,8 +21,8 @@ function ask(question, manner = {}) {
   askQuestion({ source, own, question, infer: byId("infer").checked || undefined, ...manner });
 }
 
-// The first is asked at once, so that the page never opens empty.
-async function suggest() {
+// If it `opens` a source, the first is asked at once, so that the page is not empty.
+async function suggest(opens) {
   suggesting.abort();
   suggesting = new AbortController();
   const { signal } = suggesting;
@@ -32,7 +32,7 @@ async function suggest() {
     for await (const question of suggestions(source, signal)) {
       signal.throwIfAborted();
       list.append(el("li", {}, button(question, () => ask(question, { standsAlone: true }))));
-      if (list.children.length === 1 && !hasBegun()) ask(question, { standsAlone: true, isQuiet: true });
+      if (opens && list.children.length === 1 && !hasBegun()) ask(question, { standsAlone: true, isQuiet: true });
     }
   } catch {
     // Questions can be asked without these, and then say what is wrong.
@@ -69,6 +69,7 @@ async function saveTerms(files) {
   const wasWithin = byId("terms").contains(document.activeElement);
   source = yours = await filesSource(files, nextLoad());
   drawSource();
+  suggest(false);
   announce(`${MANIFEST} was read.`);
   if (wasWithin) byId("define").firstChild.focus();
 }
@@ -77,7 +78,7 @@ function use(chosen) {
   source = chosen;
   drawSource();
   startAfresh();
-  suggest();
+  suggest(true);
 }
 
 const useServed = async (name) => use(await servedSource(name, nextLoad()));

@@ -58,9 +58,12 @@ export function askQuestion({ source, own, question, infer, standsAlone, isQuiet
     });
     if (!place.isConnected) return null;
     if (request.question) asked = reply;
-    if (reply.plan && ["answered", "empty"].includes(reply.status)) {
-      follow({ question, plan: reply.plan });
-      if (byId("ask-question").value.trim() === question) byId("ask-question").value = "";
+    const isUnderstood = reply.plan && ["answered", "empty"].includes(reply.status);
+    if (isUnderstood) follow({ question, plan: reply.plan });
+    const box = byId("ask-question");
+    if (box.value.trim() === question) {
+      if (isUnderstood) box.value = "";
+      else box.setSelectionRange(0, box.value.length); // To be reworded, or typed over.
     }
     return findings({ source, own, question, asked, request, reply, again });
   });

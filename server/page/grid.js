@@ -4,6 +4,7 @@ import { attempt } from "./client.js";
 import { button, counted, el, fill, quiet, scrolling } from "./dom.js";
 
 const STEP = 100; // Rows that are drawn at a time.
+const SHORT = 12; // More rows scroll.
 const LONG = 40; // Longer text may wrap.
 
 // Missing cells come last, either way.
@@ -51,7 +52,7 @@ export function grid(result) {
     el("th", { scope: "col", class: aligned[i] }, button(column.name, () => sortBy(i))));
 
   draw();
-  return el("div", { class: "grid" },
+  return el("div", { class: total > SHORT ? "grid tall" : "grid" },
     scrolling("Answers", el("table", {}, el("thead", {}, el("tr", {}, headings)), body)),
     footer,
     fault);

@@ -49,7 +49,7 @@ function periodOf(columns) {
 }
 
 // Lists of candidates. The first of a list that works is offered.
-function candidates(table, columns) {
+function candidates(table, columns, defined) {
   const groups = columns.filter((it) => it.count > 1 && it.count <= Math.min(MOST_GROUPS, table.rows - 1));
   groups.sort((a, b) => (b.count > 2) - (a.count > 2));
   const isWhole = (it) => Number.isInteger(it.least) && Number.isInteger(it.most);
@@ -67,7 +67,13 @@ function candidates(table, columns) {
     question: `Top 5 ${things} by ${it.label}`,
     plan: planOver(table, { op: "limit", count: 5, by: [{ name: "amount", value: it.value, descending: true }] }),
   };
+  // A defined term is a column to add up, or else a measure as it is.
+  const own = defined.slice(-1).flatMap(({ id, label }) => [
+    { words: `Total ${label}`, value: call("sum", { path: [id] }) },
+    { words: label, value: { path: [id] } },
+  ]);
   return [
+    own.flatMap((measure) => [by(measure, period), by(measure, groups[0])]),
     groups.slice(0, 2).flatMap((group) => averages.map((measure) => by(measure, group))),
     [counting, ...averages].map((measure) => by(measure, period)),
     [groups[1], groups[0], groups[2]].map((group) => by(counting, group)),
@@ -106,7 +112,8 @@ export async function* suggestions({ graph, ask }, signal) {
     const columns = columnsOf(graph, table);
     if (!columns.length || offered >= MOST_OWN || isDone()) continue;
     await measureColumns(table, columns, rowsOf);
-    for (const list of candidates(table, columns))
+    const defined = graph.relations.filter((it) => it.definition && it.table === table.name && it.objects === "number");
+    for (const list of candidates(table, columns, defined))
       for (const it of list) {
         if (offered >= MOST_OWN || !(await works(it))) continue;
         offered++;

@@ -1,6 +1,6 @@
 // The user's own terms and examples. They are kept in a graph.json among the user's files.
 import { attempt } from "./client.js";
-import { announce, button, code, copyButton, counted, download, el, fill, folded, quiet } from "./dom.js";
+import { announce, button, code, copyButton, download, el, fill, folded, quiet } from "./dom.js";
 import { MANIFEST, withFiles } from "./sources.js";
 
 const written = (manifest) => `${JSON.stringify(manifest, null, 2)}\n`;
@@ -27,12 +27,32 @@ function form(submit, ...children) {
   return el("form", { submit: send }, children, fault);
 }
 
+const sqlName = (name) => (/^[a-z_]\w*$/i.test(name) ? name : `"${name.replaceAll('"', '""')}"`);
+
+// The columns that a definition in this table may name, as it must write them.
+function columnNames(graph, name) {
+  const shown = (table) => graph.tables.find((it) => it.name === table)?.columns.filter((it) => it.relation) ?? [];
+  const linked = new Set(shown(name).map((it) => it.link?.table).filter((it) => it && it !== name));
+  return [
+    ...shown(name).map((it) => sqlName(it.name)),
+    ...[...linked].flatMap((table) => shown(table).map((it) => `${sqlName(table)}.${sqlName(it.name)}`)),
+  ];
+}
+
 function defineForm({ graph, files }, save) {
   const tables = graph.tables.filter((it) => it.class).sort((a, b) => b.rows - a.rows);
   const plain = { required: true, spellcheck: "false", autocapitalize: "none" };
   const term = el("input", { id: "term", placeholder: "revenue", pattern: ".*\\S.*", ...plain });
   const formula = el("input", { placeholder: "qty * products.price", ...plain });
   const owner = el("select", {}, tables.map(({ name }) => el("option", { value: name }, name)));
+  const columns = el("ul", { class: "columns", "aria-label": "Columns to put in" });
+  const insert = (name) => {
+    formula.setRangeText(name, formula.selectionStart, formula.selectionEnd, "end");
+    formula.focus();
+  };
+  owner.onchange = () =>
+    fill(columns, columnNames(graph, owner.value).map((name) => el("li", {}, button(name, () => insert(name)))));
+  owner.onchange();
   const define = () =>
     save(changed(files, (manifest) => {
       manifest.define = { ...manifest.define, [`${owner.value}.${term.value.trim()}`]: formula.value };
@@ -42,7 +62,8 @@ function defineForm({ graph, files }, save) {
     tables.length > 1 && field("In the table", owner),
     field("Means", formula),
     quiet("Write it as in SQL: a calculation, a test such as ", el("code", {}, "qty >= 10"),
-      ", or a ratio of totals. Put \"double quotes\" around a name with spaces."),
+      ", or a ratio of totals. Click a column to put it in."),
+    columns,
     el("button", { type: "submit" }, "Define"));
 }
 
@@ -65,9 +86,11 @@ export function terms(source, save, isOpen) {
   const item = (name, meaning, remove) =>
     el("li", {}, el("span", {}, name, meaning),
       button("×", () => attempt(fault, () => save(changed(files, remove))), { "aria-label": `Remove ${name}` }));
+  const [only, other] = source.graph.tables;
+  const termOf = (id) => (only && !other ? id.replace(`${only.name}.`, "") : id);
   const items = [
     Object.entries(define).map(([id, formula]) =>
-      item(id, el("code", {}, formula), (manifest) => delete manifest.define[id])),
+      item(termOf(id), el("code", {}, formula), (manifest) => delete manifest.define[id])),
     examples.map(({ question }, index) =>
       item(`“${question}”`, null, (manifest) => manifest.examples.splice(index, 1))),
   ].flat();
@@ -80,7 +103,7 @@ export function terms(source, save, isOpen) {
       manifestEditor(files, save)),
     files.some((it) => it.name === MANIFEST) &&
       quiet(button(`Save ${MANIFEST}`, () => download(MANIFEST, [manifestText(files)]), { class: "link" }),
-        ` to keep ${items.length ? counted(items.length, "entry", "entries") : "it"}. Drop it in with the files next time.`),
+        ", and drop it in with the files next time."),
   ];
 }
 

@@ -5,6 +5,8 @@ import contextlib
 import gzip
 import json
 import re
+import select
+import socket
 import sqlite3
 from pathlib import Path
 
@@ -141,6 +143,14 @@ def test_a_manifest_names_only_its_own_requests_files(start_server, tiny, tmp_pa
         assert "among those given" in problem["detail"]
     graph = server.answer(FILES, {"files": [PETS, manifest(files=["."], labels={"pets.age": "x"})]})
     assert [it["label"] for it in graph["relations"]] == ["name", "x"]
+
+
+def test_a_manifest_reaches_no_database(server):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        uri = f"postgresql://127.0.0.1:{listener.getsockname()[1]}/shop?connect_timeout=2"
+        for settings in {"database": uri}, {"database": uri, "files": ["."]}, {"files": [uri]}:
+            refusal(server, [PETS, manifest(format_version=1, **settings)])
+        assert not select.select([listener], [], [], 0)[0]
 
 
 def test_a_view_that_sorts_much_writes_no_file_and_is_held_to_the_budget(
