@@ -57,9 +57,7 @@ def main():
         Server("--model", CHOICE) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-lcd-text"]
-        )
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1240, "height": 672})
         page.goto(f"http://127.0.0.1:{server.wait_until_ready().port}/")
         expect(page.locator(".answers")).to_be_visible()

@@ -90,8 +90,10 @@ void ergo_account_hand_over(int64_t bytes)
 /* A short read counts for more, since one small file may be opened again and again. */
 ergo_status ergo_account_read(size_t bytes, ergo_error *err)
 {
-    if (current &&
-        (current->read_bytes += ERGO_MAX(bytes, (size_t)STEP_BYTES)) > ERGO_MAX_ACCOUNT_READ_BYTES)
+    if (!current)
+        return ERGO_OK;
+    current->read_bytes += ERGO_MAX(bytes, (size_t)STEP_BYTES);
+    if (current->read_bytes > ERGO_MAX_ACCOUNT_READ_BYTES)
         return ergo_fail(err, ERGO_TOO_LONG,
                          "the files unpack to more than the limit of %d MiB for one request; serve "
                          "them with --graph",
@@ -113,11 +115,10 @@ static void *charged(void *memory)
     if (!memory || !current)
         return memory;
     const int64_t bytes = (int64_t)malloc_usable_size(memory);
-    if (unsettled + bytes < STEP_BYTES) {
-        unsettled += bytes;
-    } else if (ergo_account_charge(current, unsettled + bytes)) {
+    const bool is_due = unsettled + bytes >= STEP_BYTES;
+    if (is_due && ergo_account_charge(current, unsettled + bytes)) {
         unsettled = 0;
-    } else if (refuses_nothing) {
+    } else if (!is_due || refuses_nothing) {
         unsettled += bytes;
     } else {
         free(memory);

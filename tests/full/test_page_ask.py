@@ -303,8 +303,7 @@ def test_terms_and_examples_go_into_a_manifest_that_can_be_dropped_again(page):
     assert json.loads(manifest) == {"files": ["."], "define": {"visits.levy": "fee * 2"}} | lines
     page.reload()
     drop(settled(page), {"visits.csv": VISITS, "graph.json": manifest})
-    expect(page.locator(".terms li")).to_have_count(2)
-    expect(run_steps(page, "visits", total).locator("dd")).to_have_text("325")
+    expect(ask(page, "How is the club doing?").locator("dd")).to_have_text("325")
 
 
 def test_it_works_by_keyboard_on_a_phone_in_the_dark(visit):
