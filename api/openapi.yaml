@@ -586,7 +586,7 @@ components:
                  wrong_type, missing_field, unknown_field, invalid_value, too_long, unknown_model,
                  unknown_graph, no_embeddings, reply_too_large, queue_full, client_closed,
                  out_of_memory, device_fault, internal, loading, draining, deadline_exceeded,
-                 device_lost, unknown_host]
+                 device_lost, unknown_host, database_unavailable]
         detail: {type: string, minLength: 1, description: The value seen and the value wanted.}
         pointer:
           description: A JSON Pointer into the body; empty when no one field is at fault.
@@ -1580,6 +1580,9 @@ components:
                 type: integer
               remark: {type: string, description: What bears on an answer that reads it.}
         sample_questions: {type: array, items: {type: string}}
+        live:
+          description: Its data stays in a database. Every count here is then of the sample by which questions are read.
+          const: true
         files:
           type: array
           items:

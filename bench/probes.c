@@ -1,8 +1,8 @@
 /* What bench/products.py cannot time from Python. It is built for the processor at hand. */
 #include <stdlib.h>
 
+#include "core/base/clock.h"
 #include "core/nn/backend.h"
-#include "server/service/clock.h"
 
 #if defined(__AVX512F__)
 #define VECTOR_BYTES 64

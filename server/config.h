@@ -17,6 +17,7 @@ enum {
     ERGO_MAX_ANSWERS = 10000,
     ERGO_MAX_ANALYZE_EDGES = 20000,
     ERGO_MIN_CONNECTIONS = 16,
+    ERGO_COMMAND_SECONDS = 3600, /* That a command in a terminal waits for a database. */
     ERGO_USUAL_REQUEST_MEBIBYTES = 1024,
 };
 

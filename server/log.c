@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/passwords.h"
 #include "core/base/utf8.h"
 
 enum { LINE_BYTES = 2048, BACKLOG_BYTES = 1 << 20, FOR_EVER = -1 };
@@ -71,6 +72,7 @@ void ergo_log(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    ergo_hide_passwords(line);
     ergo_utf8_defuse(line);
     ergo_log_verbatim("ergo: %s\n", line);
 }

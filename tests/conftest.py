@@ -7,6 +7,7 @@ import pytest
 pytest.register_assert_rewrite("contract", "deployed", "harness")
 
 from harness import Server  # noqa: E402 - it must be registered before it is imported
+from postgres import Cluster  # noqa: E402
 
 
 @pytest.fixture
@@ -16,6 +17,13 @@ def start_server():
         yield lambda *args, **options: stack.enter_context(
             Server(*args, **options)
         ).wait_until_ready()
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A PostgreSQL server."""
+    with Cluster() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,21 @@
 #include "core/ask/ask.h"
 
 #include "core/ask/findings.h"
+#include "core/ask/live_names.h"
 #include "core/ask/outcome.h"
 #include "core/grammar/earlier.h"
 #include "core/grammar/routes.h"
 #include "core/plan/from_json.h"
+#include "core/source/live_graph.h"
+
+/* Whatever went wrong in a live database comes first: the rest may have come of that. */
+static ergo_status check(const ergo_findings *found, ergo_error *err)
+{
+    if (!found->live.fault.status)
+        return ergo_arena_check(found->env.run.arena, err);
+    *err = found->live.fault;
+    return err->status;
+}
 
 size_t ergo_plan_edge_budget(const ergo_graph *graph)
 {
@@ -19,7 +30,7 @@ static ergo_status infer(ergo_ask_job *job, ergo_error *err)
             ergo_inference_begin(&found->env.run, job->request.embeddings, &found->plan);
     const bool again = found->inference && ergo_inference_continue(found->inference);
     job->scoring = again ? &found->inference->job : NULL;
-    return ergo_arena_check(found->env.run.arena, err);
+    return check(found, err);
 }
 
 static ergo_status run_plan(ergo_ask_job *job, ergo_error *err)
@@ -29,7 +40,7 @@ static ergo_status run_plan(ergo_ask_job *job, ergo_error *err)
     ERGO_TRY(ergo_plan_from_json(&(ergo_planner){run->arena, run->graph, err}, job->request.plan,
                                  "/plan", &found->plan));
     run->edge_budget = ergo_plan_edge_budget(run->graph);
-    if (!ergo_run_operation(run, ergo_plan_result(&found->plan)))
+    if (!run->graph->catalogue && !ergo_run_operation(run, ergo_plan_result(&found->plan)))
         found->plan.count = 0;
     return infer(job, err);
 }
@@ -46,6 +57,30 @@ static ergo_status run_example(ergo_ask_job *job, ergo_error *err)
     return status;
 }
 
+/* Ask a live graph's database about all that the request may name. */
+static ergo_status look_up(ergo_ask_job *job, const ergo_graph *graph, ergo_arena *arena,
+                           ergo_error *err)
+{
+    const ergo_ask_request *request = &job->request;
+    ergo_sought sought = {0};
+    ergo_seek_things(arena, request->question ? request->after : request->plan, &sought);
+    if (request->question) {
+        if (!job->policy->known.variants[ERGO_OP_QUERY])
+            return ergo_fail_at(err, ERGO_INVALID, "/question",
+                                "this policy reads rows as it searches, so it cannot ask a live "
+                                "database; send a plan, or use a newer policy");
+        ergo_question first;
+        ERGO_TRY(
+            ergo_question_read(arena, ergo_model_tokenizer(job->policy->model), graph,
+                               &(ergo_question_request){request->question, .today = request->today},
+                               NULL, &first, err));
+        ergo_seek_names(arena, &first, request->pins, request->n_pins, &sought);
+    }
+    ERGO_TRY(ergo_arena_check(arena, err));
+    return ergo_live_graph_widen(graph, (ergo_patience){request->deadline, request->cancelled},
+                                 &sought, &job->widened, err);
+}
+
 ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph, ergo_arena *arena,
                              const ergo_ask_request *request, ergo_ask_job *job, ergo_error *err)
 {
@@ -53,6 +88,13 @@ ergo_status ergo_ask_prepare(const ergo_policy *policy, const ergo_graph *graph,
     if (!found)
         return ergo_fail_memory(err);
     *job = (ergo_ask_job){*request, policy, .findings = found};
+    if (graph->catalogue)
+        ERGO_TRY(look_up(job, graph, arena, err));
+    graph = job->widened ? job->widened : graph;
+    found->live = (ergo_live_answers){&found->env.run,
+                                      {request->deadline, request->cancelled},
+                                      request->offset,
+                                      .max_answers = request->max_answers};
     ergo_question *q = &found->question;
     q->graph = graph;
     found->env = ergo_environment_open(arena, q, policy->known);
@@ -94,6 +136,7 @@ static void choose_plan(ergo_ask_job *job)
 {
     ergo_findings *found = job->findings;
     ergo_rank_contenders(job->policy, found, job->request.embeddings != NULL);
+    ergo_see_contenders(job->policy, found, ergo_ask_bar(job));
     const ergo_contender *best = found->contenders.items;
     size_t made_in[ERGO_MAX_PLAN_STEPS];
     if (best && (double)best->confidence >= ergo_ask_bar(job) && !best->path->too_costly)
@@ -103,13 +146,14 @@ static void choose_plan(ergo_ask_job *job)
 ergo_status ergo_ask_continue(ergo_ask_job *job, ergo_error *err)
 {
     ergo_findings *found = job->findings;
+    found->live.patience.deadline = job->request.deadline;
     if (job->scoring)
         return infer(job, err);
     if (found->has_searched) {
         ergo_take_verdicts(job->policy, found, &job->encoding);
     } else {
         ergo_find_contenders(job->policy, found, job->encoding.states);
-        ERGO_TRY(ergo_arena_check(found->env.run.arena, err));
+        ERGO_TRY(check(found, err));
         const ergo_contender *first = found->contenders.items;
         if (first && !first->path->too_costly &&
             (double)first->probability < job->policy->far_ahead)
@@ -132,5 +176,5 @@ ergo_status ergo_ask_conclude(const ergo_ask_job *job, ergo_ask_result *out, erg
     (job->request.question ? ergo_conclude_question : ergo_conclude_plan)(job, out);
     if (found->example.question)
         ergo_credit_example(run->arena, &found->example, out);
-    return ergo_arena_check(run->arena, err);
+    return check(found, err);
 }

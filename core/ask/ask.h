@@ -37,6 +37,10 @@ typedef struct {
     size_t offset, max_answers;        /* The page of answers to list. */
     const ergo_embeddings *embeddings; /* Of the graph, to infer with; or NULL. */
     const atomic_bool *cancelled;      /* Stops the work once it is set; or NULL. */
+    /* For a live graph: when to give up on its database, by ergo_now(); and whether the reply will
+     * show no steps, since each would cost a statement. */
+    double deadline;
+    bool omits_steps;
 } ergo_ask_request;
 
 typedef struct {
@@ -45,6 +49,9 @@ typedef struct {
     ergo_encoder_job encoding; /* It has no tokens unless it is waiting to be run. */
     ergo_scoring_job *scoring;
     ergo_findings *findings;
+    /* NULL, unless the graph is live and its database had more to say of what the request names.
+     * The result is then of this graph. Release it with ergo_graph_free(), after a failure too. */
+    ergo_graph *widened;
 } ergo_ask_job;
 
 static inline bool ergo_ask_is_waiting(const ergo_ask_job *job)

@@ -56,23 +56,25 @@ static void add_entity(ergo_arena *arena, const ergo_question *q, const ergo_men
 
 /* Rows of one name are no doubt where the query counts them, leaves them out, or has conditions
  * that only one of them meets. */
-static bool tells_namesakes_apart(const ergo_run *run, const ergo_state *state,
-                                  const ergo_subgraph *g)
+static bool tells_namesakes_apart(const ergo_run *run, ergo_live_answers *live,
+                                  const ergo_state *state, const ergo_subgraph *g)
 {
     const ergo_query *query = ergo_state_result(state)->query;
     if (g->made_by.op != ERGO_OP_IS || g->made_by.label != ERGO_NONE ||
         g->made_by.source->query->via)
         return false;
-    const ergo_rows *kept = ergo_run_recall(run, query->filters[query->conditions.count]);
-    size_t left = 0;
+    const ergo_operation *last = query->filters[query->conditions.count];
+    const ergo_rows *kept = run->graph->catalogue ? NULL : ergo_run_recall(run, last);
+    size_t left = run->graph->catalogue ? ergo_live_count_among(live, last, &g->named) : 0;
     for (size_t i = 0; kept && i < g->named.count; i++)
         left += ergo_u32s_has(&kept->members, g->named.items[i]);
     return left < 2 || (query->n_measures == 1 && ergo_expr_is(query->measures->value, "count") &&
                         !query->measures->value->n_args);
 }
 
-const char *ergo_add_used_names(const ergo_run *run, const ergo_question *q,
-                                const ergo_state *state, ergo_ask_result *out)
+const char *ergo_add_used_names(const ergo_run *run, ergo_live_answers *live,
+                                const ergo_question *q, const ergo_state *state,
+                                ergo_ask_result *out)
 {
     ergo_arena *arena = run->arena;
     const char *doubt = NULL;
@@ -87,7 +89,7 @@ const char *ergo_add_used_names(const ergo_run *run, const ergo_question *q,
         for (size_t n = 0; n < named.count; n++)
             nodes += ergo_graph_kind(q->graph, named.items[n]) == ERGO_NODE;
         if (nodes > 1 && !doubt && !ergo_graph_one_thing(q->graph, &named) &&
-            !tells_namesakes_apart(run, state, g))
+            !tells_namesakes_apart(run, live, state, g))
             doubt = ergo_arena_format(
                 arena, "\"%s\" fits %zu things equally well; pin one of its candidates",
                 ergo_place_text(arena, q, mention->place), named.count);

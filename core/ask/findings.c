@@ -22,7 +22,18 @@ static bool is_blank(const ergo_run *run, const ergo_subgraph *g, const ergo_row
     return cell.kind == ERGO_MISSING || ergo_value_same(cell, ergo_value_of(ERGO_NUMBER, 0));
 }
 
-/* A query meets the data only here. */
+static void see_live(ergo_findings *found, ergo_contender *it)
+{
+    const ergo_subgraph *g = ergo_state_result(&it->path->state);
+    const ergo_live_rows *seen = ergo_live_answer(&found->live, g->operation);
+    it->is_unseen = false;
+    if (seen) {
+        it->digest = seen->digest;
+        it->is_empty = seen->first ? !seen->total : is_blank(&found->env.run, g, &seen->rows);
+    }
+}
+
+/* A query meets the data only here, and in see_live(). */
 static ergo_contender try_path(ergo_run *run, ergo_path *path)
 {
     ergo_contender tried = {.path = path, .probability = path->probability, .verdict = NAN};
@@ -43,7 +54,8 @@ static bool answers_for(const ergo_contender *first, const ergo_contender *secon
 {
     if (first->path->too_costly || second->path->too_costly)
         return first->path->too_costly == second->path->too_costly;
-    return ergo_digest_covers(&first->digest, &second->digest);
+    return !first->is_unseen && !second->is_unseen &&
+           ergo_digest_covers(&first->digest, &second->digest);
 }
 
 /* Further columns do no harm, so a likely reading that only adds some may stand for both. */
@@ -65,10 +77,25 @@ static void pool(ergo_findings *out, const ergo_contender *tried)
         return;
     }
     ergo_contender kept = takes_over(tried, &pooled[at]) ? *tried : pooled[at];
+    kept.verdict = isnan(kept.verdict) ? pooled[at].verdict : kept.verdict;
     kept.probability = pooled[at].probability + tried->probability;
     for (; at && pooled[at - 1].probability < kept.probability; at--)
         pooled[at] = pooled[at - 1];
     pooled[at] = kept;
+}
+
+static void pool_live(ergo_findings *found, const ergo_path *path)
+{
+    ergo_contender tried = {
+        .path = path, .probability = path->probability, .verdict = NAN, .is_unseen = true};
+    const ergo_cost cost =
+        path->too_costly || !ergo_state_is_query(&path->state)
+            ? ERGO_CANNOT_BE_SQL
+            : ergo_remote_cost(found->env.run.graph, ergo_state_result(&path->state)->operation);
+    if (cost == ERGO_READS_LITTLE)
+        see_live(found, &tried);
+    if (cost != ERGO_CANNOT_BE_SQL)
+        pool(found, &tried);
 }
 
 static void pool_answers(const ergo_paths *ended, ergo_findings *out)
@@ -77,8 +104,12 @@ static void pool_answers(const ergo_paths *ended, ergo_findings *out)
         ergo_path *path = ended->items[i];
         if (!path->too_costly && ergo_state_unexplained(&out->question, &path->state))
             continue;
-        const ergo_contender tried = try_path(&out->env.run, path);
-        pool(out, &tried);
+        if (out->env.run.graph->catalogue) {
+            pool_live(out, path);
+        } else {
+            const ergo_contender tried = try_path(&out->env.run, path);
+            pool(out, &tried);
+        }
         queries += ergo_state_is_query(&path->state);
     }
 }
@@ -221,4 +252,41 @@ void ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings, bo
         all[i].confidence /= total;
     if (count)
         qsort(all, count, sizeof *all, compare_contenders);
+}
+
+static int compare_probabilities(const void *a, const void *b)
+{
+    const ergo_contender *x = a, *y = b;
+    return (x->probability < y->probability) - (x->probability > y->probability);
+}
+
+static void see_best(const ergo_policy *policy, ergo_findings *findings)
+{
+    while (findings->contenders.count && findings->contenders.items->is_unseen) {
+        see_live(findings, findings->contenders.items);
+        ergo_rank_contenders(policy, findings, false);
+    }
+}
+
+void ergo_see_contenders(const ergo_policy *policy, ergo_findings *findings, double bar)
+{
+    ergo_contender *all = findings->contenders.items;
+    const size_t count = findings->contenders.count;
+    see_best(policy, findings);
+    bool has_unseen = false;
+    for (size_t i = 0; i < count; i++)
+        has_unseen |= all[i].is_unseen;
+    if (!has_unseen || (double)all->confidence >= bar)
+        return;
+    qsort(all, count, sizeof *all, compare_probabilities);
+    const float least = least_share * all->probability;
+    findings->contenders.count = 0; /* None is pooled into a place past its own. */
+    for (size_t i = 0; i < count; i++) {
+        ergo_contender it = all[i];
+        if (it.is_unseen && it.probability >= least)
+            see_live(findings, &it);
+        pool(findings, &it);
+    }
+    ergo_rank_contenders(policy, findings, false);
+    see_best(policy, findings);
 }

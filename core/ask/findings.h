@@ -9,6 +9,7 @@
 #include "core/ask/ask.h"
 #include "core/ask/examples.h"
 #include "core/ask/inference.h"
+#include "core/ask/live_answers.h"
 #include "core/ask/search.h"
 #include "core/plan/digest.h"
 #include "core/policy/shape_head.h"
@@ -21,12 +22,15 @@ typedef struct {
     float confidence;
     ergo_digest digest;
     bool is_empty; /* It has no answers, or comes to zero. */
+    /* It has not been run, since it reads a large table of a live database. */
+    bool is_unseen;
 } ergo_contender;
 
 struct ergo_findings {
     ergo_question question;
     ergo_environment env;
     ergo_example_match example; /* If it has a question, there is no search. */
+    ergo_live_answers live;     /* If the graph is live. */
     bool has_searched;
     ergo_shapes shapes;
     ERGO_VEC(ergo_contender) contenders; /* Most probable first, until they are ranked. */
@@ -50,5 +54,9 @@ ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_conten
 /* Give each its confidence, and put the most confident first. Where the graph is taken to lack
  * edges, having no answers says nothing against a reading. */
 void ergo_rank_contenders(const ergo_policy *policy, ergo_findings *findings, bool infers);
+
+/* Once they are ranked, run those that are unseen, as far as the outcome depends on them: the best;
+ * and if it is below the bar, those that might pool with it. They are then ranked again. */
+void ergo_see_contenders(const ergo_policy *policy, ergo_findings *findings, double bar);
 
 #endif

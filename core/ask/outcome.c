@@ -39,10 +39,12 @@ static ergo_parse report_with_answers(const ergo_ask_job *job, const ergo_plan *
                                       const ergo_inference *inference)
 {
     ergo_run *run = &job->findings->env.run;
-    ergo_parse parse = ergo_report_steps(run, plan, inference);
+    ergo_parse parse = run->graph->catalogue
+                           ? ergo_live_report(&job->findings->live, plan, !job->request.omits_steps)
+                           : ergo_report_steps(run, plan, inference);
     parse.plan = *plan;
     parse.cautions = ergo_plan_cautions(run->arena, run->graph, plan);
-    if (!parse.cautions.objection)
+    if (!parse.cautions.objection && !run->graph->catalogue)
         parse.page = ergo_report_page(run, ergo_plan_result(plan),
                                       ergo_guesses_of(inference, ergo_plan_result(plan)),
                                       job->request.offset, job->request.max_answers);
@@ -93,6 +95,7 @@ static void settle_outcome(const ergo_findings *found, ergo_ask_result *out)
         best->steps.count = 0; /* They would show the wrong number. */
     } else if (!best->page.total) {
         out->outcome = ERGO_EMPTY;
+        out->detail = "the plan gives no rows";
         for (size_t i = best->steps.count; i--;)
             if (!best->steps.items[i].page.total)
                 out->detail = ergo_arena_format(found->env.run.arena, "step %zu has no answer: %s",
@@ -121,7 +124,7 @@ static void add_alternatives(const ergo_ask_job *job, size_t first, ergo_ask_res
     const ergo_findings *found = job->findings;
     for (size_t i = first; i < ERGO_MIN(found->contenders.count, 1 + MAX_ALTERNATIVES); i++) {
         const ergo_contender *it = &found->contenders.items[i];
-        if (it->path->too_costly || (i && it->confidence < least_alternative))
+        if (it->path->too_costly || it->is_unseen || (i && it->confidence < least_alternative))
             continue;
         const ergo_parse parse = report_path(job, it, NULL);
         if (!parse.cautions.objection)
@@ -143,7 +146,8 @@ void ergo_conclude_question(const ergo_ask_job *job, ergo_ask_result *out)
         ergo_add_all_names(arena, q, out);
         return;
     }
-    out->detail = ergo_add_used_names(&job->findings->env.run, q, &best->path->state, out);
+    out->detail = ergo_add_used_names(&job->findings->env.run, &job->findings->live, q,
+                                      &best->path->state, out);
     if (out->detail && !best->path->too_costly) {
         out->outcome = ERGO_AMBIGUOUS; /* Its steps would mix the candidates' answers. */
         out->best.confidence = best->confidence;

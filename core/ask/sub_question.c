@@ -22,7 +22,8 @@ typedef struct {
 static const ergo_rows *rows_of(const context *c, const ergo_operation *operation)
 {
     static const ergo_rows none;
-    const ergo_rows *rows = ergo_run_operation(c->run, operation);
+    /* A live graph's own rows are only a sample, so there a step is called by its number. */
+    const ergo_rows *rows = c->run->graph->catalogue ? NULL : ergo_run_operation(c->run, operation);
     return rows ? rows : &none;
 }
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/base/passwords.h"
 #include "core/base/utf8.h"
 
 void ergo_error_set(ergo_error *err, ergo_status status, const char *pointer, const char *format,
@@ -13,6 +14,7 @@ void ergo_error_set(ergo_error *err, ergo_status status, const char *pointer, co
     vsnprintf(err->message, sizeof err->message, format, arguments);
     va_end(arguments);
     snprintf(err->pointer, sizeof err->pointer, "%s", pointer);
+    ergo_hide_passwords(err->message);
     ergo_utf8_scrub(err->message);
     ergo_utf8_scrub(err->pointer);
     err->status = status;

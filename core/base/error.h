@@ -14,6 +14,8 @@ typedef enum {
     ERGO_IO,
     ERGO_NO_MEMORY,
     ERGO_DEVICE,
+    ERGO_UNAVAILABLE, /* A live database is down, or refuses. */
+    ERGO_TIMED_OUT,   /* It did not answer in time. */
 } ergo_status;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "core/grammar/conditions.h"
 #include "core/grammar/offering.h"
 #include "core/grammar/taking.h"
+#include "core/plan/catalogue.h"
 #include "core/question/taught_words.h"
 
 enum { UNEQUAL = ERGO_COMPARATORS };
@@ -27,7 +28,8 @@ static ergo_u32s settle(ergo_arena *arena, const ergo_question *q, const ergo_me
         const ergo_candidate *it = &mention->candidates.items[i];
         const bool is_held =
             table != ERGO_NONE
-                ? ergo_u32s_has(&q->graph->classes.items[table].members, it->term)
+                ? ergo_u32s_has(&q->graph->classes.items[table].members, it->term) &&
+                      !ergo_is_keyless_row(q->graph, it->term)
                 : label != ERGO_NONE &&
                       ergo_candidate_holds(q->graph, it,
                                            ergo_graph_role(q, ergo_role_reverse(label)));
@@ -46,6 +48,7 @@ static bool identifies_rows(const ergo_question *q, uint32_t role)
 {
     const ergo_relation *relation = ergo_shown_relation(q, role);
     return q->relations.items[ergo_role_relation(role)].is_naming &&
+           !ergo_is_keyless_row(q->graph, relation->example) &&
            5 * relation->holders[1] >= 3 * relation->triples;
 }
 

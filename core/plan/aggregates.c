@@ -126,37 +126,41 @@ static ergo_value run_list(const ergo_arguments *in)
 
 /* clang-format off */
 static const ergo_function aggregates[] = {
-    /* name, arguments, takes, gives, run, English, SQL and SPARQL */
+    /* name, arguments, takes, gives, run, English; SQLite, SPARQL and PostgreSQL */
     {"count", 0, 1, {ERGO_ANY_VALUE}, ERGO_NUMBERS, run_count,
      "the number of %1", .is_aggregate = true, .keeps = ERGO_KEEPS_COUNT,
-     .query = {"count(%1)", "COUNT(%1)"},
+     .query = {"count(%1)", "COUNT(%1)", "count(%1)"},
      .mixing = ERGO_KINDS_ADD},
     {"count_distinct", 1, 1, {ERGO_ANY_VALUE}, ERGO_NUMBERS, run_count_distinct,
      "the number of different %1", .is_aggregate = true,
-     .query = {"count(DISTINCT %1)", "COUNT(DISTINCT %1)"},
+     .query = {"count(DISTINCT %1)", "COUNT(DISTINCT %1)", "count(DISTINCT %1)"},
      .mixing = ERGO_KINDS_ADD, .ignores_repeats = true},
     {"sum", 1, 1, {ERGO_AMOUNTS}, 0, run_sum, "the total %1", .is_aggregate = true,
      .keeps = ERGO_KEEPS_SUM,
-     .query = {"sum(%1)", "SUM(%1)"}},
+     .query = {"sum(%1)", "SUM(%1)", "sum(%1)"}},
     {"average", 1, 1, {ERGO_AMOUNTS}, 0, run_average, "the average %1", .is_aggregate = true,
      .keeps = ERGO_KEEPS_SUM,
-     .query = {"avg(%1)", "AVG(xsd:double(%1))"},
+     .query = {"avg(%1)", "AVG(xsd:double(%1))", "avg(%1)"},
      .divides = true},
     {"median", 1, 1, {ERGO_AMOUNTS}, 0, run_median, "the median %1", .is_aggregate = true,
-     .query = {"SELECT avg(value) FROM %1 WHERE place IN ((total + 1) / 2, total / 2 + 1)"},
+     .query = {"SELECT avg(value) FROM %1 WHERE place IN ((total + 1) / 2, total / 2 + 1)", NULL,
+               "CAST(percentile_cont(0.5) WITHIN GROUP (ORDER BY %1) AS numeric)"},
      .divides = true},
     {"min", 1, 1, {ERGO_QUANTITIES}, 0, run_min,
      "the lowest %1", .dated = "the earliest %1", .is_aggregate = true, .keeps = ERGO_KEEPS_BEST,
-     .query = {"min(%1)", "MIN(%1)"},
+     .query = {"min(%1)", "MIN(%1)", "min(%1)"},
      .mixing = ERGO_KINDS_FIRST, .ignores_repeats = true},
     {"max", 1, 1, {ERGO_QUANTITIES}, 0, run_max,
      "the highest %1", .dated = "the latest %1", .is_aggregate = true, .keeps = ERGO_KEEPS_BEST,
-     .query = {"max(%1)", "MAX(%1)"},
+     .query = {"max(%1)", "MAX(%1)", "max(%1)"},
      .mixing = ERGO_KINDS_LAST, .ignores_repeats = true},
     {"list", 1, 1, {ERGO_ANY_VALUE}, ERGO_ANY_VALUE, run_list, "every %1", .is_aggregate = true,
      .query = {"SELECT group_concat(value, '; ') || "
                "iif(total > 20, '; and ' || (total - 20) || ' more', '') FROM %1 WHERE place <= 20",
-               "GROUP_CONCAT(%1; SEPARATOR = \"; \")"},
+               "GROUP_CONCAT(%1; SEPARATOR = \"; \")",
+               "SELECT string_agg(value, '; ' ORDER BY place) || CASE WHEN max(total) > 20 "
+               "THEN '; and ' || (max(total) - 20) || ' more' ELSE '' END AS value "
+               "FROM %1 WHERE place <= 20"},
      .mixing = ERGO_KINDS_AS_TEXT, .ignores_repeats = true},
 };
 /* clang-format on */

@@ -79,7 +79,7 @@ const char *ergo_fill_cases(ergo_scope *scope, const char *template, const ergo_
     const char *named[3] = {0};
     ergo_chars out = {0};
     for (const char *at = template ? template : ergo_refuse_formula(scope); *at;) {
-        const bool is_view = *at == '%' && at[1] && strchr("smwcdpv", at[1]);
+        const bool is_view = *at == '%' && at[1] && strchr("smwcdpvt", at[1]);
         const char *digit = at + 1 + is_view;
         if (*at != '%' || *digit < '1' || *digit > '3') {
             ergo_chars_add(scope->writer->arena, &out, at++, 1);
@@ -218,7 +218,15 @@ const char *ergo_text_like(const ergo_scope *scope, const ergo_formula *formula,
                            const ergo_case *like)
 {
     const ergo_case *found = ergo_case_like(formula, like);
-    return found ? found->text : scope->writer->dialect->missing;
+    return found ? found->text : ergo_text_missing(scope, like);
+}
+
+const char *ergo_text_missing(const ergo_scope *scope, const ergo_case *like)
+{
+    const ergo_dialect *dialect = scope->writer->dialect;
+    return dialect->type_of
+               ? ERGO_TEXT(scope, "%s::%s", dialect->missing, dialect->type_of(scope, like))
+               : dialect->missing;
 }
 
 static void blend(ergo_case *into, const ergo_case *other)

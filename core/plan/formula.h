@@ -5,7 +5,8 @@
  * table. In any row all its cases but one are missing. Most formulas have one case, and read
  * plainly.
  *
- * A date or a time is its ISO text, a duration its seconds, and a thing its key or IRI.
+ * A date or a time is its ISO text (but see sql_postgres.h), a duration its seconds, and a thing
+ * its key or IRI.
  *
  * In a template, %1 to %3 are the arguments, in brackets where they need them. A function's
  * template gets a thing's label, and for a date longer than a day its first day. A letter picks a
@@ -18,6 +19,7 @@
  *     %d1  the first day of a period
  *     %p1  what rounds to so many places: that number in SQL, and ten to its power in SPARQL
  *     %v1  in SPARQL, a variable that holds it
+ *     %t1  in PostgreSQL, its text
  *
  * An aggregate that SQL lacks starts with SELECT. Its %1 is then a table of the values in rising
  * order, with the columns `value`, `place` (from 1) and `total`. */
@@ -32,9 +34,11 @@ typedef struct {
     ergo_period period;
     uint32_t class;    /* In SQL, a thing's table; else 0. */
     const char *label; /* In SQL, a thing's. */
-    const char
-        *source; /* Where hops start: in SQL its table's alias, in SPARQL its term. Or NULL. */
-    const char *names; /* As in ergo_function. */
+    /* Where hops start: in SQL its table's alias, in SPARQL its term. For a date in PostgreSQL, the
+     * column that it is read from. Or NULL. */
+    const char *source;
+    const char *witness; /* For a thing with a `source`: a cheaper text to count it by, or NULL. */
+    const char *names;   /* As in ergo_function. */
     const ergo_value *constant;
     bool has_offsets, has_fractions;
     bool is_ancient; /* Some year is before 0, so that the text has no fixed layout. */
@@ -96,9 +100,10 @@ struct ergo_dialect {
     ergo_language language;
     const char *missing, *yes, *no;
     /* Templates. */
-    const char *only_if;                     /* %2 where %1 holds, and else missing. */
-    const char *tidy;                        /* A rough number, to nine places. */
-    const char *place_among;                 /* Where the name %1 is in the text %2. */
+    const char *only_if;       /* %2 where %1 holds, and else missing. */
+    const char *tidy;          /* A rough number, to nine places. */
+    const char *place_among;   /* Where the name %1 is in the text %2. */
+    const char *by_code_point; /* Text, to be put in order; NULL if it needs nothing. */
     const char *number_text, *duration_text; /* As ergo_value_format() gives them. */
     const char *ranked, *rest; /* An instant after 12 digits that sort it; and without them. */
     const char *ranked_thing, *thing; /* A thing after its label %2; and without it. */
@@ -110,6 +115,11 @@ struct ergo_dialect {
     const char *(*label)(ergo_scope *scope, const ergo_case *thing);
     const char *(*like)(ergo_scope *scope, const char *text, const char *like, const char *part);
 
+    /* Each may be NULL. A comparison in a form of the dialect's own, or NULL; and a case's type,
+     * where a missing value needs one. */
+    const char *(*compare)(ergo_scope *scope, const ergo_function *function, const ergo_case *args,
+                           size_t n_args);
+    const char *(*type_of)(const ergo_scope *scope, const ergo_case *it);
     /* Whether a hop has one end at most, and can be taken in the scope that it starts from. */
     bool (*is_single)(const ergo_writer *writer, ergo_hop hop);
     ergo_formula (*hop)(ergo_scope *scope, const ergo_formula *from, ergo_hop hop);
@@ -119,6 +129,11 @@ struct ergo_dialect {
     ergo_formula (*cell)(ergo_scope *scope, const ergo_operation *rows, size_t column);
     ergo_formula (*aggregate)(ergo_scope *scope, const ergo_expr *aggregate);
 };
+
+static inline bool ergo_is_postgres(const ergo_scope *scope)
+{
+    return scope->writer->dialect->language == ERGO_POSTGRES;
+}
 
 #define ERGO_TEXT(scope, ...) ergo_arena_format((scope)->writer->arena, __VA_ARGS__)
 
@@ -175,6 +190,8 @@ ergo_formula ergo_formula_of(const ergo_scope *scope, ergo_case only, bool is_to
 const ergo_case *ergo_case_like(const ergo_formula *formula, const ergo_case *like);
 const char *ergo_text_like(const ergo_scope *scope, const ergo_formula *formula,
                            const ergo_case *like);
+
+const char *ergo_text_missing(const ergo_scope *scope, const ergo_case *like);
 
 /* Add a case, which is missing wherever the others are not. */
 void ergo_formula_add(ergo_scope *scope, ergo_formula *formula, ergo_case added);

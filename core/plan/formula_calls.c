@@ -13,6 +13,8 @@ ergo_case ergo_case_as_argument(ergo_scope *scope, const ergo_case *it)
     } else if (it->kind == ERGO_DATE && it->period < ERGO_DAY) {
         given.text = dialect->view(scope, 'd', it);
         given.period = ERGO_DAY;
+    } else if (it->kind == ERGO_DATE && it->source && ergo_is_postgres(scope)) {
+        given.text = it->source; /* No function looks at parts of a second. */
     }
     return given;
 }
@@ -85,6 +87,13 @@ ergo_formula ergo_formula_call(ergo_scope *scope, const ergo_function *function,
     return result;
 }
 
+const char *ergo_case_sortable_text(ergo_scope *scope, const ergo_case *it)
+{
+    const char *template = scope->writer->dialect->by_code_point;
+    const char *text = ergo_case_as_argument(scope, it).text;
+    return template ? ERGO_FILL(scope, template, text) : text;
+}
+
 static bool is_text(const ergo_case *it)
 {
     return ERGO_KIND(it->kind) & ERGO_TEXTS;
@@ -142,7 +151,8 @@ static const char *beside(ergo_scope *scope, const ergo_case *it, const ergo_cas
                          dialect->constant(scope, &names).text);
     }
     if (is_text(it) && is_text(other))
-        return ergo_case_as_argument(scope, it).text;
+        return is_equality ? ergo_case_as_argument(scope, it).text
+                           : ergo_case_sortable_text(scope, it);
     if (it->kind == ERGO_DATE && other->kind == ERGO_DATE)
         return date_beside_date(scope, it, other);
     if (it->kind == other->kind)
@@ -163,6 +173,10 @@ static const char *write_comparison(ergo_scope *scope, const ergo_function *func
                                     const ergo_case *args, size_t n_args)
 {
     const bool is_equality = function->takes[0] == ERGO_ANY_VALUE;
+    const ergo_dialect *dialect = scope->writer->dialect;
+    const char *special = dialect->compare ? dialect->compare(scope, function, args, n_args) : NULL;
+    if (special)
+        return special;
     const char *own[3] = {0}, *others[3] = {0};
     for (size_t a = 1; a < ERGO_MIN(n_args, 3); a++) {
         own[a] = beside(scope, &args[0], &args[a], is_equality);

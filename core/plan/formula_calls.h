@@ -20,6 +20,9 @@ ergo_formula ergo_formula_otherwise(ergo_scope *scope, const ergo_formula *first
 /* A case as a function's template gets it. */
 ergo_case ergo_case_as_argument(ergo_scope *scope, const ergo_case *it);
 
+/* A string, or a thing's label, that compares as strcmp() does. */
+const char *ergo_case_sortable_text(ergo_scope *scope, const ergo_case *it);
+
 const char *ergo_case_year(ergo_scope *scope, const ergo_case *date);
 
 /* Text that sorts dates on both sides of the year 0, to a period. Offsets are not allowed for. */

@@ -5,10 +5,11 @@
 static const char *sortable_text(ergo_scope *scope, const ergo_case *it, bool is_alone)
 {
     const ergo_dialect *dialect = scope->writer->dialect;
-    if (it->kind == ERGO_BOOLEAN && dialect->language == ERGO_SPARQL)
-        return ERGO_WRITE(scope, "if", it->text, "1", "0");
+    if (it->kind == ERGO_BOOLEAN && dialect->language != ERGO_SQLITE)
+        return ergo_is_postgres(scope) ? ERGO_FILL(scope, "%1::integer", it->text)
+                                       : ERGO_WRITE(scope, "if", it->text, "1", "0");
     if (!it->names || !is_alone)
-        return it->kind == ERGO_NODE ? dialect->label(scope, it) : it->text;
+        return ERGO_KIND(it->kind) & ERGO_TEXTS ? ergo_case_sortable_text(scope, it) : it->text;
     const ergo_value names = ergo_string(it->names);
     return ERGO_FILL(scope, dialect->place_among, it->text, dialect->constant(scope, &names).text);
 }
@@ -28,6 +29,8 @@ static void add_dates(ergo_scope *scope, const ergo_formula *part, ergo_formula_
     if (is_ancient && !sorts_as_text)
         ergo_refuse_formula(scope);
     sorts_as_text &= is_ancient || !has_offsets;
+    if (ergo_is_postgres(scope)) /* There, dates of one length sort as they are. */
+        sorts_as_text = part->cases.count == 1;
     ergo_formula_texts years = {0}, starts = {0};
     for (size_t i = 0; i < part->cases.count; i++) {
         const ergo_case *it = &part->cases.items[i];

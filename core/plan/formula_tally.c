@@ -47,7 +47,9 @@ static ergo_formula added_up(ergo_scope *scope, ergo_gathering *g, const ergo_fu
 {
     const char *total = g->aggregate->n_args ? "0" : g->write(g, function, NULL);
     for (size_t i = 0; i < g->value.cases.count; i++) {
-        const char *count = g->write(g, function, g->value.cases.items[i].text);
+        const ergo_case *it = &g->value.cases.items[i];
+        const bool has_witness = it->source && it->witness && !function->ignores_repeats;
+        const char *count = g->write(g, function, has_witness ? it->witness : it->text);
         total = i ? ERGO_WRITE(scope, "+", total, count) : count;
     }
     return ergo_formula_of(scope, (ergo_case){total, .kind = ERGO_NUMBER}, true);
@@ -75,6 +77,10 @@ static ergo_case over_case(ergo_scope *scope, ergo_gathering *g, const ergo_func
         const char *ranked =
             ERGO_FILL(g->scope, dialect->ranked_thing, of->text, dialect->label(g->scope, of));
         result.text = ERGO_FILL(scope, dialect->thing, g->write(g, function, ranked));
+    } else if (dialect->type_of && (of->kind == ERGO_NODE || of->kind == ERGO_BOOLEAN)) {
+        /* Not every type has a least value, but text has. */
+        const char *least = g->write(g, function, ERGO_FILL(g->scope, "%1::text", of->text));
+        result.text = ERGO_FILL(scope, "%1::%2", least, dialect->type_of(scope, of));
     } else {
         result.text = g->write(g, function, of->text);
     }
@@ -96,7 +102,7 @@ static ergo_order_terms terms_of_case(ergo_scope *scope, const ergo_formula *all
     ergo_order_terms terms = {0};
     for (size_t i = 0; i < one.cases.count; i++)
         one.cases.items[i].text =
-            i == index ? one.cases.items[i].text : scope->writer->dialect->missing;
+            i == index ? one.cases.items[i].text : ergo_text_missing(scope, &one.cases.items[i]);
     ergo_order_by(scope, &terms, &one, descending);
     return terms;
 }
@@ -142,6 +148,8 @@ static const char *spelt(ergo_scope *scope, const ergo_case *it)
                                     dialect->constant(scope, &no).text));
     if (it->kind == ERGO_DURATION)
         return ERGO_FILL(scope, dialect->duration_text, it->text);
+    if (ergo_is_postgres(scope) && (it->kind == ERGO_DATE || it->kind == ERGO_TIME))
+        return dialect->view(scope, 't', it);
     return it->kind == ERGO_NODE     ? dialect->label(scope, it)
            : it->kind == ERGO_NUMBER ? ERGO_FILL(scope, dialect->number_text, it->text)
                                      : it->text;

@@ -29,7 +29,7 @@ typedef struct {
 } ergo_arguments;
 
 /* The languages that a plan can be written in. */
-typedef enum { ERGO_SQLITE, ERGO_SPARQL, ERGO_LANGUAGES } ergo_language;
+typedef enum { ERGO_SQLITE, ERGO_SPARQL, ERGO_POSTGRES, ERGO_LANGUAGES } ergo_language;
 
 /* How an aggregate's results for values of different kinds make one. */
 typedef enum {

@@ -1,4 +1,5 @@
-/* A plan as one SQLite statement, over the tables of core/store/relational.h. */
+/* A plan as one statement: in SQLite's dialect over the tables of core/store/relational.h, or for a
+ * live graph in PostgreSQL's. */
 #ifndef ERGO_PLAN_SQL_H
 #define ERGO_PLAN_SQL_H
 

@@ -12,7 +12,8 @@ typedef struct {
     size_t n_keys;
     const char
         *row; /* What tells the input's rows apart, if one may be several entries; or NULL. */
-    bool may_repeat; /* For the aggregate that is being written. */
+    bool may_repeat;          /* For the aggregate that is being written. */
+    ergo_formula_texts joins; /* For the groups, once all their measures are written. */
 } grouping;
 
 static const char *template_of(const ergo_gathering *g, const ergo_function *function)
@@ -93,7 +94,7 @@ static const char *over_table(ergo_gathering *g, const ergo_function *function, 
         ERGO_TEXT(&rows,
                   "value, row_number() OVER (ORDER BY %s) AS place, count(*) OVER () AS total",
                   ergo_sql_order(&rows, order)));
-    return ergo_sql_brackets(&rows, call(g, function, ergo_sql_brackets(&rows, placed)));
+    return ergo_sql_brackets(&rows, call(g, function, ergo_sql_subquery(&rows, placed)));
 }
 
 static const char *write_for_row(ergo_gathering *g, const ergo_function *function, const char *of)
@@ -109,7 +110,7 @@ static const char *write_for_row(ergo_gathering *g, const ergo_function *functio
     ergo_order_terms order = {0};
     const char *values =
         ergo_sql_query(scope, list_values(g, function, of, may_repeat, &columns, &order));
-    return over_table(g, function, ergo_sql_brackets(scope, values), (ergo_formula_texts){0},
+    return over_table(g, function, ergo_sql_subquery(scope, values), (ergo_formula_texts){0},
                       &order);
 }
 
@@ -130,11 +131,50 @@ static const char *write_in_place(ergo_gathering *g, const ergo_function *functi
 {
     const grouping *context = g->context;
     const char *text = call(g, function, of);
-    if (!ergo_test_is(g->scope, g->test, true))
+    const bool is_narrowed = !ergo_test_is(g->scope, g->test, true);
+    if (is_narrowed && strncmp(text, "CAST(", 5) == 0) /* FILTER can follow only a plain call. */
+        text = call(g, function,
+                    ERGO_FILL(g->scope, g->scope->writer->dialect->only_if, g->test.text, of));
+    else if (is_narrowed)
         text = ERGO_TEXT(g->scope, "%s FILTER (WHERE %s)", text, g->test.text);
     ergo_texts_add(g->scope, &context->groups->aggregates,
                    ERGO_TEXT(g->scope, "%.*s", (int)strcspn(text, "\n"), text));
     return text;
+}
+
+/* The aggregate over a table's column `value`, for each group of its columns `keys`. */
+static const char *for_each_group(ergo_gathering *g, const ergo_function *function,
+                                  const char *table, const char *keys,
+                                  const ergo_order_terms *order)
+{
+    const ergo_scope *scope = g->scope;
+    if (!takes_table(g, function))
+        return ERGO_TEXT(scope, "SELECT %s, %s AS value\nFROM %s\nGROUP BY %s", keys,
+                         call(g, function, "value"), table, keys);
+    const char *placed =
+        ERGO_TEXT(scope,
+                  "SELECT %s, value, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place, "
+                  "count(*) OVER (PARTITION BY %s) AS total\nFROM %s\nWHERE value IS NOT NULL",
+                  keys, keys, ergo_sql_order(scope, order), keys, table);
+    return ERGO_TEXT(scope, "SELECT %s, %s\nGROUP BY %s", keys,
+                     call(g, function, ergo_sql_subquery(scope, placed)) + strlen("SELECT "), keys);
+}
+
+/* PostgreSQL would read the whole table again for each group. So there it is grouped once, and
+ * joined. `tests` match its keys with a group's, and call it `alias`. */
+static const char *join_groups(ergo_gathering *g, const ergo_function *function, const char *query,
+                               const char *alias, const ergo_formula_texts *tests)
+{
+    grouping *context = g->context;
+    ergo_scope *scope = g->scope;
+    const char *value = ERGO_TEXT(scope, "%s.value", alias);
+    ergo_texts_add(scope, &context->joins,
+                   ERGO_TEXT(scope, "LEFT JOIN %s AS %s ON %s",
+                             ergo_sql_with(scope, "totals", query), alias,
+                             ergo_texts_join(scope, tests, " AND ")));
+    if (context->groups == context->input)
+        ergo_select_add_group(context->groups, value); /* A group has just one. */
+    return function->mixing == ERGO_KINDS_ADD ? ERGO_WRITE(scope, "otherwise", value, "0") : value;
 }
 
 static const char *write_apart(ergo_gathering *g, const ergo_function *function, const char *of)
@@ -144,11 +184,13 @@ static const char *write_apart(ergo_gathering *g, const ergo_function *function,
     ergo_scope all = {input->writer, .lines = ergo_texts_copy(input, &input->lines),
                       .conditions = ergo_texts_copy(input, &input->conditions)};
     if (!all.lines.count)
-        ergo_texts_add(&all, &all.lines, "FROM (SELECT 1)");
+        ergo_texts_add(&all, &all.lines,
+                       ERGO_TEXT(&all, "FROM %s", ergo_sql_subquery(&all, "SELECT 1")));
     for (size_t i = 1; i < g->scope->lines.count; i++)
         ergo_texts_add(&all, &all.lines, g->scope->lines.items[i]);
     ergo_texts_add(&all, &all.conditions, g->test.text);
     ergo_formula_texts columns = {0}, names = {0}, wanted = {0}, tests = {0};
+    ergo_formula kinds = {0};
     for (size_t k = 0; k < context->n_keys; k++) {
         const ergo_formula *own = &context->keys[k], *group = &context->groups->columns[k];
         const ergo_formula both = ergo_formula_either(&all, own, group);
@@ -156,6 +198,7 @@ static const char *write_apart(ergo_gathering *g, const ergo_function *function,
             const char *name = ergo_sql_add_column(&all, &columns, "key",
                                                    ergo_text_like(&all, own, &both.cases.items[i]));
             ERGO_PUSH(all.writer->arena, &names, name);
+            ERGO_PUSH(all.writer->arena, &kinds.cases, both.cases.items[i]);
             ERGO_PUSH(all.writer->arena, &wanted,
                       ergo_text_like(&all, group, &both.cases.items[i]));
         }
@@ -165,11 +208,20 @@ static const char *write_apart(ergo_gathering *g, const ergo_function *function,
     ergo_order_terms order = {0};
     const char *list = list_values(g, function, of, context->may_repeat, &columns, &order);
     const char *table = ergo_sql_with(&all, "measured", ergo_sql_query(&all, list));
-    for (size_t i = 0; i < ERGO_MIN(names.count, wanted.count); i++)
+    const bool joins = ergo_is_postgres(&all) && names.count;
+    const char *alias =
+        joins ? ergo_db_unique(all.writer->arena, &ergo_sql_writer_of(&all)->db.taken, "total")
+              : table;
+    for (size_t i = 0; i < names.count && !all.writer->arena->failed; i++)
         ergo_texts_add(&all, &tests,
-                       ERGO_FILL(&all, "%1 IS %2", ERGO_TEXT(&all, "%s.%s", table, names.items[i]),
-                                 wanted.items[i]));
-    return over_table(g, function, table, tests, &order);
+                       ergo_sql_same(&all, &kinds.cases.items[i],
+                                     ERGO_TEXT(&all, "%s.%s", alias, names.items[i]),
+                                     wanted.items[i]));
+    if (!joins)
+        return over_table(g, function, table, tests, &order);
+    const char *keys = ergo_texts_join(&all, &names, ", ");
+    return join_groups(g, function, for_each_group(g, function, table, keys, &order), alias,
+                       &tests);
 }
 
 static ergo_formula measure(void *context, const ergo_expr *aggregate)
@@ -236,6 +288,11 @@ void ergo_sql_group(ergo_select *select, const ergo_operation *aggregate, ergo_s
     outer.measure = measure;
     outer.grouping = &it;
     ergo_scope_values(&outer, aggregate->outputs, groups->columns + n_keys);
+    if (it.joins.count && !groups->scope.lines.count)
+        ergo_texts_add(&outer, &groups->scope.lines,
+                       ERGO_TEXT(&outer, "FROM %s", ergo_sql_subquery(&outer, "SELECT 1")));
+    ERGO_EACH (join, it.joins)
+        ergo_texts_add(&outer, &groups->scope.lines, *join);
     if (wanted)
         *select = *wanted;
     select->scope.columns = select->columns;

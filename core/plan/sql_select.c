@@ -2,19 +2,23 @@
 
 #include <string.h>
 
+#include "core/base/utf8.h"
+#include "core/plan/catalogue.h"
 #include "core/plan/sql_tables.h"
 
-enum { SHORT_LINE = 72 };
+enum { SHORT_LINE = 72, SHORT_NAME = 48 /* PostgreSQL cuts a name at 63 bytes. */ };
 
 void ergo_select_start(ergo_writer *writer, ergo_select *select)
 {
     *select = (ergo_select){.scope = {.writer = writer, .columns = select->columns}};
 }
 
-/* In GROUP BY and ORDER BY, SQL takes a whole number for that of a column. */
-static bool is_whole_number(const char *text)
+/* In GROUP BY and ORDER BY, SQL takes a whole number for that of a column. PostgreSQL refuses any
+ * other constant there. */
+static bool is_constant(const ergo_scope *scope, const char *text)
 {
-    return !text[strspn(text, "-0123456789")];
+    return !text[strspn(text, "-$0123456789")] ||
+           (ergo_is_postgres(scope) && ergo_word_in(text, "TRUE FALSE NULL"));
 }
 
 const char *ergo_sql_order(const ergo_scope *scope, const ergo_order_terms *terms)
@@ -22,9 +26,12 @@ const char *ergo_sql_order(const ergo_scope *scope, const ergo_order_terms *term
     ergo_formula_texts parts = {0};
     for (size_t i = 0; i < terms->count; i++) {
         const ergo_order_term *it = &terms->items[i];
-        const char *way = it->descending ? " DESC" : it->is_total ? "" : " NULLS LAST";
-        if (!is_whole_number(it->text))
-            ergo_texts_add(scope, &parts, ERGO_TEXT(scope, "%s%s", it->text, way));
+        const char *way = it->descending ? " DESC" : "";
+        const bool is_nulls_last = it->descending != ergo_is_postgres(scope);
+        if (!is_constant(scope, it->text))
+            ergo_texts_add(scope, &parts,
+                           ERGO_TEXT(scope, "%s%s%s", it->text, way,
+                                     is_nulls_last || it->is_total ? "" : " NULLS LAST"));
     }
     return ergo_texts_join(scope, &parts, ", ");
 }
@@ -34,6 +41,25 @@ const char *ergo_sql_brackets(const ergo_scope *scope, const char *query)
     if (strlen(query) <= SHORT_LINE)
         return ERGO_TEXT(scope, "(%s)", ergo_break_lines(scope, query, " "));
     return ERGO_TEXT(scope, "(\n  %s)", ergo_indent(scope, query));
+}
+
+const char *ergo_sql_subquery(const ergo_scope *scope, const char *query)
+{
+    return ERGO_TEXT(scope, "%s%s", ergo_sql_brackets(scope, query),
+                     ergo_is_postgres(scope) ? " AS given" : "");
+}
+
+const char *ergo_sql_name(const ergo_scope *scope, const char *name)
+{
+    return (ergo_is_postgres(scope) ? ergo_live_quote : ergo_db_quote)(scope->writer->arena, name);
+}
+
+/* PostgreSQL can hash equal arrays for a join, but not IS NOT DISTINCT FROM. */
+const char *ergo_sql_same(ergo_scope *scope, const ergo_case *like, const char *a, const char *b)
+{
+    return ergo_is_postgres(scope) ? ERGO_FILL(scope, "ARRAY[%1::%3] = ARRAY[%2::%3]", a, b,
+                                               scope->writer->dialect->type_of(scope, like))
+                                   : ERGO_FILL(scope, "%1 IS %2", a, b);
 }
 
 const char *ergo_sql_with(const ergo_scope *scope, const char *stem, const char *query)
@@ -92,6 +118,22 @@ const char *ergo_select_text(const ergo_select *select, const ergo_formula_texts
                      clause(scope, "HAVING", &select->having));
 }
 
+const char *ergo_sql_statement(const ergo_select *select, const ergo_formula_texts *columns)
+{
+    const ergo_scope *scope = &select->scope;
+    const ergo_sql_writer *w = ergo_sql_writer_of(scope);
+    const char *order = ergo_sql_order(scope, &select->order);
+    ergo_formula_texts tables = {0};
+    for (size_t i = 0; i < ERGO_MIN(w->names.count, w->bodies.count); i++)
+        ergo_texts_add(scope, &tables,
+                       ERGO_TEXT(scope, "%s AS %s", w->names.items[i],
+                                 ergo_sql_brackets(scope, w->bodies.items[i])));
+    const char *with = ERGO_TEXT(scope, "WITH %s%s\n", w->is_recursive ? "RECURSIVE " : "",
+                                 ergo_texts_join(scope, &tables, ",\n"));
+    return ERGO_TEXT(scope, "%s%s%s%s", tables.count ? with : "", ergo_select_text(select, columns),
+                     *order ? "\nORDER BY " : "", order);
+}
+
 /* SQLite's parser has room for few levels of brackets, and so has a reader. */
 const char *ergo_select_one(const ergo_select *select, const char *column)
 {
@@ -111,9 +153,13 @@ ergo_formula_texts ergo_select_case_names(const ergo_select *select)
     ergo_db_unique(arena, &taken, "true"); /* SQLite renames a subquery's columns of these names. */
     ergo_db_unique(arena, &taken, "false");
     for (size_t c = 0; c < select->width; c++)
-        for (size_t i = 0; i < select->columns[c].cases.count; i++)
+        for (size_t i = 0; i < select->columns[c].cases.count; i++) {
+            const char *name = select->names[c];
+            if (ergo_is_postgres(&select->scope))
+                name = ergo_arena_text(arena, name, ergo_utf8_clip(name, SHORT_NAME));
             ERGO_PUSH(arena, &names,
-                      ergo_db_quote(arena, ergo_db_unique(arena, &taken, select->names[c])));
+                      ergo_sql_name(&select->scope, ergo_db_unique(arena, &taken, name)));
+        }
     return names;
 }
 
@@ -132,6 +178,7 @@ void ergo_select_from(ergo_select *select, const char *table, const ergo_formula
             ergo_case *it = &column->cases.items[i];
             it->text = ERGO_TEXT(scope, "%s.%s", table, names->items[n++]);
             it->constant = NULL;
+            it->source = NULL;
             if (it->kind == ERGO_NODE)
                 *it = ergo_sql_join_row(scope, it, column->is_total && column->cases.count == 1);
         }
@@ -201,15 +248,25 @@ const char *ergo_select_place(ergo_select *select, const char *place)
     return column->cases.count ? column->cases.items->text : "";
 }
 
+void ergo_select_add_group(ergo_select *select, const char *text)
+{
+    if (!is_constant(&select->scope, text))
+        ergo_texts_add(&select->scope, &select->groups, text);
+}
+
+/* PostgreSQL lets later clauses read only the very texts that it groups by. */
 void ergo_select_group_by(ergo_select *select, size_t n_columns)
 {
     ergo_scope *scope = &select->scope;
     for (size_t c = 0; c < n_columns; c++)
-        for (size_t i = 0; i < select->columns[c].cases.count; i++)
-            if (!is_whole_number(select->columns[c].cases.items[i].text))
-                ergo_texts_add(scope, &select->groups, select->columns[c].cases.items[i].text);
+        ERGO_EACH (it, select->columns[c].cases) {
+            ergo_select_add_group(select, it->text);
+            if (it->label && ergo_is_postgres(scope))
+                ergo_select_add_group(select, it->label);
+            it->source = it->kind == ERGO_NODE ? it->source : NULL;
+        }
     if (n_columns && !select->groups.count)
-        ergo_texts_add(scope, &select->groups, "NULL");
+        ergo_texts_add(scope, &select->groups, ergo_is_postgres(scope) ? "NULL::text" : "NULL");
     select->is_grouped = true;
 }
 
@@ -217,7 +274,8 @@ void ergo_select_make_distinct(ergo_select *select)
 {
     ergo_scope *scope = &select->scope;
     ergo_select_make_plain(select);
-    bool shows_all = true, shows_order = true;
+    /* After DISTINCT, PostgreSQL could sort by nothing else. */
+    bool shows_all = !ergo_is_postgres(scope), shows_order = true;
     for (size_t c = 0; c < select->width; c++) {
         const ergo_formula *it = &select->columns[c];
         select->columns[c] = ergo_formula_tidy(scope, it);

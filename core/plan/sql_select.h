@@ -4,6 +4,7 @@
 #define ERGO_PLAN_SQL_SELECT_H
 
 #include "core/plan/formula_order.h"
+#include "core/plan/sql_statement.h"
 #include "core/store/relational.h"
 
 typedef struct {
@@ -11,6 +12,11 @@ typedef struct {
     ergo_db db;
     ergo_formula_texts names, bodies; /* Of the WITH tables. */
     bool is_recursive;
+
+    /* For a live database. */
+    ergo_parameters parameters;
+    ergo_names seen;             /* Their types and texts, so that equal ones are one. */
+    bool *is_read, *is_numbered; /* [the db's tables] */
 } ergo_sql_writer;
 
 /* Its scope points into it, so it is never copied. */
@@ -54,10 +60,16 @@ const char *ergo_select_place(ergo_select *select, const char *place);
 void ergo_select_make_distinct(ergo_select *select);
 
 void ergo_select_group_by(ergo_select *select, size_t n_columns);
+
+/* Add a text to GROUP BY, unless it is a constant. */
+void ergo_select_add_group(ergo_select *select, const char *text);
 void ergo_select_require(ergo_select *select, ergo_test test);
 
 /* All its clauses but ORDER BY, with these as its columns. */
 const char *ergo_select_text(const ergo_select *select, const ergo_formula_texts *columns);
+
+/* The whole statement: the WITH tables, the select with these as its columns, and its order. */
+const char *ergo_sql_statement(const ergo_select *select, const ergo_formula_texts *columns);
 
 /* A query in brackets, for one text that the select gives. */
 const char *ergo_select_one(const ergo_select *select, const char *column);
@@ -66,6 +78,15 @@ const char *ergo_select_one(const ergo_select *select, const char *column);
 const char *ergo_sql_query(const ergo_scope *scope, const char *columns);
 
 const char *ergo_sql_brackets(const ergo_scope *scope, const char *query);
+
+/* A query as it stands after FROM. */
+const char *ergo_sql_subquery(const ergo_scope *scope, const char *query);
+
+/* A column's name, in quotes where the dialect needs them. */
+const char *ergo_sql_name(const ergo_scope *scope, const char *name);
+
+/* Whether two texts of one case are equal, or both missing. */
+const char *ergo_sql_same(ergo_scope *scope, const ergo_case *like, const char *a, const char *b);
 
 /* Add a WITH table, unless there is one just like it. Returns its name. */
 const char *ergo_sql_with(const ergo_scope *scope, const char *stem, const char *query);

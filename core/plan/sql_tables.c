@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "core/plan/formula_paths.h"
+#include "core/plan/sql_live_tables.h"
+#include "core/plan/sql_postgres.h"
 #include "core/plan/sql_values.h"
 
 /* How a hop joins two tables: where the cell `near` is the cell `far`; or with `through`, where a
@@ -21,7 +23,22 @@ static const char *quoted(const ergo_scope *scope, const char *name)
 
 static const char *cell_of(const ergo_scope *scope, const char *alias, const ergo_db_column *column)
 {
+    if (column && ergo_is_postgres(scope))
+        return ergo_sql_live_cell(scope, column, alias);
     return column ? ERGO_TEXT(scope, "%s.%s", alias, quoted(scope, column->name)) : "";
+}
+
+static const char *from_of(const ergo_scope *scope, const ergo_db_table *table)
+{
+    return ergo_is_postgres(scope) ? ergo_sql_live_from(scope, table) : quoted(scope, table->name);
+}
+
+/* A live graph's rows are a sample, and say nothing of the rest. */
+static bool is_filled(const ergo_scope *scope, const ergo_db_table *table, uint32_t relation)
+{
+    return ergo_is_postgres(scope)
+               ? ergo_sql_live_is_filled(ergo_sql_writer_of(scope)->db.relations[relation].values)
+               : ergo_db_is_filled(scope->writer->graph, table, relation);
 }
 
 static const char *new_alias(const ergo_scope *scope, const char *table)
@@ -44,12 +61,19 @@ static const char *label_of(ergo_scope *scope, const ergo_db_table *table, const
     const ergo_graph *graph = scope->writer->graph;
     ergo_formula_texts parts = {0}, spaced = {0};
     size_t filled = 0;
+    const bool is_live = ergo_is_postgres(scope);
     for (size_t i = 0; i < table->naming.count; i++) {
         const ergo_db_column *column = table->naming.items[i];
         const char *cell = cell_of(scope, alias, column);
         const bool is_number = column->relation != ERGO_NONE &&
                                graph->relations.items[column->relation].kind == ERGO_NUMBER;
-        filled += ergo_db_is_filled(graph, table, column->relation);
+        if (is_live) {
+            const ergo_formula value = ergo_sql_live_values(scope, column, alias);
+            if (value.cases.count && value.cases.items->kind != ERGO_STRING)
+                cell = scope->writer->dialect->view(scope, 't', value.cases.items);
+        }
+        filled += is_live ? ergo_sql_live_is_filled(column)
+                          : ergo_db_is_filled(graph, table, column->relation);
         ERGO_PUSH(scope->writer->arena, &parts,
                   is_number ? ERGO_TEXT(scope, "CAST(%s AS TEXT)", cell) : cell);
         ERGO_PUSH(scope->writer->arena, &spaced, ERGO_TEXT(scope, "coalesce(' ' || %s, '')", cell));
@@ -61,7 +85,9 @@ static const char *label_of(ergo_scope *scope, const ergo_db_table *table, const
     if (filled)
         return name;
     const char *noun = ERGO_TEXT(scope, "%s ", graph->classes.items[table->class].caption.label);
-    const char *numbered = ERGO_TEXT(scope, "%s || %s", ergo_sql_string(scope, noun),
+    const char *numbered = ERGO_TEXT(scope, "%s || %s",
+                                     is_live ? ergo_postgres_parameter(scope, "text", noun)
+                                             : ergo_sql_string(scope, noun),
                                      cell_of(scope, alias, table->id));
     return parts.count ? ERGO_WRITE(scope, "otherwise", name, numbered) : numbered;
 }
@@ -82,7 +108,8 @@ static void join(ergo_scope *scope, const char *table, const char *alias, const 
         return;
     }
     if (!scope->lines.count)
-        ERGO_PUSH(arena, &scope->lines, "FROM (SELECT 1)");
+        ERGO_PUSH(arena, &scope->lines,
+                  ERGO_TEXT(scope, "FROM %s", ergo_sql_subquery(scope, "SELECT 1")));
     ERGO_PUSH(arena, &scope->lines,
               ERGO_TEXT(scope, "%sJOIN %s AS %s ON %s", is_inner ? "" : "LEFT ", table, alias, on));
 }
@@ -99,8 +126,10 @@ void ergo_sql_scan(ergo_writer *writer, const ergo_db_table *table, ergo_select 
         return;
     }
     const char *alias = new_alias(scope, table->name);
-    join(scope, quoted(scope, table->name), alias, writer->dialect->yes, true);
-    out->columns[0] = ergo_formula_of(scope, row_of(scope, table, alias), true);
+    join(scope, from_of(scope, table), alias, writer->dialect->yes, true);
+    ergo_case row = row_of(scope, table, alias);
+    row.witness = ergo_is_postgres(scope) ? "1" : NULL;
+    out->columns[0] = ergo_formula_of(scope, row, true);
 }
 
 ergo_case ergo_sql_join_row(ergo_scope *scope, const ergo_case *thing, bool is_total)
@@ -109,8 +138,8 @@ ergo_case ergo_sql_join_row(ergo_scope *scope, const ergo_case *thing, bool is_t
     if (!table)
         return *thing;
     const ergo_case row = row_of(scope, table, new_alias(scope, table->name));
-    join(scope, quoted(scope, table->name), row.source,
-         ERGO_WRITE(scope, "=", row.text, thing->text), is_total);
+    join(scope, from_of(scope, table), row.source, ERGO_WRITE(scope, "=", row.text, thing->text),
+         is_total);
     return row;
 }
 
@@ -139,6 +168,8 @@ static bool has_spaced_instants(const ergo_graph *graph, const ergo_db_column *c
 
 static ergo_formula values_of(ergo_scope *scope, const ergo_db_column *column, const char *alias)
 {
+    if (ergo_is_postgres(scope))
+        return ergo_sql_live_values(scope, column, alias);
     ergo_formula values =
         ergo_formula_of_literals(scope, &scope->writer->graph->relations.items[column->relation]);
     values.whole = cell_of(scope, alias, column);
@@ -194,12 +225,15 @@ static route route_of(ergo_scope *scope, ergo_hop hop)
                  : (route){place->link, .far = place->link->target};
     if (place->hop) {
         const ergo_db_column *near = place->hop->ends[back], *far = place->hop->ends[!back];
-        r = (route){near->target,
-                    far->target,
-                    quoted(scope, place->hop->name),
-                    quoted(scope, near->name),
-                    quoted(scope, far->name),
-                    place->hop->class == ERGO_NONE};
+        r = ergo_is_postgres(scope)
+                ? (route){near->target, far->target, ergo_sql_live_pairs(scope, near, far),
+                          "near",       "far",       true}
+                : (route){near->target,
+                          far->target,
+                          quoted(scope, place->hop->name),
+                          quoted(scope, near->name),
+                          quoted(scope, far->name),
+                          place->hop->class == ERGO_NONE};
     }
     if (!r.far)
         ergo_refuse_formula(scope);
@@ -282,10 +316,9 @@ ergo_formula ergo_sql_hop(ergo_scope *scope, const ergo_formula *from, ergo_hop 
     const ergo_case *thing = r.near ? thing_of(from, r.near->table) : NULL;
     if (!r.far || (r.near && !thing))
         return (ergo_formula){0};
-    const bool is_total =
-        from->is_total && from->cases.count == 1 && ergo_sql_is_single(scope->writer, hop) &&
-        r.near &&
-        ergo_db_is_filled(scope->writer->graph, r.near->table, ergo_role_relation(hop.role));
+    const bool is_total = from->is_total && from->cases.count == 1 &&
+                          ergo_sql_is_single(scope->writer, hop) && r.near &&
+                          is_filled(scope, r.near->table, ergo_role_relation(hop.role));
     if (values) {
         ergo_formula cells = values_of(
             scope, values,
@@ -311,8 +344,10 @@ ergo_formula ergo_sql_hop(ergo_scope *scope, const ergo_formula *from, ergo_hop 
     } else {
         on = ERGO_WRITE(scope, "=", far, near);
     }
-    join(scope, quoted(scope, table->name), alias, on, is_inner);
-    return ergo_formula_of(scope, row_of(scope, table, alias), is_inner);
+    join(scope, from_of(scope, table), alias, on, is_inner);
+    ergo_case row = row_of(scope, table, alias);
+    row.witness = ergo_is_postgres(scope) ? far : NULL;
+    return ergo_formula_of(scope, row, is_inner);
 }
 
 /* In brackets: the cells of the things that a select gives. */

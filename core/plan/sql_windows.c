@@ -12,6 +12,8 @@ typedef struct {
     ergo_formula first; /* The first key of `by`. */
 } window;
 
+static const ergo_case any_number = {.kind = ERGO_NUMBER};
+
 static const char *first_value(ergo_scope *inner, const char *text, const ergo_order_terms *terms)
 {
     ergo_formula_texts columns = {0};
@@ -24,7 +26,7 @@ static const char *first_value(ergo_scope *inner, const char *text, const ergo_o
     ergo_texts_add(inner, &columns, ERGO_TEXT(inner, "%s AS value", text));
     const char *values = ergo_sql_query(inner, ergo_texts_join(inner, &columns, ", "));
     return ergo_sql_brackets(inner, ERGO_TEXT(inner, "SELECT value\nFROM %s\nORDER BY %s LIMIT 1",
-                                              ergo_sql_brackets(inner, values),
+                                              ergo_sql_subquery(inner, values),
                                               ergo_sql_order(inner, &order)));
 }
 
@@ -106,26 +108,48 @@ static const char *window_text(window *w, const ergo_operation *step, const char
     ergo_formula_texts changes = {0};
     for (size_t i = 0; i < keys.cases.count; i++)
         ergo_texts_add(scope, &changes, change_by(w, &keys.cases.items[i], value, step->percent));
-    return ergo_first_present(scope, &changes);
+    return changes.count ? ergo_first_present(scope, &changes)
+                         : ergo_text_missing(scope, &any_number);
 }
 
 static void add_window(ergo_select *select, window *w, const ergo_operation *step)
 {
     const ergo_formula value = key_value(w->scope, &(ergo_spec){.value = step->value});
-    const ergo_case *number = ergo_case_like(&value, &(ergo_case){.kind = ERGO_NUMBER});
+    const ergo_case *number = ergo_case_like(&value, &any_number);
     const bool is_rough =
         (number && number->has_fractions) || step->percent || step->op == ERGO_SHARE;
-    select->columns[select->width] =
-        ergo_formula_of(w->scope,
-                        (ergo_case){window_text(w, step, number ? number->text : "NULL"),
-                                    ERGO_NUMBER, .has_fractions = is_rough, .is_rough = is_rough},
-                        false);
+    select->columns[select->width] = ergo_formula_of(
+        w->scope,
+        (ergo_case){
+            window_text(w, step, number ? number->text : ergo_text_missing(w->scope, &any_number)),
+            ERGO_NUMBER, .has_fractions = is_rough, .is_rough = is_rough},
+        false);
     select->is_windowed = true;
+}
+
+/* rank() sorts every row. PostgreSQL finds the last key that is kept by an index or a small heap,
+ * so that only the rows up to it are sorted. */
+static void narrow_to_first(ergo_select *select, window *w, size_t count)
+{
+    ergo_scope *scope = w->scope;
+    ergo_order_tidy(scope, &w->by, 1);
+    const ergo_order_term first = w->by.items[0];
+    const char *keys = ergo_sql_query(scope, ERGO_TEXT(scope, "%s AS sort_key", first.text));
+    const char *kept = ERGO_TEXT(scope, "%s\nORDER BY 1%s LIMIT %zu", keys,
+                                 first.descending ? " DESC" : "", count);
+    const char *last = ERGO_TEXT(scope, "SELECT %s(sort_key)\nFROM %s",
+                                 first.descending ? "min" : "max", ergo_sql_subquery(scope, kept));
+    ergo_select_require(select, (ergo_test){ERGO_WRITE(scope, first.descending ? ">=" : "<=",
+                                                       first.text, ergo_sql_brackets(scope, last)),
+                                            false});
 }
 
 static void keep_first(ergo_select *select, window *w, const ergo_operation *limit)
 {
     ergo_select_require(select, ergo_formula_present(w->scope, &w->first));
+    if (ergo_is_postgres(w->scope) && !select->is_grouped && !*w->partition &&
+        !limit->exact_place && w->first.cases.count == 1 && w->by.count)
+        narrow_to_first(select, w, limit->count);
     const char *place =
         ergo_select_place(select, ERGO_TEXT(w->scope, "%srank() %s",
                                             limit->exact_place ? "dense_" : "", over_in_order(w)));

@@ -6,6 +6,7 @@
 #include "core/english/words.h"
 #include "core/import/formats.h"
 #include "core/import/readers.h"
+#include "core/remote/database.h"
 #include "core/source/manifest.h"
 
 enum { MAX_FOLDER_DEPTH = 16 };
@@ -16,6 +17,7 @@ typedef struct {
     json_t *manifests;
     ergo_sources named; /* Files and folders, as the paths and the manifests name them. */
     ergo_names taken;   /* The ergo_place_id of each of those, and of whatever has been found. */
+    bool is_one;        /* There is one path. It may hold a comma. */
     size_t found;       /* Files that have been read. */
     const char *unread; /* The first file in a format that ergo does not read. */
 } finder;
@@ -189,6 +191,8 @@ static ergo_status find_main_file(finder *f, const char **path, ergo_error *err)
 
 static ergo_status add_path(finder *f, const char *path, ergo_error *err)
 {
+    if (ergo_is_database_uri(path))
+        return ergo_fail(err, ERGO_INVALID, "a database cannot be part of a graph with files");
     json_t *manifest = json_incref(f->places->manifest);
     if (!manifest) {
         ERGO_TRY(find_main_file(f, &path, err));
@@ -203,7 +207,11 @@ static ergo_status add_path(finder *f, const char *path, ergo_error *err)
     if (!f->places->files)
         ergo_graph_add_input(f->builder->graph, path);
     take(f, path);
-    return ergo_read_manifest(f->builder, path, manifest, &f->named, err);
+    ERGO_TRY(ergo_read_manifest(f->builder, path, manifest, &f->named, err));
+    if (json_object_get(manifest, "database") && (!f->is_one || f->places->files))
+        return ergo_fail(err, ERGO_INVALID,
+                         "%s names a database, so it must be the only path of a --graph", path);
+    return ERGO_OK;
 }
 
 /* Files of one name from several folders are told apart by those: "2023/sales.csv". */
@@ -230,14 +238,16 @@ ergo_status ergo_read_paths(ergo_builder *builder, const ergo_places *places, co
                             json_t *manifests, ergo_error *err)
 {
     finder f = {.builder = builder, .places = places, .manifests = manifests};
-    const bool is_one = places->manifest || ergo_place_is_file(places, paths) ||
-                        ergo_place_is_folder(places, paths); /* It may hold a comma. */
+    f.is_one = places->manifest || ergo_place_is_file(places, paths) ||
+               ergo_place_is_folder(places, paths);
     const char *at = paths;
     do {
-        const size_t size = is_one ? strlen(at) : strcspn(at, ",");
+        const size_t size = f.is_one ? strlen(at) : strcspn(at, ",");
         ERGO_TRY(add_path(&f, ergo_arena_text(&builder->scratch, at, size), err));
         at += size;
     } while (*at++);
+    if (json_object_get(json_array_get(manifests, 0), "database"))
+        return ERGO_OK;
     /* What is named itself, perhaps with settings, is not read again as part of its folder. */
     for (size_t i = 0; i < f.named.count; i++)
         if (!f.named.items[i].sheet)

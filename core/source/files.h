@@ -5,7 +5,8 @@
 #include "core/source/places.h"
 
 /* Read the paths, which are separated by commas, into the builder. Each manifest is added to
- * `manifests`, an array, which must outlast the builder. */
+ * `manifests`, an array, which must outlast the builder. If it names a database, nothing is read.
+ */
 ergo_status ergo_read_paths(ergo_builder *builder, const ergo_places *places, const char *paths,
                             json_t *manifests, ergo_error *err);
 

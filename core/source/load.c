@@ -7,6 +7,7 @@
 #include "core/import/finish.h"
 #include "core/import/triples.h"
 #include "core/source/files.h"
+#include "core/source/live_graph.h"
 #include "core/source/manifest.h"
 #include "core/source/vocabulary.h"
 #include "core/store/built.h"
@@ -23,35 +24,59 @@ static ergo_status learn(ergo_status status, ergo_graph **graph, ergo_error *err
     return status;
 }
 
-static ergo_status load(const ergo_places *places, const char *paths, ergo_graph **out,
-                        ergo_error *err)
+static ergo_status load(const ergo_places *places, const char *paths, bool may_be_live,
+                        ergo_graph **out, ergo_error *err)
 {
     ergo_builder builder;
-    json_t *manifests = json_array();
+    const bool is_uri = ergo_is_database_uri(paths);
+    json_t *manifests =
+        is_uri ? json_pack("[{so}]", "database", json_string_nocheck(paths)) : json_array();
     ergo_status status = ergo_builder_start(&builder, err);
-    if (status == ERGO_OK)
+    if (status == ERGO_OK && !manifests)
+        status = ergo_fail_memory(err);
+    if (status == ERGO_OK && !is_uri)
         status = ergo_read_paths(&builder, places, paths, manifests, err);
-    status = ergo_finish_graph(&builder, status, out, err);
+    json_t *first = json_array_get(manifests, 0);
+    if (status == ERGO_OK && json_object_get(first, "database")) {
+        ergo_finish_graph(&builder, ERGO_INVALID, out, err); /* Only to release it. */
+        status = may_be_live ? ergo_live_graph_open(first, out, err)
+                             : ergo_fail(err, ERGO_INVALID,
+                                         "this needs all of a graph's data, and a live database "
+                                         "keeps its own; give its tables as files");
+    } else {
+        status = ergo_finish_graph(&builder, status, out, err);
+    }
     for (size_t i = 0; status == ERGO_OK && i < json_array_size(manifests); i++)
         status = ergo_check_manifest(*out, json_array_get(manifests, i), err);
     json_decref(manifests);
     return learn(status == ERGO_OK ? ergo_stamp_vocabulary(*out, err) : status, out, err);
 }
 
-ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err)
+static ergo_status open_paths(const char *paths, bool may_be_live, ergo_graph **out,
+                              ergo_error *err)
 {
     ergo_activity_begin();
     const ergo_status status = ergo_is_built_file(paths)
                                    ? learn(ergo_graph_map(paths, out, err), out, err)
-                                   : load(&(ergo_places){0}, paths, out, err);
+                                   : load(&(ergo_places){0}, paths, may_be_live, out, err);
     ergo_activity_end();
     return status;
+}
+
+ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err)
+{
+    return open_paths(paths, false, out, err);
+}
+
+ergo_status ergo_graph_open(const char *paths, ergo_graph **out, ergo_error *err)
+{
+    return open_paths(paths, true, out, err);
 }
 
 ergo_status ergo_graph_from_manifest(json_t *manifest, const char *place, ergo_graph **out,
                                      ergo_error *err)
 {
-    return load(&(ergo_places){.manifest = manifest}, place, out, err);
+    return load(&(ergo_places){.manifest = manifest}, place, false, out, err);
 }
 
 ergo_status ergo_graph_from_files(const ergo_given_file *files, size_t count, ergo_graph **out,
@@ -60,7 +85,7 @@ ergo_status ergo_graph_from_files(const ergo_given_file *files, size_t count, er
     *out = NULL;
     if (!count)
         return ergo_fail(err, ERGO_INVALID, "there are no files; give at least one");
-    return load(&(ergo_places){files, .count = count}, ".", out, err);
+    return load(&(ergo_places){files, .count = count}, ".", false, out, err);
 }
 
 static ergo_status read_cells(ergo_builder *builder, const char *const *cells, size_t count,

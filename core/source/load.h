@@ -17,6 +17,10 @@ ergo_status ergo_graph_load(const char *paths, ergo_graph **out, ergo_error *err
 ergo_status ergo_graph_from_manifest(json_t *manifest, const char *place, ergo_graph **out,
                                      ergo_error *err);
 
+/* As ergo_graph_load(); but `paths` may also be a database's URI, or a manifest that has one. The
+ * graph is then live, and its own rows are only a sample: see live_graph.h. */
+ergo_status ergo_graph_open(const char *paths, ergo_graph **out, ergo_error *err);
+
 typedef struct {
     const char *name; /* It may start with folders: "2024/sales.csv". */
     const char *bytes;

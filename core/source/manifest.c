@@ -5,6 +5,7 @@
 #include "core/base/json_read.h"
 #include "core/base/utf8.h"
 #include "core/import/readers.h"
+#include "core/remote/database.h"
 #include "core/source/vocabulary.h"
 
 enum { FORMAT_VERSION = 1, MAX_BYTES = 64 << 20 };
@@ -21,6 +22,8 @@ typedef struct {
 static const setting top_settings[] = {
     {"format_version", LINE, 0, "1"},
     {"files", LIST, 0, "a list of paths, or of objects that have a \"path\""},
+    {"database", TEXT, 0, "a URI that starts with postgresql://, in place of \"files\""},
+    {"tables", LIST, 0, "a list of a database's tables: names, or objects that have a \"table\""},
     {"labels", MAP, TEXT, "an object from ids to labels"},
     {"aliases", MAP, TEXT | TEXTS, "an object from ids to lists of names"},
     {"define", MAP, TEXT, "an object from TABLE.NAME to expressions, each a string"},
@@ -159,6 +162,26 @@ static ergo_status read_entry(ergo_arena *arena, json_t *entry, ergo_source *out
     return ERGO_OK;
 }
 
+/* A database states the rest of what a file's settings do. */
+static ergo_status check_database(ergo_arena *arena, const json_t *manifest, ergo_error *err)
+{
+    const char *uri = json_string_value(json_object_get(manifest, "database"));
+    const json_t *tables = json_object_get(manifest, "tables");
+    if (!uri || !ergo_is_database_uri(uri) || json_object_get(manifest, "files"))
+        return refuse_value(top_settings, "database", err);
+    setting settings[ERGO_COUNT(file_settings)] = {0}, *end = settings;
+    for (const setting *it = file_settings; it->name; it++)
+        if (ergo_word_in(it->name, "table key label links hidden units"))
+            *end++ = *it;
+    for (size_t i = 0; i < json_array_size(tables); i++) {
+        json_t *entry = json_array_get(tables, i);
+        if (!json_is_string(entry) && !json_object_get(entry, "table"))
+            return refuse_value(top_settings, "tables", err);
+        ERGO_TRY(check_settings(arena, entry, settings, err));
+    }
+    return tables && !json_array_size(tables) ? refuse_value(top_settings, "tables", err) : ERGO_OK;
+}
+
 static void add_names(ergo_builder *builder, json_t *names, bool alias)
 {
     const char *id;
@@ -173,6 +196,16 @@ static void add_names(ergo_builder *builder, json_t *names, bool alias)
     }
 }
 
+void ergo_name_by_manifest(ergo_builder *builder, json_t *manifest)
+{
+    json_t *labels = json_object_get(manifest, "labels");
+    add_names(builder, labels, false);
+    for (void *it = json_object_iter(labels); it; it = json_object_iter_next(labels, it))
+        ergo_builder_record(builder, "relabelled", json_string(json_object_iter_key(it)));
+    add_names(builder, json_object_get(manifest, "aliases"), true);
+    ergo_keep_vocabulary(builder, manifest);
+}
+
 static ergo_status read_settings(ergo_builder *builder, const char *path, json_t *manifest,
                                  ergo_sources *out, ergo_error *err)
 {
@@ -184,6 +217,8 @@ static ergo_status read_settings(ergo_builder *builder, const char *path, json_t
                          "use a newer ergo",
                          version, FORMAT_VERSION);
     ERGO_TRY(check_settings(arena, manifest, top_settings, err));
+    if (json_object_get(manifest, "database") || json_object_get(manifest, "tables"))
+        return check_database(arena, manifest, err);
     const json_t *files = json_object_get(manifest, "files");
     if (!json_array_size(files))
         return refuse_value(top_settings, "files", err);
@@ -195,20 +230,18 @@ static ergo_status read_settings(ergo_builder *builder, const char *path, json_t
                 ergo_arena_format(arena, "%.*s%s", (int)(basename(path) - path), path, source.path);
         ERGO_PUSH(arena, out, source);
     }
-    json_t *labels = json_object_get(manifest, "labels");
-    add_names(builder, labels, false);
-    for (void *it = json_object_iter(labels); it; it = json_object_iter_next(labels, it))
-        ergo_builder_record(builder, "relabelled", json_string(json_object_iter_key(it)));
-    add_names(builder, json_object_get(manifest, "aliases"), true);
-    ergo_keep_vocabulary(builder, manifest);
+    ergo_name_by_manifest(builder, manifest);
     return ERGO_OK;
 }
 
-/* A manifest has a list of "files", each a path or an object with one; or its version. */
+/* A manifest has a list of "files", each a path or an object with one; or a database's URI; or its
+ * version. */
 static bool is_manifest(const json_t *json)
 {
     const json_t *files = json_object_get(json, "files"), *first = json_array_get(files, 0);
+    const char *database = json_string_value(json_object_get(json, "database"));
     return json_object_get(json, "format_version") ||
+           (database && ergo_is_database_uri(database)) ||
            (files && (!json_is_object(first) || json_object_get(first, "path") ||
                       json_object_size(json) == 1));
 }
@@ -223,9 +256,9 @@ ergo_status ergo_open_manifest(const ergo_source *file, json_t **manifest, ergo_
         status == ERGO_OK && raw->items[start + strspn(raw->items + start, " \t\r\n")] == '{';
     if (is_object)
         status = ergo_stream_drain(&stream, MAX_BYTES, err);
-    const bool may_be =
-        is_object && status == ERGO_OK &&
-        (strstr(raw->items, "\"files\"") || strstr(raw->items, "\"format_version\""));
+    const bool may_be = is_object && status == ERGO_OK &&
+                        (strstr(raw->items, "\"files\"") || strstr(raw->items, "\"database\"") ||
+                         strstr(raw->items, "\"format_version\""));
     *manifest = may_be ? ergo_json_read(raw->items + start, raw->count - start, 0, NULL) : NULL;
     if (!is_manifest(*manifest)) {
         json_decref(*manifest);

@@ -13,6 +13,8 @@ void ergo_graph_free(ergo_graph *graph)
         munmap(graph->mapping, graph->mapped_bytes);
     if (graph->packed.spellings)
         munmap(graph->packed.spellings, graph->packed.spelling_bytes);
+    if (graph->let_go)
+        graph->let_go(graph->catalogue);
     json_decref(graph->about);
     ergo_arena_free(&graph->arena);
     free(graph);

@@ -97,6 +97,10 @@ struct ergo_graph {
     ergo_graph_info info;
     ergo_inputs inputs;
 
+    /* NULL, unless its rows are only a sample of a live database (core/plan/catalogue.h). */
+    struct ergo_catalogue *catalogue;
+    void (*let_go)(struct ergo_catalogue *catalogue); /* When the graph is freed. */
+
     /* What the files said. */
     /* "files", "tables", "notes" and "warnings", as in the summary; and in "relabelled", which
      * older built files lack, the ids that a manifest labels. */

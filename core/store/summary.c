@@ -72,6 +72,8 @@ json_t *ergo_graph_summary(const ergo_graph *graph, size_t most, bool guesses)
                   (json_int_t)info->nodes, "triples", (json_int_t)info->triples, "relations",
                   (json_int_t)info->relations, "classes", (json_int_t)info->classes, "classes",
                   classes, "relations", relations, "sample_questions", questions_json(graph));
+    if (graph->catalogue)
+        put(&summary, "live", json_true());
     static const char *const about[] = {"files", "tables", "notes", "warnings"};
     for (size_t i = 0; guesses && i < ERGO_COUNT(about); i++)
         put(&summary, about[i], json_incref(json_object_get(graph->about, about[i])));

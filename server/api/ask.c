@@ -1,9 +1,9 @@
 /* POST /v1/complex-question */
+#include "core/base/clock.h"
 #include "core/source/load.h"
 #include "server/api/ask_reply.h"
 #include "server/api/files.h"
 #include "server/api/json.h"
-#include "server/service/clock.h"
 
 typedef struct {
     const ergo_entry *served;   /* NULL when the request brings its own triples. */
@@ -186,6 +186,13 @@ static bool read_ask(ergo_request *request, const ergo_fields *fields)
         ergo_catalog_policy(catalog, state->served ? state->served->name : "");
     state->policy = policy->policy;
     request->queue = &request->service->policy_queues[policy - catalog->policies.items];
+    question->omits_steps = state->explain == ERGO_EXPLAIN_NONE;
+    if (state->served && state->served->graph->catalogue) {
+        const size_t index = (size_t)(state->served - catalog->graphs.items);
+        request->pool = request->service->database_pools[index];
+        request->detour = request->pool ? request->queue : NULL;
+        request->queue = request->pool ? request->service->database_queues[index] : request->queue;
+    }
     return true;
 }
 
@@ -213,7 +220,18 @@ static ergo_status build_own_graph(ergo_arena *arena, ask_state *state, ergo_err
 
 static const ergo_graph *graph_of(const ask_state *state)
 {
-    return state->served ? state->served->graph : state->own_graph;
+    return state->job.widened ? state->job.widened
+           : state->served    ? state->served->graph
+                              : state->own_graph;
+}
+
+/* When the server would give up on the request: see on_deadline() in server/http/exchange.c. */
+static double deadline_of(const ergo_request *request, bool after_pass)
+{
+    const ergo_config *config = request->service->config;
+    const double earned = after_pass ? ergo_now() + config->progress_timeout : 0;
+    return request->has_deadline ? ERGO_MAX(request->started + config->request_timeout, earned)
+                                 : ergo_now() + ERGO_COMMAND_SECONDS;
 }
 
 /* Set the request's work to the pass that the job waits for, if any. */
@@ -245,6 +263,7 @@ static bool prepare_ask(ergo_request *request)
     ergo_status status = state->triples ? build_own_graph(&request->arena, state, err) : ERGO_OK;
     const double start = ergo_now();
     state->question.cancelled = request->work.cancelled;
+    state->question.deadline = deadline_of(request, false);
     if (status == ERGO_OK)
         status = ergo_ask_prepare(state->policy, graph_of(state), &request->arena, &state->question,
                                   &state->job, err);
@@ -259,6 +278,7 @@ static bool continue_ask(ergo_request *request)
     if (!request->work.job)
         return false;
     const double start = ergo_now();
+    state->job.request.deadline = deadline_of(request, true);
     const ergo_status status = ergo_ask_continue(&state->job, &request->problem.error);
     state->host_seconds += ergo_now() - start;
     if (!ergo_succeeded(status, &request->problem) || !set_work(request))
@@ -297,6 +317,7 @@ static void release_ask(ergo_request *request)
 {
     const ask_state *state = request->state;
     ergo_graph_free(state->own_graph);
+    ergo_graph_free(state->job.widened);
     ergo_file_cache_release(request->service->file_cache, state->cached);
 }
 

@@ -5,6 +5,7 @@
 #include "core/plan/sparql.h"
 #include "core/plan/sql.h"
 #include "core/plan/to_json.h"
+#include "core/remote/results.h"
 #include "core/store/number.h"
 #include "server/api/json.h"
 
@@ -27,7 +28,7 @@ static json_t *caption_json(const ergo_caption *caption)
 static json_t *value_json(const writer *w, ergo_value value)
 {
     if (value.kind == ERGO_NODE)
-        return named_json(ergo_graph_term(w->graph, value.term).id, value.text);
+        return named_json(ergo_thing_id(w->graph, value), value.text);
     char buffer[ERGO_FORMATTED_BYTES];
     const char *label =
         value.term != ERGO_NONE
@@ -154,7 +155,7 @@ static void put_explanation(const writer *w, json_t **json, const ergo_parse *pa
     for (size_t i = 0; i < parse->steps.count; i++)
         ergo_json_append(&steps, step_json(w, &parse->steps.items[i], i + 1));
     ergo_json_put(json, "steps", steps);
-    if (has_queries(parse))
+    if (has_queries(parse) && !w->graph->catalogue)
         put_text_if_any(json, "sparql", ergo_plan_sparql(w->arena, w->graph, &parse->plan));
 }
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/clock.h"
 #include "server/api/json.h"
-#include "server/service/clock.h"
 
 /* More of an array sets out while what is out is under both of these. */
 enum { BATCHES_OUT = 4, BYTES_OUT = 32 << 20 };
@@ -19,6 +19,7 @@ struct ergo_call_item {
     ergo_item item;
     ergo_call *call;
     ergo_task task;
+    ergo_share share; /* In its request's own pool. */
     void (*stage)(ergo_call_item *it);
     bool admitted;
     size_t tokens;         /* Its part of the call's `tokens_out`. */
@@ -124,7 +125,10 @@ static void run_stage(void *context)
 static void submit_stage(ergo_call_item *it, void (*stage)(ergo_call_item *it))
 {
     it->stage = stage;
-    ergo_pool_submit(it->call->service->pool, &it->call->share, &it->task, run_stage, it);
+    if (it->item.request.pool && !it->call->cancelled)
+        ergo_pool_submit(it->item.request.pool, &it->share, &it->task, run_stage, it);
+    else
+        ergo_pool_submit(it->call->service->pool, &it->call->share, &it->task, run_stage, it);
 }
 
 static void prepare_item(ergo_call_item *it);
@@ -240,6 +244,7 @@ static bool read_item(ergo_call *call, size_t index, json_t *json)
     item->endpoint = call->endpoint;
     item->request.service = call->service;
     item->request.started = call->started;
+    item->request.has_deadline = call->has_deadline;
     if (call->is_array)
         snprintf(item->pointer, sizeof item->pointer, "/%hhu", (unsigned char)index);
     if (ergo_item_read(item, json))

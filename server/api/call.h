@@ -22,6 +22,7 @@ typedef struct {
     const ergo_endpoint *endpoint;
     const char *body;
     size_t body_size;
+    bool has_deadline;           /* It will be cancelled by the server's timeouts. */
     void (*done)(void *context); /* Called once, on the pool, for a cancelled call too. */
     void *context;
 

@@ -1,10 +1,10 @@
 /* POST /v1/multiple-choice */
+#include "core/base/clock.h"
 #include "core/choice/influence.h"
 #include "server/api/endpoint.h"
 #include "server/api/json.h"
 #include "server/api/proof.h"
 #include "server/api/units.h"
-#include "server/service/clock.h"
 
 #define NO_TARGET SIZE_MAX
 

@@ -1,7 +1,7 @@
 #include "server/api/endpoint.h"
 
+#include "core/base/clock.h"
 #include "server/api/json.h"
-#include "server/service/clock.h"
 
 const char *const ergo_row_fields[] = {"label", "kind", "hints", NULL};
 

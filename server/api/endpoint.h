@@ -13,6 +13,8 @@ typedef struct {
     void *state;         /* The endpoint's own, zeroed. */
     ergo_queue *queue;   /* Set by `read`. */
     ergo_queue *detour;  /* If `again` sets it, the next pass waits there instead. */
+    ergo_pool *pool;     /* If `read` sets it, the later stages run there, and may wait. */
+    bool has_deadline;   /* The server's timeouts hold for it. */
     ergo_work work;      /* `prepare` sets its job and cost. */
     double started;      /* When the body was complete, by ergo_now(). */
     double held_seconds; /* All its waiting, but for a worker in its latest pass. */

@@ -30,6 +30,8 @@ static const struct {
     [ERGO_PROBLEM_LOADING] = {503, "loading", "The server is loading"},
     [ERGO_PROBLEM_DRAINING] = {503, "draining", "The server is shutting down"},
     [ERGO_PROBLEM_DEVICE_LOST] = {503, "device_lost", "The device has failed"},
+    [ERGO_PROBLEM_DATABASE_UNAVAILABLE] = {503, "database_unavailable",
+                                           "The database cannot answer"},
     [ERGO_PROBLEM_DEADLINE_EXCEEDED] = {504, "deadline_exceeded", "The deadline passed"},
 };
 
@@ -47,6 +49,8 @@ bool ergo_succeeded(ergo_status status, ergo_problem *problem)
         [ERGO_IO] = ERGO_PROBLEM_INTERNAL,
         [ERGO_NO_MEMORY] = ERGO_PROBLEM_OUT_OF_MEMORY,
         [ERGO_DEVICE] = ERGO_PROBLEM_DEVICE_FAULT,
+        [ERGO_UNAVAILABLE] = ERGO_PROBLEM_DATABASE_UNAVAILABLE,
+        [ERGO_TIMED_OUT] = ERGO_PROBLEM_DEADLINE_EXCEEDED,
     };
     problem->code = codes[status];
     return status == ERGO_OK;

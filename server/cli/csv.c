@@ -7,16 +7,23 @@
 
 #include "core/ask/ask.h"
 #include "core/ask/report.h"
+#include "core/base/clock.h"
 #include "core/base/utf8.h"
 #include "core/plan/formula.h"
 #include "core/plan/from_json.h"
 #include "core/plan/to_json.h"
+#include "core/remote/results.h"
+#include "core/source/live_graph.h"
 #include "core/store/number.h"
+#include "server/config.h"
 
 typedef struct {
     ergo_arena arena;
     ergo_chars text; /* Of one cell. */
-    bool on_terminal;
+    bool on_terminal, has_headings;
+    const ergo_graph *graph;
+    ergo_graph *widened;
+    const ergo_operation *result;
 } writer;
 
 /* Some spreadsheets skip spaces first, and take the full-width signs too. */
@@ -65,38 +72,73 @@ static void write_cell(writer *w, const ergo_graph *graph, ergo_value cell)
     }
 }
 
-static ergo_status write_table(writer *w, const ergo_graph *graph, json_t *json, ergo_error *err)
+static void write_headings(writer *w)
 {
-    ergo_plan plan;
-    ERGO_TRY(ergo_plan_from_json(&(ergo_planner){&w->arena, graph, err}, json, "", &plan));
-    ergo_run run = {&w->arena, graph, .edge_budget = ergo_plan_edge_budget(graph)};
-    const ergo_operation *result = ergo_plan_result(&plan);
-    const ergo_rows *rows = ergo_run_operation(&run, result);
+    for (size_t c = 0; !w->has_headings && c < w->result->width; c++) {
+        write_text(w, w->result->columns[c].name);
+        putchar(c + 1 < w->result->width ? ',' : '\n');
+    }
+    w->has_headings = true;
+}
+
+/* A lone row with no value, such as the sum of nothing, is no answer. */
+static void write_row(void *context, const ergo_value *cells)
+{
+    writer *w = context;
+    const size_t width = w->result->width;
+    bool is_blank = true;
+    for (size_t c = 0; c < width; c++)
+        is_blank &= cells[c].kind == ERGO_MISSING;
+    write_headings(w);
+    for (size_t c = 0; c < width && !(is_blank && w->result->has_one_row); c++) {
+        write_cell(w, w->graph, is_blank && width == 1 ? ergo_string("") : cells[c]);
+        putchar(c + 1 < width ? ',' : '\n');
+    }
+}
+
+static ergo_status write_rows(writer *w, ergo_error *err)
+{
+    ergo_run run = {&w->arena, w->graph, .edge_budget = ergo_plan_edge_budget(w->graph)};
+    const ergo_rows *rows = ergo_run_operation(&run, w->result);
     const ergo_u32s order =
-        rows ? ergo_rows_in_order(&w->arena, graph, rows, ergo_count_answers(&run, result, rows))
-             : (ergo_u32s){0};
+        rows ? ergo_rows_in_order(&w->arena, w->graph, rows, rows->count) : (ergo_u32s){0};
     ERGO_TRY(ergo_arena_check(&w->arena, err));
     if (!rows)
         return ergo_fail(err, ERGO_TOO_LONG, "the plan does not fit the budget of %d edges",
                          ERGO_PLAN_EDGE_BUDGET);
-    for (size_t c = 0; c < result->width; c++) {
-        write_text(w, result->columns[c].name);
-        putchar(c + 1 < result->width ? ',' : '\n');
+    for (size_t i = 0; i < order.count; i++) {
+        ergo_value cells[ERGO_MAX_TABLE_COLUMNS];
+        for (size_t c = 0; c < w->result->width; c++)
+            cells[c] = ergo_rows_cell(w->graph, rows, order.items[i], c);
+        write_row(w, cells);
     }
-    for (size_t i = 0; i < order.count; i++)
-        for (size_t c = 0; c < result->width; c++) {
-            const ergo_value cell = ergo_rows_cell(graph, rows, order.items[i], c);
-            const bool is_blank_line = result->width == 1 && cell.kind == ERGO_MISSING;
-            write_cell(w, graph, is_blank_line ? ergo_string("") : cell);
-            putchar(c + 1 < result->width ? ',' : '\n');
-        }
+    return ERGO_OK;
+}
+
+static ergo_status write_table(writer *w, json_t *json, ergo_error *err)
+{
+    const ergo_patience patience = {.deadline = ergo_now() + ERGO_COMMAND_SECONDS};
+    if (w->graph->catalogue) {
+        ergo_sought sought = {0};
+        ergo_seek_things(&w->arena, json, &sought);
+        ERGO_TRY(ergo_live_graph_widen(w->graph, patience, &sought, &w->widened, err));
+        w->graph = w->widened ? w->widened : w->graph;
+    }
+    ergo_plan plan;
+    ERGO_TRY(ergo_plan_from_json(&(ergo_planner){&w->arena, w->graph, err}, json, "", &plan));
+    w->result = ergo_plan_result(&plan);
+    ergo_remote_run remote = {w->graph, patience,        w->result,         0, SIZE_MAX, write_row,
+                              w,        &(ergo_u32s){0}, .arena = &w->arena};
+    ERGO_TRY(w->graph->catalogue ? ergo_run_remotely(&remote, err) : write_rows(w, err));
+    write_headings(w);
     return ergo_arena_check(&w->arena, err);
 }
 
 ergo_status ergo_print_csv(const ergo_graph *graph, json_t *plan, ergo_error *err)
 {
-    writer w = {.on_terminal = isatty(STDOUT_FILENO)};
-    const ergo_status status = write_table(&w, graph, plan, err);
+    writer w = {.on_terminal = isatty(STDOUT_FILENO), .graph = graph};
+    const ergo_status status = write_table(&w, plan, err);
+    ergo_graph_free(w.widened);
     ergo_arena_free(&w.arena);
     return status;
 }

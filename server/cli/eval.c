@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "core/base/names.h"
 #include "server/api/json.h"
 #include "server/cli/commands.h"
@@ -11,7 +12,6 @@
 #include "server/cli/report.h"
 #include "server/cli/rows.h"
 #include "server/log.h"
-#include "server/service/clock.h"
 
 typedef struct {
     ergo_config config;

@@ -107,6 +107,8 @@ static void print_relation(const json_t *relation)
 static void print_summary(const json_t *summary)
 {
     const json_t *sizes = json_object_get(summary, "sizes");
+    if (json_object_get(summary, "live"))
+        puts("A live database. These counts are of the sample by which questions are read.");
     printf("%s, %s, %s, %s; version %s\n", COUNTED(sizes, "nodes", "node"),
            COUNTED(sizes, "triples", "triple"), COUNTED(sizes, "relations", "relation"),
            COUNTED(sizes, "classes", "class"), ergo_json_string_at(summary, "version"));
@@ -121,10 +123,10 @@ static void print_summary(const json_t *summary)
     print_section("Warnings", json_object_get(summary, "warnings"), 0, print_text);
 }
 
-static ergo_status load(const char *paths, ergo_graph **out, ergo_error *err)
+static ergo_status load(const char *paths, bool may_be_live, ergo_graph **out, ergo_error *err)
 {
     ergo_progress_show("Reading the graph");
-    const ergo_status status = ergo_graph_load(paths, out, err);
+    const ergo_status status = (may_be_live ? ergo_graph_open : ergo_graph_load)(paths, out, err);
     ergo_progress_end();
     return status;
 }
@@ -132,7 +134,7 @@ static ergo_status load(const char *paths, ergo_graph **out, ergo_error *err)
 ergo_status ergo_command_graph_info(const ergo_config *config, ergo_error *err)
 {
     ergo_graph *graph;
-    ERGO_TRY(load(config->operand, &graph, err));
+    ERGO_TRY(load(config->operand, true, &graph, err));
     json_t *summary = ergo_graph_summary(graph, config->json ? SIZE_MAX : MOST_FOR_PEOPLE, true);
     ergo_status status = summary ? ERGO_OK : ergo_fail_memory(err);
     if (summary && config->json)
@@ -146,7 +148,7 @@ ergo_status ergo_command_graph_info(const ergo_config *config, ergo_error *err)
 
 static ergo_status load_aloud(const char *paths, ergo_graph **out, ergo_error *err)
 {
-    ERGO_TRY(load(paths, out, err));
+    ERGO_TRY(load(paths, false, out, err));
     for (size_t i = 0; ergo_graph_warning(*out, i); i++)
         ergo_log("warning: %s", ergo_graph_warning(*out, i));
     return ERGO_OK;

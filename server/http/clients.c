@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
-#include "server/service/clock.h"
+#include "core/base/clock.h"
 
 enum {
     USUAL_CONNECTIONS = 4096,

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "server/http/hosts.h"
 #include "server/http/response.h"
-#include "server/service/clock.h"
 
 /* Large bodies share a part of the memory for requests. Small ones are bounded by the number of
  * connections, so that ordinary questions still get through while that is spent. */
@@ -212,6 +212,7 @@ static void start_call(ergo_exchange *exchange)
     call->endpoint = exchange->record.route->endpoint;
     call->body = ergo_chars_text(&exchange->body);
     call->body_size = exchange->body.count;
+    call->has_deadline = true;
     call->done = on_call_ended;
     call->context = exchange;
     ergo_call_start(call);

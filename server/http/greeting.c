@@ -1,5 +1,6 @@
 #include "server/http/greeting.h"
 
+#include "core/remote/database.h"
 #include "server/log.h"
 
 static const char choice_example[] =
@@ -40,8 +41,12 @@ void ergo_show_graphs(const ergo_service *service)
     for (size_t i = 0; i < graphs->count; i++) {
         const ergo_entry *it = &graphs->items[i];
         const ergo_graph_info info = ergo_graph_describe(it->graph);
-        ergo_log("graph %s: %zu triples, %zu nodes, from %s", it->name, info.triples, info.nodes,
-                 it->path);
+        if (it->graph->catalogue)
+            ergo_log("graph %s: %zu tables, live in %s", it->name, info.classes,
+                     ergo_is_database_uri(it->path) ? "PostgreSQL" : it->path);
+        else
+            ergo_log("graph %s: %zu triples, %zu nodes, from %s", it->name, info.triples,
+                     info.nodes, it->path);
     }
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/random.h>
 
+#include "core/base/clock.h"
 #include "server/log.h"
-#include "server/service/clock.h"
 
 /* W3C Trace Context: version-trace-parent-flags, in lower-case hex. */
 enum { TRACE_AT = 3, TRACE_DIGITS = 32, PARENT_AT = 36, PARENT_DIGITS = 16, FLAGS_AT = 53 };

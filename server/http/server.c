@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "server/http/exchange.h"
 #include "server/http/greeting.h"
 #include "server/log.h"
-#include "server/service/clock.h"
 
 enum { SLOW_LOAD_SECONDS = 10, FLUSH_SECONDS = 1 };
 

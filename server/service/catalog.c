@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/remote/database.h"
 #include "core/source/load.h"
 #include "server/log.h"
 #include "server/service/shipped.h"
@@ -57,6 +58,8 @@ static const char *cut_last_part(ergo_arena *arena, const char *path, size_t *si
 /* "data/books.ttl" and "books/graph.ttl" are both "books". */
 static const char *name_from_path(ergo_arena *arena, const char *path)
 {
+    if (ergo_is_database_uri(path)) /* No part of it may show, as any could be of a password. */
+        return "database";
     size_t size = strcspn(path, ",");
     const char *name = cut_last_part(arena, path, &size);
     const char *folder = cut_last_part(arena, path, &size);
@@ -228,7 +231,8 @@ ergo_status ergo_match_embeddings(const ergo_entries *embeddings, ergo_entries *
     for (size_t i = 0; i < graphs->count; i++) {
         ergo_entry *graph = &graphs->items[i];
         const ergo_entry *own = ergo_entries_find(embeddings, graph->name);
-        graph->fits_embeddings = own && ergo_embeddings_fit(own->embeddings, graph->graph);
+        graph->fits_embeddings =
+            own && !graph->graph->catalogue && ergo_embeddings_fit(own->embeddings, graph->graph);
         if (own && !graph->fits_embeddings && status == ERGO_OK)
             status = ergo_fail(err, ERGO_INVALID,
                                "the embeddings in %s were made for another graph than %s; run "
@@ -243,7 +247,10 @@ ergo_status ergo_catalog_load(ergo_catalog *catalog, bool offline, ergo_error *e
     const ergo_hub_options hub = {.offline = offline, .progress = true};
     for (size_t i = 0; i < catalog->graphs.count; i++) {
         ergo_entry *entry = &catalog->graphs.items[i];
-        ERGO_TRY(ergo_graph_load(entry->path, &entry->graph, err));
+        const ergo_status status = ergo_graph_open(entry->path, &entry->graph, err);
+        if (status == ERGO_UNAVAILABLE || status == ERGO_TIMED_OUT)
+            ergo_error_prefix(err, entry->name);
+        ERGO_TRY(status);
         for (size_t w = 0; ergo_graph_warning(entry->graph, w); w++)
             ergo_log("warning: %s", ergo_graph_warning(entry->graph, w));
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "server/service/clock.h"
+#include "core/base/clock.h"
 
 static void discard(ergo_cached *cached)
 {

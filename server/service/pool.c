@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "server/service/clock.h"
+#include "core/base/clock.h"
 
 enum { WEIGHTS = 3, HEAVY = WEIGHTS - 1, SPARE_THREADS = 16, HEAVY_NICENESS = 5 };
 
@@ -127,7 +127,7 @@ static void sleep_until(thread *self, double time)
         pthread_cond_wait(&self->wake, &self->pool->lock);
         return;
     }
-    const struct timespec until = {(time_t)time, (long)((time - floor(time)) * 1e9)};
+    const struct timespec until = ergo_timespec(time);
     pthread_cond_clockwait(&self->wake, &self->pool->lock, CLOCK_MONOTONIC, &until);
 }
 

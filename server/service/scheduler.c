@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/service/clock.h"
+#include "core/base/clock.h"
 
 enum { LIGHT_PART = 8 };
 

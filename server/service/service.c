@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/english/wordnet.h"
+#include "core/store/store.h"
 #include "server/service/workers.h"
 
 enum { MIN_HOST_PLACES = 2 };
@@ -26,10 +27,16 @@ static ergo_status make_queues(ergo_service *service, size_t *count, ergo_error 
     ergo_arena *arena = &service->arena;
     const ergo_entries *models = &service->catalog.models, *policies = &service->catalog.policies;
     const ergo_entries *embeddings = &service->catalog.embeddings;
+    const ergo_entries *graphs = &service->catalog.graphs;
     *count = models->count + policies->count + embeddings->count + 1;
+    ERGO_EACH (it, *graphs)
+        *count += it->graph->catalogue != NULL;
+    service->database_queues = ERGO_NEW(arena, ergo_queue *, graphs->count);
+    service->database_pools = ERGO_NEW(arena, ergo_pool *, graphs->count);
     ergo_queue *queue = service->model_queues = ERGO_NEW(arena, ergo_queue, *count);
-    if (!queue)
+    if (!queue || !service->database_queues || !service->database_pools)
         return ergo_fail_memory(err);
+    service->n_graphs = graphs->count;
     for (size_t i = 0; i < models->count; i++)
         *queue++ = (ergo_queue){.name = ergo_arena_format(arena, "model:%s", models->items[i].name),
                                 .kind = &ergo_choice_runners,
@@ -52,6 +59,11 @@ static ergo_status make_queues(ergo_service *service, size_t *count, ergo_error 
             .model = embeddings->items[i].embeddings};
     service->analysis_queue = queue;
     queue->name = "analyze";
+    for (size_t i = 0; i < graphs->count; i++)
+        if (graphs->items[i].graph->catalogue) {
+            service->database_queues[i] = ++queue;
+            queue->name = ergo_arena_format(arena, "database:%s", graphs->items[i].name);
+        }
     return ergo_arena_check(arena, err);
 }
 
@@ -72,6 +84,9 @@ ergo_status ergo_service_load(ergo_service *service, ergo_error *err)
                                             .max_batch_tokens = service->max_batch_tokens,
                                             .metrics = service->metrics};
     ERGO_TRY(ergo_scheduler_start(&options, &service->scheduler, err));
+    for (size_t i = 0; i < service->n_graphs; i++)
+        if (service->database_queues[i])
+            ERGO_TRY(ergo_pool_start(MIN_HOST_PLACES, &service->database_pools[i], err));
     /* A place for each core, and at least two, so that one long search holds up no other. */
     const size_t threads = ergo_device_describe(service->devices[0]).threads;
     ergo_parallel_allow(threads);
@@ -82,12 +97,16 @@ void ergo_service_stop(ergo_service *service)
 {
     /* Workers hand their results to the pool, and the pool's tasks leave the queues. */
     ergo_scheduler_stop(service->scheduler);
+    for (size_t i = 0; i < service->n_graphs; i++)
+        ergo_pool_stop(service->database_pools[i]);
     ergo_pool_stop(service->pool);
 }
 
 void ergo_service_close(ergo_service *service)
 {
     ergo_service_stop(service);
+    for (size_t i = 0; i < service->n_graphs; i++)
+        ergo_pool_free(service->database_pools[i]);
     ergo_pool_free(service->pool);
     ergo_scheduler_free(service->scheduler);
     ergo_workers_close(service);

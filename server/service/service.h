@@ -21,11 +21,16 @@ typedef struct {
     size_t max_batch_tokens, max_queue, max_array_items;
 
     ergo_arena arena;
-    /* One array: a queue for each of the catalog's models, policies and embeddings, and one for
-     * analysis. */
+    /* One array: a queue for each of the catalog's models, policies and embeddings, one for
+     * analysis, and one for each live graph. */
     ergo_queue *model_queues, *policy_queues, *scoring_queues, *analysis_queue;
     ergo_scheduler *scheduler;
     ergo_pool *pool;
+    /* [graphs] NULL, but for a live one. Its requests have their own places in line and their own
+     * threads to wait on, so that a slow database holds up no other graph. */
+    ergo_queue **database_queues;
+    ergo_pool **database_pools;
+    size_t n_graphs;
 } ergo_service;
 
 /* The quick part of a start: check the settings and open the devices. `needs` is ERGO_NEEDS_*.

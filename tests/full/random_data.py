@@ -33,7 +33,7 @@ TIMES = ["08:30", "08:30:15", "23:05", "00:15"]
 DURATIONS = ["PT1H30M", "PT45S", "P2DT3H", "PT1H30M"]
 
 
-def write_tables(folder, rng):
+def write_tables(folder, rng, born=("2020-02", "2020", "soon"), stock=("lots",), instants=INSTANTS):
     """Returns the manifest. Names clash with SQL's words, and with those that the writer makes."""
 
     def table(name, rows, columns):
@@ -55,18 +55,18 @@ def write_tables(folder, rng):
         "boss": some([1, 2, 3, 4, 5]),
         "größe": some(DECIMALS),
         "true": some(["true", "false", "true"]),
-        "born": some([*DAYS[:3], "2020-02", "2020", "soon"], 0.1),
+        "born": some([*DAYS[:3], *born], 0.1),
         "secret": [f"hush{i}" for i in ids],
     }
     table("group", 8, people)
     items = {"code": codes, "name": some(NAMES[:5], 0), "price": some(DECIMALS)}
-    table("step", 7, items | {"stock": some([*NUMBERS, "lots"]), "maker": some([1, 2, 3, 99])})
+    table("step", 7, items | {"stock": some([*NUMBERS, *stock]), "maker": some([1, 2, 3, 99])})
     sales = {
         "who": some([1, 2, 3, 4, 99]),
         "what": some(codes[:5]),
         "value": some(NUMBERS),
         "order by": some(DAYS),
-        "at": some(INSTANTS),
+        "at": some(instants),
         "opens": some(TIMES),
         "took": some(DURATIONS),
         "rowid": some(NAMES[:4]),

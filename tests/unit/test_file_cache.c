@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "server/service/clock.h"
+#include "core/base/clock.h"
 #include "server/service/file_cache.h"
 
 enum { LIMIT = 16 << 20, MOST = 1000 };

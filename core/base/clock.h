@@ -1,5 +1,5 @@
-#ifndef ERGO_SERVER_SERVICE_CLOCK_H
-#define ERGO_SERVER_SERVICE_CLOCK_H
+#ifndef ERGO_BASE_CLOCK_H
+#define ERGO_BASE_CLOCK_H
 
 #include <time.h>
 
@@ -9,6 +9,13 @@ static inline double ergo_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* One of those times, to wait until on CLOCK_MONOTONIC. */
+static inline struct timespec ergo_timespec(double time)
+{
+    const time_t seconds = (time_t)time;
+    return (struct timespec){seconds, (long)((time - (double)seconds) * 1e9)};
 }
 
 /* The processor time that this thread has used. */
