@@ -39,7 +39,7 @@ C_FILES = $(sort $(shell find bench core kernels server tests -name '*.[ch]'))
 # scripts/cuda.mk checks the files that need the CUDA headers.
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out kernels/cuda/% tests/cuda/%,$(filter %.c,$(C_FILES))))
 FULL_CHECKS := check-models check-sanitized check-cuda check-deploy check-threads check-proofs
-PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench arm page)
+PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench arm page database)
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
@@ -56,7 +56,7 @@ run: build-packages ## Set up, build, download the encoders and serve; ARGS go t
 test: test-tools ## Set up, then run the unit and API tests
 	@$(MAKE) $(SUBMAKE_FLAGS) check
 
-test-full: page-packages train-tools deploy-tools contract-tools ## Those tests under sanitizers, then the ones that need more
+test-full: page-packages database-packages train-tools deploy-tools contract-tools ## Those tests under sanitizers, then the ones that need more
 	@$(MAKE) $(SUBMAKE_FLAGS) all
 	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going $(FULL_CHECKS)
 

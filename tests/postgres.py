@@ -134,6 +134,8 @@ class Cluster:
 
 
 def type_of(kind, cells):
+    if kind == "number" and any(isinstance(cell, str) for cell in cells):
+        return "text"
     if kind == "number" and all(isinstance(cell, int) and abs(cell) < 2**31 for cell in cells):
         return "integer"
     if kind == "date":

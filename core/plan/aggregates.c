@@ -160,7 +160,7 @@ static const ergo_function aggregates[] = {
                "GROUP_CONCAT(%1; SEPARATOR = \"; \")",
                "SELECT string_agg(value, '; ' ORDER BY place) || CASE WHEN max(total) > 20 "
                "THEN '; and ' || (max(total) - 20) || ' more' ELSE '' END AS value "
-               "FROM %1 WHERE place <= 20"},
+               "FROM %1 AS given WHERE place <= 20"},
      .mixing = ERGO_KINDS_AS_TEXT, .ignores_repeats = true},
 };
 /* clang-format on */

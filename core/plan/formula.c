@@ -311,6 +311,13 @@ ergo_test ergo_formula_present(ergo_scope *scope, const ergo_formula *formula)
     ergo_formula_texts texts = {0};
     for (size_t i = 0; i < formula->cases.count; i++)
         ergo_texts_add(scope, &texts, formula->cases.items[i].text);
+    if (ergo_is_postgres(scope)) { /* There, values of two types cannot stand in for each other. */
+        ergo_test some = ergo_test_of(scope, false);
+        ERGO_EACH (text, texts)
+            some =
+                ergo_test_or(scope, some, (ergo_test){ERGO_WRITE(scope, "present", *text), true});
+        return some;
+    }
     const char *any = formula->whole ? formula->whole : ergo_first_present(scope, &texts);
     return (ergo_test){ERGO_WRITE(scope, "present", any), true};
 }

@@ -94,7 +94,7 @@ static const char *over_table(ergo_gathering *g, const ergo_function *function, 
         ERGO_TEXT(&rows,
                   "value, row_number() OVER (ORDER BY %s) AS place, count(*) OVER () AS total",
                   ergo_sql_order(&rows, order)));
-    return ergo_sql_brackets(&rows, call(g, function, ergo_sql_subquery(&rows, placed)));
+    return ergo_sql_brackets(&rows, call(g, function, ergo_sql_brackets(&rows, placed)));
 }
 
 static const char *write_for_row(ergo_gathering *g, const ergo_function *function, const char *of)
@@ -157,7 +157,7 @@ static const char *for_each_group(ergo_gathering *g, const ergo_function *functi
                   "count(*) OVER (PARTITION BY %s) AS total\nFROM %s\nWHERE value IS NOT NULL",
                   keys, keys, ergo_sql_order(scope, order), keys, table);
     return ERGO_TEXT(scope, "SELECT %s, %s\nGROUP BY %s", keys,
-                     call(g, function, ergo_sql_subquery(scope, placed)) + strlen("SELECT "), keys);
+                     call(g, function, ergo_sql_brackets(scope, placed)) + strlen("SELECT "), keys);
 }
 
 /* PostgreSQL would read the whole table again for each group. So there it is grouped once, and

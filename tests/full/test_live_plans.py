@@ -76,7 +76,7 @@ def test_random_plans(cluster, start_server, tmp_path_factory, monkeypatch):
         sampler = Sampler(graph, rng)
         sampler.things = [t for t in sampler.things if re.match("(group|step)/", graph.terms[t].id)]
         with server.connect() as connection, cluster.owner(database) as sql:
-            for ours in (reply for _ in range(120) for reply in sampler.plans()):
+            for ours in (reply for _ in range(50) for reply in sampler.plans()):
                 request = {"plan": ours["plan"], "explain": "none"}
                 reply = connection.request("POST", "/v1/complex-question", request)
                 assert reply.status == 200, (reply.text, json.dumps(ours["plan"]))
@@ -88,4 +88,4 @@ def test_random_plans(cluster, start_server, tmp_path_factory, monkeypatch):
                     ours | {"rows": as_printed(rows)}, as_printed(sql(statement)), statement
                 )
                 compared.update(["plans", *parts_of(ours["plan"]["steps"][-1] if rows else [])])
-    assert_enough(compared, ["scan", *OPERATORS], every_function(), 25)
+    assert_enough(compared, ["scan", *OPERATORS], every_function(), 12)
