@@ -164,8 +164,11 @@ static ergo_status read_heads(ergo_policy *p, const char *path, ergo_error *err)
     size_t marks = ERGO_MARKS;
     ERGO_TRY(read_vocabulary(p, path, &vocabulary, err));
     p->known = vocabulary.known;
-    if (json_is_false(ergo_model_setting(p->model, "takes_queries")))
-        p->known.variants[ERGO_OP_QUERY] = 0; /* It was tuned from one that never learnt them. */
+    if (json_is_false(ergo_model_setting(p->model, "takes_queries"))) {
+        /* It was tuned from one that never learnt them. */
+        p->known.variants[ERGO_OP_QUERY] = p->known.variants[ERGO_OP_KEEP] = 0;
+        p->known.has_kindred = false;
+    }
     ERGO_TRY(ergo_model_size(p->model, "marks", marks, marks, &marks, err));
     ERGO_TRY(ergo_model_size(p->model, "width", 1, ERGO_MAX_POLICY_WIDTH, &p->width, err));
     ERGO_TRY(ergo_model_size(p->model, "heads", 1, p->width, &p->heads, err));

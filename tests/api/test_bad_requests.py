@@ -63,6 +63,7 @@ REFUSALS = [
     (ask(pins=["Research"]), "wrong_type", "/pins/0", "must be an object"),
     (ask(pins=[{"text": "Research", "id": "Mars"}]), "invalid_value", "/pins/0/id", "Mars"),
     (ask(pins=[{"text": "a", "id": "b"}] * 17), "too_long", "/pins", "17 items"),
+    (ask(after={"version": 1, "steps": []}), "invalid_value", "/after/steps", "steps"),
     (ask(max_answers=0), "invalid_value", "/max_answers", "from 1 to 10000"),
     (ask(offset=1e30), "invalid_value", "/offset", r"1e\+30"),
     (ask(infer=True), "no_embeddings", "/infer", "embeddings"),
