@@ -532,7 +532,7 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     Unavailable:
-      description: The server is loading or shutting down.
+      description: The server is loading or shutting down, or a live graph's database cannot answer.
       headers:
         Retry-After:
           required: true

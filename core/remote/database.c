@@ -106,9 +106,11 @@ static void leave_place(ergo_database *database, PGconn *connection)
     pthread_mutex_unlock(&database->lock);
 }
 
+/* A client may see this, so it leaves out libpq's opening, which says where the server is. */
 static ergo_status fail_connection(const PGconn *connection, ergo_error *err)
 {
-    const char *why = PQerrorMessage(connection);
+    const char *why = PQerrorMessage(connection), *reason = strstr(why, " failed: ");
+    why = reason ? reason + strlen(" failed: ") : why;
     return ergo_fail(err, ERGO_UNAVAILABLE, "the database cannot be reached: %.*s",
                      (int)strcspn(why, "\n"), why);
 }

@@ -31,6 +31,12 @@ ergo_patience ergo_opening_patience(void)
     return (ergo_patience){.deadline = ergo_now() + STATEMENT_SECONDS};
 }
 
+static ergo_patience search_patience(const sampler *s)
+{
+    return (ergo_patience){.deadline =
+                               ERGO_MIN(ergo_opening_patience().deadline, s->search_deadline)};
+}
+
 static ergo_names values_of(ergo_arena *arena, const ergo_sample *sample, uint32_t column)
 {
     ergo_names values = {0};
@@ -122,15 +128,33 @@ static ergo_status fetch_values(sampler *s, size_t t, uint32_t c, ergo_patience 
                : ergo_arena_check(arena, err);
 }
 
+/* That a column is sometimes empty bears on how a question is read: "not shipped yet". It is not
+ * worth a pass over a large table for each column. */
+static ergo_status find_gap(sampler *s, size_t t, uint32_t c, ergo_error *err)
+{
+    const ergo_live_table *table = &s->live->catalogue.tables.items[t];
+    ergo_sample *sample = &s->live->samples[t];
+    bool is_known = table->columns.items[c].is_filled;
+    ERGO_EACH (row, sample->rows)
+        is_known |= !(*row)[c];
+    const char *test =
+        ergo_arena_format(&s->scratch, "t.%s IS NULL LIMIT 1", table->columns.items[c].sql);
+    return is_known || table->is_large
+               ? ERGO_OK
+               : ergo_sample_fetch(s->live, search_patience(s), table,
+                                   ergo_sample_sql(&s->scratch, table, test), (ergo_parameters){0},
+                                   &s->live->arena, &sample->rows, err);
+}
+
 /* A column that the first rows leave empty gets a few that do not; one with few values gets all. */
 static ergo_status complete_column(sampler *s, size_t t, uint32_t c, ergo_error *err)
 {
     ergo_live_table *table = &s->live->catalogue.tables.items[t];
     ergo_live_column *column = &table->columns.items[c];
+    ERGO_TRY(find_gap(s, t, c, err));
     const ergo_names values = values_of(&s->scratch, &s->live->samples[t], c);
     const size_t count = ergo_names_count(&values);
-    ergo_patience patience = ergo_opening_patience();
-    patience.deadline = ERGO_MIN(patience.deadline, s->search_deadline);
+    const ergo_patience patience = search_patience(s);
     ergo_text_rows rows = {0};
     if (!count) {
         ERGO_TRY(ergo_sample_fetch(

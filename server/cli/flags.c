@@ -38,8 +38,8 @@ static const flag flags[] = {
     {"port", "PORT", "The server's port (8080); with 0, `serve' picks a free one",
      ERGO_SERVE | ERGO_CHECK, WHOLE, AT(port), 0, 65535},
     {"graph", "[NAME=]PATH[,PATH...]",
-     "Turtle, triples, tables, a folder of them or a built graph (the example graph, as "
-     "`films')",
+     "Turtle, triples, tables, a folder of them, a built graph or a postgresql:// URI (the "
+     "example graph, as `films')",
      ERGO_SERVE | ERGO_ASK | ERGO_EVAL, TEXTS, AT(graphs)},
     {"model", "[NAME=]DIR",
      "Multiple-choice model: a folder, or a shipped one's name (choice); the first is the default",

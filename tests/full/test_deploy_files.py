@@ -11,8 +11,8 @@ from kubernetes_validate import validate
 STAGES = read_dockerfile()
 
 
-def compose(*flags, env=None):
-    command = [tool("docker-compose"), "-f", DOCKER / "compose.yaml", *flags, "config"]
+def compose(*flags, env=None, file="compose.yaml"):
+    command = [tool("docker-compose"), "-f", DOCKER / file, *flags, "config"]
     return json.loads(run(*command, "--format", "json", env=env or {}))["services"]
 
 
@@ -65,6 +65,21 @@ def test_compose_passes_a_key_on_and_keeps_the_metrics(start_server):
     env = compose(env={"ERGO_API_KEY": "sesame"})["ergo"]["environment"]
     server = start_server(*TINY_MODELS, env={name: value for name, value in env.items() if value})
     assert (server.get("/v1/info").status, server.get("/metrics").status) == (401, 200)
+
+
+def test_the_postgres_example_gives_ergo_a_role_that_only_reads(cluster, monkeypatch):
+    """Its script runs here, in the tests' own cluster."""
+    secrets = {"OWNER_PASSWORD": "a", "READER_PASSWORD": "it's", "ERGO_API_KEY": "c"}
+    services = compose(env=secrets, file="postgres/compose.yaml")
+    mounts = {each["target"]: each["source"] for each in services["postgres"]["volumes"]}
+    database, ergo = (services[name]["environment"] for name in ("postgres", "ergo"))
+    monkeypatch.setenv("READER_PASSWORD", database["READER_PASSWORD"])
+    monkeypatch.setenv("SHOP_FILES", mounts[database["SHOP_FILES"]])
+    script = (ROOT / mounts["/docker-entrypoint-initdb.d/shop.sql"]).read_text()
+    cluster.create("composed", script)
+    uri = ergo["ERGO_GRAPH"].replace("postgres/shop", f"127.0.0.1:{cluster.port}/composed")
+    info = run_ergo("graph", "info", uri.partition("=")[2], env={"PGPASSWORD": ergo["PGPASSWORD"]})
+    assert "customer_id links to customers.customer_id" in info.stdout, info.stderr
 
 
 def test_the_gpu_profile_joins_the_same_pool():

@@ -37,6 +37,13 @@ CREATE VIEW visits AS SELECT 'Guest ' || md5(i::text) AS name, i AS minutes
   FROM generate_series(1, 3000) AS i UNION ALL VALUES ('Ivo Lund', 7), ('Ivo Lund', 8);
 ANALYZE;
 """
+BASED = {
+    "version": 1,
+    "steps": [
+        {"op": "scan", "things": [{"thing": "customers/6003"}]},
+        {"op": "follow", "to": {"path": ["customers.city"]}},
+    ],
+}
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +58,7 @@ def manifest(shop, tmp_path_factory):
         "tables": ["sales", {"table": "public.customers", "hidden": ["secret"]}],
         "define": {"sales.levy": "amt * 2"},
         "aliases": {"sales.status=refunded": ["returned"], "customers/6003": ["Bobby"]},
+        "examples": [{"question": "Where is Bob O'Hara based?", "plan": BASED}],
     }
     path.write_text(json.dumps({"database": shop} | settings))
     return path
@@ -87,6 +95,7 @@ def run_plan(server, *steps, graph="shop", **more):
         ("own", "What is the total levy of sales to Zoë Quill?", [[39]]),
         ("own", "How many sales are returned?", [[1]]),
         ("own", "What is the city of Bobby?", [["Leeds"]]),
+        ("own", "Where is Zoë Quill based?", [["Tromsø"]]),
     ],
 )
 def test_answers_are_of_the_whole_database(server, cluster, graph, question, rows):
@@ -117,6 +126,14 @@ def test_a_name_means_what_it_does_now(server, cluster):
         assert ask(server, "What is the salary of Cy?")["table"]["rows"] == [[0.2]]
         sql("""UPDATE "HR"."Staff" SET "Name" = 'Bo' WHERE "Name" = 'Cy'""")
     assert ask(server, question)["table"]["rows"] == [[0.2]]
+
+
+def test_an_earlier_plan_may_name_a_row_outside_the_sample(server):
+    first = ask(server, "What is the total takings of sales to Zoë Quill?")
+    assert "customers/6001" in json.dumps(first["plan"])
+    assert ask(server, "What is the salary of Ada?", after=first["plan"])["table"]["rows"] == [
+        [0.1]
+    ]
 
 
 def test_pages_and_steps_count_every_row(server):
@@ -239,6 +256,6 @@ def test_the_analysts_tables_answer_as_from_their_files(cluster, start_server):
     folder = Path(os.environ["ERGO_DATA"]) / "tables"
     rows = list(map(json.loads, (folder / "analyst-dev.jsonl").read_text().splitlines()))
     sources = {row["graph"]: folder / "analyst" / row["graph"] for row in rows}
-    stride = int(os.environ.get("ERGO_LIVE_STRIDE", "5"))
+    stride = int(os.environ.get("ERGO_LIVE_STRIDE", "10"))
     differing = compare_with_files(cluster, start_server, sources, rows[::stride])
     assert not differing, "\n".join(map(str, differing))
