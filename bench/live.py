@@ -84,12 +84,12 @@ def measure(cluster: Cluster, sales: int, stride: int) -> None:
             added.append(whole - own[-1])
             print(f"  {own[-1]:8.0f} ms + {added[-1]:6.0f}  {statuses[-1]:12} {question.english}")
         spent = 1000 * (processor_seconds(server) - before) / len(own)
-        print(
-            f"  {statuses.count('answered')} of {len(own)} answered; medians: the database "
-            f"{statistics.median(own):.0f} ms, added {statistics.median(added):.0f} ms; ergo's "
-            f"processor time {spent:.0f} ms each; peak memory {server.memory('VmHWM') >> 20} MiB",
-            flush=True,
-        )
+        for status in sorted(set(statuses)):
+            chosen = [i for i, each in enumerate(statuses) if each == status]
+            medians = [statistics.median(spans[i] for i in chosen) for spans in (own, added)]
+            print(f"  {len(chosen)} {status}: at the median {medians[0]:.0f} ms + {medians[1]:.0f}")
+        peak = server.memory("VmHWM") >> 20
+        print(f"  ergo's processor time: {spent:.0f} ms each; its peak memory: {peak} MiB")
 
 
 def main() -> None:

@@ -268,6 +268,20 @@ static void see_best(const ergo_policy *policy, ergo_findings *findings)
     }
 }
 
+/* Readings that differ on the sample are not worth running to see if they pool. */
+static bool agree_on_sample(ergo_run *run, const ergo_path *a, const ergo_path *b)
+{
+    run->edge_budget = ergo_plan_edge_budget(run->graph);
+    const ergo_rows *x = ergo_run_operation(run, ergo_state_result(&a->state)->operation);
+    const ergo_rows *y = ergo_run_operation(run, ergo_state_result(&b->state)->operation);
+    if (!x || !y)
+        return false;
+    const ergo_digest digests[] = {ergo_rows_digest(run->graph, x),
+                                   ergo_rows_digest(run->graph, y)};
+    return ergo_digest_covers(&digests[0], &digests[1]) ||
+           ergo_digest_covers(&digests[1], &digests[0]);
+}
+
 void ergo_see_contenders(const ergo_policy *policy, ergo_findings *findings, double bar)
 {
     ergo_contender *all = findings->contenders.items;
@@ -278,12 +292,14 @@ void ergo_see_contenders(const ergo_policy *policy, ergo_findings *findings, dou
         has_unseen |= all[i].is_unseen;
     if (!has_unseen || (double)all->confidence >= bar)
         return;
+    const ergo_path *best = all->path;
     qsort(all, count, sizeof *all, compare_probabilities);
     const float least = least_share * all->probability;
     findings->contenders.count = 0; /* None is pooled into a place past its own. */
     for (size_t i = 0; i < count; i++) {
         ergo_contender it = all[i];
-        if (it.is_unseen && it.probability >= least)
+        if (it.is_unseen && it.probability >= least &&
+            agree_on_sample(&findings->env.run, best, it.path))
             see_live(findings, &it);
         pool(findings, &it);
     }

@@ -124,7 +124,8 @@ static void add_alternatives(const ergo_ask_job *job, size_t first, ergo_ask_res
     const ergo_findings *found = job->findings;
     for (size_t i = first; i < ERGO_MIN(found->contenders.count, 1 + MAX_ALTERNATIVES); i++) {
         const ergo_contender *it = &found->contenders.items[i];
-        if (it->path->too_costly || it->is_unseen || (i && it->confidence < least_alternative))
+        if (it->path->too_costly || (it->is_unseen && first) ||
+            (i && it->confidence < least_alternative))
             continue;
         const ergo_parse parse = report_path(job, it, NULL);
         if (!parse.cautions.objection)
