@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "core/question/abbreviations.h"
+#include "core/question/taught_words.h"
 
 enum { WALK_DEPTH = 3, WALK_WIDTH = 96, WALK_BRANCHING = 3 };
 
@@ -167,6 +168,8 @@ void ergo_choose_labels(ergo_arena *arena, ergo_question *q, const ergo_showing 
         relations[r].score += ergo_earlier_uses(&q->earlier, r) != 0;
     }
     const size_t limit = ERGO_MIN(showing->relations, ERGO_SHOWN_RELATIONS);
+    for (uint32_t r = 0; graph->info.relations > limit && r < graph->relations.count; r++)
+        relations[r].score += ergo_is_called_for(arena, q, r) ? 4 : 0;
     if (graph->info.relations > limit)
         add_nearness(arena, q, relations);
     count = keep_best(relations, graph->relations.count, limit, showing->seed);

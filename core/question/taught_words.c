@@ -96,6 +96,23 @@ static ergo_word_set places_of(ergo_arena *arena, const ergo_question *q, const 
     return found;
 }
 
+bool ergo_is_called_for(ergo_arena *arena, const ergo_question *q, uint32_t relation)
+{
+    const ergo_glossary *glossary = q->graph->glossary;
+    const ergo_relation *it = &q->graph->relations.items[relation];
+    if (!glossary)
+        return false;
+    size_t length;
+    bool is = it->definition && places_of(arena, q, it->caption.label, &length);
+    ERGO_EACH (alias, glossary->column_aliases)
+        is |= glossary->has_definitions && alias->relation == relation &&
+              places_of(arena, q, alias->text, &length);
+    ERGO_EACH (mention, q->mentions)
+        ERGO_EACH (candidate, mention->candidates)
+            is |= candidate->taught && candidate->taught->relation == relation;
+    return is;
+}
+
 static ergo_word_set cue_words(const ergo_question *q)
 {
     ergo_word_set words = ergo_words_of(q, ERGO_WORD_FILLER) | ergo_ranking_words(&q->cues);

@@ -8,6 +8,10 @@
 /* Add mentions of the values that the glossary names. */
 void ergo_link_taught_values(ergo_arena *arena, ergo_question *q);
 
+/* Whether the question has a taught name of the relation, or of one of its values. A graph with
+ * more relations than can be shown must show this one. */
+bool ergo_is_called_for(ergo_arena *arena, const ergo_question *q, uint32_t relation);
+
 /* Once the labels are chosen: where the question says a defined term or a column's alias whole, the
  * words are that term's, and no longer those of any column, value or operation that resembles it.
  */

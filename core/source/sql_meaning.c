@@ -16,7 +16,8 @@ static bool is_call(const ergo_sql_node *node, const char *function)
 static const ergo_expr *checked(ergo_sql_reader *r, const ergo_sql_node *node,
                                 const ergo_expr *made)
 {
-    if (made && made->size > ERGO_MAX_DEFINITION_SIZE)
+    if (made &&
+        (made->size > ERGO_MAX_DEFINITION_SIZE || ++r->readings / 8 > ERGO_MAX_DEFINITION_SIZE))
         made =
             REFUSE("spelt out, it has more than the limit of %d parts", ERGO_MAX_DEFINITION_SIZE);
     if (!made && !r->fault)

@@ -17,6 +17,7 @@ struct ergo_sql_reader {
     bool (*prepare)(ergo_sql_reader *reader, uint32_t relation);
     void *context;
 
+    size_t readings; /* Of nodes, some of which are read twice. */
     bool is_in_aggregate;
     const ergo_sql_node *cell;      /* The first column that is read outside an aggregate. */
     const ergo_sql_node *aggregate; /* The first that is over the table's own rows. */

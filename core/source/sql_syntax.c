@@ -160,7 +160,8 @@ static const ergo_sql_node *read_call(parser *p, size_t at, const char *name)
             made = read_type(p, made);
         } else {
             ergo_sql_node *part = call_of(p, p->token.start, lower_case(p, p->token.text), NULL);
-            advance(p);
+            if (!take(p, "year quarter month day hour"))
+                fail_wanting(p, "YEAR, QUARTER, MONTH, DAY or HOUR");
             expect(p, "from");
             made = with(p, part, read_expression(p));
         }
@@ -232,7 +233,8 @@ static const ergo_sql_node *read_value(parser *p)
         fail(p, it.start,
              "a definition has no SELECT; name a linked table's column as table.column");
     else if (it.kind == ERGO_SQL_QUOTED ||
-             (it.kind == ERGO_SQL_WORD && !is_at(p, "null and or when then else")))
+             (it.kind == ERGO_SQL_WORD &&
+              !is_at(p, "null and or not in like between when then else")))
         return read_name(p);
     else if (it.kind == ERGO_SQL_NUMBER ? !ergo_value_parse(ERGO_NUMBER, it.text, &value)
                                         : !is_at(p, "null"))

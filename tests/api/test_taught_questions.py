@@ -22,6 +22,12 @@ def server(tmp_path_factory):
     graphs = [taught(folder / "shop"), taught(folder / "aliases", define={}, aliases=aliases)]
     manual = json.loads(re.search(r"```json(.*?)```", MANUAL, re.DOTALL)[1])
     graphs.append(write(folder / "manual", {"graph.json": manual | {"files": [str(SHOP)]}}))
+    header = ["name", *(f"reading_{a}{b}" for a in "abcdefgh" for b in "stuvwxyz")]
+    lines = [header, ["Ayr", *"1" * 64], ["Bath", *"2" * 64], ["Cork", *"4" * 64]]
+    band = "CASE WHEN reading_as > 1 THEN 'stormy' ELSE 'calm' END"
+    wide = {"files": ["sites.csv"], "define": {"sites.band": band}}
+    text = "".join(",".join(line) + "\n" for line in lines)
+    graphs.append(write(folder / "wide", {"sites.csv": text, "graph.json": wide}))
     with Server("--model", CHOICE, *(f"--graph={it}" for it in graphs)) as server:
         yield server.wait_until_ready()
 
@@ -86,6 +92,12 @@ def test_aliases_need_no_definitions(server):
 def test_the_manuals_questions_can_be_asked(server, question, said):
     assert f'"{question}"' in MANUAL
     assert said in ask(server, question, graph="manual", min_confidence=0)["reading"]
+
+
+def test_a_term_is_shown_among_many_columns(server):
+    assert rows_of(
+        ask(server, "How many stormy sites are there?", graph="wide", min_confidence=0)
+    ) == [[2]]
 
 
 def test_a_word_that_is_not_known_is_named(server):

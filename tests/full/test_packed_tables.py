@@ -112,3 +112,26 @@ def test_random_plans_give_the_same_rows(tmp_path_factory, write, rows, plans):
             assert_same_rows(reply, again["rows"], "")
             compared[reply["plan"]["steps"][-1]["op"]] += bool(reply["rows"])
     assert min(compared[op] for op in ("filter", "aggregate", "limit")) >= 10, compared
+
+
+def test_definitions_give_the_same_rows():
+    source = ROOT / "tests/fixtures/taught_shop.json"
+    listed = Graph(source)
+    with packing(1):
+        packed = Graph(source)
+    buyer, product = "orders.customer_id->customers", "orders.product_id->products"
+    keys = [
+        ["orders.bulk"],
+        ["orders.town"],
+        [product, "products.band"],
+        [buyer, "customers.loyal"],
+    ]
+    amounts = [["orders.revenue"], ["orders.vat"], ["orders.basket"], [buyer, "customers.spend"]]
+    measures = [{"value": {"function": "sum", "args": [{"path": it}]}} for it in amounts]
+    for key in keys:
+        for measure in measures:
+            groups = {"op": "aggregate", "keys": [{"value": {"path": key}}], "measures": [measure]}
+            plan = {"version": 1, "steps": [{"op": "scan", "class": "orders"}, groups]}
+            reply = run(listed, plan)
+            assert len(reply["rows"]) > 1
+            assert_same_rows(reply, run(packed, plan)["rows"], "")
