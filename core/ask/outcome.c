@@ -166,8 +166,8 @@ void ergo_conclude_question(const ergo_ask_job *job, ergo_ask_result *out)
     if (best->path->too_costly) {
         out->outcome = ERGO_TOO_COSTLY;
         out->detail = ergo_arena_format(
-            arena, "step %zu does not fit the budget of %d edges; add a condition that narrows it",
-            out->best.steps.count + 1, ERGO_EDGE_BUDGET);
+            arena, "step %zu does not fit the budget of %zu edges; add a condition that narrows it",
+            out->best.steps.count + 1, ergo_search_edge_budget(q->graph));
     } else {
         settle_outcome(found, out);
     }

@@ -8,11 +8,17 @@
 
 enum { SAMPLE = 24, MAX_SET_STEPS = 14 };
 
+size_t ergo_search_edge_budget(const ergo_graph *graph)
+{
+    enum { HUB_CROSSINGS = 16 };
+    return ERGO_MAX(ERGO_EDGE_BUDGET, HUB_CROSSINGS * graph->widest_fan);
+}
+
 ergo_environment ergo_environment_open(ergo_arena *arena, const ergo_question *question,
                                        ergo_repertoire known)
 {
     return (ergo_environment){
-        question, known, {arena, question->graph, .edge_budget = ERGO_EDGE_BUDGET}};
+        question, known, {arena, question->graph, .edge_budget = ergo_search_edge_budget(question->graph)}};
 }
 
 static ergo_signature signature_of(const ergo_question *q, uint32_t term)

@@ -12,6 +12,9 @@ typedef struct {
     ergo_run run; /* Has the arena, the budget of edges, and each step's rows. */
 } ergo_environment;
 
+/* ERGO_EDGE_BUDGET; or more, so that no node has too many edges for a few steps to read them. */
+size_t ergo_search_edge_budget(const ergo_graph *graph);
+
 ergo_environment ergo_environment_open(ergo_arena *arena, const ergo_question *question,
                                        ergo_repertoire known);
 

@@ -1,10 +1,9 @@
 #include "core/plan/batch_filter.h"
 
-#include "core/plan/sets.h"
 #include "core/plan/vectorise.h"
 
-/* A shortlist, or a look at all of a table, must save at least this much. */
-enum { LEAST_SAVING = 8, GENERAL_COST = 32 };
+/* A shortlist must be this many times shorter than its input. */
+enum { LEAST_SAVING = 8 };
 
 typedef struct {
     const ergo_vector *condition;
@@ -131,73 +130,4 @@ bool ergo_batch_shortlist(ergo_run *run, const ergo_rows *input, const ergo_oper
                                  .orders =
                                      ERGO_IS_EQUAL | (descending ? ERGO_IS_ABOVE : ERGO_IS_BELOW)};
     return conclude(&batch, key ? &reaches : NULL, out);
-}
-
-/* The packed table that the test's one path leads back to at once, if it goes on from there. */
-static const ergo_packed_table *table_behind(const ergo_graph *graph, const ergo_expr *test)
-{
-    if (!ergo_expr_is_test(test) || test->function->is_denial)
-        return NULL;
-    const ergo_expr *path = test->args[0];
-    for (size_t i = 1; i < test->n_args; i++)
-        if (test->args[i]->form != ERGO_CONSTANT && test->args[i]->form != ERGO_ROWS)
-            return NULL;
-    const ergo_packed_column *link = path->form == ERGO_PATH && !path->column && path->n_hops > 1 &&
-                                             !path->hops->repeats &&
-                                             ergo_role_is_inverse(path->hops->role)
-                                         ? ergo_graph_relation(graph, path->hops->role)->packed
-                                         : NULL;
-    return link ? &graph->packed.tables.items[graph->packed.codes.items[link->codes].table] : NULL;
-}
-
-/* The path without its first hop. */
-static ergo_expr rest_of(const ergo_graph *graph, const ergo_expr *path)
-{
-    ergo_expr rest = *path;
-    rest.n_hops--;
-    rest.type.many = false;
-    for (size_t hop = 0; hop < rest.n_hops; hop++) {
-        const ergo_hop it = rest.hops[hop] = path->hops[hop + 1];
-        const ergo_relation *relation = ergo_graph_relation(graph, it.role);
-        rest.type.many |=
-            it.repeats || relation->triples > relation->holders[ergo_role_is_inverse(it.role)];
-    }
-    return rest;
-}
-
-static const ergo_u32s *all_rows(const ergo_graph *graph, const ergo_packed_table *table)
-{
-    ERGO_EACH (class, graph->classes)
-        if (class->term == table->class && class->members.count == table->rows)
-            return &class->members;
-    return NULL;
-}
-
-bool ergo_batch_linked_from(ergo_run *run, const ergo_rows *input, const ergo_expr *test,
-                            const ergo_rows **out)
-{
-    const ergo_packed_table *table = table_behind(run->graph, test);
-    const ergo_u32s *all = table ? all_rows(run->graph, table) : NULL;
-    if (!all || !ergo_rows_are_distinct_terms(input))
-        return false;
-    const uint32_t role = test->args[0]->hops->role;
-    size_t reached = 0;
-    for (size_t i = 0; i < input->count && GENERAL_COST * reached < all->count; i++)
-        reached += ergo_graph_edges(run->graph, input->members.items[i], role).count;
-    const ergo_expr path = rest_of(run->graph, test->args[0]);
-    const ergo_expr *args[ERGO_MAX_ARGUMENTS] = {&path};
-    ergo_expr inner = *test;
-    for (size_t i = 1; i < test->n_args; i++)
-        args[i] = test->args[i];
-    inner.args = args;
-    const ergo_rows *rows = ergo_rows_of_set(run->arena, *all), *passing;
-    if (GENERAL_COST * reached < all->count || !rows ||
-        !ergo_batch_filter(run, rows, &inner, &passing))
-        return false;
-    ergo_u32s ends = {0};
-    *out = passing && ergo_set_follow(run, run->arena, &passing->members,
-                                      (ergo_hop){ergo_role_reverse(role), false}, &ends)
-               ? ergo_rows_of_set(run->arena, ends)
-               : NULL;
-    return true;
 }

@@ -15,9 +15,4 @@ bool ergo_batch_filter(ergo_run *run, const ergo_rows *input, const ergo_expr *c
 bool ergo_batch_shortlist(ergo_run *run, const ergo_rows *input, const ergo_operation *limit,
                           const ergo_rows **out);
 
-/* For a test of the packed rows that link to each of the input's, such as a customer's sales: the
- * set of things that a row which passes links to. */
-bool ergo_batch_linked_from(ergo_run *run, const ergo_rows *input, const ergo_expr *test,
-                            const ergo_rows **out);
-
 #endif

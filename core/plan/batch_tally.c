@@ -16,6 +16,7 @@ typedef struct {
     const uint32_t *groups;
     ergo_tally *tally;
     const ergo_vector *where, *values; /* Either may be NULL. */
+    const ergo_value_vector *whole_values;
     int64_t blank;                     /* Among those values, a missing one. */
 
     finding *findings; /* [parts, slots] */
@@ -261,6 +262,30 @@ static bool measure_amounts(folder *f, const ergo_expr *argument, bool *is_going
     return true;
 }
 
+static void put_block(const ergo_block_of_rows *block, void *context)
+{
+    const folder *f = context;
+    const ergo_kinds takes = f->tally->aggregate->function->takes[0];
+    int64_t passing[ERGO_BLOCK_ROWS];
+    ergo_value values[ERGO_BLOCK_ROWS];
+    read_block(f, block, passing);
+    ergo_value_vector_run(f->whole_values, block, values);
+    for (size_t i = 0; i < block->count; i++) {
+        const uint32_t group = f->groups[ergo_slot_of(f->slots, block->first + i)];
+        if (passing[i] != ERGO_NO_DIGITS && group != ERGO_NONE && takes & ERGO_KIND(values[i].kind))
+            ergo_tally_put(f->tally, group, values[i]);
+    }
+}
+
+static bool put_each_value(folder *f, const ergo_expr *argument, bool *is_going)
+{
+    f->values = NULL;
+    f->whole_values = ergo_vectorise_values(f->batch, argument);
+    if (f->whole_values)
+        *is_going = ergo_batch_each(f->batch, 1, put_block, f);
+    return f->whole_values;
+}
+
 /* For an aggregate to which rows with the same code all bring the same. */
 static bool take_one_of_each_code(folder *f, const ergo_expr *argument, bool *is_going)
 {
@@ -283,12 +308,15 @@ bool ergo_batch_tally(ergo_batch *batch, const ergo_slots *slots, const uint32_t
     const bool is_shared = argument && ergo_expr_owner(argument).n_hops > 0;
     const bool counts =
         ergo_expr_is(aggregate, "count") || ergo_expr_is(aggregate, "count_distinct");
+    const bool can_help = f.where || !aggregate->where;
     bool is_going = false, is_done = false;
-    if ((f.where || !aggregate->where) && (ignores_repeats || !is_shared))
+    if (can_help && (ignores_repeats || !is_shared))
         is_done = counts ? count_rows(&f, argument, &is_going)
                          : argument && measure_amounts(&f, argument, &is_going);
-    if (!is_done && (f.where || !aggregate->where) && argument && (ignores_repeats || is_shared))
+    if (!is_done && can_help && argument && (ignores_repeats || is_shared))
         is_done = take_one_of_each_code(&f, argument, &is_going);
+    if (!is_done && can_help && argument && (ignores_repeats || !is_shared))
+        is_done = put_each_value(&f, argument, &is_going);
     if (!is_done && !batch->has_stopped)
         is_going = ergo_frame_each(batch->run, batch->rows, tally_frame, &f);
     batch->has_stopped |= !is_going || tally->arena.failed;

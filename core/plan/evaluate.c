@@ -120,12 +120,9 @@ static const ergo_value *apply(const ergo_frame *frame, const ergo_expr *call)
     const ergo_arguments in = {args, call->n_args, frame->run->arena, frame->scratch};
     ergo_value *results = ERGO_NEW(frame->scratch, ergo_value, frame->count);
     for (size_t i = 0; results && i < frame->count; i++) {
-        bool taken = true;
-        for (size_t a = 0; a < call->n_args; a++) {
+        for (size_t a = 0; a < call->n_args; a++)
             args[a] = columns[a][i];
-            taken &= (ergo_function_takes(function, a) & ERGO_KIND(args[a].kind)) != 0;
-        }
-        results[i] = taken ? function->run(&in) : ergo_missing();
+        results[i] = ergo_function_apply(function, &in);
     }
     return ergo_run_charge(frame->run, 0) ? results : NULL;
 }

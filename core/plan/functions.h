@@ -75,6 +75,7 @@ typedef struct {
     bool ignores_repeats; /* An aggregate to which it is the same if a value comes twice. */
 
     bool is_aggregate;
+    bool allocates; /* It uses its arguments' arenas, though it is no aggregate. */
     bool compares;  /* Its arguments must be of kinds that can be compared. */
     bool is_denial; /* A test that holds when `run` is true of none of the values. */
     bool is_period; /* Groups with such a key come in its order. */
@@ -90,6 +91,15 @@ const ergo_function *ergo_function_at(size_t index);
 static inline ergo_kinds ergo_function_takes(const ergo_function *function, size_t argument)
 {
     return function->takes[argument > 0 && function->takes[1]];
+}
+
+/* Its result; or a missing value, if it does not take one of the arguments. */
+static inline ergo_value ergo_function_apply(const ergo_function *function, const ergo_arguments *in)
+{
+    for (size_t a = 0; a < in->count; a++)
+        if (!(ergo_function_takes(function, a) & ERGO_KIND(in->args[a].kind)))
+            return ergo_missing();
+    return function->run(in);
 }
 
 #endif

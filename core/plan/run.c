@@ -1,6 +1,7 @@
 #include "core/plan/run.h"
 
 #include "core/plan/batch_filter.h"
+#include "core/plan/behind.h"
 #include "core/plan/evaluate.h"
 #include "core/plan/groups.h"
 #include "core/plan/order.h"
@@ -202,7 +203,7 @@ static const ergo_rows *run_filter(ergo_run *run, const ergo_operation *filter,
     if (ergo_batch_filter(run, input, filter->value, &rows))
         return rows;
     const bool is_denied = ergo_expr_is(filter->value, "not");
-    if (ergo_batch_linked_from(run, input, is_denied ? filter->value->args[0] : filter->value,
+    if (ergo_test_behind(run, input, is_denied ? filter->value->args[0] : filter->value,
                                &rows))
         return rows ? choose_by_term(run, input, &rows->members, !is_denied) : NULL;
     ergo_link_test link;

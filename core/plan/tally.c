@@ -1,6 +1,7 @@
 #include "core/plan/tally.h"
 
 #include "core/plan/aggregates.h"
+#include "core/plan/behind.h"
 #include "core/plan/evaluate.h"
 
 typedef ERGO_VEC(const uint32_t *) term_lists;
@@ -58,24 +59,32 @@ static ergo_total *total_of(ergo_tally *tally, size_t group)
     return &tally->totals.items[group];
 }
 
-void ergo_tally_put(ergo_tally *tally, uint32_t group, ergo_value value)
+/* Add a total of one value or more to a group's. */
+static void add_total(ergo_tally *tally, uint32_t group, const ergo_total *more)
 {
     const ergo_function *function = tally->aggregate->function;
-    if (function->keeps == ERGO_KEEPS_ALL) {
-        ERGO_PUSH(&tally->arena, &tally->values, value);
-        ERGO_PUSH(&tally->arena, &tally->groups, group);
-        return;
-    }
     ergo_total *total = total_of(tally, group);
     if (!total)
         return;
-    total->one = total->count++ ? total->one : value;
+    total->one = total->count ? total->one : more->one;
+    total->count += more->count;
     if (function->keeps == ERGO_KEEPS_BEST) {
-        total->one =
-            function->run(&(ergo_arguments){(ergo_value[]){total->one, value}, .count = 2});
+        total->one = function->run(&(ergo_arguments){(ergo_value[]){total->one, more->one}, .count = 2});
     } else if (function->keeps == ERGO_KEEPS_SUM) {
-        total->one = total->one.kind == value.kind ? total->one : ergo_missing();
-        ergo_sum_add(&total->sum, value);
+        total->one = total->one.kind == more->one.kind ? total->one : ergo_missing();
+        ergo_sum_merge(&total->sum, &more->sum);
+    }
+}
+
+void ergo_tally_put(ergo_tally *tally, uint32_t group, ergo_value value)
+{
+    const ergo_keeping keeps = tally->aggregate->function->keeps;
+    if (keeps == ERGO_KEEPS_ALL) {
+        ERGO_PUSH(&tally->arena, &tally->values, value);
+        ERGO_PUSH(&tally->arena, &tally->groups, group);
+    } else {
+        add_total(tally, group,
+                  &(ergo_total){keeps == ERGO_KEEPS_SUM ? ergo_sum_of(value) : (ergo_sum){0}, value, 1});
     }
 }
 
@@ -95,9 +104,27 @@ static ergo_value result_of(const ergo_function *function, const ergo_total *tot
     return ergo_divide_sum(&total->sum, total->one.kind, function->divides ? total->count : 1);
 }
 
+/* Each row behind a thing is behind no other, so a group's total is that of its different things. */
+static bool add_totals_behind(ergo_tally *tally, const ergo_frame *frame, const uint32_t *groups,
+                              const ergo_totals_behind *totals)
+{
+    const term_lists places = {(const uint32_t *[]){ergo_frame_terms(frame, &(ergo_expr){.column = 0}, 0)}, 1, 1};
+    const uint32_t *things = places.items[0];
+    for (size_t i = 0; things && i < frame->count; i++) {
+        uint32_t key[2] = {groups ? groups[i] : 0};
+        const ergo_total *total = ergo_total_of_thing(frame->run->graph, totals, things[i]);
+        if (total && key[0] != ERGO_NONE && is_first_time(tally, key, &places, i))
+            add_total(tally, key[0], total);
+    }
+    return things && !tally->arena.failed;
+}
+
 bool ergo_tally_add(ergo_tally *tally, const ergo_frame *outer, const uint32_t *groups)
 {
     const ergo_expr *aggregate = tally->aggregate;
+    const ergo_totals_behind *totals = ergo_total_behind(outer, aggregate);
+    if (!totals || totals->link)
+        return totals && add_totals_behind(tally, outer, groups, totals);
     const ergo_expr *argument = aggregate->n_args ? aggregate->args[0] : NULL;
     const ergo_owner owner = argument ? ergo_expr_owner(argument) : (ergo_owner){0};
     ergo_frame frame = ergo_frame_inside(outer, false);

@@ -1,5 +1,7 @@
 #include "core/plan/vector.h"
 
+#include "core/store/number.h"
+
 /* Run `step` with `code` set to that of each row `i`. There is a loop for each width, so that none
  * has a branch. */
 #define FOR_CODES_OF(type, step)                                  \
@@ -114,6 +116,43 @@ static void choose(const ergo_vector *vector, const ergo_block_of_rows *block, i
     }
 }
 
+static void apply(const ergo_value_vector *call, const ergo_block_of_rows *block, ergo_value *out)
+{
+    ergo_value columns[ERGO_MAX_VECTOR_ARGUMENTS][ERGO_BLOCK_ROWS], args[ERGO_MAX_VECTOR_ARGUMENTS];
+    for (size_t a = 0; a < call->n_args; a++)
+        ergo_value_vector_run(call->args[a], block, columns[a]);
+    for (size_t i = 0; i < block->count; i++) {
+        for (size_t a = 0; a < call->n_args; a++)
+            args[a] = columns[a][i];
+        out[i] = ergo_function_apply(call->function, &(ergo_arguments){args, .count = call->n_args});
+    }
+}
+
+static void read_values(const ergo_value_vector *vector, const ergo_block_of_rows *block,
+                        ergo_value *out)
+{
+    int64_t numbers[ERGO_BLOCK_ROWS];
+    ergo_vector_run(vector->vector, block, numbers);
+    for (size_t i = 0; i < block->count; i++)
+        out[i] = vector->of_codes               ? vector->of_codes[numbers[i]]
+                 : numbers[i] == ERGO_NO_DIGITS ? ergo_missing()
+                                                : ergo_number_decimal(numbers[i], vector->vector->scale);
+}
+
+void ergo_value_vector_run(const ergo_value_vector *vector, const ergo_block_of_rows *block,
+                           ergo_value out[ERGO_BLOCK_ROWS])
+{
+    (vector->function ? apply : read_values)(vector, block, out);
+}
+
+static void test(const ergo_value_vector *condition, const ergo_block_of_rows *block, int64_t *out)
+{
+    ergo_value values[ERGO_BLOCK_ROWS];
+    ergo_value_vector_run(condition, block, values);
+    for (size_t i = 0; i < block->count; i++)
+        out[i] = ergo_is_true(values[i]);
+}
+
 void ergo_vector_run(const ergo_vector *vector, const ergo_block_of_rows *block,
                      int64_t out[ERGO_BLOCK_ROWS])
 {
@@ -136,6 +175,9 @@ void ergo_vector_run(const ergo_vector *vector, const ergo_block_of_rows *block,
         break;
     case ERGO_VECTOR_CHOOSE:
         choose(vector, block, out);
+        break;
+    case ERGO_VECTOR_TEST:
+        test(vector->test, block, out);
         break;
     case ERGO_VECTOR_NOT:
         ergo_vector_run(vector->a, block, out);

@@ -81,6 +81,7 @@ struct tabulation {
     size_t n_codes;
     ergo_u32s codes; /* That of each row that is worked out. */
     ergo_tuples seen;
+    ergo_value *values; /* [n_codes] */
     bool has_dates, is_unfit;
 };
 
@@ -306,12 +307,74 @@ static const ergo_vector *assemble(ergo_batch *batch, const ergo_expr *call)
     return is_not ? join(batch, ERGO_VECTOR_NOT, all, all) : all;
 }
 
+static const ergo_value_vector *keep_values(ergo_batch *batch, ergo_value_vector draft)
+{
+    ergo_value_vector *kept =
+        draft.function || draft.vector ? ERGO_NEW(&batch->scratch, ergo_value_vector, 1) : NULL;
+    if (kept)
+        *kept = draft;
+    return kept;
+}
+
+static const ergo_value_vector *truths(ergo_batch *batch, const ergo_expr *condition)
+{
+    static const ergo_value both[] = {{.truth = 0, ERGO_NONE, .kind = ERGO_BOOLEAN},
+                                      {.truth = 1, ERGO_NONE, .kind = ERGO_BOOLEAN}};
+    return keep_values(batch, (ergo_value_vector){.of_codes = both,
+                                                  .vector = ergo_vectorise_condition(batch, condition)});
+}
+
+static const ergo_value_vector *call_for_each_row(ergo_batch *batch, const ergo_expr *call)
+{
+    const ergo_function *function = call->function;
+    if (!function->run || function->is_aggregate || function->allocates || function->is_denial ||
+        call->n_args > ERGO_MAX_VECTOR_ARGUMENTS ||
+        (ergo_expr_is_test(call) && ergo_function_takes(function, 0) == ERGO_CONDITION))
+        return NULL;
+    ergo_value_vector draft = {function, .n_args = call->n_args};
+    for (size_t i = 0; i < call->n_args; i++)
+        if (!(draft.args[i] = ergo_function_takes(function, i) == ERGO_CONDITION
+                                  ? truths(batch, call->args[i])
+                                  : ergo_vectorise_values(batch, call->args[i])))
+            return NULL;
+    return keep_values(batch, draft);
+}
+
+static bool to_place(tabulation *t, ergo_value value, int64_t *out)
+{
+    *out = out - t->of_codes;
+    t->values[*out] = value;
+    return true;
+}
+
+const ergo_value_vector *ergo_vectorise_values(ergo_batch *batch, const ergo_expr *expr)
+{
+    const source s = source_of(batch, expr);
+    if (ergo_expr_is_test(expr))
+        return truths(batch, expr);
+    if (s.is_mixed)
+        return expr->form == ERGO_CALL ? call_for_each_row(batch, expr) : NULL;
+    const ergo_packed_column *column = whole_column(batch, expr);
+    if (column && (column->digits || !column->terms) && expr->type.kinds == ERGO_NUMBERS)
+        return keep_values(batch, (ergo_value_vector){.vector = column_of_numbers(batch, column)});
+    ergo_value *values = ERGO_NEW(&batch->scratch, ergo_value, s.codes ? s.codes->count : 1);
+    return keep_values(
+        batch, (ergo_value_vector){
+                   .of_codes = values,
+                   .vector = values ? tabulate((tabulation){batch, expr, to_place, .values = values})
+                                    : NULL});
+}
+
 const ergo_vector *ergo_vectorise_condition(ergo_batch *batch, const ergo_expr *condition)
 {
     const source s = source_of(batch, condition);
     const ergo_vector *made =
         s.is_mixed || (s.codes && s.codes->count > FEW_CODES) ? assemble(batch, condition) : NULL;
-    return made ? made : tabulate((tabulation){batch, .expr = condition});
+    if (made || !s.is_mixed)
+        return made ? made : tabulate((tabulation){batch, .expr = condition});
+    const ergo_value_vector *test =
+        condition->form == ERGO_CALL ? call_for_each_row(batch, condition) : NULL;
+    return test ? keep(batch, (ergo_vector){ERGO_VECTOR_TEST, .test = test}) : NULL;
 }
 
 const ergo_vector *ergo_vectorise_source(ergo_batch *batch, const ergo_expr *expr)

@@ -53,6 +53,18 @@ static void count_facts(ergo_indexer *indexer)
         graph->info.relations += graph->relations.items[r].meaning == ERGO_FACT;
 }
 
+static void find_widest_fan(ergo_indexer *indexer)
+{
+    ergo_graph *graph = indexer->graph;
+    for (uint32_t term = 0; term < graph->edged_terms; term++) {
+        if (graph->first_edges[term + 1] - graph->first_edges[term] <= graph->widest_fan)
+            continue;
+        ERGO_EACH_ROLE (edges, graph, term)
+            if (ergo_graph_relation(graph, edges.role)->meaning == ERGO_FACT)
+                graph->widest_fan = ERGO_MAX(graph->widest_fan, edges.count);
+    }
+}
+
 static ergo_status run_stages(ergo_graph *graph, const stage *stages, size_t count, ergo_error *err)
 {
     ergo_indexer indexer = {.graph = graph};
@@ -73,7 +85,7 @@ static ergo_status run_stages(ergo_graph *graph, const stage *stages, size_t cou
 ergo_status ergo_graph_index(ergo_graph *graph, ergo_error *err)
 {
     static const stage stages[] = {
-        ergo_index_packed,       count_facts,          read_values,          ergo_caption_relations,
+        ergo_index_packed,       count_facts, find_widest_fan,          read_values,          ergo_caption_relations,
         ergo_describe_relations, ergo_collect_classes, ergo_caption_classes, ergo_assign_labels,
         ergo_index_names,
     };
@@ -82,7 +94,7 @@ ergo_status ergo_graph_index(ergo_graph *graph, ergo_error *err)
 
 ergo_status ergo_graph_caption(ergo_graph *graph, ergo_error *err)
 {
-    static const stage stages[] = {ergo_index_packed, count_facts, ergo_caption_relations,
+    static const stage stages[] = {ergo_index_packed, count_facts, find_widest_fan, ergo_caption_relations,
                                    ergo_caption_classes};
     return run_stages(graph, stages, ERGO_COUNT(stages), err);
 }

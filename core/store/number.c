@@ -286,19 +286,36 @@ ergo_value ergo_number_round(ergo_value number, int64_t places)
                    (unsigned)places);
 }
 
-void ergo_sum_add(ergo_sum *sum, ergo_value number)
+ergo_sum ergo_sum_of(ergo_value number)
 {
-    const unsigned scale = is_exact(number) ? ERGO_MAX(sum->scale, number.scale) : sum->scale;
-    wide digits;
-    if (is_exact(number) &&
-        !__builtin_mul_overflow(sum->digits, ergo_power_of_ten(scale - sum->scale), &digits) &&
-        !__builtin_add_overflow(digits, at_scale(number, scale), &digits)) {
-        sum->digits = digits;
+    return is_exact(number) ? (ergo_sum){number.digits, .scale = number.scale}
+                            : (ergo_sum){.inexact = widen(number), .is_inexact = true};
+}
+
+void ergo_sum_merge(ergo_sum *sum, const ergo_sum *more)
+{
+    const unsigned scale = ERGO_MAX(sum->scale, more->scale);
+    wide own = sum->digits, other = more->digits;
+    if ((sum->scale == more->scale ||
+         (!__builtin_mul_overflow(own, ergo_power_of_ten(scale - sum->scale), &own) &&
+          !__builtin_mul_overflow(other, ergo_power_of_ten(scale - more->scale), &other))) &&
+        !__builtin_add_overflow(own, other, &own)) {
+        sum->digits = own;
         sum->scale = scale;
     } else {
-        sum->inexact += widen(number);
+        sum->inexact += (long double)more->digits / (long double)ergo_power_of_ten(more->scale);
         sum->is_inexact = true;
     }
+    if (more->is_inexact) {
+        sum->inexact += more->inexact;
+        sum->is_inexact = true;
+    }
+}
+
+void ergo_sum_add(ergo_sum *sum, ergo_value number)
+{
+    const ergo_sum one = ergo_sum_of(number);
+    ergo_sum_merge(sum, &one);
 }
 
 ergo_value ergo_sum_result(const ergo_sum *sum)

@@ -52,6 +52,8 @@ typedef struct {
     bool is_inexact;
 } ergo_sum;
 
+ergo_sum ergo_sum_of(ergo_value number);
+void ergo_sum_merge(ergo_sum *sum, const ergo_sum *more);
 void ergo_sum_add(ergo_sum *sum, ergo_value number);
 ergo_value ergo_sum_result(const ergo_sum *sum);
 

@@ -5,11 +5,13 @@ import json
 import random
 import shutil
 import sqlite3
+import time
 
 import pytest
 from graph_support import info
 from harness import TINY_MODELS, Server, run_ergo
 from plan_support import back, call, path, plan, scan, step
+from test_terminal import read, terminal
 
 ROWS = 70_000
 AMOUNT, UNITS, DAY = path("sales.amount"), path("sales.units"), path("sales.day")
@@ -125,6 +127,19 @@ PLANS = {
         step("follow", to=SHOP),
         step("filter", where=call("not", call(">", path(SALES_OF_SHOP, "sales.amount"), 999.7))),
     ],
+    "SELECT town, avg(amount) FILTER (WHERE units > 4), max(day) FROM both "
+    "WHERE town NOT NULL GROUP BY 1": [
+        step("follow", to=SHOP),
+        measured(
+            call("average", path(SALES_OF_SHOP, "sales.amount"), where=call(">", path(SALES_OF_SHOP, "sales.units"), 4)),
+            call("max", path(SALES_OF_SHOP, "sales.day")),
+            keys=[path("shops.town")],
+        ),
+    ],
+    "SELECT count(*) FROM sales WHERE amount / (1.0 * units) > 200": [
+        step("filter", where=call(">", call("/", AMOUNT, UNITS), 200)),
+        measured(call("count")),
+    ],
     "SELECT name, sum(amount) FROM both WHERE name NOT NULL GROUP BY 1": [
         step("follow", to=SHOP),
         step(
@@ -185,3 +200,17 @@ def test_a_table_whose_row_a_manifest_names_is_not_packed(folder, tmp_path):
     assert [listed[it] for it in ("relations", "classes")] == [
         packed[it] for it in ("relations", "classes")
     ]
+
+
+def test_a_long_load_shows_its_progress_on_a_terminal_and_wipes_it(folder):
+    """Its input stalls for longer than the quiet first second."""
+    text = (folder / "sales.csv").read_bytes()
+    with terminal("graph", "info", "-", streams=["stderr"]) as (process, screen):
+        process.stdin.write(text[: len(text) // 2])
+        process.stdin.flush()
+        time.sleep(1.1)
+        output, _ = process.communicate(text[len(text) // 2 :])
+        shown = read(screen)
+    assert str(ROWS).encode() in output
+    assert shown.startswith("\rergo: read ")
+    assert shown.endswith("\r\x1b[K")

@@ -13,6 +13,7 @@
 #include "core/grammar/paraphrase.h"
 #include "core/plan/reading.h"
 #include "core/policy/features.h"
+#include "core/source/load.h"
 #include "tests/unit/asking.h"
 
 static ergo_question q;
@@ -292,6 +293,21 @@ static void the_schema_and_the_budget_stop_a_step(void **state)
     assert_int_equal(walk((const char *[]){"follow captain< all Whitlock", NULL}, 3, &path), 1);
 }
 
+static void the_budget_grows_with_the_largest_hub(void **state)
+{
+    (void)state;
+    enum { SPOKES = ERGO_EDGE_BUDGET / 16 + 100 };
+    const char **cells = ERGO_NEW(&asking_arena, const char *, 3 * (size_t)SPOKES);
+    for (size_t i = 0; i < 3 * (size_t)SPOKES; i++)
+        cells[i] = i % 3 == 2 ? "Hub" : i % 3 ? "likes" : ergo_arena_format(&asking_arena, "_:p%zu", i);
+    ergo_graph *hub;
+    ergo_error err;
+    assert_int_equal(ergo_graph_from_triples(cells, SPOKES, &hub, &err), ERGO_OK);
+    assert_int_equal(ergo_search_edge_budget(hub), 16 * SPOKES);
+    assert_int_equal(ergo_search_edge_budget(read_question("Whitlock").graph), ERGO_EDGE_BUDGET);
+    ergo_graph_free(hub);
+}
+
 static void a_tree_means_the_same_in_either_order(void **state)
 {
     (void)state;
@@ -350,6 +366,7 @@ int main(void)
         cmocka_unit_test(any_walk_can_be_reported),
         cmocka_unit_test(evidence_runs_the_way_the_graph_does),
         cmocka_unit_test(the_schema_and_the_budget_stop_a_step),
+        cmocka_unit_test(the_budget_grows_with_the_largest_hub),
         cmocka_unit_test(a_tree_means_the_same_in_either_order),
         cmocka_unit_test(no_condition_may_be_passed_over),
     };
