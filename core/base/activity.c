@@ -1,53 +1,44 @@
 #include "core/base/activity.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "core/base/utf8.h"
 
-/* A line that wrapped could not be wiped. */
-enum { QUIET_MILLISECONDS = 1000, STEP_MILLISECONDS = 100, LINE_BYTES = 72 };
-
-static _Thread_local bool is_on, is_shown;
-static _Thread_local int64_t due;
-
-static int64_t milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1000 * (int64_t)now.tv_sec + now.tv_nsec / 1000000;
-}
+static _Thread_local bool is_heard;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char latest[ERGO_ACTIVITY_BYTES];
 
 void ergo_activity_begin(void)
 {
-    const char *terminal = getenv("TERM");
-    is_on = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    due = milliseconds() + QUIET_MILLISECONDS;
-}
-
-void ergo_activity_show(const char *format, ...)
-{
-    if (!is_on || milliseconds() < due)
-        return;
-    char line[LINE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    ergo_utf8_scrub(line);
-    ergo_utf8_defuse(line);
-    fprintf(stderr, "\rergo: %s\033[K", line);
-    is_shown = true;
-    due = milliseconds() + STEP_MILLISECONDS;
+    is_heard = true;
 }
 
 void ergo_activity_end(void)
 {
-    if (is_shown)
-        fputs("\r\033[K", stderr);
-    is_on = is_shown = false;
+    ergo_activity_say("%s", "");
+    is_heard = false;
+}
+
+void ergo_activity_say(const char *format, ...)
+{
+    if (!is_heard)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    pthread_mutex_lock(&lock);
+    vsnprintf(latest, sizeof latest, format, arguments);
+    pthread_mutex_unlock(&lock);
+    va_end(arguments);
+}
+
+void ergo_activity_read(char out[ERGO_ACTIVITY_BYTES])
+{
+    pthread_mutex_lock(&lock);
+    memcpy(out, latest, sizeof latest);
+    pthread_mutex_unlock(&lock);
+    ergo_utf8_scrub(out);
+    ergo_utf8_defuse(out);
 }

@@ -19,8 +19,8 @@ static ergo_status read_block(ergo_stream *s, ergo_error *err)
     ERGO_TRY(ergo_file_read_block(&s->arena, s->file, s->path, BLOCK_BYTES, &s->raw, &got, err));
     s->drained = got < BLOCK_BYTES;
     const char *slash = strrchr(s->path, '/');
-    ergo_activity_show("read %lld MB of %s", (long long)gzoffset(s->file) / 1000000,
-                       slash ? slash + 1 : s->path);
+    ergo_activity_say("read %lld MB of %s", (long long)gztell(s->file) / 1000000,
+                      slash ? slash + 1 : s->path);
     return ergo_account_read(got, err);
 }
 

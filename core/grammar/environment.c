@@ -18,7 +18,9 @@ ergo_environment ergo_environment_open(ergo_arena *arena, const ergo_question *q
                                        ergo_repertoire known)
 {
     return (ergo_environment){
-        question, known, {arena, question->graph, .edge_budget = ergo_search_edge_budget(question->graph)}};
+        question,
+        known,
+        {arena, question->graph, .edge_budget = ergo_search_edge_budget(question->graph)}};
 }
 
 static ergo_signature signature_of(const ergo_question *q, uint32_t term)

@@ -19,8 +19,8 @@ static ergo_status run_stages(ergo_builder *builder, const char *doing, const st
 {
     for (size_t i = 0; i < count; i++)
         for (size_t t = 0; t < builder->tables.count; t++) {
-            ergo_activity_show("%s, step %zu of %zu: %s", doing, i + 1, count,
-                               builder->tables.items[t]->name);
+            ergo_activity_say("%s, step %zu of %zu: %s", doing, i + 1, count,
+                              builder->tables.items[t]->name);
             ERGO_TRY(stages[i](builder, builder->tables.items[t], err));
             ERGO_TRY(ergo_builder_check(builder, err));
         }

@@ -17,7 +17,7 @@ typedef struct {
     ergo_tally *tally;
     const ergo_vector *where, *values; /* Either may be NULL. */
     const ergo_value_vector *whole_values;
-    int64_t blank;                     /* Among those values, a missing one. */
+    int64_t blank; /* Among those values, a missing one. */
 
     finding *findings; /* [parts, slots] */
     int64_t sign;      /* 1 for the highest, -1 for the lowest, and 0 for a sum. */

@@ -69,10 +69,11 @@ bool ergo_test_behind(ergo_run *run, const ergo_rows *input, const ergo_expr *te
                       const ergo_rows **out)
 {
     /* Such a test fails where no row is behind the thing, and else holds if it does for any. */
-    const ergo_packed_column *link = ergo_expr_is_test(test) && !test->function->is_denial &&
-                                             ergo_function_takes(test->function, 0) != ERGO_CONDITION
-                                         ? link_of(run->graph, test->args[0])
-                                         : NULL;
+    const ergo_packed_column *link =
+        ergo_expr_is_test(test) && !test->function->is_denial &&
+                ergo_function_takes(test->function, 0) != ERGO_CONDITION
+            ? link_of(run->graph, test->args[0])
+            : NULL;
     const ergo_rows *rows =
         link && ergo_rows_are_distinct_terms(input) ? rows_behind(run, input, link) : NULL;
     const ergo_expr *turned = rows ? turn(run, test, link) : NULL;
@@ -152,9 +153,10 @@ const ergo_total *ergo_total_of_thing(const ergo_graph *graph, const ergo_totals
 {
     const ergo_codes *codes = &graph->packed.codes.items[totals->link->codes];
     const ergo_packed_table *table = &graph->packed.tables.items[codes->table];
-    const ergo_edges rows = thing == ERGO_NONE
-                                ? (ergo_edges){0}
-                                : ergo_graph_edges(graph, thing, ergo_role(totals->link->relation, true));
+    const ergo_edges rows =
+        thing == ERGO_NONE
+            ? (ergo_edges){0}
+            : ergo_graph_edges(graph, thing, ergo_role(totals->link->relation, true));
     const uint32_t row = rows.count ? ergo_edges_end(rows, 0) - table->first : ERGO_NONE;
     const uint32_t code = row < table->rows ? ergo_code_at(codes, row) : ERGO_NONE;
     return code < totals->count && totals->of_codes[code].count ? &totals->of_codes[code] : NULL;

@@ -94,7 +94,8 @@ static inline ergo_kinds ergo_function_takes(const ergo_function *function, size
 }
 
 /* Its result; or a missing value, if it does not take one of the arguments. */
-static inline ergo_value ergo_function_apply(const ergo_function *function, const ergo_arguments *in)
+static inline ergo_value ergo_function_apply(const ergo_function *function,
+                                             const ergo_arguments *in)
 {
     for (size_t a = 0; a < in->count; a++)
         if (!(ergo_function_takes(function, a) & ERGO_KIND(in->args[a].kind)))

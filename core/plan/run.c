@@ -203,8 +203,7 @@ static const ergo_rows *run_filter(ergo_run *run, const ergo_operation *filter,
     if (ergo_batch_filter(run, input, filter->value, &rows))
         return rows;
     const bool is_denied = ergo_expr_is(filter->value, "not");
-    if (ergo_test_behind(run, input, is_denied ? filter->value->args[0] : filter->value,
-                               &rows))
+    if (ergo_test_behind(run, input, is_denied ? filter->value->args[0] : filter->value, &rows))
         return rows ? choose_by_term(run, input, &rows->members, !is_denied) : NULL;
     ergo_link_test link;
     if (ergo_expr_link_test(filter->value, &link) && ergo_rows_are_distinct_terms(input))

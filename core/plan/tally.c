@@ -69,7 +69,8 @@ static void add_total(ergo_tally *tally, uint32_t group, const ergo_total *more)
     total->one = total->count ? total->one : more->one;
     total->count += more->count;
     if (function->keeps == ERGO_KEEPS_BEST) {
-        total->one = function->run(&(ergo_arguments){(ergo_value[]){total->one, more->one}, .count = 2});
+        total->one =
+            function->run(&(ergo_arguments){(ergo_value[]){total->one, more->one}, .count = 2});
     } else if (function->keeps == ERGO_KEEPS_SUM) {
         total->one = total->one.kind == more->one.kind ? total->one : ergo_missing();
         ergo_sum_merge(&total->sum, &more->sum);
@@ -83,8 +84,9 @@ void ergo_tally_put(ergo_tally *tally, uint32_t group, ergo_value value)
         ERGO_PUSH(&tally->arena, &tally->values, value);
         ERGO_PUSH(&tally->arena, &tally->groups, group);
     } else {
-        add_total(tally, group,
-                  &(ergo_total){keeps == ERGO_KEEPS_SUM ? ergo_sum_of(value) : (ergo_sum){0}, value, 1});
+        add_total(
+            tally, group,
+            &(ergo_total){keeps == ERGO_KEEPS_SUM ? ergo_sum_of(value) : (ergo_sum){0}, value, 1});
     }
 }
 
@@ -104,11 +106,13 @@ static ergo_value result_of(const ergo_function *function, const ergo_total *tot
     return ergo_divide_sum(&total->sum, total->one.kind, function->divides ? total->count : 1);
 }
 
-/* Each row behind a thing is behind no other, so a group's total is that of its different things. */
+/* Each row behind a thing is behind no other, so a group's total is that of its different things.
+ */
 static bool add_totals_behind(ergo_tally *tally, const ergo_frame *frame, const uint32_t *groups,
                               const ergo_totals_behind *totals)
 {
-    const term_lists places = {(const uint32_t *[]){ergo_frame_terms(frame, &(ergo_expr){.column = 0}, 0)}, 1, 1};
+    const term_lists places = {
+        (const uint32_t *[]){ergo_frame_terms(frame, &(ergo_expr){.column = 0}, 0)}, 1, 1};
     const uint32_t *things = places.items[0];
     for (size_t i = 0; things && i < frame->count; i++) {
         uint32_t key[2] = {groups ? groups[i] : 0};

@@ -124,7 +124,8 @@ static void apply(const ergo_value_vector *call, const ergo_block_of_rows *block
     for (size_t i = 0; i < block->count; i++) {
         for (size_t a = 0; a < call->n_args; a++)
             args[a] = columns[a][i];
-        out[i] = ergo_function_apply(call->function, &(ergo_arguments){args, .count = call->n_args});
+        out[i] =
+            ergo_function_apply(call->function, &(ergo_arguments){args, .count = call->n_args});
     }
 }
 
@@ -134,9 +135,10 @@ static void read_values(const ergo_value_vector *vector, const ergo_block_of_row
     int64_t numbers[ERGO_BLOCK_ROWS];
     ergo_vector_run(vector->vector, block, numbers);
     for (size_t i = 0; i < block->count; i++)
-        out[i] = vector->of_codes               ? vector->of_codes[numbers[i]]
-                 : numbers[i] == ERGO_NO_DIGITS ? ergo_missing()
-                                                : ergo_number_decimal(numbers[i], vector->vector->scale);
+        out[i] = vector->of_codes ? vector->of_codes[numbers[i]]
+                 : numbers[i] == ERGO_NO_DIGITS
+                     ? ergo_missing()
+                     : ergo_number_decimal(numbers[i], vector->vector->scale);
 }
 
 void ergo_value_vector_run(const ergo_value_vector *vector, const ergo_block_of_rows *block,

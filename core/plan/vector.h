@@ -59,6 +59,6 @@ struct ergo_vector {
 void ergo_vector_run(const ergo_vector *vector, const ergo_block_of_rows *block,
                      int64_t out[ERGO_BLOCK_ROWS]);
 void ergo_value_vector_run(const ergo_value_vector *vector, const ergo_block_of_rows *block,
- ergo_value out[ERGO_BLOCK_ROWS]);
+                           ergo_value out[ERGO_BLOCK_ROWS]);
 
 #endif

@@ -320,8 +320,9 @@ static const ergo_value_vector *truths(ergo_batch *batch, const ergo_expr *condi
 {
     static const ergo_value both[] = {{.truth = 0, ERGO_NONE, .kind = ERGO_BOOLEAN},
                                       {.truth = 1, ERGO_NONE, .kind = ERGO_BOOLEAN}};
-    return keep_values(batch, (ergo_value_vector){.of_codes = both,
-                                                  .vector = ergo_vectorise_condition(batch, condition)});
+    return keep_values(batch,
+                       (ergo_value_vector){.of_codes = both,
+                                           .vector = ergo_vectorise_condition(batch, condition)});
 }
 
 static const ergo_value_vector *call_for_each_row(ergo_batch *batch, const ergo_expr *call)
@@ -359,10 +360,10 @@ const ergo_value_vector *ergo_vectorise_values(ergo_batch *batch, const ergo_exp
         return keep_values(batch, (ergo_value_vector){.vector = column_of_numbers(batch, column)});
     ergo_value *values = ERGO_NEW(&batch->scratch, ergo_value, s.codes ? s.codes->count : 1);
     return keep_values(
-        batch, (ergo_value_vector){
-                   .of_codes = values,
-                   .vector = values ? tabulate((tabulation){batch, expr, to_place, .values = values})
-                                    : NULL});
+        batch, (ergo_value_vector){.of_codes = values,
+                                   .vector = values ? tabulate((tabulation){batch, expr, to_place,
+                                                                            .values = values})
+                                                    : NULL});
 }
 
 const ergo_vector *ergo_vectorise_condition(ergo_batch *batch, const ergo_expr *condition)

@@ -2,9 +2,9 @@
  *
  * What depends on only one column of the table, such as the month of a date or the region of a
  * store, is worked out once for each code: by the general evaluator, on a row that has that code.
- * So every function works here, and means the same. Across columns, exact arithmetic, choices, comparisons
- * and logic are done in integers where no value can pass 64 bits; other functions are called for each
- * row.
+ * So every function works here, and means the same. Across columns, exact arithmetic, choices,
+ * comparisons and logic are done in integers where no value can pass 64 bits; other functions are
+ * called for each row.
  *
  * Each function gives NULL if the expression has no such vector, or if the run must stop. */
 #ifndef ERGO_PLAN_VECTORISE_H

@@ -5,6 +5,7 @@
 
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
+#include "core/policy/large_tables.h"
 #include "core/question/taught_words.h"
 
 static float few(ergo_word_set words)
@@ -87,7 +88,7 @@ static void add_column_features(const ergo_situation *s, const ergo_action *acti
     out->column_is_flag = label->yes != ERGO_NONE || label->no != ERGO_NONE;
     out->column_has_few_values =
         relation->holders[1] <= 12 && 2 * relation->holders[1] <= relation->triples;
-    out->column_variety = (float)relation->holders[1] / (float)ERGO_MAX(relation->triples, 1);
+    out->column_variety = (float)ergo_variety_seen(relation);
     if (relation->kind == ERGO_NUMBER && !relation->temporal) {
         out->column_is_fraction = relation->least >= 0 && relation->most <= 1;
         out->column_magnitude = (float)fmin(log1p(fabs(relation->most)), 20) / 10;

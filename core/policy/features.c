@@ -9,12 +9,13 @@
 #include "core/policy/feature_earlier.h"
 #include "core/policy/feature_lookahead.h"
 #include "core/policy/feature_query.h"
+#include "core/policy/large_tables.h"
 
 enum { TESTED_MEMBERS = 64 };
 
-static float scaled_log(double count)
+static float scaled_log(const ergo_question *q, double count)
 {
-    return (float)log1p(count) / 5;
+    return (float)log1p(q->graph->packed.rows ? fmin(count, ERGO_ROWS_SEEN) : count) / 5;
 }
 
 static ergo_word_set label_words(const ergo_question *q, float least_share)
@@ -51,7 +52,7 @@ ergo_subgraph_features ergo_features_of_subgraph(const ergo_question *q, const e
         .folded = fit == ERGO_FOLDED || fit == ERGO_VARIANT,
         .partial = fit >= ERGO_PARTIAL,
         .like_label = (words & label_words(q, 0)) != 0,
-        .size = scaled_log((double)g->members.count),
+        .size = scaled_log(q, (double)g->members.count),
         .empty = g->members.count == 0,
         .single = g->members.count == 1,
         .literal = is_literal(q, g),
@@ -147,7 +148,7 @@ static void add_graph_features(const ergo_question *q, const ergo_state *state,
     const ergo_subgraph *source = action->source, *focus = ergo_action_focus(action);
     if (ergo_op_kind(action->op)->takes_class) {
         out->source_share = source ? source->class_shares[action->label] : 0;
-        out->fan_out = scaled_log((double)ergo_shown_members(q, action->label)->count);
+        out->fan_out = scaled_log(q, (double)ergo_shown_members(q, action->label)->count);
     } else if (action->label != ERGO_NONE) {
         const uint32_t role = action->label, outward = role ^ (action->op == ERGO_OP_INTERSECT ||
                                                                action->op == ERGO_OP_IS);
@@ -156,8 +157,11 @@ static void add_graph_features(const ergo_question *q, const ergo_state *state,
         out->source_share = source->role_shares[role];
         out->both_have_role = source->role_shares[role] > 0 && focus->role_shares[outward] > 0;
         out->fan_out =
-            scaled_log((double)relation->triples /
-                       (double)ERGO_MAX(relation->holders[ergo_role_is_inverse(role)], 1));
+            relation->packed && ergo_role_is_inverse(role)
+                ? scaled_log(q, 1 / ergo_variety_seen(relation))
+                : scaled_log(
+                      q, (double)relation->triples /
+                             (double)ERGO_MAX(relation->holders[ergo_role_is_inverse(role)], 1));
         out->inverse = ergo_role_is_inverse(role);
         out->literal = relation->literal;
         out->time_agreement = time_agreement(q, action, relation);

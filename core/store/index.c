@@ -69,7 +69,7 @@ static ergo_status run_stages(ergo_graph *graph, const stage *stages, size_t cou
 {
     ergo_indexer indexer = {.graph = graph};
     for (size_t i = 0; i < count; i++) {
-        ergo_activity_show("indexing, step %zu of %zu", i + 1, count);
+        ergo_activity_say("indexing, step %zu of %zu", i + 1, count);
         stages[i](&indexer);
         graph->arena.failed |= indexer.scratch.failed;
         ergo_arena_free(&indexer.scratch);
@@ -85,16 +85,18 @@ static ergo_status run_stages(ergo_graph *graph, const stage *stages, size_t cou
 ergo_status ergo_graph_index(ergo_graph *graph, ergo_error *err)
 {
     static const stage stages[] = {
-        ergo_index_packed,       count_facts, find_widest_fan,          read_values,          ergo_caption_relations,
-        ergo_describe_relations, ergo_collect_classes, ergo_caption_classes, ergo_assign_labels,
-        ergo_index_names,
+        ergo_index_packed,      count_facts,
+        find_widest_fan,        read_values,
+        ergo_caption_relations, ergo_describe_relations,
+        ergo_collect_classes,   ergo_caption_classes,
+        ergo_assign_labels,     ergo_index_names,
     };
     return run_stages(graph, stages, ERGO_COUNT(stages), err);
 }
 
 ergo_status ergo_graph_caption(ergo_graph *graph, ergo_error *err)
 {
-    static const stage stages[] = {ergo_index_packed, count_facts, find_widest_fan, ergo_caption_relations,
-                                   ergo_caption_classes};
+    static const stage stages[] = {ergo_index_packed, count_facts, find_widest_fan,
+                                   ergo_caption_relations, ergo_caption_classes};
     return run_stages(graph, stages, ERGO_COUNT(stages), err);
 }

@@ -120,7 +120,7 @@ struct ergo_graph {
     double *values;                    /* [listed terms] Each literal as a rough number. */
     ERGO_VEC(ergo_class) classes;      /* A graph with none has one, "thing", of every node. */
     uint8_t *schema;                   /* [roles, roles] bits: some term has both. */
-    size_t widest_fan; /* The most facts that one term has in one role. */
+    size_t widest_fan;                 /* The most facts that one term has in one role. */
     ergo_postings by_phrase, by_word;  /* Sorted by ergo_phrase_key(). */
     ergo_names vocabulary;             /* The singular of each word of a name, but codes. */
     ERGO_VEC(ergo_spelling) spellings; /* Sorted by shape. */

@@ -9,6 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/base/activity.h"
+
 // NOLINTBEGIN(concurrency-mt-unsafe): nothing sets a variable.
 static bool is_terminal(int file)
 {
@@ -43,7 +45,10 @@ static void *tick(void *unused)
     for (next.tv_sec++; progress.running;) {
         if (!pthread_cond_clockwait(&progress.ended, &progress.lock, CLOCK_MONOTONIC, &next))
             continue;
-        fprintf(stderr, "%s, %d s\033[K\r", progress.text, ++seconds);
+        char activity[ERGO_ACTIVITY_BYTES];
+        ergo_activity_read(activity);
+        fprintf(stderr, "%s, %d s%s%s\033[K\r", progress.text, ++seconds, *activity ? ": " : "",
+                activity);
         next.tv_sec++;
     }
     pthread_mutex_unlock(&progress.lock);

@@ -10,7 +10,8 @@ typedef enum { ERGO_PLAIN, ERGO_BOLD, ERGO_FAINT, ERGO_BLUE, ERGO_GREEN, ERGO_AM
 void ergo_ink_use(ergo_ink ink);
 
 /* From a second later until ergo_progress_end(), standard error shows the text and the time that
- * has passed. A further call changes the text. Both are for the main thread. */
+ * has passed, with how far any graph's load has come. A further call changes the text. Both are for
+ * one thread. */
 void ergo_progress_show(const char *format, ...) ERGO_PRINTF(1, 2);
 void ergo_progress_end(void);
 

@@ -1,5 +1,6 @@
 #include "server/http/loading.h"
 
+#include "server/cli/terminal.h"
 #include "server/http/greeting.h"
 #include "server/log.h"
 
@@ -9,7 +10,10 @@ static ergo_status load_edition(ergo_loading *loading, ergo_error *err)
 {
     if (loading->edition)
         return ergo_edition_next(loading->edition, loading->forced, &loading->loaded, err);
-    ERGO_TRY(ergo_service_load(loading->service, err));
+    ergo_progress_show("Loading");
+    const ergo_status status = ergo_service_load(loading->service, err);
+    ergo_progress_end();
+    ERGO_TRY(status);
     return ergo_edition_first(loading->service, &loading->loaded, err);
 }
 

@@ -5,7 +5,6 @@ import json
 import random
 import shutil
 import sqlite3
-import time
 
 import pytest
 from graph_support import info
@@ -131,7 +130,11 @@ PLANS = {
     "WHERE town NOT NULL GROUP BY 1": [
         step("follow", to=SHOP),
         measured(
-            call("average", path(SALES_OF_SHOP, "sales.amount"), where=call(">", path(SALES_OF_SHOP, "sales.units"), 4)),
+            call(
+                "average",
+                path(SALES_OF_SHOP, "sales.amount"),
+                where=call(">", path(SALES_OF_SHOP, "sales.units"), 4),
+            ),
             call("max", path(SALES_OF_SHOP, "sales.day")),
             keys=[path("shops.town")],
         ),
@@ -202,15 +205,10 @@ def test_a_table_whose_row_a_manifest_names_is_not_packed(folder, tmp_path):
     ]
 
 
-def test_a_long_load_shows_its_progress_on_a_terminal_and_wipes_it(folder):
-    """Its input stalls for longer than the quiet first second."""
+def test_a_long_load_says_how_far_it_has_come(folder):
     text = (folder / "sales.csv").read_bytes()
     with terminal("graph", "info", "-", streams=["stderr"]) as (process, screen):
-        process.stdin.write(text[: len(text) // 2])
+        process.stdin.write(text[:1_500_000])
         process.stdin.flush()
-        time.sleep(1.1)
-        output, _ = process.communicate(text[len(text) // 2 :])
-        shown = read(screen)
-    assert str(ROWS).encode() in output
-    assert shown.startswith("\rergo: read ")
-    assert shown.endswith("\r\x1b[K")
+        assert " s: read 1 MB of -" in read(screen, "1 MB of -")
+        assert str(ROWS).encode() in process.communicate(text[1_500_000:])[0]

@@ -299,7 +299,9 @@ static void the_budget_grows_with_the_largest_hub(void **state)
     enum { SPOKES = ERGO_EDGE_BUDGET / 16 + 100 };
     const char **cells = ERGO_NEW(&asking_arena, const char *, 3 * (size_t)SPOKES);
     for (size_t i = 0; i < 3 * (size_t)SPOKES; i++)
-        cells[i] = i % 3 == 2 ? "Hub" : i % 3 ? "likes" : ergo_arena_format(&asking_arena, "_:p%zu", i);
+        cells[i] = i % 3 == 2 ? "Hub"
+                   : i % 3    ? "likes"
+                              : ergo_arena_format(&asking_arena, "_:p%zu", i);
     ergo_graph *hub;
     ergo_error err;
     assert_int_equal(ergo_graph_from_triples(cells, SPOKES, &hub, &err), ERGO_OK);
