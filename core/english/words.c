@@ -21,6 +21,10 @@ static bool joins(int32_t before, int32_t c, int32_t after)
 
 static void add_folded(ergo_arena *arena, ergo_chars *folded, int32_t c)
 {
+    if (c < 0x80) {
+        ergo_chars_add(arena, folded, &(char){(char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c)}, 1);
+        return;
+    }
     const utf8proc_option_t options =
         UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK;
     int32_t parts[18];

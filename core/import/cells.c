@@ -66,10 +66,20 @@ void ergo_cell_parse(const char *text, ergo_cell *out)
     text = strchr(text, '\xEF') ? narrow(text, copy) : text;
     if (!strpbrk(text, digits))
         return;
+    const char *mark = strpbrk(text, "/-");
+    const bool has_two_marks = mark && strpbrk(mark + 1, "/-"); /* Or no way could matter. */
+    ergo_value date;
+    if (has_two_marks && ergo_value_parse(ERGO_DATE, text, &date) && date.period >= ERGO_DAY) {
+        out->form = ERGO_CELL_DATE;
+        for (size_t i = 0; i < 2; i++)
+            memcpy(out->dates[i], text, strlen(text) + 1);
+        out->reads[0] = out->reads[1] = true;
+        return;
+    }
     out->form = parse_amount(text, out);
     if (out->form != ERGO_CELL_WORDS)
         return;
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < 2 && (!i || has_two_marks || out->reads[0]); i++)
         out->reads[i] = ergo_spelt_date(text, (ergo_way)(i + 1), out->dates[i], &out->short_year);
     if (out->reads[0] || out->reads[1])
         out->form = ERGO_CELL_DATE;

@@ -261,9 +261,10 @@ static bool read_date(const ergo_recipe *r, const char *text, const ergo_cell *c
     const int way = cell->form == ERGO_CELL_DATE ? ergo_cell_way(cell, r->style) : -1;
     const bool is_year =
         strlen(text) == 4 && strspn(text, "0123456789") == 4 && strchr("12", *text);
-    if (way >= 0 || is_year)
-        snprintf(value, ERGO_VALUE_BYTES, "%s", is_year ? text : cell->dates[way]);
-    return way >= 0 || is_year;
+    const char *date = is_year ? text : way >= 0 ? cell->dates[way] : NULL;
+    if (date)
+        memcpy(value, date, strlen(date) + 1);
+    return date;
 }
 
 static bool read_flag(const char *text, ergo_value *out)
