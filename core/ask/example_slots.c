@@ -200,7 +200,7 @@ bool ergo_filler_at(const ergo_question *q, size_t index, ergo_filler *out, ergo
 /* "Last month" has no digits, and its value changes with the day. */
 static bool is_relative(const ergo_question *q, const ergo_quantity *quantity)
 {
-    bool is = quantity && quantity->temporal && !quantity->part && quantity->from.kind != ERGO_TIME;
+    bool is = quantity->temporal && !quantity->part && quantity->from.kind != ERGO_TIME;
     for (size_t i = is ? quantity->place.first : 0; is && i < quantity->place.end; i++)
         is = strspn(q->words.items[i].folded, "0123456789") < 4;
     return is;
@@ -264,7 +264,7 @@ bool ergo_find_slots(ergo_arena *arena, const ergo_question *question, const erg
             it->is_said_twice = it->slot != 0;
             it->slot = it->slot ? it->slot : slot;
         }
-        if (!has_slot(out, slot) && is_relative(question, filler.quantity) &&
+        if (!has_slot(out, slot) && filler.quantity && is_relative(question, filler.quantity) &&
             claim_stale_dates(&f, filler.quantity, slot))
             stale |= words;
         if (!has_slot(out, slot))

@@ -135,7 +135,7 @@ static void find_gist(const ergo_gapped_question *it, unsigned moves, gist *out)
             continue;
         if (ergo_word_set_has(names, i) || ergo_is_digit(*word->folded))
             add(out, ergo_hash(is_negative(q, word), word->folded,
-                               strlen(word->folded) - 2 * ergo_ends_in(word->folded, "'s")));
+                               strlen(word->folded) - (ergo_ends_in(word->folded, "'s") ? 2 : 0)));
         else
             add(out,
                 ergo_word_set_has(labels, i) ? ergo_phrase_key(word, 1) : sense_of(&q->words, i));

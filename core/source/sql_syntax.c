@@ -362,5 +362,6 @@ const ergo_sql_node *ergo_sql_parse(ergo_arena *arena, const char *text, size_t 
     if (p->token.kind != ERGO_SQL_END)
         fail_wanting(p, "an operator");
     *at = p->fault_at;
-    return ergo_arena_check(arena, err) != ERGO_OK || p->has_failed ? NULL : tree;
+    return ergo_arena_check(arena, err) != ERGO_OK || p->has_failed || tree == &p->spare ? NULL
+                                                                                         : tree;
 }

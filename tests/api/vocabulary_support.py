@@ -3,7 +3,8 @@
 from graph_support import write
 
 TABLES = {
-    "sales.csv": """sale_id,region,product_id,buyer_id,qty,unit_eur,cost_eur,st,sold_on,due_on,turnover_tax
+    "sales.csv": """\
+sale_id,region,product_id,buyer_id,qty,unit_eur,cost_eur,st,sold_on,due_on,turnover_tax
 1,North,1,1,12,10,90,S,2023-03-06,2023-03-10,1
 2,North,2,1,1,40,10,R,2024-02-12,2024-02-10,2
 3,South,1,2,2,25,45,S,2024-04-09,2024-04-09,3
