@@ -150,8 +150,7 @@ static bool suits_terms(const ergo_question *q, const ergo_state *state, const e
 bool ergo_suits_definitions(const ergo_question *q, const ergo_state *state,
                             const ergo_action *action)
 {
-    return !q->graph->glossary->has_definitions ||
-           (suits_terms(q, state, action) && suits_measures(q, action));
+    return suits_terms(q, state, action) && suits_measures(q, action);
 }
 
 uint32_t ergo_measures_taken(const ergo_question *q, const ergo_state *state)

@@ -105,8 +105,7 @@ bool ergo_is_called_for(ergo_arena *arena, const ergo_question *q, uint32_t rela
     size_t length;
     bool is = it->definition && places_of(arena, q, it->caption.label, &length);
     ERGO_EACH (alias, glossary->column_aliases)
-        is |= glossary->has_definitions && alias->relation == relation &&
-              places_of(arena, q, alias->text, &length);
+        is |= alias->relation == relation && places_of(arena, q, alias->text, &length);
     ERGO_EACH (mention, q->mentions)
         ERGO_EACH (candidate, mention->candidates)
             is |= candidate->taught && candidate->taught->relation == relation;
@@ -152,8 +151,7 @@ static void find_name(ergo_arena *arena, const ergo_question *q, ergo_label *lab
 {
     size_t length;
     const ergo_word_set said = label->said ? 0 : places_of(arena, q, name, &length);
-    if (!said || !(label->said = said & ~words_of_others(arena, q, length)) ||
-        !q->graph->glossary->has_definitions)
+    if (!said || !(label->said = said & ~words_of_others(arena, q, length)))
         return;
     ergo_caption_set(arena, &label->caption, name);
     label->matches = label->said;
@@ -209,7 +207,7 @@ void ergo_prefer_defined_terms(ergo_arena *arena, ergo_question *q)
         return;
     ERGO_EACH (it, q->relations)
         find_term(arena, q, it);
-    const ergo_word_set taken = q->graph->glossary->has_definitions ? ergo_defined_words(q) : 0;
+    const ergo_word_set taken = ergo_defined_words(q);
     ERGO_EACH (it, q->relations)
         if (!it->said)
             give_way(q, it, taken);

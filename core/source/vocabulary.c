@@ -226,7 +226,6 @@ ergo_status ergo_learn_vocabulary(ergo_graph *graph, ergo_error *err)
             return ergo_fail_memory(err);
         glossary->yes = ergo_graph_find(graph, &graph->arena, ERGO_BOOLEAN, "yes");
         glossary->no = ergo_graph_find(graph, &graph->arena, ERGO_BOOLEAN, "no");
-        glossary->has_definitions = json_object_size(json_object_get(graph->about, "define")) > 0;
         graph->glossary = glossary;
         ERGO_TRY(ergo_make_definitions(graph, glossary, err));
         ERGO_TRY(learn_aliases(graph, glossary, err));

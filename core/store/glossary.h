@@ -39,7 +39,6 @@ typedef struct {
 } ergo_column_alias;
 
 typedef struct ergo_glossary {
-    bool has_definitions;
     ERGO_VEC(ergo_column_alias) column_aliases;
     ERGO_VEC(ergo_value_name) value_names;
     uint32_t yes, no; /* The terms of the two booleans. */

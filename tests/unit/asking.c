@@ -36,7 +36,11 @@ int asking_tear_down(void **state)
 
 ergo_question read_question(const char *text)
 {
-    const ergo_question_request request = {.question = text};
+    return read_request((ergo_question_request){.question = text});
+}
+
+ergo_question read_request(ergo_question_request request)
+{
     ergo_question q;
     ergo_error err;
     assert_int_equal(ergo_question_read(&asking_arena, tokenizer, graph, &request, NULL, &q, &err),

@@ -13,6 +13,7 @@ int asking_tear_down(void **state);
 
 /* As a policy of this format is shown it. */
 ergo_question read_question(const char *text);
+ergo_question read_request(ergo_question_request request);
 
 /* "list|item" */
 const char *join(const char *list, const char *item);

@@ -9,6 +9,7 @@
 
 #include "core/ask/report.h"
 #include "core/english/slips.h"
+#include "core/grammar/earlier.h"
 #include "core/grammar/environment.h"
 #include "core/grammar/paraphrase.h"
 #include "core/grammar/query.h"
@@ -72,6 +73,33 @@ static void check_tally(const ergo_question *q, const ergo_subgraph *g)
         assert_true(ergo_call_is_its_measure(q->graph, g->query->aggregate));
 }
 
+static void walk(const ergo_question *q, uint64_t seed, bool *taken);
+
+/* Another question can follow it up, unless its groups are tested by a range or it has a place. */
+static void walk_on(ergo_environment *env, const ergo_state *state, uint64_t seed, bool *taken)
+{
+    size_t made_in[ERGO_MAX_PLAN_STEPS];
+    const ergo_plan plan = ergo_state_plan(state, false, made_in);
+    json_t *after = ergo_plan_to_json(env->run.graph, &plan);
+    ergo_question_request request = {"now those over 3 in Bergen", .links_kindred = true};
+    ergo_error err;
+    assert_int_equal(ergo_read_earlier(&(ergo_planner){env->run.arena, env->run.graph, &err},
+                                       &env->known, after, &request.earlier),
+                     ERGO_OK);
+    bool is_plain = true;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        is_plain &= !action->number ||
+                    (action->op != ERGO_OP_HAVING && !action->number->is_place) ||
+                    (action->op == ERGO_OP_HAVING && action->number->low == action->number->high);
+    }
+    if (is_plain && !request.earlier->count)
+        fail_msg("no parts: %s", json_dumps(after, 0));
+    const ergo_question q = read_request(request);
+    walk(&q, seed, taken);
+    json_decref(after);
+}
+
 static void walk(const ergo_question *q, uint64_t seed, bool *taken)
 {
     ergo_arena arena = {0};
@@ -94,6 +122,8 @@ static void walk(const ergo_question *q, uint64_t seed, bool *taken)
     }
     if (now.finished)
         check_plan(&env, &now);
+    if (now.finished && !q->request.earlier && seed % 3 == 0)
+        walk_on(&env, &now, seed, taken);
     ergo_arena_free(&arena);
 }
 

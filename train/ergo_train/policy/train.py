@@ -37,8 +37,9 @@ from ergo_train.policy.tune import tune
 MAX_TRIES = 1000
 PRIOR_EPISODES = 20  # For each row of --calibrate-on.
 SPOILED_SHARE, SHAPE_WEIGHT = 0.15, 0.3
-COOLING_SHARE = 0.3  # Of the steps. Until then the rate is steady, so --steps may still change.
+COOLING_SHARE = 0.7  # Of the steps. Until then the rate is steady, so --steps may still change.
 JUDGED_SHARE = 0.2  # Of a batch's questions, once there is a policy whose mistakes to learn.
+JUDGED_FROM = 0.7  # Of the steps: from here on it learns its own.
 LEAST_STEPS_TO_JUDGE = 500  # A shorter run's own mistakes are not those that it will make.
 RENAMED_SHARE = 0.25  # Of the questions over tables.
 
@@ -175,7 +176,7 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     export = functools.partial(write_model, args.out, "policy", config, network)
 
     def backward(step: int) -> tuple[float, float]:
-        if step >= max(LEAST_STEPS_TO_JUDGE, (1 - COOLING_SHARE) * args.steps):
+        if step >= max(LEAST_STEPS_TO_JUDGE, JUDGED_FROM * args.steps):
             _learn_own_mistakes(learners, args.out, export)
 
         def learn(i: int) -> tuple[float, int, int]:

@@ -19,11 +19,21 @@ from ergo_train.rows import read_rows
 HIDDEN_SHARE = 0.04
 UNRELATED_SHARE = 0.07  # Of questions that stand alone: those that come after another.
 FOLLOW_UPS = written.QUESTIONS.with_name("follow_ups")
-# The written questions about these tables are kept for development.
-HELD_OUT = re.compile(
-    "hospital_charges|walmart_openings|squirrel_census|craft_beers|nfl_suspensions|volcanoes"
-    "|congress_terms|nba_raptor|police_residence|invented-(insurance_claims|shipments|library)"
-)
+# The files that are kept for development, by their folder.
+HELD_OUT = {
+    written.QUESTIONS: (
+        "invented-airline_network invented-book_publishing invented-company_financials "
+        "invented-daily_weather invented-exoplanet_catalog invented-hiking_trails "
+        "invented-marathon_results invented-music_streaming invented-police_incidents "
+        "invented-reservoir_levels invented-software_repo_issues invented-tennis_tour invented-used_cars "
+        "invented-wine_cellar "
+    ),
+    FOLLOW_UPS: (
+        "hospital_charges walmart_openings squirrel_census craft_beers nfl_suspensions "
+        "congress_terms nba_raptor police_residence invented-insurance_claims invented-shipments "
+        "invented-library "
+    ),
+}
 # Arithmetic, a window, two keys, or a test for a missing value.
 RARER = re.compile(r" [-*/+] |\) OVER|_between|GROUP BY [^,()]+,| IS NULL|NOT IN", re.IGNORECASE)
 
@@ -69,7 +79,7 @@ def written_questions(real: Path, folder: Path, held_out: bool = False) -> list[
     """A line that starts with ">" follows up the one before it."""
     questions: list[Question] = []
     for path in sorted(folder.glob("*.txt")):
-        if bool(HELD_OUT.fullmatch(path.stem)) == held_out:
+        if (path.stem in HELD_OUT[folder].split()) == held_out:
             for files, text, sql in written.lines(path):
                 before = questions[-1] if text.startswith("> ") else None
                 opener = functools.partial(_open, real, files)
