@@ -37,8 +37,9 @@ static int tear_down(void **state)
 
 static ergo_cached *add(void)
 {
-    static const char text[] = "name,age\nPip,3\nRex,7\n";
-    const ergo_given_file file = {"pets.csv", text, sizeof text - 1};
+    static char text[1 << 15]; /* Large enough that fewer than MOST fill the cache. */
+    const int size = snprintf(text, sizeof text, "name,note\nPip,a%030000d\nRex,b\n", 0);
+    const ergo_given_file file = {"pets.csv", text, (size_t)size};
     ergo_cached *cached;
     ergo_error err;
     assert_int_equal(ergo_file_cache_add(&cache, &file, 1, &cached, &err), ERGO_OK);
