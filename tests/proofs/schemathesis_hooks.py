@@ -10,7 +10,8 @@ import schemathesis
 from schemathesis.core.failures import AcceptedNegativeData
 from schemathesis.openapi.checks import RejectedPositiveData
 
-MUST_FIT = ("/pins/", "/plan/steps/", "/files")  # The question, the graph, or a format.
+# These must fit the question, the graph, or a format.
+MUST_FIT = ("/pins/", "/plan/steps/", "/after", "/files")
 BEYOND_A_SCHEMA = [
     "there is no (model|graph) ",
     "is blank|has no words",
@@ -31,7 +32,8 @@ def before_load_schema(context, raw_schema):
     schemas = raw_schema["components"]["schemas"]
     scans = copy.deepcopy(schemas["Plan"])
     scans["properties"]["steps"]["items"] = schemas["PlanScan"]
-    schemas["AskRequest"]["properties"]["plan"]["oneOf"][0] = scans
+    for name in "plan", "after":
+        schemas["AskRequest"]["properties"][name]["oneOf"][0] = scans
 
 
 @schemathesis.hook
