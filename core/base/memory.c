@@ -84,7 +84,6 @@ int64_t ergo_thread_bytes(void)
 void ergo_account_hand_over(int64_t bytes)
 {
     settle(current, -bytes);
-    current->budget->lent += bytes;
 }
 
 /* A short read counts for more, since one small file may be opened again and again. */

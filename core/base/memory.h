@@ -59,7 +59,7 @@ bool ergo_account_is_short(void);
 /* What this thread has allocated inside accounts, less what it has released there. */
 int64_t ergo_thread_bytes(void);
 
-/* Pass memory from this thread's account to the budget's borrower. */
+/* Take memory off this thread's account, once the budget's borrower counts it as lent. */
 void ergo_account_hand_over(int64_t bytes);
 
 /* A small file may unpack without end and take no memory, so an account bounds its reading too.

@@ -9,6 +9,7 @@
 #include <sys/random.h>
 
 #include "core/base/clock.h"
+#include "core/store/store.h"
 
 static void discard(ergo_cached *cached)
 {
@@ -76,7 +77,8 @@ static bool insert(ergo_file_cache *cache, ergo_cached *cached)
     if (fits) {
         TAILQ_INSERT_TAIL(&cache->line, cached, place);
         cache->count++;
-        ergo_account_hand_over(cached->bytes);
+        cache->budget->lent += cached->bytes;
+        ergo_account_hand_over(cached->allocated);
     }
     pthread_mutex_unlock(&cache->lock);
     return fits;
@@ -94,7 +96,8 @@ static ergo_status load(const ergo_file_cache *cache, const ergo_given_file *fil
 
     const int64_t before = ergo_thread_bytes();
     ERGO_TRY(ergo_graph_from_files(files, count, &cached->entry.graph, err));
-    cached->bytes = ergo_thread_bytes() - before;
+    cached->allocated = ergo_thread_bytes() - before;
+    cached->bytes = cached->allocated + (int64_t)cached->entry.graph->packed.spelling_bytes;
     if (cached->bytes > ergo_file_cache_limit(cache))
         return ergo_fail(err, ERGO_TOO_LONG,
                          "the files take %" PRId64 " bytes once loaded; the limit is %" PRId64

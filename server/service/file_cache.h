@@ -26,7 +26,8 @@ typedef struct ergo_cached {
 
     /* The cache's own. */
     char name[sizeof ERGO_CACHED_PREFIX + ERGO_CACHED_NAME_DIGITS];
-    int64_t bytes;
+    int64_t allocated;
+    int64_t bytes; /* With the room for texts that questions may have it write later. */
     size_t holders;
     double last_used;
     TAILQ_ENTRY(ergo_cached) place;
