@@ -70,7 +70,7 @@ def processor_seconds(server: Server) -> float:
 def measure(cluster: Cluster, sales: int, stride: int) -> None:
     uri, log = cluster.create(f"star_{sales}", tables_sql(sales)), cluster.folder / "log"
     own, added, statuses = [], [], []
-    with Server("--model", CHOICE, "--graph", f"star={uri}") as server:
+    with Server("--model", CHOICE, "--graph", f"star={uri}", "--request-timeout", 3600) as server:
         start = time.perf_counter()
         server.wait_until_ready()
         print(f"{sales:,} rows: ready in {time.perf_counter() - start:.1f} s")

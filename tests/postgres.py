@@ -13,6 +13,7 @@ from urllib.parse import quote
 from harness import run, run_ergo
 
 PASSWORD = "s3cr3t/p@ss"
+READER = f"reader:{quote(PASSWORD, safe='')}"
 SETTINGS = "fsync=off listen_addresses=127.0.0.1 unix_socket_directories= timezone=UTC jit=off"
 TYPES = {"number": "numeric", "string": "text", "duration": "interval"}
 
@@ -94,7 +95,7 @@ class Cluster:
     def stop(self):
         self.tool("pg_ctl", "stop", "-m", "fast")
 
-    def uri(self, database, user=f"reader:{quote(PASSWORD, safe='')}"):
+    def uri(self, database, user=READER):
         return f"postgresql://{user}@127.0.0.1:{self.port}/{database}"
 
     def owner(self, database):

@@ -165,12 +165,14 @@ const char *ergo_sql_live_from(const ergo_scope *scope, const ergo_db_table *tab
     if (!w->is_numbered[index_of(scope, table)])
         return own->sql;
     ergo_formula_texts columns = {0}; /* Not "*": the role may be denied the others. */
+    ergo_texts_add(scope, &columns,
+                   ERGO_TEXT(scope, "row_number() OVER () AS %s", table->id->name));
     ERGO_EACH (column, own->columns)
-        ERGO_PUSH(w->writer.arena, &columns, column->sql);
-    return ergo_sql_with(scope, "numbered",
-                         ERGO_TEXT(scope, "SELECT row_number() OVER () AS %s, %s\nFROM %s",
-                                   table->id->name, ergo_texts_join(scope, &columns, ", "),
-                                   own->sql));
+        if (!column->is_unread)
+            ERGO_PUSH(w->writer.arena, &columns, column->sql);
+    return ergo_sql_with(
+        scope, "numbered",
+        ERGO_TEXT(scope, "SELECT %s\nFROM %s", ergo_texts_join(scope, &columns, ", "), own->sql));
 }
 
 const char *ergo_sql_live_pairs(const ergo_scope *scope, const ergo_db_column *near,

@@ -119,6 +119,9 @@ static uint32_t index_of(const ergo_column *column)
 static ergo_status check_unique(ergo_live *live, ergo_live_table *table, const ergo_u32s *columns,
                                 bool is_key, bool is_given, bool *holds, ergo_error *err)
 {
+    *holds = false;
+    if (!columns->count)
+        return ergo_fail_memory(err);
     const ergo_live_column *first = &table->columns.items[columns->items[0]];
     const bool is_alone = columns->count == 1;
     bool can_be_key = true;
@@ -184,7 +187,8 @@ static ergo_live_link link_of(const ergo_builder *builder, ergo_live *live,
         ERGO_PUSH(&live->arena, &link.targets, index_of(it->target));
     }
     ERGO_EACH (it, own->links)
-        if (it->table == link.table && it->columns.count == link.columns.count &&
+        if (it->table == link.table && link.columns.count &&
+            it->columns.count == link.columns.count &&
             !memcmp(it->columns.items, link.columns.items, it->columns.count * sizeof(uint32_t)))
             return *it;
     return link;

@@ -11,7 +11,7 @@ from ergo_train.policy.graph import Graph
 from harness import TINY_MODELS
 from postgres import literal, name
 from random_data import DAYS, PERIODS, write_tables
-from random_plans import OPERATORS, Sampler
+from random_plans import OPERATORS, Sampler, call
 from test_other_engines import SEEDS, assert_enough, assert_same_rows, every_function, parts_of
 
 # A database has one type for a column, and keeps no instant's own offset.
@@ -89,3 +89,45 @@ def test_random_plans(cluster, start_server, tmp_path_factory, monkeypatch):
                 )
                 compared.update(["plans", *parts_of(ours["plan"]["steps"][-1] if rows else [])])
     assert_enough(compared, ["scan", *OPERATORS], every_function(), 12)
+
+
+ODD = """
+CREATE TABLE offices (country text, city text, floors int, PRIMARY KEY (country, city));
+INSERT INTO offices VALUES ('NO', 'Bergen', 2), ('US', 'Bergen', 5);
+CREATE DOMAIN badge AS uuid;
+CREATE TABLE staff (id badge PRIMARY KEY, name char(5), country text, city text,
+  boss uuid REFERENCES staff, pay money, FOREIGN KEY (country, city) REFERENCES offices);
+INSERT INTO staff VALUES (md5('a')::uuid, 'Al', 'NO', 'Bergen', NULL, 1.5),
+  (md5('b')::uuid, 'Bo', 'US', 'Bergen', md5('a')::uuid, 2);
+CREATE TABLE readings (at date, level float8, note text, "NOTE" text, nothing int) PARTITION BY
+  RANGE (at);
+CREATE TABLE readings_rest PARTITION OF readings DEFAULT;
+INSERT INTO readings VALUES ('2020-01-01', 1, '', 'x'), ('infinity', 'NaN', ' NA ', '$1');
+CREATE TABLE parents (id int PRIMARY KEY, size int); CREATE TABLE heirs () INHERITS (parents);
+INSERT INTO parents VALUES (1, 2147483647); INSERT INTO heirs VALUES (1, 2147483647);
+CREATE TABLE vacant (id int); CREATE TABLE shapes AS SELECT point(1, 2);
+CREATE VIEW broken AS SELECT 1 / (id - 1) AS quotient FROM parents;
+"""
+
+
+def test_odd_tables(cluster, start_server):
+    server = start_server(*TINY_MODELS, "--graph", cluster.create("odd", ODD))
+    assert "broken is left out" in server.log
+
+    def rows(table, *values):
+        columns = [{"value": v if isinstance(v, dict) else {"path": v}} for v in values]
+        steps = [{"op": "scan", "class": table}, {"op": "project", "columns": columns}]
+        return server.ask({"plan": {"version": 1, "steps": steps}})["table"]["rows"]
+
+    office, boss = ["staff.country+city->offices", "offices.floors"], ["staff.boss->staff"]
+    assert rows("staff", [], office, boss, ["staff.pay"]) == [
+        ["Al", 2, None, 1.5],
+        ["Bo", 5, "Al", 2],
+    ]
+    cells = (["readings." + column] for column in ("at", "level", "note", "NOTE 4"))
+    assert rows("readings", *cells) == [
+        ["2020-01-01", 1, "", "x"],
+        ["infinity", "NaN", " NA ", "$1"],
+    ]
+    size = {"path": ["parents.size"]}
+    assert rows("parents", call("+", size, size)) == [[2**32 - 2]] * 2

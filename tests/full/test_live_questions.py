@@ -12,16 +12,17 @@ from harness import CHOICE, ROOT, Server, run_ergo
 # The sample holds neither the last customers, nor the rows that hold the rare values.
 SHOP = """
 CREATE TYPE state AS ENUM ('open', 'paid', 'refunded');
-CREATE TABLE customers (id int PRIMARY KEY, name text NOT NULL, city text, secret text, tags text[]);
-INSERT INTO customers SELECT i, 'Buyer ' || md5(i::text), (ARRAY['Oslo', 'Leeds'])[1 + i % 2], 'hush'
-  FROM generate_series(1, 6000) AS i;
+CREATE TABLE customers (id int PRIMARY KEY, name text NOT NULL, city text, secret text,
+  tags text[]);
+INSERT INTO customers SELECT i, 'Buyer ' || md5(i::text), (ARRAY['Oslo', 'Leeds'])[1 + i % 2],
+  'hush' FROM generate_series(1, 6000) AS i;
 INSERT INTO customers VALUES (6001, 'Zoë Quill', 'Tromsø'), (6002, 'Ann Marsh', 'Oslo'),
   (6003, 'Bob O''Hara', 'Leeds');
 UPDATE customers SET name = 'Ann Marsh' WHERE id = 6000;
 CREATE TABLE sales (id bigint PRIMARY KEY, customer_id int REFERENCES customers, sold timestamptz,
   status state, amt numeric(9, 2));
-INSERT INTO sales SELECT i, 1 + i % 5000, '2023-01-01'::timestamptz + i * interval '15 min', 'paid', 0.1
-  FROM generate_series(1, 60000) AS i;
+INSERT INTO sales SELECT i, 1 + i % 5000, '2023-01-01'::timestamptz + i * interval '15 min',
+  'paid', 0.1 FROM generate_series(1, 60000) AS i;
 INSERT INTO sales VALUES (60001, 6001, '2025-01-01 10:00+02', 'refunded', 12.5),
   (60002, 6001, '2025-02-01', 'open', 7), (60003, 6003, '2025-02-01', 'open', 1);
 CREATE INDEX ON sales (customer_id);
