@@ -9,7 +9,7 @@ API_TESTS := tests/api
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wundef
-CORE_PACKAGES := jansson libcurl libpcre2-8 libutf8proc serd-0 zlib nettle icu-i18n libzip expat sqlite3 z3 libpq
+CORE_PACKAGES := jansson libcurl libpcre2-8 libutf8proc serd-0 zlib nettle icu-i18n libzip expat sqlite3 libpq
 SERVER_PACKAGES := libmicrohttpd libuv yaml-0.1
 
 # Whatever calls pkg-config is expanded only in a recipe, after the packages are installed.

@@ -677,7 +677,7 @@ components:
       properties:
         index: {$ref: '#/components/schemas/Count'}
         probability:
-          description: With a proof, the answer's is the measured rate at which proofs are right.
+          description: Options that logic rules out share 0.02. The rest keep the network's proportions.
           $ref: '#/components/schemas/Probability'
         logit: {type: number, description: "The network's own, with or without a proof."}
         verdict:

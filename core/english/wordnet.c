@@ -269,6 +269,30 @@ static bool leads_to(ergo_part_of_speech part, size_t offset, char symbol, const
     return false;
 }
 
+/* What the sense is first said to be a kind of, or 0. */
+static size_t parent_of(ergo_part_of_speech part, size_t offset)
+{
+    span line = sense_line(part, offset);
+    skip_fields(&line, 3);
+    skip_fields(&line, 2 * next_number(&line, 16));
+    for (size_t n = next_number(&line, 10); offset && n && line.at < line.end; n--) {
+        if (*next_field(&line).at == '@')
+            return next_number(&line, 10);
+        skip_fields(&line, 3);
+    }
+    return 0;
+}
+
+static bool is_cousin(ergo_part_of_speech part, size_t offset, const sense_list *others)
+{
+    const size_t parent = parent_of(part, offset);
+    const sense_list elders = {part, 2, {parent, parent_of(part, parent)}};
+    for (size_t i = 0; i < others->count; i++)
+        if (leads_to(others->part, others->offsets[i], '@', &elders, 2))
+            return true;
+    return false;
+}
+
 static bool sense_relates(ergo_part_of_speech part, size_t offset, ergo_word_relation relation,
                           const sense_list *goals)
 {
@@ -279,6 +303,8 @@ static bool sense_relates(ergo_part_of_speech part, size_t offset, ergo_word_rel
         return leads_to(part, offset, '!', goals, 1);
     case ERGO_KIND_OF:
         return part == goals->part && leads_to(part, offset, '@', goals, MAX_REMOVES);
+    case ERGO_COUSIN:
+        return is_cousin(part, offset, goals);
     case ERGO_AKIN:
         return leads_to(part, offset, 0, goals, 1);
     }

@@ -30,6 +30,7 @@ typedef enum {
     ERGO_SYNONYM, /* They share a sense. */
     ERGO_ANTONYM,
     ERGO_KIND_OF, /* The first is a kind of the second, at any remove. */
+    ERGO_COUSIN,  /* Each is a kind of one thing, at one or two removes. */
     ERGO_AKIN,    /* Any one pointer joins them: derivation, entailment, similarity, a part. */
 } ergo_word_relation;
 

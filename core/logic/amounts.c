@@ -51,7 +51,13 @@ static void read_tail(ergo_reader *reader, const ergo_chart_phrase *quantity,
 {
     const ergo_lexeme *last = &quantity->words[quantity->count - 1];
     const bool age = ergo_lexeme_is(last, "old") || ergo_lexeme_is(last, "age");
-    if (age && strcmp(frame->unit, "year") == 0) {
+    if (quantity->category == ERGO_QUANTITY && quantity->parts[1] && quantity->parts[2] &&
+        ergo_word_is(quantity->parts[1]->words[quantity->parts[1]->count].text,
+                     ERGO_WORD_IN_ADVANCE)) {
+        ergo_add_role(reader, frame, (ergo_role){"advance", NULL, true, ""});
+    } else if (ergo_word_is(last->text, ERGO_WORD_IDLE_AFTER_AMOUNT)) {
+        return;
+    } else if (age && strcmp(frame->unit, "year") == 0) {
         frame->unit = "";
         frame->n_roles -= strcmp(frame->roles[frame->n_roles - 1].name, "age") == 0;
     } else if (ergo_word_is(last->text, ERGO_WORD_AFTER_AMOUNT) ||
@@ -146,7 +152,8 @@ static const ergo_formula *read_range(ergo_reader *reader, const ergo_chart_phra
                                         ergo_written(reader, to));
         ways[strict] = ergo_join(arena, ERGO_AND, ergo_atom(arena, &low), ergo_atom(arena, &high));
     }
-    return ergo_word_within(phrase->words, phrase->count, "inclusive")
+    return ergo_word_within(phrase->words, phrase->count, "inclusive") ||
+                   !ergo_holds_word(phrase, ERGO_WORD_BETWEEN)
                ? ways[0]
                : ergo_join(arena, ERGO_VAGUE, ways[0], ways[1]);
 }
@@ -159,13 +166,14 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
         ergo_phrase_written(reader->arena, phrase->words + bare_of, phrase->count - bare_of);
     frame.amount =
         frame.amount ? ergo_arena_format(reader->arena, "%s %s", frame.amount, written) : written;
-    const char *preposition = phrase->construction == ERGO_SAME ? phrase->words->text : "";
-    while (phrase->construction == ERGO_SAME)
-        phrase = phrase->parts[0];
+    const char *preposition = "";
+    for (; phrase->construction == ERGO_SAME; phrase = phrase->parts[0])
+        preposition = phrase->words->text;
     const bool bare = phrase->category != ERGO_AMOUNT;
     const ergo_chart_phrase *bound = bare ? NULL : phrase->parts[0];
     const ergo_chart_phrase *quantity = bare ? phrase : phrase->parts[1];
-    if (bound && ergo_holds_word(bound, ERGO_WORD_BETWEEN))
+    if (bound &&
+        (ergo_holds_word(bound, ERGO_WORD_BETWEEN) || ergo_holds_word(bound, ERGO_WORD_RANGE_FROM)))
         return read_range(reader, phrase, frame, setting);
     if (quantity->category == ERGO_NUMBER)
         read_quantity(reader, quantity, bare ? NULL : phrase->parts[2], NULL, &frame);
@@ -177,9 +185,12 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
         frame.unit = "";
     frame.unit = ergo_unit_convert(frame.unit, &frame.value);
     frame.value = round(frame.value * 1e4) / 1e4;
-    /* The "one" of "gets one" stands for a noun. */
-    reader->failed |=
-        !*frame.unit && !bound && ergo_lexeme_is(quantity->words, "one") && quantity->count == 1;
+
+    /* Whoever has two children has one, in a sense. */
+    reader->failed |= reader->asking && !bound && strcmp(frame.base, "have") == 0 &&
+                      ergo_lexeme_is(quantity->words, "one");
+    /* "The two bags weigh 30 kg" may be said of each, or of the pair. */
+    reader->failed |= frame.roles->filler->counted;
     const bool exceeds = frame.comparison == ERGO_MORE;
     frame.comparison = bound ? bound_of(bound) : exceeds ? ERGO_MORE : ERGO_EQUAL;
     read_preposition(reader, preposition,
@@ -192,10 +203,17 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
         return exact;
     /* "If you have three points" may be meant of four as well. */
     frame.comparison = ERGO_AT_LEAST;
-    return ergo_join(reader->arena, ERGO_VAGUE, exact, ergo_atom(reader->arena, &frame));
+    const ergo_formula *at_least = ergo_atom(reader->arena, &frame);
+    /* Whoever has served twelve years has served ten. */
+    return setting.condition && setting.tense == ERGO_OVER &&
+                   (!*preposition || strcmp(preposition, "for") == 0) &&
+                   strcmp(frame.unit, "months") == 0
+               ? at_least
+               : ergo_join(reader->arena, ERGO_VAGUE, exact, at_least);
 }
 
-ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame)
+ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame,
+                                     const ergo_chart_phrase *amount)
 {
     const char *attribute = NULL;
     const ergo_role *object = ergo_frame_role(&frame, "object");
@@ -204,10 +222,21 @@ ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame)
         frame.head = object->filler->head;
         for (size_t i = 1; i < object->filler->words.count && frame.n_roles < ERGO_MAX_ROLES; i++)
             frame.roles[frame.n_roles++] =
-                (ergo_role){object->filler->words.items[i], NULL, true, ""};
+                ergo_word_role(arena, object->filler->words.items[i], true, "");
         frame.roles[1] = frame.roles[--frame.n_roles];
     }
-    if (ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) ||
+    /* Years of work abroad are not all years of work. */
+    for (size_t i = 1; i < frame.n_roles; i++)
+        frame.roles[i].needed |= ergo_word_is(frame.roles[i].name, ERGO_WORD_PLAIN_ADVERB) ||
+                                 (strcmp(frame.roles[i].name, "in") == 0 && frame.roles[i].filler &&
+                                  frame.roles[i].filler->sort == ERGO_KIND);
+    const ergo_referent *subject = frame.roles->filler;
+    const bool level = frame.n_roles == 1 && strcmp(frame.roles->name, "subject") == 0 &&
+                       !subject->person && !subject->named &&
+                       (ergo_word_is(frame.head, ERGO_WORD_DISPLAYS) ||
+                        (ergo_word_is(frame.head, ERGO_WORD_CROSSES) &&
+                         ergo_word_is(amount->words->text, ERGO_WORD_BEFORE_LEVEL)));
+    if (level || ergo_word_is(frame.head, ERGO_WORD_LIGHT_MEASURE) ||
         (ergo_frame_is(&frame, "have") && !object) || ergo_word_is(frame.head, ERGO_WORD_EXCEEDS)) {
         frame.comparison = ergo_word_is(frame.head, ERGO_WORD_EXCEEDS) ? ERGO_MORE : ERGO_EQUAL;
         frame.head = "be";

@@ -6,7 +6,8 @@
 
 /* The frame that names a frame's amount. "is 20", "costs 20" and "weighs 20" all measure the thing
  * itself. "Ann's score is 20" and "Ann has a score of 20" are "Ann scores 20". */
-ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame);
+ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame,
+                                     const ergo_chart_phrase *amount);
 
 /* How the amount that `frame` names compares with the phrase, an amount or a bare quantity. */
 const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_phrase *phrase,

@@ -20,4 +20,13 @@ ergo_strings ergo_rules_kept(ergo_arena *arena, const ergo_passage *passage);
 /* That each class which a formula speaks of in general has a member. */
 const ergo_formula *ergo_classes_exist(ergo_arena *arena, const ergo_formula *formula);
 
+/* Whether the referent fills a role, or owns what does. */
+bool ergo_frame_concerns(const ergo_logic_frame *frame, const ergo_referent *referent);
+
+/* Whether a fact says what the individual is; or, with `or_denied`, what it is not. */
+bool ergo_has_sort(const ergo_passage *passage, const ergo_referent *referent, bool or_denied);
+
+/* Whether WordNet says that a noun by which the individual is known is a kind of `sort`. */
+bool ergo_is_kind_of(const ergo_passage *passage, const ergo_referent *it, const char *sort);
+
 #endif

@@ -4,33 +4,22 @@
 #include "core/logic/chart.h"
 
 #include "core/base/utf8.h"
-#include "core/logic/uses.h"
+#include "core/logic/attachment.h"
 
 enum {
     INFLECTION = ERGO_FORM_FINITE | ERGO_FORM_BASE | ERGO_FORM_PARTICIPLE | ERGO_FORM_ING |
                  ERGO_FORM_PASSIVE,
     LONGEST_PHRASE = 7,
-    COST_SCALE = 8,       /* What is left over breaks ties, for the "and" with less before it. */
     MOST_EFFORT = 200000, /* For one sentence. */
-    NAME_COST = 6,
+    MOST_UNPARSED = 5,
+    UNPARSED_COST = 7,
     /* Past this much, and this much a word, the best reading is too strained to be the true one. */
-    MOST_COST = 11 * COST_SCALE,
-    MOST_COST_A_WORD = COST_SCALE * 5 / 4,
+    MOST_COST = 11 * ERGO_COST_SCALE,
+    MOST_COST_A_WORD = ERGO_COST_SCALE * 5 / 4,
     PHRASES_KNOWN = 1, /* A phrase has a word or more, so this bit of `phrases` is free. */
 };
 
-typedef struct edge {
-    ergo_category category;
-    ergo_construction construction;
-    unsigned form;
-    int cost;
-    size_t start, end;
-    const ergo_word_use *use;
-    const struct edge *parts[ERGO_MAX_PARTS];
-    bool spent;    /* A cheaper edge has taken its place. */
-    bool expanded; /* The rules that start with it have been tried. */
-    struct edge *next_of_category, *next_of_span;
-} edge;
+typedef ergo_chart_edge edge;
 
 typedef struct {
     ergo_arena arena;
@@ -38,6 +27,7 @@ typedef struct {
     size_t count;
     long *effort;
     const ergo_strings *verbs;
+    bool loosely;
     edge *(*starting)[ERGO_CATEGORIES];    /* [count + 1] */
     uint8_t (*phrases)[ERGO_WORD_CLASSES]; /* [count + 1] Bit n: a phrase of n words starts here. */
     edge *ending[ERGO_MAX_SENTENCE_WORDS + 1]; /* Of the edges that start at the current word. */
@@ -84,43 +74,19 @@ static unsigned joined_form(const edge *built)
     return how == ERGO_JOIN_OR ? ERGO_FORM_OR : 0;
 }
 
-static bool is_name(const chart *c, size_t at)
-{
-    return c->words[at].capital && !c->words[at].opens;
-}
-
-/* A name seldom takes a phrase after it or a common noun before it, and a complement belongs to the
- * nearest verb. */
-static int attachment_cost(const chart *c, const edge *built)
-{
-    const edge *first = built->parts[0], *second = built->parts[1];
-    if (built->construction == ERGO_COMPLETED)
-        return (int)ERGO_MIN(first->end - first->start, COST_SCALE - 1u);
-    if (built->construction != ERGO_PAIR || !first || !second || first->start > second->start)
-        return 0;
-    if (built->category == ERGO_NBAR)
-        return is_name(c, first->end - 1) && !ergo_lexeme_is(&c->words[second->start], "of")
-                   ? NAME_COST * COST_SCALE
-                   : 0;
-    return built->category == ERGO_NOMINAL && !c->words[first->start].capital &&
-                   is_name(c, second->end - 1) && second->end == second->start + 1
-               ? NAME_COST / 2 * COST_SCALE
-               : 0;
-}
-
 static void finish_rule(chart *c, const ergo_syntax_rule *rule, edge built)
 {
     built.form = rule->form ? rule->form : built.form == ~0u ? 0 : built.form & INFLECTION;
     built.form |= joined_form(&built);
-    built.cost += rule->cost * COST_SCALE;
-    built.cost += attachment_cost(c, &built);
+    built.cost += rule->cost * ERGO_COST_SCALE;
+    built.cost += ergo_attachment_cost(c->words, &built);
     /* Of readings that cost the same, a bare "and" joins little, and one after a comma much. */
     if (built.form & ERGO_FORM_JOINED) {
         const edge *left = built.parts[0];
-        const int size = (int)ERGO_MIN(left->end - left->start, COST_SCALE - 1u);
+        const int size = (int)ERGO_MIN(left->end - left->start, ERGO_COST_SCALE - 1u);
         const bool comma =
             built.construction != ERGO_JOIN_COMMA && ergo_lexeme_is(&c->words[left->end], ",");
-        built.cost += comma ? COST_SCALE - 1 - size : size;
+        built.cost += comma ? ERGO_COST_SCALE - 1 - size : size;
     }
     add_edge(c, &built);
 }
@@ -177,7 +143,7 @@ static void match(chart *c, const ergo_syntax_rule *rule, size_t next, const edg
         finish_rule(c, rule, *so_far);
         return;
     }
-    if (symbol->optional)
+    if (symbol->optional || (symbol->closes && so_far->end == c->count))
         match(c, rule, next + 1, so_far);
     if (so_far->end == c->count)
         return;
@@ -222,13 +188,21 @@ static void add_word(chart *c, size_t at)
     const ergo_lexeme *word = &c->words[at];
     const edge leaf = {.construction = ERGO_LEAF, .start = at, .end = at + 1};
     for (const ergo_word_use *use = word->uses; use < word->uses + word->n_uses; use++) {
+        /* The "A" of "A red tag" names nothing. */
+        if (ergo_lexeme_is(word, "a") && word->opens && at + 1 < c->count && word[1].n_uses &&
+            word[1].uses->part != ERGO_VERB && !(word[1].uses->form & ERGO_FORM_PLURAL))
+            break;
+        if (ergo_lexeme_is(word, "one") && (!at || ergo_lexeme_is_name(word - 1) ||
+                                            (at + 1 < c->count && ergo_lexeme_is(word + 1, "of"))))
+            break;
         edge e = leaf;
         e.category = (ergo_category)(ERGO_N + use->part);
         e.form = use->form | (use->part == ERGO_VERB ? verb_classes(use->lemma) : 0);
         const bool met = use->part == ERGO_VERB && (!word->capital || word->opens) &&
                          ergo_strings_has(c->verbs, use->lemma);
-        e.form |= use->form & ERGO_FORM_PARTICIPLE ? ERGO_FORM_PASSIVE : 0;
-        e.cost = met ? 0 : use->cost * COST_SCALE;
+        if (use->form & ERGO_FORM_PARTICIPLE && !ergo_word_is(use->lemma, ERGO_WORD_NO_PASSIVE))
+            e.form |= ERGO_FORM_PASSIVE;
+        e.cost = met ? 0 : use->cost * ERGO_COST_SCALE;
         e.use = use;
         add_edge(c, &e);
         e.category = ERGO_LABELLED;
@@ -236,16 +210,20 @@ static void add_word(chart *c, size_t at)
             (word->capital || ergo_word_is(use->lemma, ERGO_WORD_LABELLED)))
             add_edge(c, &e);
     }
+    const bool letter =
+        word->capital && !word->is_number &&
+        (!word->text[1] ? *word->text != 'i' || (at && ergo_lexeme_is_name(word - 1))
+                        : ergo_is_digit(word->text[1]));
     const bool kinds[] = {
         [ERGO_NUMBER] = word->is_number,
         [ERGO_NTH] = word->ordinal > 0,
         [ERGO_ER] = word->degree == ERGO_COMPARATIVE,
         [ERGO_EST] = word->degree == ERGO_SUPERLATIVE,
-        [ERGO_LETTER] =
-            word->capital && !word->text[1] && !word->is_number && !ergo_lexeme_is(word, "i"),
-        [ERGO_LABEL] = (word->is_number && !word->unit) ||
-                       (word->capital && !word->text[1] && !ergo_lexeme_is(word, "i")) ||
-                       (!word->is_number && !word->ordinal && ergo_is_digit(*word->text)),
+        [ERGO_LETTER] = letter,
+        [ERGO_LABEL] = (word->is_number && !word->unit &&
+                        !(at + 1 < c->count && ergo_lexeme_is(word + 1, "of") &&
+                          !ergo_is_digit(*word->text))) ||
+                       letter || (!word->is_number && !word->ordinal && ergo_is_digit(*word->text)),
     };
     for (size_t category = ERGO_NUMBER; category < ERGO_COUNT(kinds); category++) {
         edge e = leaf;
@@ -260,10 +238,26 @@ static void add_word(chart *c, size_t at)
     }
 }
 
+static void add_unparsed(chart *c, size_t start)
+{
+    for (size_t end = start; end < ERGO_MIN(c->count, start + MOST_UNPARSED); end++) {
+        const ergo_lexeme *word = &c->words[end];
+        const bool small = ergo_word_is(word->text, ERGO_WORD_PREPOSITION) ||
+                           ergo_word_is(word->text, ERGO_WORD_WITHOUT_LOGIC);
+        if ((!word->n_uses && !small) || word->is_number || word->degree ||
+            ergo_word_is(word->text, ERGO_WORD_CHANGES_SENSE))
+            return;
+        const int cost = (UNPARSED_COST + (int)(end - start)) * ERGO_COST_SCALE;
+        add_edge(c, &(edge){ERGO_UNPARSED, ERGO_LEAF, 0, cost, start, .end = end + 1});
+    }
+}
+
 static void fill_from(chart *c, size_t start)
 {
     memset(c->ending, 0, sizeof c->ending);
     add_word(c, start);
+    if (c->loosely)
+        add_unparsed(c, start);
     try_rules(c, start, NULL);
     for (size_t end = start + 1; end <= c->count; end++)
         for (bool more = true; more && *c->effort > 0;) {
@@ -297,13 +291,13 @@ static const ergo_chart_phrase *copy_tree(ergo_arena *arena, const chart *c, con
 
 const ergo_chart_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
                                           ergo_category goal, const ergo_strings *verbs,
-                                          long *effort)
+                                          bool loosely, long *effort)
 {
     if (!count || count > ERGO_MAX_SENTENCE_WORDS)
         return NULL;
     const long allowed = ERGO_MIN(*effort, MOST_EFFORT);
     long left = allowed;
-    chart c = {.words = words, .count = count, .effort = &left, .verbs = verbs};
+    chart c = {.words = words, .count = count, .effort = &left, .verbs = verbs, .loosely = loosely};
     c.starting = ergo_arena_array(&c.arena, count + 1, sizeof *c.starting);
     c.phrases = ergo_arena_array(&c.arena, count + 1, sizeof *c.phrases);
     for (size_t start = count; start-- && left > 0 && !c.arena.failed;)

@@ -5,7 +5,7 @@
 #include "core/logic/formula.h"
 #include "core/logic/syntax.h"
 
-enum { ERGO_MAX_SENTENCE_WORDS = 64, ERGO_MAX_PARTS = 4 };
+enum { ERGO_MAX_SENTENCE_WORDS = 80, ERGO_MAX_PARTS = 4 };
 
 typedef struct ergo_chart_phrase {
     ergo_category category; /* Of the rule that built it; ERGO_SAME leaves no trace. */
@@ -19,9 +19,10 @@ typedef struct ergo_chart_phrase {
 
 /* NULL if there is no tree, if the sentence is too long, or once `*effort` is spent. Each rule that
  * is tried takes one from it. The tree is in `arena`, and borrows `words`. `verbs` are the lemmas
- * that the passage has already used as verbs, and so likely will again. */
+ * that the passage has already used as verbs, and so likely will again. `loosely` lets a few words
+ * that have no logic in them stand unparsed. */
 const ergo_chart_phrase *ergo_chart_parse(ergo_arena *arena, const ergo_lexeme *words, size_t count,
                                           ergo_category goal, const ergo_strings *verbs,
-                                          long *effort);
+                                          bool loosely, long *effort);
 
 #endif

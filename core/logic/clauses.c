@@ -1,40 +1,29 @@
 #include "core/logic/clauses.h"
 
+#include <string.h>
+
+#include "core/logic/amounts.h"
+#include "core/logic/conditions.h"
 #include "core/logic/noun_phrases.h"
 #include "core/logic/noun_predicates.h"
 #include "core/logic/places.h"
 #include "core/logic/quantifiers.h"
+#include "core/logic/requirements.h"
 #include "core/logic/verb_phrases.h"
 
-static void keep_antecedent(ergo_reader *reader, const ergo_chart_phrase *phrase,
-                            ergo_setting setting)
-{
-    bool after_be = setting.after_be;
-    while (phrase &&
-           (phrase->construction == ERGO_AUXILIARY || phrase->construction == ERGO_DENY)) {
-        const bool auxiliary = phrase->construction == ERGO_AUXILIARY;
-        after_be = auxiliary ? phrase->parts[0]->category == ERGO_BE : after_be;
-        phrase = phrase->parts[auxiliary];
-    }
-    if (phrase)
-        reader->antecedents[setting.condition] =
-            (ergo_antecedent){phrase, after_be, reader->statement};
-}
-
-static const ergo_formula *say_of(ergo_reader *reader, ergo_referent *referent,
-                                  ergo_setting setting, const void *context)
+const ergo_formula *ergo_say_of(ergo_reader *reader, ergo_referent *referent, ergo_setting setting,
+                                const void *context)
 {
     setting.subject = referent;
     if (!setting.condition)
         reader->main_subject = referent;
     const ergo_formula *said = ergo_read_verb_phrase(reader, context, setting, NULL);
-    keep_antecedent(reader, context, setting);
+    ergo_keep_antecedent(reader, context, setting);
     reader->last_said = context;
     return said;
 }
 
-/* The "it" of "it rains" and "it is Sunday". */
-static bool is_empty_subject(const ergo_chart_phrase *subject, const ergo_chart_phrase *said)
+bool ergo_is_empty_subject(const ergo_chart_phrase *subject, const ergo_chart_phrase *said)
 {
     const ergo_lexeme *last = &said->words[said->count - 1];
     if (subject->count != 1 || !ergo_lexeme_is(subject->words, "it"))
@@ -45,6 +34,36 @@ static bool is_empty_subject(const ergo_chart_phrase *subject, const ergo_chart_
                 return true;
     return said->count <= 4 && ergo_word_is(last->text, ERGO_WORD_TIME_NOUN) &&
            !ergo_holds_word(said, ERGO_WORD_PREPOSITION);
+}
+
+/* "A permit is needed" is about no permit in particular, nor about each. */
+static bool is_any_one(const ergo_chart_phrase *subject, const ergo_chart_phrase *said,
+                       ergo_setting setting)
+{
+    const bool indefinite = ergo_starts_with(subject, ERGO_WORD_INDEFINITE) ||
+                            ergo_lexeme_is(subject->words, "no") ||
+                            (subject->construction == ERGO_NP_BARE &&
+                             (subject->words->opens || !subject->words->capital) &&
+                             ergo_wordnet_has(subject->words[subject->count - 1].text, ERGO_NOUN));
+    const ergo_chart_phrase *noun = subject->parts[subject->parts[1] != NULL];
+    if (!indefinite || !noun || noun->category > ERGO_NOMINAL || setting.exception)
+        return false;
+    while (noun->parts[1])
+        noun = noun->parts[1];
+    bool passive = false;
+    while (said && (said->construction == ERGO_AUXILIARY || said->construction == ERGO_DENY)) {
+        passive |= said->parts[0]->category == ERGO_BE;
+        said = said->parts[said->construction == ERGO_AUXILIARY];
+    }
+    while (said && said->construction == ERGO_COMPLETED)
+        said = said->parts[0];
+    const ergo_chart_phrase *head =
+        said && said->category == ERGO_VO && !said->parts[1] && said->construction == ERGO_OBJECTS
+            ? said->parts[0]
+            : said;
+    return passive && head && head->use && !(head->form & ERGO_FORM_ING) && noun->use &&
+           !ergo_wordnet_is_person(noun->use->lemma) &&
+           ergo_word_is(head->use->lemma, ERGO_WORD_OF_ANY_ONE);
 }
 
 static const ergo_formula *read_subject(ergo_reader *reader, const ergo_chart_phrase *subject,
@@ -59,7 +78,8 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_chart_ph
     /* "You need a badge to enter" and "You cannot enter without one" are rules for anyone. */
     setting.conditional |=
         ergo_starts_with(subject, ERGO_WORD_YOU) && !reader->asking && !setting.condition &&
-        ((setting.modal && ergo_word_within(said->words, said->count, "without")) ||
+        ((setting.modal && (ergo_word_within(said->words, said->count, "without") ||
+                            !strcasestr(reader->later, "you"))) ||
          (ergo_lexeme_is(said->words, "need") && ergo_word_within(said->words, said->count, "to")));
     /* "Ann and Bo are not both here" denies the pair. */
     for (size_t i = 0;
@@ -69,11 +89,20 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_chart_ph
             setting.denial_lifted = setting.general = true;
             return ergo_not(reader->arena, read_subject(reader, subject, said, setting));
         }
-    if (!is_empty_subject(subject, said))
+    if (is_any_one(subject, said, setting)) {
+        setting.general = true;
+        return ergo_read_noun_phrase(reader, subject, ERGO_AS_OBJECT, setting,
+                                     (ergo_scope){ergo_say_of, said});
+    }
+    /* "All that glitters is not gold" may mean that not all is. */
+    reader->failed |= subject->construction == ERGO_NP_WHOEVER &&
+                      ergo_lexeme_is(subject->words, "all") && said->count > 1 &&
+                      ergo_lexeme_is(said->words + 1, "not");
+    if (!ergo_is_empty_subject(subject, said))
         return ergo_read_noun_phrase(reader, subject, ERGO_AS_SUBJECT, setting,
-                                     (ergo_scope){say_of, said});
+                                     (ergo_scope){ergo_say_of, said});
     ergo_referent *it = ergo_referent_fixed(reader, "it", false);
-    return it ? say_of(reader, it, setting, said) : ergo_true();
+    return it ? ergo_say_of(reader, it, setting, said) : ergo_true();
 }
 
 /* "To vote, a member must have paid": whoever may vote, or does, has paid. */
@@ -83,117 +112,11 @@ static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *refer
     const ergo_chart_phrase *phrase = context;
     setting.subject = referent;
     const ergo_formula *may = ergo_read_may_or_does(reader, phrase->parts[2], setting);
-    return ergo_join(reader->arena, ERGO_IMPLIES, may,
-                     ergo_read_verb_phrase(reader, phrase->parts[1],
-                                           (ergo_setting){.condition = true, .subject = referent},
-                                           NULL));
-}
-
-/* Whether the condition is read first. A pronoun looks back, unless there is nothing to look at. */
-static bool condition_first(const ergo_chart_phrase *main, const ergo_chart_phrase *condition)
-{
-    const bool pronoun = ergo_starts_with(condition, ERGO_WORD_SUBJECT_PRONOUN) &&
-                         !ergo_starts_with(condition, ERGO_WORD_WHOEVER) &&
-                         !ergo_lexeme_is(condition->words, "there");
-    const bool needs_main = condition->construction == ERGO_ELLIPTIC ||
-                            (pronoun && !ergo_starts_with(main, ERGO_WORD_SUBJECT_PRONOUN) &&
-                             ergo_starts_with(main, ERGO_WORD_INDEFINITE));
-    return condition->words < main->words && !needs_main;
-}
-
-static const ergo_formula *join_condition(ergo_reader *reader, ergo_construction how,
-                                          const ergo_formula *main, const ergo_formula *condition)
-{
-    ergo_arena *arena = reader->arena;
-    if (how == ERGO_IF)
-        return ergo_join(arena, ERGO_IMPLIES, condition, main);
-    if (how == ERGO_ONLY_IF)
-        return ergo_join(arena, ERGO_IMPLIES, main, condition);
-    if (how == ERGO_IFF)
-        return ergo_join(arena, ERGO_EQUIVALENT, main, condition);
-    if (how == ERGO_EVEN_IF)
-        return main;
-    condition = ergo_not(arena, condition);
-    return ergo_join(arena, ERGO_VAGUE, ergo_join(arena, ERGO_IMPLIES, condition, main),
-                     ergo_join(arena, ERGO_EQUIVALENT, condition, main));
-}
-
-static const ergo_formula *read_conditional(ergo_reader *reader, const ergo_chart_phrase *phrase,
-                                            ergo_setting setting)
-{
-    const ergo_chart_phrase *main = phrase->parts[0], *condition = phrase->parts[1];
-    ergo_construction how = phrase->construction;
-    const bool nested = setting.conditional;
-    /* In "A if B, and C", C may stand alone. Taking it as a part of the rule says less, except
-     * after "unless". */
-    const ergo_chart_phrase *last = main->words > condition->words ? main : condition;
-    const bool may_stand_alone = last->construction == ERGO_JOIN_AND &&
-                                 last->category == ERGO_CLAUSES &&
-                                 ergo_lexeme_is(last->parts[0]->words + last->parts[0]->count, ",");
-    reader->partial |= may_stand_alone;
-    reader->failed |=
-        may_stand_alone && (how == ERGO_IFF || (how == ERGO_UNLESS && last == condition) ||
-                            (how == ERGO_ONLY_IF && last == main));
-    /* "Ann left when the bell rang" is a report, not a rule. */
-    ergo_setting tense = {0};
-    if (main->construction == ERGO_SUBJECT)
-        ergo_take_tense(main->parts[1], &tense);
-    reader->failed |= tense.episodic && how == ERGO_IF && condition->words != reader->first_word &&
-                      ergo_word_is(condition->words[-1].text, ERGO_WORD_AT_THE_TIME);
-    /* "A if B unless C" has one meaning; "A unless B if C" and the like have two. */
-    reader->failed |= main->construction >= ERGO_IF && main->construction <= ERGO_UNLESS &&
-                      main->words < condition->words &&
-                      !(how == ERGO_UNLESS || how == ERGO_EVEN_IF);
-    setting.conditional = true;
-    const ergo_setting supposing = {.condition = true};
-    const ergo_formula *supposed = condition_first(main, condition)
-                                       ? ergo_read_clause(reader, condition, supposing, NULL)
-                                       : NULL;
-    const ergo_formula *said = ergo_read_clause(reader, main, setting, NULL);
-    ergo_referent *subject = reader->main_subject;
-    if (reader->floating_only && how == ERGO_IF && !supposed) {
-        how = ERGO_ONLY_IF;
-        reader->floating_only = false;
-    }
-    if (!supposed)
-        supposed = ergo_read_clause(reader, condition, supposing, NULL);
-    if (subject && subject->sort != ERGO_VARIABLE)
-        subject = subject->owner && subject->owner->sort == ERGO_VARIABLE ? subject->owner : NULL;
-    if (how == ERGO_IF && !nested)
-        ERGO_PUSH(reader->arena, &reader->cases,
-                  (ergo_rule_case){subject, subject ? subject->description : ergo_true(), supposed,
-                                   reader->statement, ergo_outcome_of(said)});
-    const ergo_formula *rule = join_condition(reader, how, said, supposed);
-    if (!phrase->parts[2])
-        return rule;
-    const ergo_formula *in_which_case = ergo_read_clause(reader, phrase->parts[2], setting, NULL);
-    return ergo_join(reader->arena, ERGO_AND, rule,
-                     ergo_join(reader->arena, ERGO_IMPLIES, supposed, in_which_case));
-}
-
-static const ergo_formula *read_otherwise(ergo_reader *reader, const ergo_chart_phrase *phrase,
-                                          ergo_setting setting)
-{
-    const size_t n_cases = reader->cases.count;
-    const ergo_rule_case *last = n_cases ? &reader->cases.items[n_cases - 1] : NULL;
-    if (!last || last->statement + 1 != reader->statement)
-        return ergo_reader_fail(reader);
-    ergo_referent *subject = last->subject;
-    /* After "Students who score 70 pass", it is of students who do not that the rest is said. */
-    if (subject && last->condition->op == ERGO_TRUE) {
-        ergo_referent other = *subject;
-        other.description = ergo_true();
-        subject = ergo_referent_keep(reader, &other);
-    }
-    if (subject) {
-        ergo_referent_mention(reader, subject, true);
-        ergo_referent_hoist(reader, subject);
-    }
-    setting.conditional = true;
-    const ergo_formula *said = ergo_read_clause(reader, phrase->parts[0], setting, NULL);
-    reader->cases.count = n_cases;
-    return ergo_join(reader->arena, ERGO_IMPLIES, ergo_no_earlier_case(reader, subject, said),
-                     said);
+    ergo_keep_demand(reader, phrase->parts[1], referent, false);
+    return ergo_require(
+        reader, may,
+        ergo_read_verb_phrase(reader, phrase->parts[1],
+                              (ergo_setting){.condition = true, .subject = referent}, NULL));
 }
 
 /* "If the light is red, stop" tells whoever reads it what they must do. */
@@ -201,6 +124,7 @@ static const ergo_formula *read_command(ergo_reader *reader, const ergo_chart_ph
                                         ergo_setting setting)
 {
     static const ergo_lexeme you = {.text = "you"};
+    setting.conditional |= phrase->parts[0]->construction == ERGO_DENY;
     ergo_referent *subject = ergo_pronoun_resolve(
         reader, &(ergo_chart_phrase){.words = &you, .count = 1}, ERGO_AS_SUBJECT, setting);
     if (!subject || !setting.conditional || reader->asking)
@@ -208,7 +132,7 @@ static const ergo_formula *read_command(ergo_reader *reader, const ergo_chart_ph
     setting.modality = ERGO_MUST;
     setting.auxiliary = "must";
     setting.forbids_if_denied = true;
-    return say_of(reader, subject, setting, phrase->parts[0]);
+    return ergo_say_of(reader, subject, setting, phrase->parts[0]);
 }
 
 /* A copy of a verb phrase that ends in `complement`, in place of one of the same category. */
@@ -253,16 +177,51 @@ static const ergo_formula *read_letter(ergo_reader *reader, const ergo_chart_phr
                                                         .base = "true"});
 }
 
+/* "At least five trustees are present" gives an amount: how many trustees are present. */
+static const ergo_formula *read_counted(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                        ergo_setting setting)
+{
+    const ergo_chart_phrase *amount = phrase->parts[0], *quantity = amount->parts[1];
+    if (amount->construction != ERGO_PAIR || quantity->category != ERGO_QUANTITY ||
+        !quantity->parts[1] || quantity->parts[2] || quantity->words->unit)
+        return ergo_reader_fail(reader);
+    ergo_take_tense(phrase->parts[1], &setting);
+    setting.subject = ergo_opaque_referent(reader, quantity->parts[1], NULL);
+    const ergo_formula *said = setting.subject
+                                   ? ergo_read_verb_phrase(reader, phrase->parts[1], setting, NULL)
+                                   : ergo_true();
+    if (!said->frame || said->frame->unit || said->frame->place.placing || said->frame->modality)
+        return ergo_reader_fail(reader);
+    /* "Two members voted" may be said though more did. */
+    reader->partial |= !amount->parts[0];
+    return ergo_read_threshold(reader, amount, *said->frame, setting);
+}
+
 static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting)
 {
     const ergo_chart_phrase *fronted = phrase->parts[0];
+    reader->failed |= fronted->category == ERGO_UNPARSED || fronted->category == ERGO_V ||
+                      (ergo_lexeme_is(fronted->words, "under") &&
+                       ergo_holds_word(fronted, ERGO_WORD_NOT_IN_FORCE));
     /* "Under the policy" says only where the rule is from, and "Of the four" how many there are. */
     const bool counted =
         fronted->count > 2 && (fronted->words[1].is_number || fronted->words[2].is_number);
     const bool of_all = counted && (ergo_lexeme_is(fronted->words, "among") ||
                                     ergo_lexeme_is(fronted->words, "of"));
-    if (!of_all && (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP))
+    /* "At the clinic, every nurse ..." says where the passage is set, unless that is in question.
+     */
+    const ergo_chart_phrase *main = phrase->parts[1];
+    const bool setting_only =
+        ergo_word_is(fronted->words->text, ERGO_WORD_AT_OR_IN) && fronted->count > 2 &&
+        ergo_word_is(fronted->words[1].text, ERGO_WORD_OF_THIS_PLACE) &&
+        !ergo_holds_word(fronted, ERGO_WORD_TIME_NOUN) && !ergo_holds_word(main, ERGO_WORD_MODAL) &&
+        ergo_starts_with(main, ERGO_WORD_MARKS_RULE) &&
+        !strcasestr(reader->question, fronted->words[fronted->count - 1].text);
+    const bool why = ergo_lexeme_is(fronted->words, "for") &&
+                     ergo_word_is(fronted->words[fronted->count - 1].text, ERGO_WORD_MOTIVE);
+    if (!of_all && !setting_only && !why &&
+        (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP))
         setting.fronted = fronted;
     return ergo_read_clause(reader, phrase->parts[1], setting, NULL);
 }
@@ -278,16 +237,40 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phras
         return ergo_read_joined(reader, phrase, setting, ergo_read_clause, context);
     if (construction >= ERGO_IF && construction <= ERGO_EVEN_IF)
         return setting.condition ? ergo_reader_fail(reader)
-                                 : read_conditional(reader, phrase, setting);
+                                 : ergo_read_conditional(reader, phrase, setting);
     if (construction == ERGO_INTRODUCTION)
         return setting.conditional || setting.condition || !parts[0]->words->capital ||
                        !ergo_starts_with(parts[1], ERGO_WORD_INDEFINITE)
                    ? ergo_reader_fail(reader)
                    : read_subject(reader, parts[0], parts[1], setting);
-    if (construction == ERGO_SUBJECT) {
+    if (construction == ERGO_SUBJECT && ergo_starts_with(parts[0], ERGO_WORD_INDEFINITE) &&
+        parts[1]->construction == ERGO_AUXILIARY && parts[1]->count > 2 &&
+        ergo_word_is(parts[1]->words[1].text, ERGO_WORD_ANY))
+        return ergo_read_requirement(reader,
+                                     &(ergo_chart_phrase){.construction = ERGO_DEFINITION,
+                                                          .parts = {parts[0], parts[1]->parts[1]}},
+                                     setting);
+    /* In "A ticket is required to enter" the duty is not the ticket's. */
+    const ergo_chart_phrase *duty =
+        construction == ERGO_SUBJECT && parts[1]->construction == ERGO_AUXILIARY
+            ? parts[1]->parts[1]
+            : NULL;
+    if (duty && duty->construction == ERGO_AUXILIARY && ergo_lexeme_is(duty->words, "required") &&
+        ergo_word_is(parts[0]->words[parts[0]->count - 1].text, ERGO_WORD_CREDENTIAL))
+        return ergo_read_requirement(reader,
+                                     &(ergo_chart_phrase){.construction = ERGO_NECESSITY,
+                                                          .parts = {parts[0], duty->parts[1]}},
+                                     setting);
+    if (construction == ERGO_SUBJECT) { /* "An Olympian is a person who ..." may be a definition. */
+        reader->partial |= ergo_starts_with(parts[0], ERGO_WORD_INDEFINITE) &&
+                           ergo_starts_with(parts[1], ERGO_WORD_BE_ONE) && parts[1]->parts[1] &&
+                           parts[1]->parts[1]->category == ERGO_NP &&
+                           ergo_holds_word(parts[1], ERGO_WORD_RELATIVE);
         ergo_take_tense(parts[1], &setting);
         return read_subject(reader, parts[0], parts[1], setting);
     }
+    if (construction == ERGO_COUNTED)
+        return read_counted(reader, phrase, setting);
     if (construction == ERGO_INVERSION) {
         const ergo_chart_phrase *words = parts[2] ? parts[2] : parts[0];
         /* "If Bo goes, so does Cy." */
@@ -337,8 +320,10 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phras
         return ergo_read_spacing(reader, parts[0], setting);
     if (construction == ERGO_THERE_IS)
         return ergo_read_existence(reader, parts[0], setting, NULL);
-    if (construction == ERGO_OTHERWISE)
-        return read_otherwise(reader, phrase, setting);
+    if (construction >= ERGO_NECESSITY && construction <= ERGO_DEFINITION)
+        return ergo_read_requirement(reader, phrase, setting);
+    if (construction == ERGO_OTHERWISE || construction == ERGO_IN_THAT_CASE)
+        return ergo_read_otherwise(reader, phrase, setting);
     if (construction == ERGO_COMMAND)
         return read_command(reader, phrase, setting);
     return construction == ERGO_FRONTED ? read_fronted(reader, phrase, setting)

@@ -33,7 +33,16 @@ ergo_description ergo_description_of(ergo_reader *reader, const ergo_chart_phras
     }
     np.nominal = ergo_nominal_of(reader, second ? second : first);
     ergo_referent **owner = &np.nominal.owner;
-    if (phrase->construction == ERGO_NP_OWNED)
+    /* "has a doctor's note" has a kind of note. */
+    const bool compound = phrase->construction == ERGO_NP_OWNED && setting.subject &&
+                          !np.determiner && first->construction == ERGO_NP_DETERMINED &&
+                          ergo_word_is(first->words->text, ERGO_WORD_A_OR_NO) &&
+                          first->parts[1]->category <= ERGO_NOMINAL &&
+                          np.nominal.n_modifiers < ERGO_MAX_MODIFIERS;
+    if (compound) {
+        np.determiner = first->parts[0];
+        np.nominal.modifiers[np.nominal.n_modifiers++] = first->parts[1];
+    } else if (phrase->construction == ERGO_NP_OWNED)
         ergo_read_noun_phrase(reader, first, ERGO_AS_OWNER, setting,
                               (ergo_scope){take_owner, &owner});
     else if (second && ergo_starts_with(first, ERGO_WORD_POSSESSIVE))
@@ -78,6 +87,11 @@ ergo_referent *ergo_individual_of(ergo_reader *reader, const ergo_description *n
     ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
     draft.named = ergo_is_name(np) && !has_label(&np->nominal);
     draft.definite = !is_new;
+    /* "the Novaks" */
+    draft.plural |= draft.branded && np->determiner && draft.words.count == 1 && *draft.head &&
+                    draft.head[strlen(draft.head) - 1] == 's' &&
+                    !ergo_wordnet_has(draft.head, ERGO_NOUN);
+    draft.counted = draft.plural && np->whole->count > 2 && np->whole->words[1].is_number;
     draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
 
     const char *before = np->whole->words == reader->first_word ? "" : np->whole->words[-1].text;
@@ -93,6 +107,11 @@ ergo_referent *ergo_individual_of(ergo_reader *reader, const ergo_description *n
         ERGO_PUSH(reader->arena, &draft.words, "both");
     }
     ergo_referent *referent = is_new ? NULL : ergo_referent_find(reader, &draft);
+    /* Each option takes for granted what its own words say, though another said it first. */
+    if (referent && referent->of_claim)
+        reader->presupposed =
+            ergo_join(reader->arena, ERGO_AND, reader->presupposed, referent->description);
+    draft.of_claim = reader->asking;
     if (referent || !(referent = ergo_referent_keep(reader, &draft)))
         return referent;
     if ((draft.named && !np->nominal.n_posts) ||

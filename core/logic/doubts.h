@@ -12,9 +12,4 @@ bool ergo_may_have_exception(const ergo_passage *passage);
 /* Whether a premise says of a named class what another denies of one. */
 bool ergo_may_clash(const ergo_passage *passage, size_t premise);
 
-/* Whether the passage may settle more than its formulas do: if it was not read whole, or has
- * phrases that are alike but not the same, or a fact that no rule seems to use. Then nothing may be
- * called open. */
-bool ergo_may_say_more(const ergo_passage *passage, const ergo_world *world);
-
 #endif

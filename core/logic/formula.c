@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/english/words.h"
+
 const ergo_formula *ergo_true(void)
 {
     static const ergo_formula truth = {ERGO_TRUE, NULL, NULL, NULL, NULL, false};
@@ -160,4 +162,10 @@ bool ergo_strings_within(const ergo_strings *some, const ergo_strings *all)
         if (!ergo_strings_has(all, some->items[i]))
             return false;
     return true;
+}
+
+ergo_role ergo_word_role(ergo_arena *arena, const char *word, bool needed, const char *shown)
+{
+    const bool taken = ergo_word_in(word, "subject object than to for with from");
+    return (ergo_role){taken ? ergo_arena_format(arena, "%s.", word) : word, NULL, needed, shown};
 }

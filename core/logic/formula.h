@@ -25,19 +25,25 @@ typedef struct ergo_referent {
     size_t n_own_words;       /* Those that are not of a phrase after the noun. */
     const char *shown, *noun; /* Its phrase, with and without any determiner. */
     struct ergo_referent *owner;
-    const ergo_formula *description; /* What its words say of it. */
+    const struct ergo_referent *same; /* Tom, once "the tenant" is known to be he. */
+    const ergo_formula *description;  /* What its words say of it. */
     bool plural, person, named, definite;
     bool artifact; /* Its noun may mean something made, as "printer" may. */
     bool branded;  /* Its noun has a capital: "the Skoda". */
     bool place;
+    bool supposed;               /* A kind that a condition speaks of. */
+    bool one_each;               /* "Every student chose a book": perhaps not the same one. */
+    bool counted;                /* "the two bags" */
     bool exact;                  /* None of its words may be left out: "a former member". */
     bool fixed;                  /* "I", "you", or the "it" that rains. */
+    bool of_claim;               /* It was first met in the question or an option. */
     bool of_rule;                /* It was first met in a rule: "the tenant". */
     const ergo_strings *adopted; /* The words by which a case has since called it. */
     /* Of a variable, or of a kind that may become one. */
     ergo_formula *binder; /* Its quantifier, while its statement is being read. */
     ergo_formula *rule;   /* The same afterwards, if it is an "all". */
     bool in_scope, hoistable;
+    bool is_rest;                            /* "everyone else" */
     const struct ergo_referent *class_owner; /* "the firm", of "all of the firm's vans". */
     uint32_t value; /* While it is being grounded: a thing's number plus one. */
 } ergo_referent;
@@ -47,6 +53,7 @@ typedef struct {
     ergo_referent *filler; /* NULL for such a word. */
     bool needed;           /* The frame with it does not imply the frame without it. */
     const char *shown;     /* The words before the filler. */
+
 } ergo_role;
 
 /* It makes no difference to what a frame names, but it can cast doubt on a proof. */
@@ -96,6 +103,8 @@ typedef struct {
     ergo_logic_place place;
     ergo_tense tense;
     bool supposed; /* It is in a condition. */
+    bool implied;  /* It only comes with an amount: the "paid" of "paid within a week". */
+    bool ruled;    /* A rule concludes it, so its roles may limit it: "may park on Sundays". */
     /* For putting it into words. */
     const char *auxiliary, *verb, *base, *amount, *stated; /* `stated` is the value, as written. */
 } ergo_logic_frame;
@@ -156,5 +165,9 @@ const ergo_role *ergo_frame_role(const ergo_logic_frame *frame, const char *name
 
 bool ergo_strings_has(const ergo_strings *strings, const char *text);
 bool ergo_strings_within(const ergo_strings *some, const ergo_strings *all);
+
+/* A role for a word that stands alone. It never takes the name of one that has a filler, as the
+ * "subject" of "subject teacher" would. */
+ergo_role ergo_word_role(ergo_arena *arena, const char *word, bool needed, const char *shown);
 
 #endif

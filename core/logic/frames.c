@@ -7,11 +7,11 @@
 #include "core/logic/noun_phrases.h"
 #include "core/logic/noun_predicates.h"
 #include "core/logic/places.h"
+#include "core/logic/requirements.h"
+#include "core/logic/synonyms.h"
 #include "core/logic/verb_phrases.h"
 
 enum { MAX_COMPLEMENTS = 8 };
-
-#define RECIPIENT "to whom"
 
 typedef struct {
     const ergo_chart_phrase *phrase;
@@ -29,40 +29,34 @@ typedef struct {
 
 static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting setting);
 
-static const char *usual_verb(ergo_reader *reader, const char *lemma)
+const ergo_formula *ergo_read_with_verb(ergo_reader *reader, const char *verb,
+                                        const ergo_chart_phrase *object, ergo_setting setting)
 {
-    const long rank = ergo_word_rank(lemma, ERGO_WORD_SAME_VERB);
-    ergo_listed_word word = {0};
-    for (long i = 0; rank % 2 && i <= rank; i++)
-        ergo_next_word(ERGO_WORD_SAME_VERB, &word);
-    return word.text ? ergo_arena_text(reader->arena, word.text, word.size) : lemma;
-}
-
-static void rename_role(ergo_logic_frame *frame, const char *from, const char *to)
-{
-    for (size_t i = 0; i < frame->n_roles; i++)
-        if (strcmp(frame->roles[i].name, from) == 0)
-            frame->roles[i].name = to;
+    const ergo_logic_frame frame = {verb,
+                                    ERGO_VERB,
+                                    ERGO_DOES,
+                                    {{"subject", setting.subject, true, ""}},
+                                    1,
+                                    .supposed = setting.condition,
+                                    .verb = verb,
+                                    .base = verb};
+    return fill(reader, (filling){.frame = frame, .complements = {{object, "object"}}, .count = 1},
+                setting);
 }
 
 static const ergo_formula *has(ergo_reader *reader, const ergo_chart_phrase *thing,
                                ergo_setting setting)
 {
-    const ergo_logic_frame frame = {
-        "have", ERGO_VERB,     ERGO_DOES,     {{"subject", setting.subject, true, ""}},
-        1,      .verb = "has", .base = "have"};
     const ergo_setting plain = {.condition = true, .subject = setting.subject};
-    if (thing->category != ERGO_NP)
-        return ergo_read_verb_phrase(reader, thing, plain, NULL);
-    return fill(reader, (filling){.frame = frame, .complements = {{thing, "object"}}, .count = 1},
-                plain);
+    return thing->category == ERGO_NP ? ergo_read_with_verb(reader, "have", thing, plain)
+                                      : ergo_read_verb_phrase(reader, thing, plain, NULL);
 }
 
 static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it,
                                           ergo_setting setting)
 {
     ergo_arena *arena = reader->arena;
-    const ergo_logic_frame frame = ergo_frame_measured(arena, it->frame);
+    const ergo_logic_frame frame = ergo_frame_measured(arena, it->frame, it->amounts[0]);
     const ergo_formula *all = ergo_read_threshold(reader, it->amounts[0], frame, setting);
     if (it->amounts[1]) {
         const ergo_formula *second = ergo_read_threshold(reader, it->amounts[1], frame, setting);
@@ -73,9 +67,13 @@ static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it
     /* Whoever returned it within a week returned it. What a rule grants for a week, it may not. */
     const bool happened =
         setting.modality == ERGO_DOES && !ergo_frame_is(&frame, "be") && !frame.amount &&
-        (it->frame.n_roles > 1 || it->passive) &&
-        (setting.condition || reader->asking || !(setting.general || setting.conditional));
-    return happened ? ergo_join(arena, ERGO_AND, ergo_atom(arena, &it->frame), all) : all;
+        (it->frame.n_roles > 1 || it->passive ||
+         ergo_word_within(it->amounts[0]->words, it->amounts[0]->count, "times")) &&
+        (reader->asking ? setting.episodic
+                        : setting.condition || !(setting.general || setting.conditional));
+    ergo_logic_frame plain = it->frame;
+    plain.implied = true;
+    return happened ? ergo_join(arena, ERGO_AND, ergo_atom(arena, &plain), all) : all;
 }
 
 static const ergo_formula *fill_role(ergo_reader *reader, ergo_referent *referent,
@@ -83,7 +81,12 @@ static const ergo_formula *fill_role(ergo_reader *reader, ergo_referent *referen
 {
     filling it = *(const filling *)context;
     it.role.filler = referent;
-    ergo_add_role(reader, &it.frame, it.role);
+    /* "the damage" was found to be "the damage to the wall", so "to the wall" is no more. */
+    const ergo_referent *before = it.frame.roles[it.frame.n_roles - 1].filler;
+    if (!(it.frame.n_roles > 1 && before && before->sort == ERGO_INDIVIDUAL &&
+          referent->sort == ERGO_INDIVIDUAL && ergo_strings_has(&before->words, it.role.name) &&
+          ergo_strings_has(&before->words, referent->head)))
+        ergo_add_role(reader, &it.frame, it.role);
     return fill(reader, it, setting);
 }
 
@@ -109,24 +112,6 @@ static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_set
     return ergo_join(reader->arena, ERGO_IMPLIES, at_all, fill(reader, it, setting));
 }
 
-/* What is given to someone, they get. */
-static void normalise(ergo_logic_frame *frame)
-{
-    if (frame->part != ERGO_VERB)
-        return;
-    if (ergo_word_is(frame->head, ERGO_WORD_LOCATES) && frame->n_roles > 1 &&
-        !ergo_frame_role(frame, "subject") && ergo_frame_role(frame, "in"))
-        frame->head = "be";
-    if (ergo_word_is(frame->head, ERGO_WORD_TAKES_TWO) && !ergo_frame_role(frame, RECIPIENT))
-        rename_role(frame, "to", RECIPIENT);
-    if (!ergo_word_is(frame->head, ERGO_WORD_GIVES) || !ergo_frame_role(frame, RECIPIENT) ||
-        ergo_frame_role(frame, "from"))
-        return;
-    frame->head = "get";
-    rename_role(frame, "subject", "from");
-    rename_role(frame, RECIPIENT, "subject");
-}
-
 static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting setting)
 {
     ergo_arena *arena = reader->arena;
@@ -139,14 +124,18 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
                    ? lacks
                    : ergo_join(arena, ERGO_AND, finish(reader, it, setting), lacks);
     }
-    normalise(&it.frame);
+    const bool denied = ergo_frame_normalise(&it.frame);
     ergo_settle_modality(reader, &it.frame, setting, it.order);
     setting.modality = it.frame.modality;
-    /* A rule that allows something on Sundays does not allow it outright. */
-    const bool ruled = !setting.condition && !reader->asking && !setting.negated && !setting.none &&
-                       (setting.modality || setting.general || setting.conditional);
-    for (size_t i = 1; ruled && i < it.frame.n_roles; i++)
-        it.frame.roles[i].needed |= strcmp(it.frame.roles[i].name, "subject") != 0;
+    it.frame.ruled = !setting.condition && !reader->asking && !setting.negated && !setting.none &&
+                     (setting.modality || setting.general || setting.conditional);
+
+    /* "The shop closes on Sundays" does not say that it closes now. */
+    for (size_t i = 1; i < it.frame.n_roles && !it.frame.tense && !it.frame.ruled &&
+                       ergo_is_factual(reader, setting);
+         i++)
+        it.frame.roles[i].needed |= ergo_role_says_when(&it.frame.roles[i]);
+    reader->failed |= denied && (it.order || it.amounts[0]);
     if (it.order)
         return it.amounts[0] ? ergo_reader_fail(reader)
                              : ergo_read_place(reader, it.order, setting, &it.frame);
@@ -158,18 +147,18 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
     if (ergo_frame_is(&it.frame, "need") && it.count == 2 &&
         it.complements[1].phrase->construction == ERGO_INFINITIVE && it.complements->role &&
         !it.passive && !reader->asking && !setting.condition && !setting.negated && !setting.none &&
-        !setting.modality && !ergo_is_joined(it.complements->phrase))
+        !setting.modality)
         return ergo_join(
             arena, ERGO_AND, ergo_atom(arena, &it.frame),
-            ergo_join(arena, ERGO_IMPLIES,
-                      ergo_read_may_or_does(reader, it.complements[1].phrase->parts[0], setting),
-                      has(reader, it.complements->phrase, setting)));
+            ergo_require(reader,
+                         ergo_read_may_or_does(reader, it.complements[1].phrase->parts[0], setting),
+                         has(reader, it.complements->phrase, setting)));
     ergo_place_by_verb(reader, &it.frame);
-    if (!ergo_frame_is(&it.frame, "lack"))
-        return ergo_property(reader, it.frame);
-    it.frame.head = it.frame.base = "have";
-    it.frame.verb = it.frame.auxiliary ? "have" : "has";
-    return ergo_not(arena, ergo_atom(arena, &it.frame));
+    const ergo_formula *timely = denied ? NULL : ergo_frame_timeliness(arena, &it.frame);
+    if (timely)
+        return timely;
+    const ergo_formula *said = ergo_property(reader, it.frame);
+    return denied ? ergo_not(arena, said) : said;
 }
 
 static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setting setting,
@@ -178,10 +167,19 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
     if (ergo_holds_word(phrase, ERGO_WORD_AT_ALL_TIMES))
         return setting.negated || setting.condition ? ergo_reader_fail(reader)
                                                     : fill(reader, it, setting);
-    const bool manner = phrase->category == ERGO_ADV && phrase->use &&
-                        !ergo_holds_word(phrase, ERGO_WORD_NOT_A_DETAIL) &&
-                        !ergo_starts_with(phrase, ERGO_WORD_PLAIN_ADVERB);
-    const bool detail = manner || ergo_starts_with(phrase, ERGO_WORD_INTENSIFIER) ||
+    if (ergo_lexeme_is(phrase->words, "here") && phrase->count == 1 &&
+        !ergo_frame_is(&it.frame, "be"))
+        return fill(reader, it, setting);
+    const bool manner =
+        phrase->category == ERGO_ADV && !ergo_holds_word(phrase, ERGO_WORD_NOT_A_DETAIL) &&
+        (it.frame.part == ERGO_VERB || !ergo_starts_with(phrase, ERGO_WORD_PLAIN_ADVERB));
+    /* What was done last week has been done. */
+    const bool dated = it.frame.tense == ERGO_OVER && it.frame.part == ERGO_VERB &&
+                       !ergo_word_is(it.frame.head, ERGO_WORD_STATE_VERB) &&
+                       (it.passive || setting.subject->person || setting.subject->named) &&
+                       !setting.subject->fixed && phrase->count <= 2 &&
+                       ergo_word_is(phrase->words->text, ERGO_WORD_OPENS_PAST_TIME);
+    const bool detail = manner || dated || ergo_starts_with(phrase, ERGO_WORD_INTENSIFIER) ||
                         ergo_lexeme_is(phrase->words, "this");
     const char *written = ergo_written(reader, phrase);
     const char *name = phrase->words->text;
@@ -195,8 +193,13 @@ static const ergo_formula *fill_opaque(ergo_reader *reader, filling it, ergo_set
                                        const char *word, const ergo_chart_phrase *phrase)
 {
     it.role = (ergo_role){ergo_arena_format(reader->arena, "%s doing", word), NULL, true, word};
-    ergo_referent *words = ergo_opaque_referent(reader, phrase);
+    ergo_referent *words = ergo_opaque_referent(reader, phrase, setting.subject);
     return words ? fill_role(reader, words, setting, &it) : ergo_true();
+}
+
+static bool is_rule_verb(const filling *it)
+{
+    return ergo_word_is(it->frame.head, ERGO_WORD_RULE_VERB);
 }
 
 static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, ergo_setting setting,
@@ -217,16 +220,20 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     }
     if (object->category != ERGO_NP)
         return fill_opaque(reader, it, setting, word, object);
-    if (reader->weekdays && ergo_word_is(word, ERGO_WORD_BEFORE_SLOT) &&
-        ergo_starts_with(object, ERGO_WORD_WEEKDAY) && !it.order) {
-        it.order = object;
+    if (!alone && ergo_lexeme_is(object->words, "us") && !object->words->capital &&
+        ergo_word_is(word, ERGO_WORD_BEFORE_IDLE_US))
         return fill(reader, it, setting);
-    }
+
     if (strcmp(word, "as") == 0 && it.count == 1 && ergo_word_is(it.frame.head, ERGO_WORD_IS_A)) {
         setting.auxiliary = NULL;
         return ergo_read_is_a(reader, object, setting, NULL);
     }
 
+    if (alone && strcmp(word, "on") == 0 && object->count == 2 &&
+        object->construction == ERGO_NP_DETERMINED && object->parts[1]->use &&
+        ergo_word_is(object->words[1].text, ERGO_WORD_BODY_OF_WORKERS))
+        return ergo_nominal_describe(reader, &(ergo_nominal){.head = object->parts[1]},
+                                     setting.subject, setting);
     it.role = (ergo_role){word, NULL, alone || !ergo_word_is(word, ERGO_WORD_ADDS_DETAIL), word};
     if (alone && strcmp(word, "with") == 0) {
         it.frame = (ergo_logic_frame){
@@ -237,6 +244,7 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
         it.role.name = "subject";
     }
     it.role.needed |= ergo_holds_word(object, ERGO_WORD_NOT_A_DETAIL);
+    setting.to_all = is_rule_verb(&it) && ergo_word_is(word, ERGO_WORD_BEFORE_RECIPIENT);
     /* "is there with no hat" denies the hat, not the being there. */
     if (strcmp(word, "with") == 0 && !alone && ergo_starts_with(object, ERGO_WORD_NONE))
         return ergo_reader_fail(reader);
@@ -248,6 +256,13 @@ static const ergo_formula *fill_with(ergo_reader *reader, const ergo_chart_phras
                                      ergo_setting setting, const void *context)
 {
     filling it = *(const filling *)context;
+    /* The "one" of "gets one" stands for a noun. */
+    if (phrase->count == 1 && ergo_lexeme_is(phrase->words, "one") &&
+        !ergo_frame_is(&it.frame, "be")) {
+        it.role = (ergo_role){"object", NULL, true, ""};
+        ergo_referent *kind = ergo_last_kind(reader);
+        return kind ? fill_role(reader, kind, setting, &it) : ergo_true();
+    }
     const ergo_chart_phrase **held = phrase->category == ERGO_ORDER      ? &it.order
                                      : phrase->construction == ERGO_ONLY ? &it.only
                                      : phrase->category == ERGO_AMOUNT ||
@@ -262,6 +277,11 @@ static const ergo_formula *fill_with(ergo_reader *reader, const ergo_chart_phras
     }
     if (ergo_is_joined(phrase))
         return ergo_read_joined(reader, phrase, setting, fill_with, context);
+    if (phrase->construction == ERGO_DENY) {
+        setting.negated = setting.general = true;
+        reader->failed |= setting.modality == ERGO_MUST;
+        return ergo_not(reader->arena, fill_with(reader, phrase->parts[0], setting, context));
+    }
     if (phrase->construction == ERGO_INFINITIVE)
         return fill_opaque(reader, it, setting, "to", phrase->parts[0]);
     if (phrase->construction == ERGO_PAIR)
@@ -284,6 +304,8 @@ static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting se
                           ergo_frame_is(&it.frame, "have") ||
                               ergo_holds_word(next.phrase, ERGO_WORD_NOT_A_DETAIL),
                           ""};
+    setting.to_all = is_rule_verb(&it) && (strcmp(next.role, ERGO_RECIPIENT) == 0 ||
+                                           !ergo_word_is(it.frame.head, ERGO_WORD_OF_SOME_OBJECT));
     return ergo_read_noun_phrase(reader, next.phrase, ERGO_AS_OBJECT, setting,
                                  (ergo_scope){fill_role, &it});
 }
@@ -305,7 +327,7 @@ static void start_verb(ergo_reader *reader, const ergo_chart_phrase *phrase, erg
     frame->base = verb->use->lemma;
     if (!reader->asking && !ergo_strings_has(&reader->verbs, frame->base))
         ERGO_PUSH(reader->arena, &reader->verbs, frame->base);
-    frame->head = usual_verb(reader, frame->base);
+    frame->head = ergo_usual_verb(reader->arena, frame->base);
     frame->verb = verb->words->text;
     it->passive = setting.after_be && !(verb->form & ERGO_FORM_ING);
     if (!frame->tense && setting.after_be && !it->passive)
@@ -322,10 +344,10 @@ static void start_verb(ergo_reader *reader, const ergo_chart_phrase *phrase, erg
     const ergo_chart_phrase *first = phrase->parts[1], *second = phrase->parts[2];
     if (it->passive && first) {
         reader->failed |= second || !(verb->form & ERGO_FORM_TAKES_TWO);
-        frame->roles[0].name = RECIPIENT;
+        frame->roles[0].name = ERGO_RECIPIENT;
     }
     add_complement(reader, it, phrase->parts[3], NULL);
-    add_complement(reader, it, first, second ? RECIPIENT : "object");
+    add_complement(reader, it, first, second ? ERGO_RECIPIENT : "object");
     add_complement(reader, it, second, "object");
 }
 
@@ -363,17 +385,18 @@ const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_chart_phrase
     start(reader, phrase, setting, &it);
     /* What "stays open" or "comes on" is open, or on. */
     const ergo_chart_phrase *state =
-        it.count == 1 && !it.passive && ergo_word_is(it.frame.head, ERGO_WORD_BECOMES)
+        it.count == 1 && (!it.passive || ergo_word_is(it.frame.head, ERGO_WORD_SWITCHES)) &&
+                ergo_word_is(it.frame.head, ERGO_WORD_BECOMES)
             ? it.complements->phrase
             : NULL;
     if (state && !gap && state->count == 1 &&
         (state->category == ERGO_LISTED
-             ? ergo_starts_with(state, ERGO_WORD_COMPLEMENTARY) &&
-                   (ergo_frame_is(&it.frame, "come") || ergo_frame_is(&it.frame, "turn") ||
-                    ergo_frame_is(&it.frame, "stay"))
-             : state->category == ERGO_ADJ && !setting.negated &&
-                   !ergo_frame_is(&it.frame, "come"))) {
-        setting.auxiliary = NULL;
+             ? ergo_starts_with(state, ERGO_WORD_ON_OR_OFF) && !ergo_frame_is(&it.frame, "get")
+             : (state->category == ERGO_ADJ || state->category == ERGO_V) &&
+                   !ergo_frame_is(&it.frame, "come") &&
+                   (!setting.negated || ergo_frame_is(&it.frame, "arrive")))) {
+        setting.after_be = state->category == ERGO_V;
+        setting.auxiliary = setting.after_be ? "is" : NULL;
         return ergo_read_frame(reader, state, setting, NULL);
     }
     add_complement(reader, &it, setting.fronted, NULL);

@@ -9,4 +9,8 @@
 const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                     ergo_setting setting, ergo_referent *gap);
 
+/* That the setting's subject does `verb` to the object. */
+const ergo_formula *ergo_read_with_verb(ergo_reader *reader, const char *verb,
+                                        const ergo_chart_phrase *object, ergo_setting setting);
+
 #endif

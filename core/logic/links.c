@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/english/lexicon.h"
+#include "core/logic/synonyms.h"
 
 enum { SENSES = 3 };
 
@@ -22,18 +23,22 @@ static bool thing_covers(const ergo_world *world, uint32_t general, uint32_t spe
         return false;
     const bool same_words = wide->words.count == narrow->words.count;
     if (any_kind)
-        return same_words || !narrow->exact;
+        return same_words || !narrow->exact ||
+               (wide->exact && ergo_word_is(wide->head, ERGO_WORD_NOT_A_DETAIL));
     /* "has paid a fee", "the fee" and "her fee" are one deed. */
     const bool own = (g->owner == ERGO_NONE || g->owner == subject) &&
                      (s->owner == ERGO_NONE || s->owner == subject);
-    return same_words && own && wide->definite && general != subject;
+    return same_words && own && wide->definite && general != subject &&
+           !(narrow->sort == ERGO_KIND && narrow->one_each);
 }
 
+/* A rule that allows something on Sundays does not allow it outright. But a ban on it is a ban on
+ * Sundays too. */
 static bool may_drop(const ergo_proposition *general, const ergo_filled_role *role)
 {
-    return !role->needed ||
+    return (!role->needed && (!role->limits || general->forbidden)) ||
            (strcmp(role->name, "subject") == 0 && ergo_proposition_role(general, "object") &&
-            !general->frame->modality && !general->frame->unit);
+            (!general->frame->modality || general->forbidden));
 }
 
 /* Whether `specific` implies `general`. If `loose` is not NULL, one role may differ if it holds a
@@ -41,11 +46,15 @@ static bool may_drop(const ergo_proposition *general, const ergo_filled_role *ro
 static bool covers(const ergo_world *world, const ergo_proposition *general,
                    const ergo_proposition *specific, size_t *loose)
 {
+    /* Whoever lives or is kept in a place is in it. */
+    const bool located =
+        ergo_frame_is(general->frame, "be") && !ergo_frame_is(specific->frame, "be");
     if (general->frame->n_roles > specific->frame->n_roles)
         return false;
     for (size_t i = 0; i < general->frame->n_roles; i++) {
         const ergo_filled_role *wanted = &general->roles[i];
-        const ergo_filled_role *role = ergo_proposition_role(specific, wanted->name);
+        const ergo_filled_role *role =
+            !i && located ? specific->roles : ergo_proposition_role(specific, wanted->name);
         if (role && thing_covers(world, wanted->thing, role->thing, specific->roles->thing))
             continue;
         if (!role || !loose || *loose || !i || wanted->thing == ERGO_NONE ||
@@ -55,7 +64,7 @@ static bool covers(const ergo_world *world, const ergo_proposition *general,
             return false;
         *loose = i;
     }
-    for (size_t i = 0; i < specific->frame->n_roles; i++)
+    for (size_t i = located; i < specific->frame->n_roles; i++)
         if (!ergo_proposition_role(general, specific->roles[i].name) &&
             !may_drop(general, &specific->roles[i]))
             return false;
@@ -71,12 +80,43 @@ static void assert_either(ergo_world *world, const ergo_ground *left, uint32_t r
         origin, 0);
 }
 
+/* "worked a day shift" and "worked a night shift": a reader may take each to rule out the other. */
+static bool are_alternatives(const ergo_world *world, const ergo_proposition *a,
+                             const ergo_proposition *b)
+{
+    size_t differences = 0;
+    for (size_t i = 0; i < a->frame->n_roles; i++) {
+        const ergo_filled_role *role = ergo_proposition_role(b, a->roles[i].name);
+        if (!role)
+            return false;
+        const uint32_t x = a->roles[i].thing, y = role->thing;
+        if (x == y)
+            continue;
+        if (!i || x == ERGO_NONE || y == ERGO_NONE || world->things.items[x].depth ||
+            world->things.items[y].depth)
+            return false;
+        const ergo_referent *one = world->things.items[x].referent,
+                            *other = world->things.items[y].referent;
+        if (ergo_strings_within(&other->words, &one->words) ||
+            (ergo_strings_within(&one->words, &other->words) &&
+             !ergo_strings_has(&other->words, "not")) ||
+            (strcmp(role->name, "object") == 0 && strcmp(one->head, other->head) != 0) ||
+            (one->named && strcmp(role->name, "in") == 0))
+            return false;
+        differences++;
+    }
+    return differences == 1 && a->frame->supposed != b->frame->supposed && !a->frame->modality;
+}
+
 /* Whoever owns Rex, if Rex is a dog, owns a dog. */
 static void link_detail(ergo_world *world, uint32_t general, uint32_t specific, ergo_origin origin)
 {
     const ergo_proposition g = world->propositions.items[general];
     const ergo_proposition s = world->propositions.items[specific];
     size_t loose = 0;
+    if (g.head == s.head && are_alternatives(world, &g, &s))
+        assert_either(world, ergo_ground_literal(world, specific, true), general, true,
+                      ERGO_FROM_GENEROSITY);
     if (!covers(world, &g, &s, &loose))
         return;
     const ergo_ground *fails = ergo_ground_literal(world, specific, true);
@@ -109,32 +149,29 @@ static void merge_quantities(ergo_world *world)
     }
 }
 
-static bool is_pair(const char *a, const char *b, ergo_word_class pairs)
-{
-    const long first = ergo_word_rank(a, pairs), second = ergo_word_rank(b, pairs);
-    return first % 2 && second == first + 1;
-}
-
 static bool is_state(const ergo_logic_frame *frame)
 {
     return frame->part == ERGO_ADJECTIVE ||
            (frame->part == ERGO_VERB && strcmp(frame->roles->name, "object") == 0);
 }
 
-typedef enum { UNRELATED, CONTRARY, COMPLEMENTARY } opposition;
+typedef enum { UNRELATED, PERHAPS_CONTRARY, CONTRARY, COMPLEMENTARY } opposition;
 
 static opposition oppose(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     if (a->modality || b->modality || a->unit || b->unit || a->place.placing || b->place.placing)
         return UNRELATED;
-    if (is_pair(a->head, b->head, ERGO_WORD_CONTRARY))
+    if (ergo_words_pair(a->head, b->head, ERGO_WORD_CONTRARY))
         return CONTRARY;
     if (!is_state(a) || !is_state(b))
-        return UNRELATED;
+        return a->part == ERGO_VERB && b->part == ERGO_VERB &&
+                       ergo_wordnet_relates(a->head, ERGO_VERB, ERGO_ANTONYM, b->head, ERGO_VERB, 1)
+                   ? PERHAPS_CONTRARY
+                   : UNRELATED;
     const size_t size = strlen(a->verb);
     const bool un = size > 4 && strlen(b->verb) == size + 2 && strcmp(b->verb + 2, a->verb) == 0 &&
                     (strncmp(b->verb, "un", 2) == 0 || strncmp(b->verb, "in", 2) == 0);
-    if (is_pair(a->verb, b->verb, ERGO_WORD_COMPLEMENTARY) ||
+    if (ergo_words_pair(a->verb, b->verb, ERGO_WORD_COMPLEMENTARY) ||
         (un && *b->verb == 'u' && strcmp(a->verb + size - 2, "ed") == 0))
         return COMPLEMENTARY;
     if (strcmp(a->verb, b->verb) >= 0 && !un)
@@ -149,9 +186,11 @@ static void link_opposites(ergo_world *world, uint32_t a, uint32_t b, opposition
     const ergo_proposition *all = world->propositions.items;
     if (!covers(world, &all[a], &all[b], NULL) || !covers(world, &all[b], &all[a], NULL))
         return;
-    assert_either(world, ergo_ground_literal(world, a, true), b, true, ERGO_FROM_WORDING);
-    assert_either(world, ergo_ground_literal(world, a, false), b, false,
-                  how == COMPLEMENTARY ? ERGO_FROM_WORDING : ERGO_FROM_GENEROSITY);
+    assert_either(world, ergo_ground_literal(world, a, true), b, true,
+                  how == PERHAPS_CONTRARY ? ERGO_FROM_GENEROSITY : ERGO_FROM_WORDING);
+    if (how != PERHAPS_CONTRARY)
+        assert_either(world, ergo_ground_literal(world, a, false), b, false,
+                      how == COMPLEMENTARY ? ERGO_FROM_WORDING : ERGO_FROM_GENEROSITY);
 }
 
 /* Whether the frames differ only in going from "must" towards "may". */
@@ -171,17 +210,34 @@ static bool may_be_kind_of(const ergo_logic_frame *a, const ergo_logic_frame *b)
            (ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_SYNONYM, b->head, ERGO_NOUN, SENSES) ||
             ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_KIND_OF, b->head, ERGO_NOUN, SENSES));
 }
+static bool is_same_kind_of_frame(const ergo_logic_frame *a, const ergo_logic_frame *b)
+{
+    return a->modality == b->modality && (a->part == ERGO_NOUN) == (b->part == ERGO_NOUN) &&
+           !a->unit && !b->unit && !a->place.placing && !b->place.placing &&
+           strcmp(a->head, b->head) != 0;
+}
+
+/* By the lexicon, or because the two share their commonest sense. */
+static bool word_implies(const ergo_logic_frame *a, const ergo_logic_frame *b)
+{
+    return is_same_kind_of_frame(a, b) &&
+           (ergo_words_pair(a->head, b->head, ERGO_WORD_IMPLIES_WORD) ||
+            (a->part == b->part && a->part != ERGO_NOUN &&
+             ergo_wordnet_relates(a->head, a->part, ERGO_SYNONYM, b->head, b->part, 1)));
+}
+
 /* Link every proposition of one head to every one of another, or of the same. */
 static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32s *second,
                        const ergo_strings *done)
 {
     const ergo_logic_frame *a = world->propositions.items[*first->items].frame;
     const ergo_logic_frame *b = world->propositions.items[*second->items].frame;
-    const bool granted = first != second && may_be_kind_of(a, b);
-    const bool implies =
-        granted || (first == second && !a->unit && !a->place.placing) || is_weaker_mode(a, b);
-    const bool by_obedience =
-        first != second && !granted && (a->modality == ERGO_DOES || b->modality == ERGO_DOES);
+    const bool worded = word_implies(a, b);
+    const bool granted = first != second && !worded && (may_be_kind_of(a, b) || word_implies(b, a));
+    const bool implies = worded || granted || (first == second && !a->unit && !a->place.placing) ||
+                         is_weaker_mode(a, b);
+    const bool by_obedience = first != second && !granted && !worded &&
+                              (a->modality == ERGO_DOES || b->modality == ERGO_DOES);
     if (implies && by_obedience && !ergo_strings_has(done, a->head))
         return;
     const opposition how = implies || first == second ? UNRELATED : oppose(a, b);
@@ -198,8 +254,34 @@ static void link_heads(ergo_world *world, const ergo_u32s *first, const ergo_u32
         }
 }
 
+/* "has a clean record" and "her record is clean". */
+static void link_belongings(ergo_world *world)
+{
+    for (uint32_t i = 0, count = (uint32_t)world->propositions.count; i < count; i++) {
+        const ergo_proposition it = world->propositions.items[i];
+        if (!ergo_frame_is(it.frame, "have") || it.frame->n_roles != 2 || it.frame->modality ||
+            it.frame->unit || it.roles[1].thing == ERGO_NONE ||
+            strcmp(it.roles[1].name, "object") != 0)
+            continue;
+        ergo_referent *kind = world->things.items[it.roles[1].thing].referent;
+        for (uint32_t t = 0; kind->sort == ERGO_KIND && t < world->things.count; t++) {
+            const ergo_thing own = world->things.items[t];
+            if (own.owner != it.roles->thing || own.referent->words.count >= kind->words.count ||
+                strcmp(own.referent->head, kind->head) != 0 ||
+                !ergo_strings_within(&own.referent->words, &kind->words))
+                continue;
+            for (int denied = 0; denied < 2; denied++)
+                assert_either(world,
+                              ergo_world_ground_as(world, kind->description, denied, kind, t), i,
+                              !denied, ERGO_FROM_WORDING);
+        }
+    }
+}
+
 void ergo_world_link(ergo_world *world, const ergo_strings *done)
 {
+    if (!world->too_large)
+        link_belongings(world);
     const size_t n_heads = ergo_names_count(&world->heads);
     ergo_u32s *by_head = ERGO_NEW(world->arena, ergo_u32s, n_heads);
     for (uint32_t i = 0; by_head && !world->too_large && i < world->propositions.count; i++)

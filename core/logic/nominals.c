@@ -44,7 +44,15 @@ ergo_nominal ergo_nominal_of(ergo_reader *reader, const ergo_chart_phrase *nbar)
         add_phrase(reader, nominal.modifiers, &nominal.n_modifiers, modifier);
     }
     nominal.head = nbar;
-    /* A "member of staff" and a "staff member" are staff. */
+    /* A "member of the night staff" and a "staff member" are staff. */
+    const ergo_chart_phrase *whole =
+        nominal.of && nominal.of->construction <= ERGO_NP_DETERMINED && !ergo_is_joined(nominal.of)
+            ? nominal.of->parts[nominal.of->parts[1] != NULL]
+            : NULL;
+    if (whole && whole->category <= ERGO_NOMINAL && !nominal.n_modifiers && !nominal.n_posts &&
+        strcmp(nbar->use->lemma, "member") == 0 &&
+        ergo_word_is(whole->words[whole->count - 1].text, ERGO_WORD_PLURAL_ALSO))
+        return ergo_nominal_of(reader, whole);
     const ergo_chart_phrase *group = nominal.of ? nominal.of->parts[0]
                                      : nominal.n_modifiers
                                          ? nominal.modifiers[nominal.n_modifiers - 1]
@@ -71,7 +79,8 @@ void ergo_add_content(ergo_reader *reader, const ergo_chart_phrase *phrase, ergo
         const bool idle = (ergo_word_is(word->text, ERGO_WORD_ARTICLE) && !word->capital) ||
                           ergo_word_is(word->text, ERGO_WORD_POSSESSIVE) ||
                           ergo_word_is(word->text, ERGO_WORD_BE_ONE) ||
-                          ergo_word_is(word->text, ERGO_WORD_BE_MANY) || ergo_lexeme_is(word, "of");
+                          ergo_word_is(word->text, ERGO_WORD_BE_MANY) ||
+                          ergo_lexeme_is(word, "of") || ergo_lexeme_is(word, "own");
         const ergo_word_use *noun = ergo_use_as(word, ERGO_NOUN);
         if (!idle)
             add_word(reader, draft,
@@ -108,23 +117,45 @@ ergo_referent ergo_nominal_draft(ergo_reader *reader, const ergo_nominal *nomina
         add_word(reader, &draft, draft.head);
     for (size_t i = 0; i < nominal->n_modifiers; i++)
         ergo_add_content(reader, nominal->modifiers[i], &draft);
+    /* "the lid of Ann's bin" is a lid, as "the lid on it" is. */
+    const bool whose =
+        nominal->of && (ergo_starts_with(nominal->of, ERGO_WORD_DEFINITE) ||
+                        nominal->of->construction == ERGO_NP_OWNED || nominal->of->words->capital);
+    const size_t n_own = draft.words.count;
     if (nominal->of)
         ergo_add_content(reader, nominal->of, &draft);
-    draft.n_own_words = draft.words.count;
+    for (size_t i = 0; i < nominal->n_modifiers && ergo_word_is(noun, ERGO_WORD_FOR_A_PURPOSE);
+         i++) {
+        const ergo_word_use *verb = ergo_use_as(nominal->modifiers[i]->words, ERGO_VERB);
+        draft.exact |=
+            verb && verb->form & ERGO_FORM_ING && !ergo_strings_has(&reader->verbs, verb->lemma);
+    }
+    draft.n_own_words = whose ? n_own : draft.words.count;
     for (size_t i = 0; i < nominal->n_posts; i++)
         ergo_add_content(reader, nominal->posts[i], &draft);
     return draft;
 }
 
-ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_chart_phrase *phrase)
+ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                    ergo_referent *subject)
 {
     ergo_referent draft = {ERGO_KIND, "", .shown = ergo_written(reader, phrase),
                            .description = ergo_true()};
-    if (!is_plain(phrase) && !ergo_holds_word(phrase, ERGO_WORD_POSSESSIVE))
-        reader->partial = true;
-    if (ergo_holds_word(phrase, ERGO_WORD_AND_OR))
-        ergo_reader_fail(reader);
-    ergo_add_content(reader, phrase, &draft);
+    /* "for refuelling it" is "for refuelling the van". */
+    const ergo_chart_phrase last = {.words = &phrase->words[phrase->count - 1], .count = 1};
+    ergo_chart_phrase words = *phrase;
+    const bool failed = reader->failed;
+    const ergo_referent *it = ergo_lexeme_is(last.words, "it") && subject
+                                  ? ergo_pronoun_resolve(reader, &last, ERGO_AS_OBJECT,
+                                                         (ergo_setting){.subject = subject})
+                                  : NULL;
+    reader->failed = failed;
+    words.count -= it && it->sort == ERGO_INDIVIDUAL;
+    reader->partial |= !is_plain(&words) && !ergo_holds_word(&words, ERGO_WORD_POSSESSIVE);
+    reader->failed |= ergo_holds_word(&words, ERGO_WORD_AND_OR);
+    ergo_add_content(reader, &words, &draft);
+    for (size_t i = 0; it && words.count < phrase->count && i < it->words.count; i++)
+        add_word(reader, &draft, it->words.items[(i + 1) % it->words.count]);
     ergo_chars all = {0};
     for (size_t i = 0; i < draft.words.count; i++) {
         ergo_chars_put(reader->arena, &all, i ? " " : "");
@@ -208,7 +239,7 @@ const ergo_formula *ergo_nominal_describe(ergo_reader *reader, const ergo_nomina
                              setting.modality,
                              {{"object", referent, true, ""}},
                              1,
-                             .tense = setting.tense,
+                             .tense = setting.lasts ? ERGO_PRESENT : setting.tense,
                              .supposed = setting.condition,
                              .auxiliary = setting.auxiliary};
     const bool letter = nominal->head && !nominal->head->words->text[1];
@@ -226,8 +257,11 @@ const ergo_formula *ergo_nominal_describe(ergo_reader *reader, const ergo_nomina
     setting.after_be = false;
     setting.tense = ERGO_PRESENT;
     setting.auxiliary = NULL;
-    for (size_t i = nominal->n_posts; i--;)
+    for (size_t i = nominal->n_posts; i--;) {
         all = ergo_join(arena, ERGO_AND, all,
                         ergo_read_verb_phrase(reader, nominal->posts[i], setting, NULL));
+        if (setting.condition && nominal->posts[i]->form & ERGO_FORM_FINITE)
+            ergo_keep_antecedent(reader, nominal->posts[i], setting);
+    }
     return all;
 }

@@ -27,8 +27,10 @@ const ergo_formula *ergo_nominal_describe(ergo_reader *reader, const ergo_nomina
 /* Add the lemmas of the words that carry meaning. */
 void ergo_add_content(ergo_reader *reader, const ergo_chart_phrase *phrase, ergo_referent *draft);
 
-/* A kind that stands for a phrase's very words, such as "to leave early". */
-ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_chart_phrase *phrase);
+/* A kind that stands for a phrase's very words, such as "to leave early". `subject`, which may be
+ * NULL, is that of the clause. */
+ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                    ergo_referent *subject);
 
 /* An adjective or a noun said of something, with "non-" read as a denial. */
 const ergo_formula *ergo_property(ergo_reader *reader, ergo_logic_frame frame);

@@ -6,6 +6,7 @@
 #include "core/logic/descriptions.h"
 #include "core/logic/noun_predicates.h"
 #include "core/logic/quantifiers.h"
+#include "core/logic/uses.h"
 #include "core/logic/verb_phrases.h"
 
 typedef struct {
@@ -19,6 +20,11 @@ static const ergo_formula *apply(ergo_reader *reader, ergo_referent *referent, e
     if (!referent || !ergo_reader_step(reader))
         return ergo_reader_fail(reader);
     ergo_referent_mention(reader, referent, task->position == ERGO_AS_SUBJECT);
+    if (task->position != ERGO_AS_OWNER && !reader->arena->failed) {
+        ergo_passage_mention *mention = &reader->mentions.items[reader->mentions.count - 1];
+        mention->agent = mention->subject && setting.transitive;
+        mention->verb = setting.verb;
+    }
     return task->scope.read(reader, referent, setting, task->scope.context);
 }
 
@@ -27,6 +33,10 @@ static const ergo_formula *read_kind(ergo_reader *reader, const ergo_description
 {
     ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
     draft.sort = ERGO_KIND;
+    draft.supposed = setting.condition;
+    draft.one_each = setting.general && !setting.conditional && !setting.condition &&
+                     !setting.modal && setting.subject && setting.subject->sort == ERGO_VARIABLE &&
+                     setting.may_be_past;
     draft.hoistable = !reader->asking && (setting.condition || setting.conditional);
     draft.exact |= np->determiner && ergo_starts_with(np->determiner, ERGO_WORD_NOT_A_DETAIL) &&
                    ergo_quantity_word_of(np->determiner) != ERGO_NO;
@@ -61,14 +71,33 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
 
     const bool any_is_all = how == ERGO_ANY && !setting.negated && !setting.none &&
                             !setting.condition && !reader->inverted;
-    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || setting.exception)
-        return quantify(reader, np, any_is_all ? ERGO_EVERY : how, setting, task);
-    if (how == ERGO_ONE && ergo_is_factual(reader, setting))
+    const bool ruled =
+        setting.to_all && !setting.condition && !setting.negated && !setting.none &&
+        !reader->asking && !setting.episodic && np->nominal.head &&
+        (how == ERGO_GENERIC
+             ? np->nominal.n_posts || (np->nominal.head->form & ERGO_FORM_PLURAL &&
+                                       ergo_wordnet_is_person(np->nominal.head->use->lemma))
+             : how == ERGO_ONE && np->nominal.n_posts &&
+                   ergo_word_within(np->whole->words, np->whole->count, "who"));
+    setting.to_all = false;
+    if (setting.exception && how == ERGO_ANY && !any_is_all)
+        return quantify(reader, np, ERGO_AT_LEAST_ONE, setting, task);
+    if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || ruled || setting.exception)
+        return quantify(reader, np, any_is_all || ruled ? ERGO_EVERY : how, setting, task);
+    /* "May Kim drive a forklift?", where rules are about all forklifts, is about any one. */
+    bool ruled_on = false;
+    ERGO_EACH (earlier, reader->cases)
+        ruled_on |= reader->asking && setting.modality == ERGO_MAY && np->nominal.head &&
+                    earlier->subject && !earlier->subject->person &&
+                    strcmp(earlier->subject->head, np->nominal.head->use->lemma) == 0;
+    if (how == ERGO_ONE && (ruled_on || ergo_is_factual(reader, setting)))
         return apply(reader, ergo_individual_of(reader, np, setting, true), setting, task);
     if (np->nominal.n_posts && how == ERGO_GENERIC && !setting.condition && !setting.negated &&
         !reader->asking && !setting.episodic)
         return quantify(reader, np, ERGO_SOME_OR_ALL, setting, task);
-    if (np->nominal.n_posts)
+    if (np->nominal.n_posts ||
+        (np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_THE_REST) &&
+         (how == ERGO_NO || setting.negated)))
         return quantify(reader, np, how == ERGO_NO ? ERGO_NO : ERGO_AT_LEAST_ONE, setting, task);
     reader->partial |= np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_VAGUE_SHARE);
     reader->failed |= np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_VAGUE_SHARE) &&
@@ -84,8 +113,12 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
 static bool is_taken_up_later(const ergo_reader *reader, const ergo_description *np)
 {
     const char *noun = np->nominal.head ? np->nominal.head->words->text : "";
-    return strcasestr(reader->later, ergo_arena_format(reader->arena, "the %s", noun)) ||
-           strcasestr(reader->later, ergo_arena_format(reader->arena, "this %s", noun));
+    for (int i = 0; i < 2 && !ergo_holds_word(np->whole, ERGO_WORD_RELATIVE); i++)
+        if (ergo_text_has_word(reader->later,
+                               ergo_arena_format(reader->arena, "%s %s", i ? "this" : "the", noun),
+                               true))
+            return true;
+    return false;
 }
 
 static const ergo_formula *read_subject(ergo_reader *reader, const ergo_description *np,
@@ -96,7 +129,13 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_descript
     const bool of_anyone = !np->nominal.head && how == ERGO_AT_LEAST_ONE &&
                            !ergo_lexeme_is(np->determiner->words, "some") && !setting.episodic &&
                            !setting.condition && !reader->asking;
-    how = of_anyone ? ERGO_SOME_OR_ALL : how;
+    how = !of_anyone                              ? how
+          : np->nominal.n_posts && reader->always ? ERGO_GENERIC
+                                                  : ERGO_SOME_OR_ALL;
+    if (reader->same_subject && np->nominal.head && !np->nominal.n_posts &&
+        (how == ERGO_ONE || how == ERGO_GENERIC) &&
+        strcmp(np->nominal.head->use->lemma, reader->same_subject->head) == 0)
+        return apply(reader, reader->same_subject, setting, task);
     if (how != ERGO_ONE && how != ERGO_GENERIC && how != ERGO_ANY)
         return quantify(reader, np, how, setting, task);
     /* In "If a cheese is soft, a cheese is mild" the two are meant as one. */
@@ -107,7 +146,8 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_descript
             (setting.condition || setting.conditional) &&
             strcasecmp(earlier->referent->shown, ergo_written(reader, np->whole)) == 0;
     }
-    if (setting.condition || (how == ERGO_ANY && reader->inverted))
+    if (setting.condition || (how == ERGO_ANY && reader->inverted) ||
+        (how == ERGO_ONE && reader->asking && setting.episodic && !reader->inverted))
         return quantify(reader, np, ERGO_AT_LEAST_ONE, setting, task);
     /* "May a child vote?" asks about any one child. */
     if (reader->inverted) {
@@ -150,6 +190,15 @@ static bool is_role_of_someone(ergo_reader *reader, const ergo_description *np,
            !ergo_referent_find(reader, &draft);
 }
 
+/* "The goods sent in June", after a rule about "the goods". */
+static bool is_known_group(const ergo_reader *reader, const ergo_chart_phrase *head)
+{
+    ERGO_EACH (it, reader->individuals)
+        if ((*it)->of_rule && strcmp((*it)->head, head->use->lemma) == 0)
+            return true;
+    return false;
+}
+
 static const ergo_formula *read_described(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_setting setting, const noun_task *task)
 {
@@ -171,8 +220,11 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_chart_
         reader->partial = true;
         return read_described(reader, name, setting, task);
     }
-    const bool other = head && np.nominal.n_modifiers &&
-                       ergo_starts_with(np.nominal.modifiers[0], ERGO_WORD_THE_REST);
+    const bool other = head && ergo_means_the_rest(reader, &np.nominal);
+    if (!head && phrase->count == 1 && ergo_lexeme_is(phrase->words, "none") && !subject) {
+        setting.negated = setting.general = true;
+        return ergo_not(reader->arena, apply(reader, ergo_last_kind(reader), setting, task));
+    }
     /* A lone "all", "some" or "those" is of things that it does not name. */
     if (reader->failed ||
         (!head && phrase->count == 1 && ergo_starts_with(phrase, ERGO_WORD_DETERMINER)))
@@ -187,10 +239,12 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_chart_
                    ? apply(reader, ergo_individual_of(reader, &np, setting, false), setting, task)
                    : read_kind(reader, &np, setting, task);
     }
-    if (ergo_is_name(&np) && np.nominal.n_posts)
+    if ((ergo_is_name(&np) && np.nominal.n_posts) ||
+        (phrase->count == 2 && ergo_lexeme_is(phrase->words, "that") && phrase->words[1].capital))
         return ergo_reader_fail(reader);
     if (ergo_is_definite(&np) && plural && subject &&
-        (np.nominal.n_posts || setting.exception || other) && !setting.condition)
+        ((np.nominal.n_posts && !is_known_group(reader, head)) || setting.exception || other) &&
+        !setting.condition)
         return quantify(reader, &np, ERGO_EVERY, setting, task);
     if (ergo_is_name(&np) || ergo_is_definite(&np) ||
         (!quantified && !plural && task->position != ERGO_AS_OBJECT && !np.nominal.n_posts &&
@@ -295,6 +349,10 @@ static const ergo_formula *read_any(ergo_reader *reader, const ergo_chart_phrase
         setting.general = setting.negated = true;
         return ergo_not(reader->arena, read_any(reader, phrase->parts[0], setting, task));
     }
+    if (phrase->count == 1 && ergo_lexeme_is(phrase->words, "one"))
+        return task->position == ERGO_AS_OBJECT
+                   ? apply(reader, ergo_last_kind(reader), setting, task)
+                   : ergo_reader_fail(reader);
     if (phrase->construction == ERGO_NP_PRONOUN) {
         reader->failed |= setting.exception != NULL;
         return apply(reader, ergo_pronoun_resolve(reader, phrase, task->position, setting), setting,

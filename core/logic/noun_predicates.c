@@ -8,7 +8,7 @@ static const ergo_formula *is_same(ergo_reader *reader, ergo_referent *referent,
                                    ergo_setting setting, const void *context)
 {
     (void)context;
-    reader->partial = true;
+    reader->partial |= setting.condition;
     return ergo_atom(reader->arena, &(ergo_logic_frame){ERGO_SAME_AS,
                                                         ERGO_VERB,
                                                         ERGO_DOES,
@@ -26,11 +26,21 @@ static bool is_described(const ergo_chart_phrase *phrase)
            phrase->construction == ERGO_NP_WHOEVER || phrase->construction == ERGO_NP_OWNED;
 }
 
+/* Not "The wine is French". */
+static bool is_proper(const ergo_description *np)
+{
+    return np->nominal.n_modifiers ||
+           !ergo_wordnet_has(np->nominal.head->words->text, ERGO_ADJECTIVE);
+}
+
 const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                    ergo_setting setting, const void *context)
 {
-    /* "The desserts are cake and fruit" lists them. */
     const ergo_referent *subject = setting.subject;
+    /* "The only ones allowed in are pilots and engineers" lists cases. */
+    if (subject->sort == ERGO_VARIABLE && strncasecmp(subject->shown, "the only ", 9) == 0)
+        context = phrase;
+    /* "The desserts are cake and fruit" lists them. */
     if (ergo_is_joined(phrase) && !context && subject->plural &&
         strncasecmp(subject->shown, "the ", 4) == 0)
         return ergo_reader_fail(reader);
@@ -45,20 +55,33 @@ const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_chart_phrase 
     if (reader->failed)
         return ergo_true();
     if (context &&
-        (ergo_is_name(&np) || (ergo_is_definite(&np) && !(phrase->form & ERGO_FORM_PLURAL))))
+        (ergo_is_name(&np) || (ergo_is_definite(&np) && !(phrase->form & ERGO_FORM_PLURAL) &&
+                               !ergo_wordnet_is_person(np.nominal.head->use->lemma))))
         return ergo_read_noun_phrase(reader, phrase, ERGO_AS_OBJECT, setting,
                                      (ergo_scope){is_same, NULL});
+    /* "the client, Halden Foods" and "Tom is the tenant" give two names for one party. */
+    const ergo_formula *same = ergo_true();
+    if (ergo_is_factual(reader, setting) && subject->sort == ERGO_INDIVIDUAL && !subject->plural &&
+        setting.tense != ERGO_TO_COME &&
+        (subject->named ? ergo_is_definite(&np) && (np.nominal.head->form & ERGO_FORM_SINGULAR)
+                        : ergo_is_name(&np) && subject->definite && is_proper(&np)))
+        same = ergo_read_noun_phrase(reader, phrase, ERGO_AS_OBJECT, setting,
+                                     (ergo_scope){is_same, NULL});
+    if (same->op != ERGO_TRUE && !subject->named)
+        return same;
     const ergo_quantity_word how = ergo_quantity_word_of(np.determiner);
     if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || (how == ERGO_NO && !np.nominal.head) ||
         ergo_word_within(phrase->words, phrase->count, "only") ||
         ergo_word_within(phrase->words, phrase->count, "other"))
         return ergo_reader_fail(reader);
     /* "is the owner" says more than "is an owner", and its denial says less. */
-    reader->partial |= ergo_is_definite(&np) && !np.nominal.owner && !context;
+    reader->partial |=
+        ergo_is_definite(&np) && !np.nominal.owner && !context && same->op == ERGO_TRUE;
     const ergo_formula *is = ergo_known_class(reader, &np.nominal, phrase, setting.subject);
     is = is ? is : ergo_nominal_describe(reader, &np.nominal, setting.subject, setting);
     reader->failed |= is->op == ERGO_TRUE;
-    return how == ERGO_NO ? ergo_not(reader->arena, is) : is;
+    return how == ERGO_NO ? ergo_not(reader->arena, is)
+                          : ergo_join(reader->arena, ERGO_AND, is, same);
 }
 
 static const ergo_formula *is_there(ergo_reader *reader, ergo_referent *referent,

@@ -169,6 +169,14 @@ size_t ergo_numerals_join(ergo_arena *arena, ergo_lexeme *words, size_t count)
         if (!take_number(&at)) {
             at = (cursor){.taken = 1, .number = words[i]};
             at.number.ordinal = ergo_word_rank(words[i].text, ERGO_WORD_ORDINAL);
+            /* "within an hour" */
+            const char *next = i + 1 < count ? words[i + 1].text : "";
+            if (n && ergo_word_is(words[i].text, ERGO_WORD_A_OR_AN) &&
+                ergo_word_is(words[n - 1].text, ERGO_WORD_BEFORE_ONE_UNIT) &&
+                ergo_unit_convert(next, &(double){1}) != next) {
+                at.number.is_number = true;
+                at.number.value = 1;
+            }
             if (ergo_lexeme_is(&words[i], "noon")) {
                 at.number.is_number = true;
                 at.number.value = 12 * 60;

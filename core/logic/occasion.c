@@ -49,7 +49,8 @@ static bool has_one_occasion(ergo_sentence *const *sentences, size_t count, size
         for (size_t i = 0; i < sentences[s]->count; i++) {
             const ergo_lexeme *word = &sentences[s]->words[i];
             const size_t size = time_at(word, sentences[s]->count - i);
-            if (size ? (s < n_passage && is_rule(sentences[s])) ||
+            if (size ? (s < n_passage && is_rule(sentences[s]) &&
+                        (i || ergo_phrase_within(word, sentences[s]->count, ERGO_WORD_IF))) ||
                            (first && (size != first_size || !same_words(first, word, size)))
                      : speaks_of_time(word))
                 return false;

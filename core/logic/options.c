@@ -20,6 +20,16 @@ static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
         if (size == count || ergo_word_is(words[size].text, ERGO_WORD_OF_STEM))
             return ERGO_OPTION_NONE;
     }
+    /* "The conclusion does not follow", "It is logically valid" */
+    size_t formal = 0;
+    while (formal < first && ergo_word_is(words[formal].text, ERGO_WORD_OF_STEM))
+        formal++;
+    if (formal == first && !hedged && ergo_phrase_within(words, first, ERGO_WORD_OF_VALIDITY) &&
+        !ergo_phrase_within(words, first, ERGO_WORD_AND_OR) &&
+        !ergo_phrase_within(words, first, ERGO_WORD_EVERY))
+        return ergo_word_within(words, first, "not") != ergo_word_within(words, first, "invalid")
+                   ? ERGO_OPTION_NO
+                   : ERGO_OPTION_YES;
     if (ergo_phrase_is(words, first, ERGO_WORD_ANSWER_YES) && !hedged)
         return ERGO_OPTION_YES;
     if (ergo_phrase_is(words, first, ERGO_WORD_ANSWER_NO) && !hedged)
@@ -61,14 +71,6 @@ static ergo_statement_meaning read_apart(ergo_reader *reader, const ergo_lexeme 
     reader->effort = copy.effort;
     reader->individuals = copy.individuals;
     return meaning;
-}
-
-typedef ERGO_VEC(ergo_lexeme) lexemes;
-
-static void append(ergo_arena *arena, lexemes *to, const ergo_lexeme *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        ERGO_PUSH(arena, to, words[i]);
 }
 
 /* Where the rest of the question starts, after "which of the boys". */
@@ -127,27 +129,43 @@ static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *ste
     if (!stem->gap && !n_after)
         return meaning;
     /* "What deposit does she pay?" asks for an amount of something. */
-    if (rest > stem->gap + stem->gap_size && option.words->is_number)
-        return meaning;
-    const bool inverted = !stem->gap && n_after > 2 &&
-                          ergo_word_is(after->text, ERGO_WORD_FORM_OF_DO) &&
-                          !ergo_lexeme_is(after + 1, "not");
-    lexemes words = {0};
-    if (!inverted && !ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE)) {
-        append(arena, &words, stem->words, stem->gap);
-        append(arena, &words, option.words, option.count);
+    const size_t of = option.words->is_number ? rest - stem->gap - stem->gap_size : 0;
+    const bool inverted =
+        !stem->gap && n_after > 2 && !ergo_lexeme_is(after + 1, "not") &&
+        (ergo_word_is(after->text, ERGO_WORD_FORM_OF_DO) ||
+         (!after->n_uses &&
+          (after[1].capital || ergo_word_is(after[1].text, ERGO_WORD_SUBJECT_PRONOUN)) &&
+          !ergo_lexeme_is(after + 2, "'s") && !after[2].capital && !after[1].degree &&
+          !ergo_lexeme_is(after + 1, "there")));
+    ergo_lexemes words = {0};
+    if (!inverted && !of && !stem->preposition && !(option.words->ordinal && option.count == 1) &&
+        !ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE)) {
+        /* "may do each of the following" */
+        ergo_lexemes_add(arena, &words, stem->words,
+                         stem->gap -
+                             (stem->gap && ergo_lexeme_is(&stem->words[stem->gap - 1], "do")));
+        ergo_lexemes_add(arena, &words, option.words, option.count);
         if (names_one_of(reader, option, after - 1))
-            append(arena, &words, after - 1, 1);
-        append(arena, &words, after, n_after);
+            ergo_lexemes_add(arena, &words, after - 1, 1);
+        ergo_lexemes_add(arena, &words, after, n_after);
         meaning = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
     }
     if (!meaning.formula && !stem->gap) {
-        words = (lexemes){0};
+        words = (ergo_lexemes){0};
         n_after -= n_after > 2 && ergo_lexeme_is(&after[n_after - 1], "do");
-        append(arena, &words, after, n_after);
-        append(arena, &words, option.words, option.count);
+        ergo_lexemes_add(arena, &words, after, n_after);
+        const bool placed =
+            option.words->ordinal || ergo_word_is(option.words->text, ERGO_WORD_PREPOSITION);
+        words.count -=
+            placed && n_after && ergo_word_is(after[n_after - 1].text, ERGO_WORD_PREPOSITION);
+        ergo_lexemes_put(arena, &words, of ? "a" : "", 0);
+        ergo_lexemes_add(arena, &words, after - of, of);
+        ergo_lexemes_put(arena, &words, of ? "of" : "", 0);
+        if (stem->preposition && !placed)
+            ergo_lexemes_add(arena, &words, stem->preposition, 1);
+        ergo_lexemes_add(arena, &words, option.words, option.count);
         meaning = read_apart(reader, words.items, words.count, ERGO_READ_QUESTION);
-        meaning.partial = true;
+        meaning.partial |= !option.words->ordinal;
     }
     *text = ergo_phrase_written(arena, words.items, words.count);
     return meaning;
@@ -163,8 +181,8 @@ static ergo_statement_meaning read_order(ergo_reader *reader, ergo_sentence opti
         if (to < option.count && !strchr(",;", *option.words[to].text))
             continue;
         from += from + 1 < to && ergo_lexeme_is(&option.words[from], "and");
-        lexemes words = {0};
-        append(arena, &words, option.words + from, to - from);
+        ergo_lexemes words = {0};
+        ergo_lexemes_add(arena, &words, option.words + from, to - from);
         ERGO_PUSH(arena, &words, (ergo_lexeme){.text = "is", .written = "is"});
         place++;
         ERGO_PUSH(arena, &words,
@@ -229,8 +247,11 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
         const char *text = ergo_phrase_written(arena, option->words, option->count);
         const size_t so = ergo_phrase_at(option->words, option->count, ERGO_WORD_THEREFORE);
         ergo_statement_meaning meaning = {0};
-        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && stem->kind == ERGO_STEM_GAP)
+        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && stem->kind == ERGO_STEM_GAP) {
+            reader->guessing = true;
             meaning = fill_gap(reader, stem, without_only(*option), &text);
+            reader->guessing = false;
+        }
         /* "What happens to it?" may have whole sentences for options. */
         const bool whole =
             stem->kind == ERGO_STEM_OPTIONS ||
@@ -239,7 +260,13 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
         if (stem->of_orders) {
             meaning = read_order(reader, *option);
         } else if (options[i].kind == ERGO_OPTION_CLAIM && option->count && whole) {
-            meaning = read_apart(reader, option->words + so, option->count - so, ERGO_READ_CLAIM);
+            const bool of_topic = stem->topic.count && so < option->count &&
+                                  ergo_word_is(option->words[so].text, ERGO_WORD_THIRD_PERSON);
+            ergo_lexemes words = {0};
+            ergo_lexemes_add(arena, &words, stem->topic.words, of_topic ? stem->topic.count : 0);
+            ergo_lexemes_add(arena, &words, option->words + so + of_topic,
+                             option->count - so - of_topic);
+            meaning = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
             text = ergo_phrase_written(arena, option->words, option->count);
         }
         ERGO_PUSH(arena, &passage->claims, meaning);

@@ -1,5 +1,8 @@
 #include "core/logic/orders.h"
 
+#include "core/base/utf8.h"
+#include "core/logic/scenes.h"
+
 static bool says(const ergo_passage *passage, ergo_word_class class)
 {
     for (size_t i = 0; i < passage->premises.count; i++) {
@@ -29,7 +32,7 @@ static bool is_puzzle(const ergo_passage *passage)
         const ergo_role *other = ergo_frame_role(use->frame, "than");
         if (!place->placing)
             continue;
-        any |= use->premise != SIZE_MAX;
+        any |= use->premise != SIZE_MAX && !use->frame->supposed;
         if (use->frame->roles->filler->sort != ERGO_INDIVIDUAL ||
             (other && other->filler->sort != ERGO_INDIVIDUAL) ||
             (place->graded && other && use->sign <= 0 && use->premise != SIZE_MAX &&
@@ -39,15 +42,33 @@ static bool is_puzzle(const ergo_passage *passage)
     return any && (!says(passage, ERGO_WORD_NO_LINE));
 }
 
-/* What is done in the order, such as "arrive"; or "" for verbs such as "is" and "comes". */
-static const char *activity(ergo_world *world, const ergo_proposition *proposition)
+static bool opens_with(const ergo_passage *passage, const char *lemma)
+{
+    const ergo_sentence *opening = &passage->premises.items->text;
+    for (size_t i = 0; i < opening->count && !gives_place(passage, 0); i++)
+        for (size_t k = 0; k < opening->words[i].n_uses; k++)
+            if (strcmp(opening->words[i].uses[k].lemma, lemma) == 0)
+                return true;
+    return false;
+}
+
+/* What is done in the order, such as "arrive"; or "" for verbs such as "is" and "comes". Words of
+ * the opening are left out, since they are about the whole puzzle. */
+static const char *activity(ergo_world *world, const ergo_passage *passage,
+                            const ergo_proposition *proposition)
 {
     const ergo_logic_frame *frame = proposition->frame;
-    const char *text = ergo_word_is(frame->head, ERGO_WORD_PLACING_VERB) ? "" : frame->head;
-    for (size_t i = 1; i < frame->n_roles; i++)
-        if (strcmp(proposition->roles[i].name, "than") != 0)
-            text = ergo_arena_format(world->arena, "%s %s %u", text, proposition->roles[i].name,
+    const bool light =
+        ergo_word_is(frame->head, ERGO_WORD_PLACING_VERB) || opens_with(passage, frame->head);
+    const char *text = light ? "" : frame->head;
+    for (size_t i = 1; i < frame->n_roles; i++) {
+        const ergo_role *role = &frame->roles[i];
+        const char *word = role->filler ? role->filler->head : role->name;
+        if (strcmp(role->name, "than") != 0 && !opens_with(passage, word) &&
+            !ergo_word_is(word, ERGO_WORD_OF_A_LINE))
+            text = ergo_arena_format(world->arena, "%s %s %u", text, role->name,
                                      proposition->roles[i].thing);
+    }
     return text;
 }
 
@@ -93,23 +114,6 @@ static void join_order(ergo_world *world, ergo_proposition *proposition, const c
     ergo_u32s_make_set(things);
 }
 
-/* "Four people are interviewed. Ann is seen before Bo. Who is interviewed first?" */
-static bool is_named_in_scene(const ergo_passage *passage, const ergo_logic_frame *frame)
-{
-    const ergo_sentence *opening = &passage->premises.items->text;
-    for (size_t i = 0; i < passage->frames.count; i++) {
-        const ergo_frame_use *use = &passage->frames.items[i];
-        if (use->premise != SIZE_MAX && use->frame->place.placing &&
-            strcmp(use->frame->head, frame->head) == 0)
-            return false;
-    }
-    for (size_t i = 0; i < opening->count; i++)
-        for (size_t k = 0; k < opening->words[i].n_uses; k++)
-            if (strcmp(opening->words[i].uses[k].lemma, frame->head) == 0)
-                return true;
-    return false;
-}
-
 static void find_orders(ergo_world *world, const ergo_passage *passage)
 {
     ergo_arena *arena = world->arena;
@@ -118,52 +122,33 @@ static void find_orders(ergo_world *world, const ergo_passage *passage)
     for (const ergo_proposition *p = all; p < end; p++)
         if (p->frame->place.placing) {
             add_string(arena, &axes, p->frame->place.axis);
-            if (!is_named_in_scene(passage, p->frame))
-                add_string(arena, &activities, activity(world, p));
+            add_string(arena, &activities, activity(world, passage, p));
         }
     for (ergo_proposition *p = all; p < end; p++)
         if (p->frame->place.placing) {
             const char *axis = axis_of(passage, &p->frame->place, &axes),
-                       *done = activity(world, p);
+                       *done = activity(world, passage, p);
             join_order(world, p,
-                       activities.count > 1 && *done
+                       (activities.count > 1 || passage->places.count) && *done
                            ? ergo_arena_format(arena, "%s (%s)", axis, done)
                            : axis);
         }
 }
 
-/* The items of "Ann, Bo, and Cy", or of "a red book, a blue book and a pen". */
-static size_t listed_in(const ergo_sentence *text)
-{
-    size_t most = 0;
-    for (size_t last = 1; last + 1 < text->count; last++) {
-        if (!ergo_lexeme_is(&text->words[last], "and"))
-            continue;
-        size_t items = 2;
-        for (size_t at = last - ergo_lexeme_is(&text->words[last - 1], ",");
-             at >= 3 && text->words[at - 1].capital && ergo_lexeme_is(&text->words[at - 2], ",") &&
-             text->words[at - 3].capital;
-             at -= 2)
-            items++;
-        most = items > 2 && text->words[last + 1].capital ? ERGO_MAX(most, items) : most;
-    }
-    return most;
-}
-
 /* How many things the passage says there are: 0 if it does not, and SIZE_MAX if it is unclear. */
 static size_t stated_size(const ergo_passage *passage)
 {
-    size_t size = 0, listed = 0;
+    size_t size = passage->premises.items->text.places, listed = 0;
     for (size_t i = 0; i < passage->premises.count; i++) {
         const ergo_sentence *text = &passage->premises.items[i].text;
         const bool clue = gives_place(passage, i);
-        listed = clue ? listed : ERGO_MAX(listed, listed_in(text));
+        listed = clue ? listed : ERGO_MAX(listed, ergo_listed_count(text));
         for (const ergo_lexeme *word = text->words; word < text->words + text->count; word++) {
             /* A clue may say "Among four sisters" or "the eldest of the four". */
             const bool of_all = word > text->words && (ergo_lexeme_is(word - 1, "among") ||
                                                        ergo_lexeme_is(word - 1, "the"));
             if (!word->is_number || (clue && !of_all) || word->unit || word->value < 3 ||
-                word->value > 100)
+                word->value > 100 || (text->places && ergo_is_digit(*word->text)))
                 continue;
             if (size && size != (size_t)word->value)
                 return SIZE_MAX;
@@ -188,15 +173,22 @@ static bool sets_scene(const ergo_world *world, const ergo_sentence *text, bool 
     static const ergo_word_class logical[] = {
         ERGO_WORD_IF,      ERGO_WORD_UNLESS,     ERGO_WORD_NOT,        ERGO_WORD_ABOUT_RULES,
         ERGO_WORD_NEXT_TO, ERGO_WORD_ORDERED_AS, ERGO_WORD_CASTS_DOUBT};
-    for (size_t i = 0; i < ERGO_COUNT(logical); i++)
-        if (ergo_phrase_within(text->words, text->count, logical[i]))
-            return false;
     const size_t named = members_named(world, text);
-    for (size_t i = 0; i < text->count; i++)
-        if ((text->words[i].ordinal || text->words[i].degree) && (named || !opening))
+    for (size_t at = 0; at < text->count && !text->sets_scene; at++) {
+        const ergo_lexeme *word = &text->words[at];
+        const size_t idle = ergo_phrase_at(word, text->count - at, ERGO_WORD_OF_A_SCENE);
+        bool clue = (word->ordinal || word->degree) && (named || !opening);
+        for (size_t i = 0; i < ERGO_COUNT(logical); i++)
+            clue |= ergo_phrase_at(word, text->count - at, logical[i]) > 0;
+        if (clue && !idle)
             return false;
-    return opening ? !named || named >= 3 || named == world->orders.items->things.count
-                   : !named && ergo_phrase_within(text->words, text->count, ERGO_WORD_NO_TIES);
+        at += idle ? idle - 1 : 0;
+    }
+    if (text->sets_scene)
+        return true;
+    return opening
+               ? text->places || !named || named >= 3 || named == world->orders.items->things.count
+               : !named && ergo_phrase_within(text->words, text->count, ERGO_WORD_NO_TIES);
 }
 
 /* "Oslo" and "the Oslo branch" must not get two places, nor "Ann" and "Ann's talk". */
@@ -240,13 +232,18 @@ void ergo_world_order(ergo_world *world, ergo_passage *passage)
         /* With no count given, "last" is the last of those named only if no premise says "third".
          */
         fits &= stated || use->premise == SIZE_MAX || use->frame->place.places < 2;
+        /* They may sit in a ring. */
+        fits &= use->frame->place.placing != ERGO_BESIDE || stated ||
+                says(passage, ERGO_WORD_OF_A_LINE);
     }
     for (size_t i = 0; !stated && i < passage->premises.count; i++)
         fits &= passage->premises.items[i].meaning.formula ||
                 !ergo_phrase_within(passage->premises.items[i].text.words,
                                     passage->premises.items[i].text.count, ERGO_WORD_MORE_OF_THEM);
-    for (size_t i = 0; i < world->orders.count; i++)
+    for (size_t i = 0; i < world->orders.count; i++) {
         world->orders.items[i].size = size;
+        world->orders.items[i].names = passage->places;
+    }
     for (size_t i = 0; !fits && i < world->propositions.count; i++)
         world->propositions.items[i].order = ERGO_NONE;
     world->orders.count = fits ? world->orders.count : 0;

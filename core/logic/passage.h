@@ -23,11 +23,13 @@ typedef struct {
     size_t premise; /* Or SIZE_MAX in a claim. */
     bool fact;      /* It is stated outright, of individuals. */
     bool presupposed;
+    size_t claim; /* Which, if it is in one. */
 } ergo_frame_use;
 
 typedef struct {
     ergo_premises premises;
     ERGO_VEC(ergo_statement_meaning) claims;
+    ergo_strings places;             /* What a puzzle calls them, if it lists them. */
     ERGO_VEC(ergo_frame_use) frames; /* Of all that were read. */
 } ergo_passage;
 
@@ -37,5 +39,8 @@ void ergo_passage_add(ergo_reader *reader, ergo_passage *passage, ergo_sentence 
 
 /* Fill `frames`, once the premises and claims are all there. */
 void ergo_passage_index(ergo_arena *arena, ergo_passage *passage);
+
+/* Whether another sentence has a frame with the same head. */
+bool ergo_is_met_elsewhere(const ergo_passage *passage, const ergo_frame_use *use);
 
 #endif

@@ -175,13 +175,6 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_chart_phrase
         return ergo_read_joined(reader, phrase, setting, ergo_read_place, frame);
     const ergo_chart_phrase *words = phrase->parts[0];
     ergo_logic_frame placed = *(const ergo_logic_frame *)frame;
-    if (phrase->category == ERGO_NP) {
-        placed.place = (ergo_logic_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false,
-                                          ergo_word_rank(phrase->words->text, ERGO_WORD_WEEKDAY)};
-        placed.amount = ergo_arena_format(reader->arena, "on %s", phrase->words->written);
-        return phrase->count == 1 && placed.place.places ? ergo_atom(reader->arena, &placed)
-                                                         : ergo_reader_fail(reader);
-    }
     if (words->category == ERGO_LISTED)
         return read_between(reader, phrase, setting, placed);
     placed.place = read_words(reader->arena, words);
@@ -190,6 +183,12 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_chart_phrase
     if (words->category != ERGO_RELATION)
         return read_rank(reader, words, placed);
     placed.place.placing = ERGO_BEFORE;
+    /* "Two years older" is older. */
+    if (placed.place.places &&
+        (placed.place.graded || !ergo_holds_word(words, ERGO_WORD_PLACE_NOUN))) {
+        placed.place.places = 0;
+        reader->partial = true;
+    }
     if (ergo_lexeme_is(words->words, "as")) {
         /* To be as tall is to be no shorter. */
         read_adjective(words->words[1].text, true, &placed.place);
@@ -198,6 +197,8 @@ const ergo_formula *ergo_read_place(ergo_reader *reader, const ergo_chart_phrase
     }
     if (ergo_holds_word(words, ERGO_WORD_NEXT_TO))
         placed.place = (ergo_logic_place){ERGO_BESIDE, "", false, false, 1};
+    else if (ergo_holds_word(words, ERGO_WORD_AWAY_FROM))
+        placed.place.placing = ERGO_BESIDE;
     else if (words->count > 1 && ergo_starts_with(words, ERGO_WORD_IMMEDIATELY) &&
              !ergo_lexeme_is(&words->words[1], "of"))
         placed.place.places = 1;
@@ -237,15 +238,21 @@ void ergo_place_by_verb(const ergo_reader *reader, ergo_logic_frame *frame)
 {
     const char *head = frame->head;
     const bool follows = strcmp(head, "follow") == 0 && reader->sequence;
+    const bool loses = strcmp(head, "lose") == 0 && reader->race && ergo_frame_role(frame, "to");
     const bool precedes =
         strcmp(head, "precede") == 0 || (strcmp(head, "beat") == 0 && reader->race);
-    if (strcmp(frame->roles->name, "subject") != 0)
-        return;
-    if (frame->n_roles == 1 && strcmp(head, "win") == 0 && reader->race) {
+    const bool passive = strcmp(frame->roles->name, "object") == 0;
+    const bool next =
+        frame->n_roles == 3 && !frame->roles[1].filler != !frame->roles[2].filler &&
+        ergo_word_is(frame->roles[1 + !frame->roles[2].filler].name, ERGO_WORD_IMMEDIATELY);
+    if (strcmp(head, "win") == 0 && reader->race && !passive) {
         frame->place = (ergo_logic_place){ERGO_NTH_PLACE, ERGO_AXIS_TIME, false, false, 1};
-    } else if (frame->n_roles == 2 && strcmp(frame->roles[1].name, "object") == 0 &&
-               (follows || precedes)) {
-        frame->place = (ergo_logic_place){ERGO_BEFORE, ERGO_AXIS_TIME, follows, false, 0};
+    } else if ((next || (frame->n_roles == 2 && frame->roles[1].filler)) &&
+               (follows || precedes || loses)) {
+        frame->place =
+            (ergo_logic_place){ERGO_BEFORE, ERGO_AXIS_TIME, !precedes != passive, false, next};
+        frame->roles[1] = frame->roles[1 + !frame->roles[1].filler];
         frame->roles[1].name = "than";
+        frame->n_roles = 2;
     }
 }

@@ -2,8 +2,12 @@
 
 #include "core/logic/occasion.h"
 #include "core/logic/options.h"
+#include "core/logic/rewording.h"
+#include "core/logic/scenes.h"
 #include "core/logic/verdicts.h"
 #include "core/logic/wording.h"
+
+enum { MAX_SPEAKER_WORDS = 8 };
 
 typedef struct {
     ergo_arena *arena;
@@ -27,42 +31,66 @@ const char *ergo_verdict_name(ergo_verdict verdict)
     return names[verdict];
 }
 
-/* An argument's last sentence, if it is marked as the conclusion, becomes the statement to judge.
- */
+/* The words of "The manager argues:" or "Ann reasons that" at the start of a sentence, or 0. */
+static size_t speaker_size(const ergo_sentence *text, ergo_word_class verbs)
+{
+    for (size_t at = 0; at < ERGO_MIN(text->count, (size_t)MAX_SPEAKER_WORDS); at++) {
+        const size_t size = ergo_phrase_at(text->words + at, text->count - at, verbs);
+        if (size)
+            return at + size;
+        if (ergo_word_is(text->words[at].text, ERGO_WORD_MARKS_RULE) &&
+            !ergo_lexeme_is(&text->words[at], "can"))
+            break;
+    }
+    return 0;
+}
+
+/* An argument's last sentence, or its last part, is the statement to judge if it is marked as the
+ * conclusion. The premises are taken as true, whoever gave them. */
 static void take_conclusion(ergo_sentences *context, ergo_stem *stem)
 {
-    const ergo_sentence *last = context->count ? &context->items[context->count - 1] : NULL;
-    size_t opening = last ? ergo_phrase_at(last->words, last->count, ERGO_WORD_THEREFORE) : 0;
-    for (size_t i = 0; last && !opening && i < ERGO_MIN(last->count, (size_t)5); i++) {
-        const size_t size =
-            ergo_phrase_at(last->words + i, last->count - i, ERGO_WORD_CONCLUDES_THAT);
-        opening = size ? i + size : 0;
+    ERGO_EACH (text, *context) {
+        const size_t size = speaker_size(text, ERGO_WORD_ARGUES);
+        text->words += size < text->count ? size : 0;
+        text->count -= size < text->count ? size : 0;
     }
-    if (!opening || opening + 1 >= last->count) {
-        stem->kind = ERGO_STEM_UNREAD;
+    stem->kind = ERGO_STEM_UNREAD;
+    ergo_sentence *last = context->count ? &context->items[context->count - 1] : NULL;
+    for (size_t at = 0; last && at < last->count; at++) {
+        const ergo_sentence rest = {last->words + at, .count = last->count - at};
+        if (at && !ergo_word_is(rest.words[-1].text, ERGO_WORD_BEFORE_CONCLUSION))
+            continue;
+        size_t opening = speaker_size(&rest, ERGO_WORD_CONCLUDES_THAT);
+        opening = opening ? opening : ergo_phrase_at(rest.words, rest.count, ERGO_WORD_THEREFORE);
+        if (!opening || opening + 1 >= rest.count)
+            continue;
+        opening += ergo_lexeme_is(&rest.words[opening], ",");
+        stem->kind = ERGO_STEM_ARGUMENT;
+        stem->words = rest.words + opening;
+        stem->count = rest.count - opening;
+        while (at && ergo_word_is(last->words[at - 1].text, ERGO_WORD_BEFORE_CONCLUSION))
+            at--;
+        last->count = at;
+        last->end = at ? last->words[at - 1].end : last->end;
+        context->count -= !at;
         return;
     }
-    opening += ergo_lexeme_is(&last->words[opening], ",");
-    stem->words = last->words + opening;
-    stem->count = last->count - opening;
-    context->count--;
+    /* "Since A, B" */
+    for (size_t at =
+             last && ergo_word_is(last->words->text, ERGO_WORD_OPENS_REASON) ? last->count - 1 : 0;
+         at > 2; at--)
+        if (ergo_lexeme_is(&last->words[at - 1], ",")) {
+            stem->kind = ERGO_STEM_ARGUMENT;
+            stem->words = last->words + at;
+            stem->count = last->count - at;
+            *last = (ergo_sentence){last->words + 1, at - 2, last->words[1].start,
+                                    last->words[at - 2].end, .mark = '.'};
+            return;
+        }
 }
 
-/* "Five talks are held from Monday to Friday, one a day": the last day's number must be the count.
- */
-static bool is_week_of_places(const ergo_sentence *opening)
-{
-    long last = 0;
-    bool counted = false;
-    for (size_t i = 0; i < opening->count; i++)
-        last = ERGO_MAX(last, ergo_word_rank(opening->words[i].text, ERGO_WORD_WEEKDAY));
-    for (size_t i = 0; i < opening->count; i++)
-        counted |= opening->words[i].is_number && opening->words[i].value == (double)last;
-    return counted && ergo_word_within(opening->words, opening->count, "monday") &&
-           ergo_phrase_within(opening->words, opening->count, ERGO_WORD_ONE_A_DAY);
-}
-
-static void drop_occasion(attempt *a, const ergo_sentences *context, const ergo_sentences *question)
+static void reword_together(attempt *a, const ergo_sentences *context,
+                            const ergo_sentences *question)
 {
     const size_t count = context->count + question->count + a->request->n_options;
     ergo_sentence **all = ERGO_NEW(a->arena, ergo_sentence *, count);
@@ -72,8 +100,10 @@ static void drop_occasion(attempt *a, const ergo_sentences *context, const ergo_
                  : later < question->count ? &question->items[later]
                                            : &a->options[later - question->count].text;
     }
-    if (all)
-        ergo_occasion_drop(all, count, context->count, a->text);
+    if (!all)
+        return;
+    a->passage.places = ergo_scene_apply(a->arena, all, count, context->count);
+    ergo_occasion_drop(all, count, context->count, a->text);
 }
 
 static void read_passage(attempt *a, const ergo_sentences *context)
@@ -81,11 +111,17 @@ static void read_passage(attempt *a, const ergo_sentences *context)
     const ergo_prove_request *request = a->request;
     for (size_t i = 0; i < context->count; i++) {
         const ergo_sentence *it = &context->items[i];
-        a->reader.race |= ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_RACE) &&
-                          ergo_phrase_within(it->words, it->count, ERGO_WORD_ORDERED_AS);
-        a->reader.sequence |= ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_SEQUENCE);
+        a->reader.race |=
+            ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_RACE) &&
+            (it->places || ergo_phrase_within(it->words, it->count, ERGO_WORD_ORDERED_AS));
+        a->reader.sequence |=
+            it->places || ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_SEQUENCE);
     }
-    a->reader.weekdays = context->count && is_week_of_places(context->items);
+    a->reader.question = request->question;
+    for (size_t i = 0; i < request->n_options; i++)
+        a->reader.question =
+            ergo_arena_format(a->arena, "%s %s", a->reader.question, request->options[i]);
+
     for (size_t i = 0; i < context->count && !a->arena->failed; i++) {
         a->reader.later = a->text + context->items[i].end;
         ergo_passage_add(&a->reader, &a->passage, context->items[i], ERGO_IN_CONTEXT);
@@ -114,6 +150,7 @@ static bool has_one_claim(const ergo_stem *stem)
 static void read_claims(attempt *a)
 {
     ergo_stem *stem = &a->stem;
+    a->reader.of_argument = stem->kind == ERGO_STEM_ARGUMENT;
     if (has_one_claim(stem)) {
         ERGO_PUSH(a->arena, &a->passage.claims,
                   ergo_read_words(&a->reader, stem->words, stem->count,
@@ -154,24 +191,43 @@ static size_t option_of(const attempt *a, ergo_option_kind kind)
     return ERGO_NO_ANSWER;
 }
 
+/* The option that a verdict on the one claim picks, or ERGO_NO_ANSWER. */
+static size_t answer_for(const attempt *a, ergo_verdict verdict)
+{
+    const size_t yes = option_of(a, ERGO_OPTION_YES), no = option_of(a, ERGO_OPTION_NO);
+    const size_t open = option_of(a, ERGO_OPTION_OPEN);
+    const bool possible = a->stem.wanted == ERGO_WANTS_POSSIBLE;
+    if (verdict != ERGO_OPEN)
+        return verdict == ERGO_FOLLOWS ? yes : verdict == ERGO_CONTRADICTED ? no : ERGO_NO_ANSWER;
+    if (!a->stem.entailment && !possible)
+        return open;
+    return open != ERGO_NO_ANSWER ? ERGO_NO_ANSWER : possible ? yes : no;
+}
+
 static void answer_yes_or_no(attempt *a)
 {
     ergo_proved *out = a->out;
-    const ergo_verdict verdict = ergo_judge_claim(&a->judge, 0);
-    const size_t yes = option_of(a, ERGO_OPTION_YES), no = option_of(a, ERGO_OPTION_NO);
-    const size_t open = option_of(a, ERGO_OPTION_OPEN);
+    const ergo_verdicts both = ergo_judge_claim(&a->judge, 0);
     const ergo_wanted wanted = a->stem.wanted;
     const bool of_verdict = a->stem.entailment || wanted == ERGO_WANTS_POSSIBLE;
     const ergo_formula *formula = a->passage.claims.items->formula;
-    out->formulas[yes] = formula ? ergo_formula_text(a->arena, formula) : NULL;
-    out->formulas[no] = formula ? ergo_formula_text(a->arena, ergo_not(a->arena, formula)) : NULL;
+    if (formula) {
+        out->formulas[option_of(a, ERGO_OPTION_YES)] = ergo_formula_text(a->arena, formula);
+        out->formulas[option_of(a, ERGO_OPTION_NO)] =
+            ergo_formula_text(a->arena, ergo_not(a->arena, formula));
+    }
     /* "Is it not so?" and "Is it false?" are answered in both ways. */
-    if (verdict == ERGO_UNREAD || (wanted != ERGO_WANTS_CERTAIN && wanted != ERGO_WANTS_POSSIBLE))
+    if (!both.letter || !both.meant ||
+        (wanted != ERGO_WANTS_CERTAIN && wanted != ERGO_WANTS_POSSIBLE))
         return;
-    if (verdict != ERGO_OPEN)
-        out->answer = verdict == ERGO_FOLLOWS ? yes : no;
-    else if (of_verdict == (open == ERGO_NO_ANSWER))
-        out->answer = !of_verdict ? open : wanted == ERGO_WANTS_POSSIBLE ? yes : no;
+    const ergo_verdict verdict = both.letter;
+    const size_t first = answer_for(a, verdict), second = answer_for(a, both.meant);
+    for (size_t i = 0;
+         i < a->request->n_options && first != ERGO_NO_ANSWER && second != ERGO_NO_ANSWER; i++)
+        out->ruled_out[i] = i != first && i != second;
+    if (first != second)
+        return;
+    out->answer = answer_for(a, verdict);
     for (size_t i = 0; i < a->request->n_options; i++)
         out->verdicts[i] = i == out->answer ? ERGO_FOLLOWS
                            : verdict == ERGO_OPEN && (!of_verdict || out->answer == ERGO_NO_ANSWER)
@@ -209,14 +265,18 @@ static void choose_option(attempt *a)
     for (size_t i = 0; i < a->request->n_options; i++) {
         const ergo_formula *formula = a->passage.claims.items[i].formula;
         out->formulas[i] = formula ? ergo_formula_text(a->arena, formula) : NULL;
-        out->verdicts[i] = ergo_judge_claim(&a->judge, i);
+        const ergo_verdicts both = ergo_judge_claim(&a->judge, i);
+        out->verdicts[i] = both.letter == both.meant ? both.letter : ERGO_UNREAD;
         all_read &= formula || a->options[i].kind != ERGO_OPTION_CLAIM;
         const int fit = meets(out->verdicts[i], a->stem.wanted);
         met = fit > 0 ? i : met;
         unknown = fit ? unknown : i;
         n_met += fit > 0;
         n_unknown += !fit;
+        out->ruled_out[i] = fit < 0;
     }
+    if (!n_met && !n_unknown)
+        memset(out->ruled_out, 0, a->request->n_options);
     /* What fills a gap may be true, yet less complete than an option that was not read. */
     if (n_met == 1 && (all_read || (a->stem.kind != ERGO_STEM_GAP && !a->stem.exactly))) {
         out->answer = met;
@@ -237,34 +297,46 @@ static bool is_within_limit(const ergo_prove_request *request)
     return size <= ERGO_MAX_PROVE_BYTES;
 }
 
-static void try_to_prove(attempt *a)
+static ergo_status try_to_prove(attempt *a, ergo_error *err)
 {
     const ergo_prove_request *request = a->request;
     ergo_arena *arena = a->arena;
     for (size_t i = 0; i < request->n_options; i++)
         a->options[i] = ergo_option_read(arena, request->options[i], request->context);
-    ergo_sentences context = ergo_sentences_split(arena, request->context, request->context);
+    ergo_sentences context =
+        ergo_lists_join(arena, ergo_sentences_split(arena, request->context, request->context));
     const ergo_sentences question =
         ergo_sentences_split(arena, request->question, request->context);
     a->text = ergo_arena_format(arena, "%s %s", request->context, request->question);
-    drop_occasion(a, &context, &question);
-    a->stem =
-        ergo_stem_read(arena, &question, ergo_options_are_answers(a->options, request->n_options));
+    reword_together(a, &context, &question);
+    a->stem = ergo_stem_read(
+        arena, &question, ergo_options_are_answers(a->options, request->n_options),
+        request->n_options && ergo_phrase_within(a->options->text.words, a->options->text.count,
+                                                 ERGO_WORD_OF_VALIDITY));
     if (a->stem.kind == ERGO_STEM_ARGUMENT)
         take_conclusion(&context, &a->stem);
     read_passage(a, &context);
     if (a->stem.kind == ERGO_STEM_UNREAD)
-        return;
+        return ERGO_OK;
     read_claims(a);
     if (arena->failed || a->reader.muddled || a->reader.effort <= 0)
-        return;
-    ergo_judge_open(&a->judge, arena, &a->passage, request->cancelled);
+        return ERGO_OK;
+    const ergo_status status =
+        ergo_judge_open(&a->judge, arena, &a->passage, request->cancelled, err);
     a->out->inconsistent = a->judge.inconsistent;
     if (has_one_claim(&a->stem))
         answer_yes_or_no(a);
     else
         choose_option(a);
+    /* A proof that Z3 did not see through may lack steps. */
+    if (a->judge.solver.broken) {
+        a->out->answer = ERGO_NO_ANSWER;
+        a->out->proof = (ergo_proof){0};
+        memset(a->out->ruled_out, 0, request->n_options);
+        memset(a->out->verdicts, 0, request->n_options * sizeof *a->out->verdicts);
+    }
     ergo_judge_close(&a->judge);
+    return status;
 }
 
 ergo_status ergo_prove(ergo_arena *arena, const ergo_prove_request *request, ergo_proved *out,
@@ -273,12 +345,13 @@ ergo_status ergo_prove(ergo_arena *arena, const ergo_prove_request *request, erg
     ERGO_TRY(ergo_wordnet_open(err));
     *out = (ergo_proved){.verdicts = ERGO_NEW(arena, ergo_verdict, request->n_options),
                          .formulas = ERGO_NEW(arena, const char *, request->n_options),
+                         .ruled_out = ERGO_NEW(arena, bool, request->n_options),
                          .answer = ERGO_NO_ANSWER};
     attempt a = {arena, request, out, ERGO_NEW(arena, ergo_option, request->n_options),
                  .reader = {.arena = arena, .effort = ERGO_READING_STEPS}};
     ERGO_TRY(ergo_arena_check(arena, err));
     if (is_within_limit(request))
-        try_to_prove(&a);
+        ERGO_TRY(try_to_prove(&a, err));
     else if (*request->context)
         ERGO_PUSH(
             arena, &out->sentences,

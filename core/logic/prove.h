@@ -38,14 +38,15 @@ typedef struct {
     ERGO_VEC(ergo_read_sentence) sentences; /* A step's `premises` are places in this. */
     ergo_verdict *verdicts;                 /* [n_options] */
     const char **formulas;                  /* [n_options] What each claims, or NULL. */
-    bool inconsistent;                      /* The premises contradict each other. */
-    size_t answer;                          /* Or ERGO_NO_ANSWER, and then there is no proof. */
+    bool *ruled_out;   /* [n_options] Under no reading is it the answer. Never all of them. */
+    bool inconsistent; /* The premises contradict each other. */
+    size_t answer;     /* Or ERGO_NO_ANSWER, and then there is no proof. */
     ergo_proof proof;
 } ergo_proved;
 
 /* Past a limit, or if the text is not understood, this succeeds with no answer.
  *
- * Errors     ERGO_NO_MEMORY. ERGO_IO: WordNet cannot be read.
+ * Errors     ERGO_NO_MEMORY. ERGO_IO: WordNet cannot be read, or Z3 cannot be started.
  * Ownership  *out is in `arena`.
  * Threads    Any number may run at once. */
 ergo_status ergo_prove(ergo_arena *arena, const ergo_prove_request *request, ergo_proved *out,

@@ -36,19 +36,26 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
     for (size_t i = reader->cases.count; i--; n++) {
         const ergo_rule_case *earlier = &reader->cases.items[i];
         const size_t next = n ? earlier[1].statement : reader->statement;
-        if ((earlier->statement + 1 != next && (n || !subject || !*subject->head)) ||
+        if ((earlier->statement + 1 != next && !(n && earlier->statement == next) &&
+             (n || !subject || !*subject->head)) ||
             !subject != !earlier->subject ||
-            (subject && *subject->head && strcmp(subject->head, earlier->subject->head) != 0))
+            (subject && *subject->head && *earlier->subject->head &&
+             strcmp(subject->head, earlier->subject->head) != 0 &&
+             !ergo_wordnet_relates(earlier->subject->head, ERGO_NOUN, ERGO_KIND_OF, subject->head,
+                                   ERGO_NOUN, 2)))
             break;
         const char *outcome = otherwise ? ergo_outcome_of(otherwise) : "";
         if (n && strcmp(earlier[1].outcome, outcome) == 0 && strcmp(earlier->outcome, outcome) != 0)
             break;
-        const ergo_formula *applies =
-            ergo_join(arena, ERGO_AND, earlier->restriction, earlier->condition);
+        const ergo_formula *applies = ergo_join(
+            arena, ERGO_AND, earlier->restriction,
+            earlier->how == ERGO_UNLESS ? ergo_not(arena, earlier->condition) : earlier->condition);
         if (subject && subject != earlier->subject)
             applies = ergo_formula_replace(arena, applies, earlier->subject, subject);
         /* "All the rest" are the rest of what the rule was about. */
-        if (subject && !n && subject != earlier->subject && (otherwise || !*subject->head) &&
+        if (subject && !n && subject != earlier->subject &&
+            (otherwise ||
+             (!*subject->head && !subject->person && earlier->restriction->op != ERGO_ATOM)) &&
             *earlier->subject->head) {
             const ergo_logic_frame sort = {
                 earlier->subject->head,
@@ -56,6 +63,7 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
                 ERGO_DOES,
                 {{"object", subject, true, ""}},
                 1,
+                .supposed = true,
                 .auxiliary = "is",
                 .verb = ergo_arena_format(arena, "a %s", earlier->subject->head),
                 .base = ""};
@@ -63,7 +71,7 @@ const ergo_formula *ergo_no_earlier_case(ergo_reader *reader, ergo_referent *sub
         }
         none = ergo_join(arena, ERGO_AND, none, ergo_not(arena, applies));
     }
-    reader->partial |= n > 1 || (subject && !*subject->head);
+    reader->partial |= n > 1;
     return n ? none : ergo_reader_fail(reader);
 }
 
@@ -100,17 +108,45 @@ const ergo_formula *ergo_known_class(ergo_reader *reader, const ergo_nominal *no
     return found ? ergo_formula_replace(reader->arena, found->description, found, referent) : NULL;
 }
 
+static void find_amount(void *found, const ergo_logic_frame *frame, int sign)
+{
+    (void)sign;
+    *(bool *)found |= frame->unit != NULL;
+}
+
+bool ergo_means_the_rest(const ergo_reader *reader, const ergo_nominal *nominal)
+{
+    const ergo_chart_phrase *post = nominal->n_posts == 1 ? nominal->posts[0] : NULL;
+    const ergo_lexeme *word = nominal->n_modifiers       ? nominal->modifiers[0]->words
+                              : post && post->count <= 3 ? &post->words[post->count - 1]
+                                                         : NULL;
+    const ergo_rule_case *last =
+        reader->cases.count ? &reader->cases.items[reader->cases.count - 1] : NULL;
+    bool bounded = false;
+    if (word &&
+        (word->degree == ERGO_COMPARATIVE || ergo_word_is(word->text, ERGO_WORD_MORE_OR_LESS)) &&
+        last && last->subject &&
+        (!nominal->head || strcmp(last->subject->head, nominal->head->use->lemma) == 0))
+        ergo_formula_visit(last->restriction, 1, find_amount, &bounded);
+    return bounded ||
+           (nominal->n_modifiers && word && ergo_word_is(word->text, ERGO_WORD_THE_REST));
+}
+
 static const ergo_formula *restrict_to(ergo_reader *reader, const ergo_quantifier *quantifier,
                                        ergo_referent *variable)
 {
     ergo_nominal nominal = *quantifier->nominal;
     bool other =
         quantifier->determiner && ergo_holds_word(quantifier->determiner, ERGO_WORD_THE_REST);
-    if (nominal.n_modifiers && ergo_starts_with(nominal.modifiers[0], ERGO_WORD_THE_REST)) {
+    if (ergo_means_the_rest(reader, &nominal)) {
         other = true;
-        memmove(nominal.modifiers, nominal.modifiers + 1,
-                --nominal.n_modifiers * sizeof(const ergo_chart_phrase *));
+        if (nominal.n_modifiers)
+            memmove(nominal.modifiers, nominal.modifiers + 1,
+                    --nominal.n_modifiers * sizeof(const ergo_chart_phrase *));
+        else
+            nominal.n_posts = 0;
     }
+    variable->is_rest = other;
     const ergo_formula *known = ergo_known_class(reader, &nominal, quantifier->whole, variable);
     if (known)
         return known;
@@ -133,7 +169,7 @@ static const ergo_formula *apply_exception(ergo_reader *reader, const ergo_quant
 {
     ergo_arena *arena = reader->arena;
     if (quantifier->how == ERGO_AT_LEAST_ONE || quantifier->how == ERGO_NOT_EVERY ||
-        setting.conditional)
+        setting.conditional || setting.condition)
         return ergo_reader_fail(reader);
     const ergo_formula *ruled = ergo_not(
         arena, ergo_read_is_a(reader, setting.exception,
@@ -172,9 +208,12 @@ static const ergo_formula *finish(ergo_reader *reader, ergo_quantity_word how,
     case ERGO_AT_LEAST_ONE:
         return bind(reader, ERGO_SOME, variable, body);
     case ERGO_SOME_OR_ALL:
-    case ERGO_ONE:
-        return ergo_join(arena, ERGO_VAGUE, bind(reader, ERGO_SOME, variable, body),
-                         bind(reader, ERGO_ALL, variable, body));
+    case ERGO_ONE: {
+        const ergo_formula *some = bind(reader, ERGO_SOME, variable, body),
+                           *all = bind(reader, ERGO_ALL, variable, body);
+        return ergo_join(arena, ERGO_VAGUE, some,
+                         reader->asking ? all : ergo_join(arena, ERGO_AND, some, all));
+    }
     }
     return ergo_true();
 }
@@ -195,10 +234,21 @@ const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *qu
         reader->partial = true; /* "Most" is read as "some", which it implies. */
         reader->failed |= !ergo_is_factual(reader, setting);
     }
-    reader->failed |= how == ERGO_OWNER && (reader->asking || setting.episodic);
+    reader->failed |=
+        how == ERGO_OWNER && (reader->asking || (setting.episodic && !setting.condition));
     ergo_referent_mention(reader, variable, quantifier->subject);
     variable->description = restrict_to(reader, quantifier, variable);
 
+    /* "if anyone other than a clerk opens it" says nothing of clerks. */
+    if (setting.exception && how == ERGO_AT_LEAST_ONE && (setting.condition || setting.negated)) {
+        variable->description = ergo_join(
+            reader->arena, ERGO_AND, variable->description,
+            ergo_not(reader->arena,
+                     ergo_read_is_a(reader, setting.exception,
+                                    (ergo_setting){.condition = true, .subject = variable},
+                                    quantifier)));
+        setting.exception = NULL;
+    }
     const bool universal = how == ERGO_GENERIC || how == ERGO_EVERY || how == ERGO_NO;
     const bool main = quantifier->subject && !setting.condition;
     if (how == ERGO_OWNER ||
@@ -210,18 +260,43 @@ const ergo_formula *ergo_quantify(ergo_reader *reader, const ergo_quantifier *qu
     inner.exception = NULL;
     const ergo_formula *body = scope.read(reader, variable, inner, scope.context);
     body = how == ERGO_NO ? ergo_not(reader->arena, body) : body;
+    /* What nobody has disputed is not disputed. */
+    const ergo_logic_frame *denied =
+        how == ERGO_NO && !draft.words.count && body->op == ERGO_NOT ? body->left->frame : NULL;
+    if (denied && !setting.exception && denied->n_roles > 1 && denied->roles->filler == variable &&
+        strcmp(denied->roles[1].name, "object") == 0 && !denied->modality) {
+        ergo_logic_frame passive = *denied;
+        memmove(passive.roles, passive.roles + 1, --passive.n_roles * sizeof *passive.roles);
+        passive.auxiliary = "is";
+        if (passive.tense == ERGO_OVER)
+            body = ergo_join(reader->arena, ERGO_AND, body,
+                             ergo_not(reader->arena, ergo_atom(reader->arena, &passive)));
+    }
     if (setting.exception)
         body = apply_exception(reader, quantifier, setting, variable, body);
     variable->in_scope = false;
+    const bool denied_of_all = how == ERGO_AT_LEAST_ONE && setting.negated && !quantifier->subject;
     variable->hoistable =
         how == ERGO_OWNER || (setting.condition ? how == ERGO_AT_LEAST_ONE : universal && main);
-    if (main && universal && !setting.conditional && !setting.exception)
+    /* "There is no other way": only they. */
+    if (reader->converse == ERGO_NO_OTHER_WAY && universal && how != ERGO_NO &&
+        quantifier->nominal->n_posts && !setting.conditional && !setting.condition &&
+        body->op != ERGO_NOT) {
+        const ergo_formula *description = variable->description;
+        reader->converse = ERGO_AS_WRITTEN;
+        variable->description = body;
+        return bind(reader, ERGO_ALL, variable, description);
+    }
+    if ((main || ((how == ERGO_EVERY || denied_of_all) &&
+                  quantifier->nominal->n_posts + (size_t)draft.plural && !setting.condition)) &&
+        (universal || denied_of_all) && !setting.conditional && !setting.exception)
         ERGO_PUSH(reader->arena, &reader->cases,
                   (ergo_rule_case){variable, variable->description, ergo_true(), reader->statement,
-                                   ergo_outcome_of(body)});
+                                   ergo_outcome_of(body), body->op == ERGO_NOT, ERGO_IF});
     /* Whoever speaks of "wumpuses" in general takes it that there are some. */
-    if (main && how == ERGO_GENERIC && variable->description->op == ERGO_ATOM && draft.plural &&
-        !reader->asking && draft.words.count == 1) {
+    if (main && how == ERGO_GENERIC && !quantifier->nominal->n_posts && *draft.head &&
+        !reader->asking &&
+        (draft.plural ? draft.words.count == 1 : !draft.person && !setting.modal)) {
         const ergo_formula *exist =
             ergo_bind(reader->arena, ERGO_SOME, variable, variable->description, ergo_true());
         if (exist && setting.conditional)

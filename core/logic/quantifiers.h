@@ -46,4 +46,7 @@ const char *ergo_outcome_of(const ergo_formula *formula);
 /* Bind the statement's hoisted variables. */
 const ergo_formula *ergo_close_statement(ergo_reader *reader, const ergo_formula *body);
 
+/* "other parcels", and "lighter parcels" after a rule for those over a weight. */
+bool ergo_means_the_rest(const ergo_reader *reader, const ergo_nominal *nominal);
+
 #endif

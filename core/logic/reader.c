@@ -28,6 +28,7 @@ bool ergo_is_joined(const ergo_chart_phrase *phrase)
 
 void ergo_add_role(ergo_reader *reader, ergo_logic_frame *frame, ergo_role role)
 {
+    role = role.filler ? role : ergo_word_role(reader->arena, role.name, role.needed, role.shown);
     if (frame->n_roles == ERGO_MAX_ROLES || (role.filler && ergo_frame_role(frame, role.name)))
         ergo_reader_fail(reader);
     else if (role.filler || !ergo_frame_role(frame, role.name))
@@ -43,12 +44,16 @@ void ergo_settle_modality(ergo_reader *reader, ergo_logic_frame *frame, ergo_set
     const bool of_rules = ergo_strings_has(&heads[ERGO_MAY], frame->head) ||
                           ergo_strings_has(&heads[ERGO_MUST], frame->head) ||
                           !ergo_strings_has(&heads[ERGO_DOES], frame->head);
+    /* Outside a puzzle, "must fast before the test" is a duty like any other. */
+    place &= reader->sequence || !ergo_strings_has(&heads[frame->modality], frame->head) ||
+             ergo_strings_has(&heads[ERGO_DOES], frame->head);
     if (!reader->asking || !frame->modality || (of_rules && !place))
         return;
     const bool denied = setting.negated || setting.none;
     reader->failed |= denied && frame->modality == ERGO_MUST;
     /* Whether it is allowed is settled if it happens, or never does; else nothing is known. */
-    reader->partial |= !place && !(frame->part == ERGO_NOUN && frame->modality == ERGO_MUST);
+    reader->partial |= !place && !reader->of_argument &&
+                       !(frame->part != ERGO_VERB && frame->modality == ERGO_MUST);
     if (!denied && (place || frame->part == ERGO_NOUN || frame->modality == ERGO_MUST))
         reader->asks = frame->modality;
     frame->modality = ERGO_DOES;
@@ -103,12 +108,19 @@ static member_list members_of(const ergo_chart_phrase *phrase)
     list.unclear |= phrase->category == ERGO_PREDICATE && list.count > 1 &&
                     list.phrases[0]->construction == ERGO_DENY &&
                     list.phrases[1]->construction != ERGO_DENY &&
+                    !ergo_lexeme_is(list.phrases[1]->words - 1, "[") &&
                     !ergo_lexeme_is(list.phrases[1]->words - 1, "but") &&
                     !ergo_lexeme_is(list.phrases[1]->words - 1, "or");
     const bool commas = ergo_word_within(phrase->words, phrase->count, ",");
     for (size_t i = 0; i < list.count; i++) {
         const ergo_chart_phrase *member = list.phrases[i];
-        const bool mixed = is_plain_join(member) && member->category == phrase->category;
+        const bool mixed =
+            is_plain_join(member) && member->category == phrase->category &&
+            !(member->words > phrase->words && ergo_lexeme_is(member->words - 1, "[")) &&
+            member->parts[1]->category != ERGO_NOT_PREDICATE;
+        list.unclear |= i && i + 1 < list.count && member->construction == ERGO_DENY &&
+                        list.conjunction == ERGO_JOIN_OR &&
+                        list.phrases[0]->construction != ERGO_DENY;
         list.unclear |= mixed && (commas ? ergo_word_within(member->words, member->count, ",")
                                          : list.marker != ERGO_JOIN_EITHER);
     }
@@ -145,7 +157,8 @@ static const ergo_formula *join_members(ergo_reader *reader, const member_list *
     if (setting.modality == ERGO_MAY && !denied && !setting.condition)
         return ergo_join(arena, ERGO_VAGUE, any, all);
     const bool may_exclude = list->marker == ERGO_JOIN_EITHER ||
-                             (!list->marker && !setting.condition && !denied && !reader->asking);
+                             (!list->marker && !setting.condition && !denied && !reader->asking &&
+                              (!setting.conditional || list->phrases[0]->category != ERGO_CLAUSE));
     return may_exclude ? ergo_join(arena, ERGO_VAGUE, any, one) : any;
 }
 

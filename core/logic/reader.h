@@ -13,6 +13,8 @@ typedef struct {
     ergo_referent *referent;
     size_t statement;
     bool subject;
+    const char *verb; /* The lemma of its clause's verb, or NULL. */
+    bool agent;       /* It does something, and so is seldom the "it" that something is done to. */
 } ergo_passage_mention;
 
 /* Whom a rule was about, for "otherwise" and "other orders". */
@@ -20,7 +22,9 @@ typedef struct {
     ergo_referent *subject;
     const ergo_formula *restriction, *condition;
     size_t statement;
-    const char *outcome; /* The head of what it concludes. */
+    const char *outcome;   /* The head of what it concludes. */
+    bool denies;           /* It concludes that this is not so. */
+    ergo_construction how; /* ERGO_IF, ERGO_UNLESS and so on. */
 } ergo_rule_case;
 
 /* A verb phrase that a later "does not" may stand for. */
@@ -29,6 +33,20 @@ typedef struct {
     bool after_be;
     size_t statement;
 } ergo_antecedent;
+
+/* What a rule demands, for a later "does both" or "broke the rule". */
+typedef struct {
+    const ergo_chart_phrase *phrase;
+    ergo_referent *subject;
+    bool forbidden;
+    size_t count; /* Of such rules. It is unclear which is meant unless there is one. */
+} ergo_demand;
+
+typedef enum {
+    ERGO_AS_WRITTEN,
+    ERGO_NOTHING_ELSE_NEEDED, /* "There are no other conditions." */
+    ERGO_NO_OTHER_WAY,        /* "It has no other cause." */
+} ergo_converse;
 
 typedef ERGO_VEC(ergo_referent *) ergo_referents;
 
@@ -45,23 +63,32 @@ typedef struct {
     ergo_antecedent antecedents[2];    /* In a main clause, and in a condition. */
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
     ergo_strings verbs;
+    ergo_demand demand;
     bool race, sequence; /* The passage is about one, so "beats" or "follows" gives an order. */
-    bool weekdays;       /* The days of the week are the places of an order. */
+
+    bool others_unread;           /* A sentence that was not read may have brought someone in. */
+    const char *question;         /* With its options. */
     const ergo_referent *adopter; /* Who owns what the rules call "the deposit" or "the flat". */
     bool muddled;                 /* Two people do, so what was read before is in doubt. */
     size_t statement;             /* Counts the clauses that stand alone. */
 
     /* The sentence. */
-    const ergo_lexeme *first_word;
-    const char *later; /* The text after it, with the question. */
-    bool asking;       /* It is to be judged, not believed. */
-    bool inverted;     /* It is a question for yes or no. */
+    const ergo_lexeme *first_word, *last_word;
+    const char *later;      /* The text after it, with the question. */
+    bool asking;            /* It is to be judged, not believed. */
+    bool of_argument;       /* Its "must" or "cannot" marks it as a conclusion. */
+    bool always, however;   /* It had that word. */
+    bool guessing;          /* It was pieced together, and may be no English. */
+    bool inverted;          /* It is a question for yes or no. */
+    ergo_converse converse; /* It is being read again, for what a later sentence adds. */
+    bool elided;            /* It has had a verb that stands for another. */
     bool failed;
     bool partial;       /* Its formula may say less than it does. */
     bool floating_only; /* An "only" by the verb still waits for its "if". */
     ergo_modality asks; /* See ergo_settle_modality(). */
     ergo_referents hoisted;
-    ergo_referent *main_subject;
+    ergo_referent *main_subject, *last_subject; /* The second is that of the statement before. */
+    ergo_referent *same_subject;     /* Under "otherwise", whom the rule before was about. */
     const ergo_formula *presupposed; /* That "the red van" is red and a van. */
 } ergo_reader;
 
@@ -78,9 +105,13 @@ typedef struct {
     bool copular, locative; /* Its verb is "be"; and that only says where its subject is. */
     ergo_tense tense;
     bool after_be;
+    bool to_all;            /* It is an object, of a verb by which rules reach all of a kind. */
+    bool may_be_past;       /* Its verb is "chose", or one such as "read". */
+    bool transitive;        /* Its verb has an object. */
+    bool lasts;             /* "has been" */
     bool forbids_if_denied; /* "must not" forbids; "need not" does not. */
     ergo_modality modality;
-    const char *auxiliary;
+    const char *auxiliary, *verb;
     ergo_referent *subject;
     const ergo_chart_phrase *fronted;   /* "On Mondays, ..." */
     const ergo_chart_phrase *exception; /* "... except interns" */

@@ -16,7 +16,7 @@ ergo_referent *ergo_referent_keep(ergo_reader *reader, const ergo_referent *draf
 void ergo_referent_mention(ergo_reader *reader, ergo_referent *referent, bool subject)
 {
     ERGO_PUSH(reader->arena, &reader->mentions,
-              (ergo_passage_mention){referent, reader->statement, subject});
+              (ergo_passage_mention){referent, reader->statement, subject, NULL, false});
 }
 
 void ergo_referent_hoist(ergo_reader *reader, ergo_referent *variable)
@@ -45,10 +45,21 @@ static ergo_referent *reach(ergo_reader *reader, ergo_referent *referent)
 
 static bool fits(const ergo_referent *draft, const ergo_referent *earlier)
 {
-    return strcmp(draft->head, earlier->head) == 0 &&
+    /* "the red one" */
+    return (strcmp(draft->head, earlier->head) == 0 || (!*draft->head && draft->words.count)) &&
            ergo_strings_within(&draft->words, &earlier->words) &&
            (!earlier->exact || draft->words.count == earlier->words.count) &&
            (!draft->owner || draft->owner == earlier->owner);
+}
+
+/* "the chair's approval" and "the approval of the chair" */
+static bool is_owned_alike(const ergo_referent *owned, const ergo_referent *other)
+{
+    return owned->owner && owned->owner->sort == ERGO_INDIVIDUAL && !other->owner &&
+           strcmp(owned->head, other->head) == 0 && other->n_own_words == owned->words.count &&
+           other->words.count == owned->words.count + owned->owner->words.count &&
+           ergo_strings_within(&owned->words, &other->words) &&
+           ergo_strings_within(&owned->owner->words, &other->words);
 }
 
 /* Rules say "the deposit" where a case says "Tom's deposit" or "the deposit on the flat". That
@@ -95,6 +106,8 @@ ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draf
     size_t n_exact = 0, n_wider = 0;
     for (size_t i = 0; i < reader->individuals.count; i++) {
         ergo_referent *earlier = reader->individuals.items[i];
+        if (is_owned_alike(draft, earlier) || is_owned_alike(earlier, draft))
+            return earlier;
         if (!fits(draft, earlier) || (draft->plural != earlier->plural && !earlier->of_rule) ||
             (earlier->owner && !draft->owner && earlier->owner->sort != ERGO_INDIVIDUAL))
             continue;
@@ -103,6 +116,9 @@ ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draf
         *(same ? &exact : &wider) = earlier;
         ++*(same ? &n_exact : &n_wider);
     }
+    for (size_t i = 0; !exact && wider && wider->of_rule && i < wider->words.count; i++)
+        n_wider += ergo_word_is(wider->words.items[i], ERGO_WORD_ONE_OF_SEVERAL) &&
+                   !ergo_strings_has(&draft->words, wider->words.items[i]);
     if (n_exact > 1 || (!n_exact && n_wider > 1))
         ergo_reader_fail(reader);
     return exact ? exact : wider ? wider : adopt(reader, draft);
@@ -122,10 +138,11 @@ ergo_referent *ergo_referent_fixed(ergo_reader *reader, const char *name, bool p
     return found ? found : ergo_referent_keep(reader, &draft);
 }
 
-static bool is_called(const ergo_referent *referent, ergo_word_class class)
+static bool is_called(const ergo_referent *referent, ergo_word_class title, ergo_word_class name)
 {
-    return ergo_word_is(referent->head, class) || (referent->named && referent->words.count > 1 &&
-                                                   ergo_word_is(referent->words.items[1], class));
+    const char *first = referent->words.count > 1 ? referent->words.items[1] : referent->head;
+    return ergo_word_is(referent->head, title) ||
+           (referent->named && (ergo_word_is(first, title) || ergo_word_is(first, name)));
 }
 /* How well a pronoun suits a referent: not at all, if nothing else does, or well. */
 static int suits(const ergo_chart_phrase *pronoun, const ergo_referent *referent)
@@ -137,47 +154,84 @@ static int suits(const ergo_chart_phrase *pronoun, const ergo_referent *referent
     if (ergo_starts_with(pronoun, ERGO_WORD_THEY))
         return referent->plural || (variable && (referent->person || anything))
                    ? 2
-                   : referent->person || referent->named || variable;
+                   : referent->person || (referent->named && !referent->place) || variable;
     if (referent->plural && !variable)
         return 0;
     const bool he = pronoun->count == 1 && ergo_starts_with(pronoun, ERGO_WORD_MASCULINE);
     const bool she = pronoun->count == 1 && ergo_starts_with(pronoun, ERGO_WORD_FEMININE);
-    if (!variable && ((he && is_called(referent, ERGO_WORD_FEMININE)) ||
-                      (she && is_called(referent, ERGO_WORD_MASCULINE))))
+    const bool woman =
+        !variable && is_called(referent, ERGO_WORD_FEMININE, ERGO_WORD_NAME_OF_WOMAN);
+    const bool man = !variable && is_called(referent, ERGO_WORD_MASCULINE, ERGO_WORD_NAME_OF_MAN);
+    if ((he && woman) || (she && man) ||
+        ((man || woman) && ergo_starts_with(pronoun, ERGO_WORD_ONE_THING)))
         return 0;
     if (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON))
         return referent->person || (referent->named && !referent->place) ? 2 : variable;
     if (referent->named && !referent->person)
         return strlen(referent->head) == 1 || strpbrk(referent->head, "0123456789") ? 2 : 1;
-    return referent->person && !referent->artifact ? 0 : 2 * !referent->plural;
+    return referent->person && !referent->artifact             ? 0
+           : ergo_word_is(referent->head, ERGO_WORD_RULE_NOUN) ? 1
+                                                               : 2 * !referent->plural;
+}
+
+typedef struct {
+    const ergo_chart_phrase *pronoun;
+    const ergo_referent *barred; /* The subject, if the pronoun is an object. */
+    const char *verb;
+    bool particular; /* It cannot mean the "a member" of a rule. */
+} search;
+
+static int fit_of(const ergo_reader *reader, const ergo_passage_mention *mention, const search *it)
+{
+    const ergo_referent *referent = mention->referent;
+    const int fit = suits(it->pronoun, referent);
+    const bool past = mention->statement != reader->statement;
+    const bool out = referent == it->barred ||
+                     (referent->owner && it->pronoun->category == ERGO_LISTED &&
+                      ergo_starts_with(it->pronoun, ERGO_WORD_POSSESSIVE)) ||
+                     (past && referent->sort != ERGO_INDIVIDUAL &&
+                      (!mention->subject || fit < 2 || it->particular));
+    return out ? 0 : fit;
+}
+
+/* Whether the mention has the pronoun's own verb, and its role. */
+static bool is_again(const ergo_passage_mention *mention, const search *it)
+{
+    return it->verb && mention->verb && strcmp(it->verb, mention->verb) == 0 &&
+           mention->subject == !it->barred && !mention->referent->named;
 }
 
 /* The best of a statement's referents. *unclear is set if there are several. */
-static ergo_referent *best_in(const ergo_reader *reader, size_t statement,
-                              const ergo_chart_phrase *pronoun, const ergo_referent *barred,
-                              bool particular, bool *unclear)
+static ergo_referent *best_in(const ergo_reader *reader, size_t statement, const search *it,
+                              bool *unclear)
 {
+    const bool thing = ergo_starts_with(it->pronoun, ERGO_WORD_ONE_THING);
+    const ergo_referent *name = NULL;
+    bool names = false;
+    ERGO_EACH (mention, reader->mentions)
+        if (mention->statement == statement && mention->referent->named &&
+            fit_of(reader, mention, it)) {
+            names |= name && name != mention->referent;
+            name = mention->referent;
+        }
     ergo_referent *best = NULL;
     int best_score = 0;
     bool mixed = false; /* "The printer" may be the "it", or may be a person. */
-    for (size_t i = 0; i < reader->mentions.count; i++) {
-        const ergo_passage_mention *mention = &reader->mentions.items[i];
+    ERGO_EACH (mention, reader->mentions) {
         ergo_referent *referent = mention->referent;
-        const bool past = statement != reader->statement;
-        const int fit = suits(pronoun, referent);
-        if (mention->statement != statement || referent == barred || !fit ||
-            (referent->owner && ergo_starts_with(pronoun, ERGO_WORD_POSSESSIVE) &&
-             pronoun->category == ERGO_LISTED) ||
-            (past && referent->sort != ERGO_INDIVIDUAL &&
-             (!mention->subject || fit < 2 || particular)))
+        const int fit = mention->statement == statement ? fit_of(reader, mention, it) : 0;
+        if (!fit)
             continue;
         /* A name may be a man's or a woman's, so being the subject does not settle it. */
-        const int score = 4 * fit + (mention->subject && !referent->named) *
-                                        (1 + (referent->sort == ERGO_VARIABLE));
+        const int leads = mention->subject && !(referent->named && (names || thing))
+                              ? 1 + (referent->sort == ERGO_VARIABLE)
+                              : 0;
+
+        const int score = 8 * fit + 3 * is_again(mention, it) +
+                          (it->barred && mention->agent && thing ? -1 : leads);
         if (best && best != referent) {
             *unclear = score > best_score ? false : *unclear || score == best_score;
-            mixed |= ergo_starts_with(pronoun, ERGO_WORD_ONE_THING) &&
-                     (best->person || referent->person);
+            mixed |= thing && (best->person || referent->person);
         }
         if (score > best_score) {
             best = referent;
@@ -214,6 +268,36 @@ static ergo_referent *learn_from(const ergo_chart_phrase *pronoun, ergo_referent
     return referent;
 }
 
+ergo_referent *ergo_last_kind(ergo_reader *reader)
+{
+    ergo_referent *found = NULL;
+    bool several = false;
+    /* What a rule grants or asks for comes before what its conditions speak of. */
+    for (int pass = 0; pass < 2 && !found; pass++)
+        ERGO_EACH (it, reader->mentions)
+            if (it->referent->sort == ERGO_KIND && it->statement + 1 >= reader->statement &&
+                (pass || !it->referent->supposed)) {
+                several |= found && strcmp(found->head, it->referent->head) != 0;
+                found = it->referent;
+            }
+    reader->failed |= !found || several;
+    return reader->failed ? NULL : found;
+}
+
+/* The one person in the whole passage whom "he" or "she" suits, or NULL. */
+static ergo_referent *only_person(const ergo_reader *reader, const ergo_chart_phrase *pronoun,
+                                  const ergo_referent *barred)
+{
+    ergo_referent *found = NULL;
+    ERGO_EACH (it, reader->individuals)
+        if (*it != barred && !(*it)->of_rule && suits(pronoun, *it) == 2) {
+            if (found)
+                return NULL;
+            found = *it;
+        }
+    return ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON) && !reader->others_unread ? found : NULL;
+}
+
 ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_chart_phrase *pronoun,
                                     ergo_position position, ergo_setting setting)
 {
@@ -225,16 +309,32 @@ ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_chart_phrase
         return learn_from(pronoun, setting.subject);
     const ergo_referent *barred = position != ERGO_AS_OWNER ? setting.subject : NULL;
     /* A report or a question is not about the "a member" of the rule before it. */
-    const bool particular = reader->asking || setting.episodic || setting.fronted;
+    const bool particular =
+        reader->asking || setting.episodic || (setting.fronted && !setting.modal) ||
+        (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON) && !setting.modal && !setting.condition &&
+         !setting.conditional && only_person(reader, pronoun, barred));
+    bool found = false;
+    const search it = {pronoun, barred, position == ERGO_AS_OWNER ? NULL : setting.verb,
+                       particular};
     for (size_t back = 0; back <= ERGO_MIN(reader->statement, (size_t)2); back++) {
         bool unclear = false;
-        ergo_referent *best =
-            best_in(reader, reader->statement - back, pronoun, barred, particular, &unclear);
+        ergo_referent *best = best_in(reader, reader->statement - back, &it, &unclear);
+        /* "Guests may use the spa. Those on the saver rate may not use it." */
+        ERGO_EACH (mention, reader->mentions)
+            if (!back && best && best->sort == ERGO_INDIVIDUAL && barred &&
+                mention->statement + 1 == reader->statement && is_again(mention, &it) &&
+                fit_of(reader, mention, &it))
+                best = mention->referent;
+        found = best;
         if (unclear)
             break;
         if (best)
             return reach(reader, learn_from(pronoun, best));
     }
-    ergo_reader_fail(reader);
-    return NULL;
+    ergo_referent *only = only_person(reader, pronoun, barred);
+    if (!only && position == ERGO_AS_OBJECT && !ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON) &&
+        !found)
+        return ergo_last_kind(reader);
+    reader->failed |= !only;
+    return only;
 }

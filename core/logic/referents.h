@@ -24,4 +24,8 @@ ergo_referent *ergo_referent_fixed(ergo_reader *reader, const char *name, bool p
 /* Bind a variable over the whole statement, as "a member" is in "If a member pays, she votes". */
 void ergo_referent_hoist(ergo_reader *reader, ergo_referent *variable);
 
+/* What "one" or "none" stands for: the kind that was last spoken of. NULL, with the sentence
+ * failed, if there is none. */
+ergo_referent *ergo_last_kind(ergo_reader *reader);
+
 #endif

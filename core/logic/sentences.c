@@ -3,28 +3,28 @@
 #include "core/base/utf8.h"
 #include "core/english/words.h"
 #include "core/logic/numerals.h"
+#include "core/logic/rewording.h"
 #include "core/logic/uses.h"
 
-enum { MAX_PHRASE_WORDS = 7, MAX_PHRASE_BYTES = 64 };
-
-typedef ERGO_VEC(ergo_lexeme) lexemes;
+enum { MAX_PHRASE_WORDS = 7, MAX_PHRASE_BYTES = 64, SHORT_LINE = 50 };
 
 static const struct {
     const char *written, *first, *second;
 } contractions[] = {
 #include "core/english/lexicon/contractions.def"
+
 };
 
 static const struct {
     int32_t c;
     const char *text; /* NULL for a mark that means nothing here. */
 } marks[] = {
-    {'(', ","},   {')', ","},     {0x2014, ","},  {0x2013, "-"},     {'&', "and"},
-    {'"', NULL},  {0x201C, NULL}, {0x201D, NULL}, {0x2018, NULL},    {0x2019, NULL},
-    {'\'', NULL}, {'*', NULL},    {0x2022, "-"},  {0xB0, "degrees"}, {0xFEFF, NULL},
+    {'(', ","},     {')', ","},   {0x2014, ","}, {0x2013, "-"},  {'[', ","},        {']', ","},
+    {0xB7, "-"},    {'&', "and"}, {'"', NULL},   {0x201C, NULL}, {0x201D, NULL},    {0x2018, NULL},
+    {0x2019, NULL}, {'\'', NULL}, {'*', NULL},   {0x2022, "-"},  {0xB0, "degrees"}, {0xFEFF, NULL},
 };
 
-static void add(ergo_arena *arena, lexemes *out, const char *text, const char *written,
+static void add(ergo_arena *arena, ergo_lexemes *out, const char *text, const char *written,
                 const ergo_word *place)
 {
     ERGO_PUSH(arena, out,
@@ -35,7 +35,23 @@ static void add(ergo_arena *arena, lexemes *out, const char *text, const char *w
                             .capital = place->capital});
 }
 
-static void add_word(ergo_arena *arena, lexemes *out, const char *source, const ergo_word *word)
+void ergo_lexemes_add(ergo_arena *arena, ergo_lexemes *to, const ergo_lexeme *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ERGO_PUSH(arena, to, words[i]);
+}
+
+void ergo_lexemes_put(ergo_arena *arena, ergo_lexemes *to, const char *words, uint32_t at)
+{
+    for (; *words; words += *words == ' ') {
+        const char *text = ergo_arena_text(arena, words, strcspn(words, " "));
+        add(arena, to, text, strchr("[]", *text) ? "" : text, &(ergo_word){.start = at, .end = at});
+        words += strcspn(words, " ");
+    }
+}
+
+static void add_word(ergo_arena *arena, ergo_lexemes *out, const char *source,
+                     const ergo_word *word)
 {
     const char *written = ergo_arena_text(arena, source + word->start, word->end - word->start);
     const size_t size = strlen(word->folded);
@@ -53,10 +69,12 @@ static void add_word(ergo_arena *arena, lexemes *out, const char *source, const 
         add(arena, out, second, second, &(ergo_word){.start = word->end, .end = word->end});
         return;
     }
-    add(arena, out, word->folded, written, word);
+    /* "IT" is no pronoun. */
+    add(arena, out, strcmp(written, "IT") == 0 ? "i-t" : word->folded, written, word);
 }
 
-static void add_marks(ergo_arena *arena, lexemes *out, const char *source, size_t at, size_t end)
+static void add_marks(ergo_arena *arena, ergo_lexemes *out, const char *source, size_t at,
+                      size_t end)
 {
     const size_t first = at;
     while (at < end) {
@@ -68,17 +86,19 @@ static void add_marks(ergo_arena *arena, lexemes *out, const char *source, size_
         if ((c == '\'' || c == 0x2019) && start == first && start && source[start - 1] == 's' &&
             source[at] == ' ')
             text = "'s";
+        if (c == '*' && start && source[start - 1] == '\n' && source[at] == ' ')
+            text = "-";
         if (text && (c == '\n' || !ergo_is_space(c)))
             add(arena, out, text, c == ')' ? ")" : text,
                 &(ergo_word){.start = (uint32_t)start, .end = (uint32_t)at});
     }
 }
 
-static lexemes split_lexemes(ergo_arena *arena, const char *text)
+static ergo_lexemes split_lexemes(ergo_arena *arena, const char *text)
 {
     const size_t size = strlen(text);
     const ergo_words words = ergo_words_split(arena, text, size);
-    lexemes out = {0};
+    ergo_lexemes out = {0};
     size_t at = 0;
     for (size_t i = 0; i < words.count; at = words.items[i++].end) {
         add_marks(arena, &out, text, at, words.items[i].start);
@@ -94,13 +114,22 @@ static bool is_word(const ergo_lexeme *word)
     return ergo_is_alnum(ergo_utf8_next(word->text, strlen(word->text), &at));
 }
 
+/* The "a" or "iii" of an item in a list. */
+static bool counts_items(const ergo_lexeme *word)
+{
+    return is_word(word) && (!word->text[1] || !word->text[strspn(word->text, "ivx")] ||
+                             (!word->text[2] && ergo_is_digit(*word->text)));
+}
+
 /* The words in "1.", "(a)", "-" or "Rule 2:" at the start of a sentence. */
 static size_t marker_size(const ergo_lexeme *words, size_t count)
 {
     const size_t open = count && (ergo_lexeme_is(words, ",") || ergo_lexeme_is(words, "-"));
-    if (count > open + 2 && strlen(words[open].text) <= 2 && is_word(&words[open])) {
-        const bool bracket = *words[open + 1].written == ')';
-        if (bracket || (ergo_is_digit(*words[open].text) && strchr(".,:", *words[open + 1].text)))
+    if (count > open + 2 && counts_items(&words[open])) {
+        const char *after = words[open + 1].text;
+        if (*words[open + 1].written == ')' ||
+            (ergo_is_digit(*words[open].text) ? strchr(".,:", *after) != NULL
+                                              : !words[open].capital && *after == '.'))
             return open + 2;
     }
     if (count > 2 && ergo_is_digit(*words->text) && strchr(words->text, '.') && words[1].capital)
@@ -108,8 +137,9 @@ static size_t marker_size(const ergo_lexeme *words, size_t count)
     if (count > 2 && ergo_word_is(words->text, ERGO_WORD_OVER_PREMISES) &&
         ergo_lexeme_is(&words[1], ":"))
         return 2;
-    if (count > 3 && ergo_is_digit(*words[1].text) && ergo_lexeme_is(&words[2], ":") &&
-        (count < 4 || words[3].start > words[2].end))
+    if (count > 3 && ergo_is_digit(*words[1].text) && strchr(":.", *words[2].text) &&
+        (*words[2].text == ':' || ergo_word_is(words->text, ERGO_WORD_RULE_NOUN)) &&
+        words[3].start > words[2].end)
         return 3;
     return open;
 }
@@ -131,12 +161,17 @@ static bool ends_sentence(const ergo_lexeme *words, size_t i, size_t count)
 {
     if (strchr(".?!", *words[i].text))
         return !is_inner_point(words, i, count);
-    if (!ergo_lexeme_is(&words[i], "\n") || i + 1 == count)
+    if (!ergo_lexeme_is(&words[i], "\n") || !i || i + 1 == count)
         return false;
-    const ergo_lexeme *next = &words[i + 1];
+    const ergo_lexeme *next = &words[i + 1], *last = &words[i - 1], *first = last;
+    while (first > words && *first[-1].text != '\n' && last - first < SHORT_LINE)
+        first--;
+    /* A short line was not broken for want of room. */
+    const bool short_line = last->end - first->start < SHORT_LINE && is_word(last) &&
+                            !ergo_word_is(last->text, ERGO_WORD_STRUCTURAL);
     return ergo_lexeme_is(next, "\n") || marker_size(next, count - i - 1) ||
-           (i && ergo_lexeme_is(&words[i - 1], ":")) ||
-           (next->capital && ergo_word_is(next->text, ERGO_WORD_STRUCTURAL));
+           ergo_lexeme_is(last, ":") ||
+           (next->capital && (short_line || ergo_word_is(next->text, ERGO_WORD_STRUCTURAL)));
 }
 
 /* "full-time" is one word; "35-euro" and "second-tallest" are two. */
@@ -156,13 +191,41 @@ static size_t tidy(ergo_arena *arena, ergo_lexeme *words, size_t count)
 {
     size_t n = 0;
     for (size_t i = 0; i < count; i++) {
-        const ergo_lexeme *word = &words[i];
-        ergo_lexeme *last = n ? &words[n - 1] : NULL;
+        ergo_lexeme *word = &words[i], *last = n ? &words[n - 1] : NULL;
+        /* The "(b)" within a sentence starts an item. That of "two (2)" or "4(b)" says nothing. */
+        if (last && i + 2 < count && *word->text == ',' && *word[2].written == ')' &&
+            counts_items(word + 1) && (!ergo_is_digit(*word[1].text) || !last->capital)) {
+            i += 2;
+            if (ergo_is_numeral(last) || last->end == word->start)
+                continue;
+            word->text = word->written =
+                ergo_word_is(word[1].text, ERGO_WORD_FIRST_MARKER) ? ":" : ";";
+            if (!ergo_lexeme_is(last, word->text))
+                words[n++] = *word;
+            continue;
+        }
+        if (last && i + 2 < count && *word->text == ',' && ergo_lexeme_is(word + 1, "however") &&
+            *word[2].text == ',') {
+            i += 2;
+            continue;
+        }
+        /* A dash parts words as a comma does. */
+        if (*word->text == '-' && last && i + 1 < count &&
+            (last->end < word->start || *word[1].text == '-') &&
+            (word->end < word[1].start || *word[1].text == '-') && !ergo_is_digit(*last->text))
+            word->text = ",";
+        if (*word->text == '-' && last && *last->text == ',' && last->end == word->start)
+            continue;
         const bool hyphen = ergo_lexeme_is(word, "-") && last && i + 1 < count && is_word(last) &&
                             last->end == word->start && word[1].start == word->end;
-        if (hyphen && joins_by_hyphen(last, &word[1])) {
+        /* "Finch & Co" is one name. */
+        const bool firm = ergo_lexeme_is(word, "and") && word->end == word->start + 1 && last &&
+                          last->capital && i + 1 < count &&
+                          ergo_word_is(word[1].text, ERGO_WORD_ENDS_FIRM);
+        if (firm || (hyphen && joins_by_hyphen(last, &word[1]))) {
             last->text = ergo_arena_format(arena, "%s-%s", last->text, word[1].text);
-            last->written = ergo_arena_format(arena, "%s-%s", last->written, word[1].written);
+            last->written = ergo_arena_format(arena, firm ? "%s & %s" : "%s-%s", last->written,
+                                              word[1].written);
             last->end = words[++i].end;
             continue;
         }
@@ -198,7 +261,13 @@ static ergo_sentence make_sentence(ergo_arena *arena, ergo_lexeme *words, size_t
         count--;
     if (!count)
         return (ergo_sentence){0};
-    ergo_sentence sentence = {words, count, words->start, words[count - 1].end, 0};
+    ergo_sentence sentence = {words,
+                              count,
+                              words->start,
+                              words[count - 1].end,
+                              .however = ergo_word_within(words, count, "however"),
+                              .always = ergo_word_within(words, count, "always"),
+                              .adds = ergo_word_within(words, count, "also")};
     if (strchr(".?!:", *words[count - 1].text))
         sentence.mark = *words[--sentence.count].text;
     const uint32_t first = words->start;
@@ -207,22 +276,25 @@ static ergo_sentence make_sentence(ergo_arena *arena, ergo_lexeme *words, size_t
         words[i].opens = words[i].start == first || (i && ergo_lexeme_is(&words[i - 1], ":"));
         ergo_uses_find(arena, &words[i], passage);
     }
+    ergo_framing_drop(&sentence);
     return sentence;
 }
 
 ergo_sentences ergo_sentences_split(ergo_arena *arena, const char *text, const char *passage)
 {
-    const lexemes all = split_lexemes(arena, text);
+    const ergo_lexemes all = ergo_reword(arena, split_lexemes(arena, text));
     ergo_sentences sentences = {0};
     for (size_t start = 0, end; start < all.count; start = end) {
         end = start + 1;
         if (strchr("\n.?!", *all.items[start].text))
             continue;
-        start += marker_size(all.items + start, all.count - start);
+        const size_t marker = marker_size(all.items + start, all.count - start);
+        start += marker;
         for (end = start; end < all.count && !ends_sentence(all.items, end++, all.count);)
             continue;
-        const ergo_sentence sentence =
-            make_sentence(arena, all.items + start, end - start, passage);
+        ergo_sentence sentence = make_sentence(arena, all.items + start, end - start, passage);
+        sentence.item = marker > 0;
+        sentence.over_more = !sentence.mark && strchr(text + sentence.end, '.');
         if (sentence.count)
             ERGO_PUSH(arena, &sentences, sentence);
     }
@@ -275,7 +347,8 @@ const char *ergo_phrase_written(ergo_arena *arena, const ergo_lexeme *words, siz
         const ergo_lexeme *word = &words[i];
         const bool lower =
             word->opens && ergo_word_is(word->text, ERGO_WORD_STRUCTURAL) && count > 1;
-        ergo_chars_put(arena, &text, i && !strchr(",'", *word->text) ? " " : "");
+        ergo_chars_put(arena, &text,
+                       text.count && *word->written && !strchr(",'", *word->text) ? " " : "");
         ergo_chars_put(arena, &text,
                        lower || ergo_lexeme_is(word, ",") ? word->text : word->written);
     }

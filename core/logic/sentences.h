@@ -52,12 +52,27 @@ typedef struct {
     size_t count;
     uint32_t start, end; /* Bytes of the source. */
     char mark;           /* What ends it: '.', '?', '!', ':' or 0. */
+    bool item;           /* It had a list's marker. */
+    bool listed;     /* It was made of a list, so its words are not in the order of the source. */
+    bool over_more;  /* It has no mark, and the text after it does, as a heading does. */
+    bool sets_scene; /* It names the places of a puzzle, and says no more. */
+    size_t places;   /* How many things or places a puzzle has, if this opens one. */
+    bool always, however; /* It had that word. */
+    bool adds;            /* It had an "also", so it may go on from the sentence before. */
 } ergo_sentence;
 
 typedef ERGO_VEC(ergo_sentence) ergo_sentences;
 
 /* `passage` helps to tell a name from a plural that has a capital only because it comes first. */
 ergo_sentences ergo_sentences_split(ergo_arena *arena, const char *text, const char *passage);
+
+typedef ERGO_VEC(ergo_lexeme) ergo_lexemes;
+
+void ergo_lexemes_add(ergo_arena *arena, ergo_lexemes *to, const ergo_lexeme *words, size_t count);
+
+/* Add words of the grammar that are not in the source, parted by spaces. They are placed at `at`.
+ */
+void ergo_lexemes_put(ergo_arena *arena, ergo_lexemes *to, const char *words, uint32_t at);
 
 static inline bool ergo_lexeme_is(const ergo_lexeme *word, const char *text)
 {

@@ -1,256 +1,179 @@
-/* Each assertion is guarded by a flag of its own, so one solver serves every check, and the flags
- * in an unsatisfiable core name the premises used. */
+/* Each assertion is guarded by a flag of its own, so one script serves every check, and the flags
+ * in an unsatisfiable core name the premises used. In the script, aN is a flag, pN a proposition,
+ * qN an amount, oN_M a thing's place in an order, and g the generous reading. No word of the
+ * passage is in it. */
 #include "core/logic/solver.h"
 
+#include <stdarg.h>
 #include <stdio.h>
-#include <z3.h>
+#include <stdlib.h>
+#include <string.h>
 
-struct ergo_solver {
-    const ergo_world *world;
-    const atomic_bool *cancelled;
-    Z3_context z3;
-    Z3_solver solver;
-    Z3_model model;
-    Z3_ast generous;
-    Z3_ast *propositions, *flags, *chosen;
-    size_t n_checks;
-    bool broken;
-};
+static void put(ergo_solver *s, const char *format, ...) ERGO_PRINTF(2, 3);
 
-/* Z3 gives NULL when it fails, and must not be handed one. Truth stands in, and nothing is asked.
- */
-static Z3_ast checked(ergo_solver *s, Z3_ast term)
+static void put(ergo_solver *s, const char *format, ...)
 {
-    s->broken |= !term || Z3_get_error_code(s->z3) != Z3_OK;
-    return s->broken ? s->generous : term;
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ergo_chars_put(s->world->arena, &s->script, text);
 }
 
-static Z3_ast constant(ergo_solver *s, Z3_sort sort, char letter, size_t a, size_t b)
+/* Send what has been put. The reply is "" once Z3 has failed. */
+static const char *run(ergo_solver *s)
 {
-    char name[48];
-    snprintf(name, sizeof name, "%c%zu_%zu", letter, a, b);
-    return checked(s, Z3_mk_const(s->z3, Z3_mk_string_symbol(s->z3, name), sort));
+    ergo_arena *arena = s->world->arena;
+    const char *reply = s->broken || arena->failed
+                            ? NULL
+                            : ergo_z3_run(&s->z3, arena, ergo_chars_text(&s->script), s->cancelled);
+    s->script.count = 0;
+    s->broken = !reply || strstr(reply, "error") || strstr(reply, "unknown");
+    return s->broken ? "" : reply;
 }
 
-static Z3_ast whole(ergo_solver *s, long value)
-{
-    return checked(s, Z3_mk_int64(s->z3, value, Z3_mk_int_sort(s->z3)));
-}
-
-static Z3_ast place_of(ergo_solver *s, size_t order, uint32_t thing)
-{
-    return constant(s, Z3_mk_int_sort(s->z3), 'o', order, thing);
-}
-
-static Z3_ast is_ahead_by(ergo_solver *s, Z3_ast first, Z3_ast second, long places)
-{
-    if (!places)
-        return Z3_mk_lt(s->z3, first, second);
-    return Z3_mk_eq(s->z3, checked(s, Z3_mk_add(s->z3, 2, (Z3_ast[]){first, whole(s, places)})),
-                    second);
-}
-
-static Z3_ast encode_place(ergo_solver *s, const ergo_proposition *it)
+static void put_place(ergo_solver *s, const ergo_proposition *it)
 {
     const ergo_logic_place *place = &it->frame->place;
-    const long size = (long)s->world->orders.items[it->order].size;
+    const long size = (long)s->world->orders.items[it->order].size, places = place->places;
     const ergo_filled_role *than = ergo_proposition_role(it, "than");
-    Z3_ast own = place_of(s, it->order, it->roles->thing);
-    Z3_ast other = than ? place_of(s, it->order, than->thing) : own;
+    char own[24], other[24];
+    snprintf(own, sizeof own, "o%u_%u", it->order, it->roles->thing);
+    snprintf(other, sizeof other, "o%u_%u", it->order, (than ? than : it->roles)->thing);
     switch (place->placing) {
     case ERGO_BEFORE:
-        return place->reversed ? is_ahead_by(s, other, own, place->places)
-                               : is_ahead_by(s, own, other, place->places);
+        put(s, "(%s (+ %s %ld) %s)", places ? "=" : "<", place->reversed ? other : own, places,
+            place->reversed ? own : other);
+        break;
     case ERGO_BESIDE:
-        return Z3_mk_or(s->z3, 2,
-                        (Z3_ast[]){checked(s, is_ahead_by(s, own, other, place->places)),
-                                   checked(s, is_ahead_by(s, other, own, place->places))});
+        put(s, "(or (= (+ %s %ld) %s) (= (+ %s %ld) %s))", own, places, other, other, places, own);
+        break;
     case ERGO_NTH_PLACE:
-        return Z3_mk_eq(s->z3, own,
-                        whole(s, place->reversed ? size + 1 - place->places : place->places));
+        put(s, "(= %s %ld)", own, place->reversed ? ERGO_MAX(size + 1 - places, 0) : places);
+        break;
     case ERGO_AT_END:
-        return Z3_mk_or(s->z3, 2,
-                        (Z3_ast[]){checked(s, Z3_mk_eq(s->z3, own, whole(s, 1))),
-                                   checked(s, Z3_mk_eq(s->z3, own, whole(s, size)))});
+        put(s, "(or (= %s 1) (= %s %ld))", own, own, size);
+        break;
     case ERGO_MIDDLE:
     case ERGO_NO_PLACE:
-        break;
+        put(s, "(<= %ld %s %ld)", (size + 1) / 2, own, size / 2 + 1);
     }
-    return Z3_mk_and(s->z3, 2,
-                     (Z3_ast[]){checked(s, Z3_mk_ge(s->z3, own, whole(s, (size + 1) / 2))),
-                                checked(s, Z3_mk_le(s->z3, own, whole(s, size / 2 + 1)))});
 }
 
-static Z3_ast encode_amount(ergo_solver *s, const ergo_proposition *it)
+static void put_proposition(ergo_solver *s, uint32_t index)
 {
-    static Z3_ast (*const compare[])(Z3_context, Z3_ast, Z3_ast) = {
-        [ERGO_LESS] = Z3_mk_lt,     [ERGO_AT_MOST] = Z3_mk_le, [ERGO_EQUAL] = Z3_mk_eq,
-        [ERGO_AT_LEAST] = Z3_mk_ge, [ERGO_MORE] = Z3_mk_gt,
-    };
-    char value[64];
-    snprintf(value, sizeof value, "%.0f/10000", it->frame->value * 10000);
-    Z3_sort real = Z3_mk_real_sort(s->z3);
-    return compare[it->frame->comparison](s->z3, constant(s, real, 'q', it->quantity, 0),
-                                          checked(s, Z3_mk_numeral(s->z3, value, real)));
+    static const char *const signs[] = {[ERGO_LESS] = "<",
+                                        [ERGO_AT_MOST] = "<=",
+                                        [ERGO_EQUAL] = "=",
+                                        [ERGO_AT_LEAST] = ">=",
+                                        [ERGO_MORE] = ">"};
+    const ergo_proposition *it = &s->world->propositions.items[index];
+    if (it->order != ERGO_NONE)
+        put_place(s, it);
+    else if (it->quantity != ERGO_NONE) /* In ten-thousandths, so that it is exact. */
+        put(s, "(%s q%u %.0f.0)", signs[it->frame->comparison], it->quantity,
+            it->frame->value * 10000);
+    else
+        put(s, "p%u", index);
 }
 
-static Z3_ast encode(ergo_solver *s, const ergo_ground *ground)
+static void put_ground(ergo_solver *s, const ergo_ground *ground)
 {
-    if (s->broken || ground->op == ERGO_ALWAYS || ground->op == ERGO_NEVER)
-        return checked(s, ground->op == ERGO_NEVER ? Z3_mk_false(s->z3) : Z3_mk_true(s->z3));
     if (ground->op == ERGO_LITERAL) {
-        Z3_ast atom = s->propositions[ground->proposition];
-        return ground->denied ? checked(s, Z3_mk_not(s->z3, atom)) : atom;
+        put(s, ground->denied ? "(not " : " ");
+        put_proposition(s, ground->proposition);
+        put(s, ground->denied ? ")" : " ");
+    } else if (!ground->left) {
+        put(s, ground->op == ERGO_NEVER ? " false " : " true ");
+    } else {
+        put(s, ground->op == ERGO_BOTH     ? "(and "
+               : ground->op == ERGO_EITHER ? "(or "
+                                           : "(ite (not g) ");
+        put_ground(s, ground->left);
+        put_ground(s, ground->right);
+        put(s, ")");
     }
-    Z3_ast left = encode(s, ground->left);
-    Z3_ast pair[] = {left, encode(s, ground->right)};
-    return checked(s, ground->op == ERGO_BOTH ? Z3_mk_and(s->z3, 2, pair)
-                      : ground->op == ERGO_EITHER
-                          ? Z3_mk_or(s->z3, 2, pair)
-                          : Z3_mk_ite(s->z3, s->generous, pair[1], pair[0]));
 }
 
-static void require(ergo_solver *s, Z3_ast term)
-{
-    Z3_solver_assert(s->z3, s->solver, checked(s, term));
-}
-
-static void encode_order(ergo_solver *s, size_t index)
+static void put_order(ergo_solver *s, size_t index)
 {
     const ergo_order *order = &s->world->orders.items[index];
+    const uint32_t *things = order->things.items;
     for (size_t i = 0; i < order->things.count; i++) {
-        Z3_ast place = place_of(s, index, order->things.items[i]);
-        require(s, Z3_mk_ge(s->z3, place, whole(s, 1)));
-        require(s, Z3_mk_le(s->z3, place, whole(s, (long)order->size)));
-        for (size_t j = 0; j < i; j++)
-            require(s,
-                    Z3_mk_distinct(s->z3, 2,
-                                   (Z3_ast[]){place, place_of(s, index, order->things.items[j])}));
+        put(s, "(declare-const o%zu_%u Int)(assert (<= 1 o%zu_%u %zu))", index, things[i], index,
+            things[i], order->size);
+        for (size_t k = 0; k < i; k++)
+            put(s, "(assert (distinct o%zu_%u o%zu_%u))", index, things[i], index, things[k]);
     }
 }
 
-static void encode_world(ergo_solver *s)
+ergo_status ergo_solver_open(ergo_solver *solver, const ergo_world *world,
+                             const atomic_bool *cancelled, ergo_error *err)
 {
-    const ergo_world *world = s->world;
-    Z3_sort boolean = Z3_mk_bool_sort(s->z3);
-    for (size_t i = 0; i < world->propositions.count && !s->broken; i++) {
-        const ergo_proposition *it = &world->propositions.items[i];
-        s->propositions[i] =
-            checked(s, it->order != ERGO_NONE      ? encode_place(s, it)
-                       : it->quantity != ERGO_NONE ? encode_amount(s, it)
-                                                   : constant(s, boolean, 'p', i, 0));
+    *solver = (ergo_solver){world, cancelled, .broken = true};
+    ERGO_TRY(ergo_z3_open(&solver->z3, err));
+    solver->broken = false;
+    put(solver,
+        "(set-option :error-behavior immediate-exit)(set-option :produce-unsat-cores true)"
+        "(set-option :rlimit %d)(set-logic QF_LIRA)(declare-const g Bool)",
+        ERGO_SOLVER_STEPS);
+    for (uint32_t i = 0; i < ergo_names_count(&world->quantities); i++)
+        put(solver, "(declare-const q%u Real)", i);
+    for (size_t i = 0; i < world->propositions.count; i++)
+        put(solver, "(declare-const p%zu Bool)", i);
+    for (size_t i = 0; i < world->orders.count; i++)
+        put_order(solver, i);
+    for (size_t i = 0; i < world->assertions.count; i++) {
+        put(solver, "(declare-const a%zu Bool)(assert (= a%zu ", i, i);
+        put_ground(solver, world->assertions.items[i].ground);
+        put(solver, "))\n");
     }
-    for (size_t i = 0; i < world->orders.count && !s->broken; i++)
-        encode_order(s, i);
-    for (size_t i = 0; i < world->assertions.count && !s->broken; i++) {
-        s->flags[i] = constant(s, boolean, 'a', i, 0);
-        require(s, Z3_mk_implies(s->z3, s->flags[i], encode(s, world->assertions.items[i].ground)));
-    }
-}
-
-static bool start(ergo_solver *s)
-{
-    Z3_set_error_handler(s->z3, NULL);
-    s->generous = constant(s, Z3_mk_bool_sort(s->z3), 'g', 0, 0);
-    s->solver = s->broken ? NULL : Z3_mk_simple_solver(s->z3);
-    if (!s->solver)
-        return false;
-    Z3_solver_inc_ref(s->z3, s->solver);
-    Z3_params params = Z3_mk_params(s->z3);
-    if (!params)
-        return false;
-    Z3_params_inc_ref(s->z3, params);
-    Z3_params_set_uint(s->z3, params, Z3_mk_string_symbol(s->z3, "rlimit"), ERGO_SOLVER_STEPS);
-    /* Or Z3 would take SIGINT from the server during each check. */
-    Z3_params_set_bool(s->z3, params, Z3_mk_string_symbol(s->z3, "ctrl_c"), false);
-    Z3_solver_set_params(s->z3, s->solver, params);
-    s->broken |= Z3_get_error_code(s->z3) != Z3_OK;
-    Z3_params_dec_ref(s->z3, params);
-    encode_world(s);
-    return !s->broken;
-}
-
-ergo_solver *ergo_solver_open(const ergo_world *world, const atomic_bool *cancelled)
-{
-    ergo_solver *s = ERGO_NEW(world->arena, ergo_solver, 1);
-    Z3_ast *terms = ergo_arena_array(
-        world->arena, world->propositions.count + 2 * world->assertions.count + 1, sizeof(Z3_ast));
-    Z3_config config = s && terms ? Z3_mk_config() : NULL;
-    if (!config)
-        return NULL;
-    *s = (ergo_solver){world,
-                       cancelled,
-                       Z3_mk_context(config),
-                       .propositions = terms,
-                       .flags = terms + world->propositions.count,
-                       .chosen = terms + world->propositions.count + world->assertions.count};
-    Z3_del_config(config);
-    if (s->z3 && start(s))
-        return s;
-    ergo_solver_close(s);
-    return NULL;
-}
-
-static void forget_model(ergo_solver *s)
-{
-    if (s->model)
-        Z3_model_dec_ref(s->z3, s->model);
-    s->model = NULL;
+    return ERGO_OK;
 }
 
 void ergo_solver_close(ergo_solver *solver)
 {
-    if (!solver || !solver->z3)
-        return;
-    forget_model(solver);
-    if (solver->solver)
-        Z3_solver_dec_ref(solver->z3, solver->solver);
-    Z3_del_context(solver->z3);
-    solver->z3 = NULL;
+    ergo_z3_close(&solver->z3);
+}
+
+/* `also` is a term that must hold too. */
+static ergo_possibility check(ergo_solver *solver, const ergo_u32s *assertions, const char *also)
+{
+    if (++solver->n_checks > ERGO_SOLVER_CHECKS)
+        return ERGO_GAVE_UP;
+    put(solver, "(check-sat-assuming (%s", also);
+    for (size_t i = 0; i < assertions->count; i++)
+        put(solver, " a%u", assertions->items[i]);
+    put(solver, "))");
+    const char *reply = run(solver);
+    return strncmp(reply, "sat", 3) == 0     ? ERGO_POSSIBLE
+           : strncmp(reply, "unsat", 5) == 0 ? ERGO_IMPOSSIBLE
+                                             : ERGO_GAVE_UP;
 }
 
 ergo_possibility ergo_solver_check(ergo_solver *solver, const ergo_u32s *assertions, bool generous)
 {
-    ergo_solver *s = solver;
-    forget_model(s);
-    if (s->broken || ++s->n_checks > ERGO_SOLVER_CHECKS || (s->cancelled && *s->cancelled))
-        return ERGO_GAVE_UP;
-    for (size_t i = 0; i < assertions->count; i++)
-        s->chosen[i] = s->flags[assertions->items[i]];
-    s->chosen[assertions->count] =
-        generous ? s->generous : checked(s, Z3_mk_not(s->z3, s->generous));
-    const Z3_lbool result =
-        Z3_solver_check_assumptions(s->z3, s->solver, (unsigned)assertions->count + 1, s->chosen);
-    s->broken |= result == Z3_L_UNDEF || Z3_get_error_code(s->z3) != Z3_OK;
-    return s->broken ? ERGO_GAVE_UP : result == Z3_L_TRUE ? ERGO_POSSIBLE : ERGO_IMPOSSIBLE;
+    return check(solver, assertions, generous ? "g" : "(not g)");
 }
 
-/* Keep those in the core of the last check. */
-static void keep_core(ergo_solver *s, ergo_u32s *assertions)
+bool ergo_solver_entails(ergo_solver *solver, const ergo_u32s *assertions, uint32_t goal)
 {
-    Z3_ast_vector core = Z3_solver_get_unsat_core(s->z3, s->solver);
-    if (!core)
-        return;
-    Z3_ast_vector_inc_ref(s->z3, core);
-    const unsigned size = Z3_ast_vector_size(s->z3, core);
-    for (unsigned i = 0; i < size; i++)
-        s->chosen[i] = Z3_ast_vector_get(s->z3, core, i);
-    size_t kept = 0;
-    for (size_t i = 0; i < assertions->count; i++)
-        for (unsigned k = 0; k < size; k++)
-            if (s->chosen[k] == s->flags[assertions->items[i]]) {
-                assertions->items[kept++] = assertions->items[i];
-                break;
-            }
-    assertions->count = kept;
-    Z3_ast_vector_dec_ref(s->z3, core);
+    return check(solver, assertions,
+                 ergo_arena_format(solver->world->arena, "(not g) (not a%u)", goal)) ==
+           ERGO_IMPOSSIBLE;
 }
 
 void ergo_solver_shrink(ergo_solver *solver, ergo_u32s *assertions)
 {
     if (ergo_solver_check(solver, assertions, false) != ERGO_IMPOSSIBLE)
         return;
-    keep_core(solver, assertions);
+    put(solver, "(get-unsat-core)");
+    const size_t most = assertions->count;
+    assertions->count = 0;
+    for (const char *at = run(solver); assertions->count < most && (at = strchr(at, 'a'));)
+        assertions->items[assertions->count++] = (uint32_t)strtoul(++at, NULL, 10);
+    ergo_u32s_make_set(assertions);
     for (size_t i = assertions->count; i--;) {
         uint32_t *items = assertions->items, left_out = items[i];
         items[i] = items[--assertions->count];
@@ -260,23 +183,16 @@ void ergo_solver_shrink(ergo_solver *solver, ergo_u32s *assertions)
     ergo_u32s_make_set(assertions);
 }
 
-static Z3_ast evaluate(ergo_solver *s, Z3_ast term)
-{
-    if (!s->model && (s->model = Z3_solver_get_model(s->z3, s->solver)))
-        Z3_model_inc_ref(s->z3, s->model);
-    Z3_ast value = NULL;
-    return s->model && Z3_model_eval(s->z3, s->model, term, true, &value) ? value : NULL;
-}
-
 bool ergo_solver_holds(ergo_solver *solver, uint32_t proposition)
 {
-    Z3_ast value = evaluate(solver, solver->propositions[proposition]);
-    return value && Z3_get_bool_value(solver->z3, value) == Z3_L_TRUE;
+    put(solver, "(eval ");
+    put_proposition(solver, proposition);
+    put(solver, " :completion true)");
+    return *run(solver) == 't';
 }
 
 size_t ergo_solver_place(ergo_solver *solver, size_t order, uint32_t thing)
 {
-    Z3_ast value = evaluate(solver, place_of(solver, order, thing));
-    unsigned place = 0;
-    return value && Z3_get_numeral_uint(solver->z3, value, &place) ? place : 0;
+    put(solver, "(eval o%zu_%u :completion true)", order, thing);
+    return strtoul(run(solver), NULL, 10);
 }

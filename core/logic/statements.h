@@ -6,7 +6,8 @@
 
 typedef enum {
     ERGO_READ_PREMISE,
-    ERGO_READ_CLAIM,    /* A statement to be judged. */
+    ERGO_READ_CLAIM, /* A statement to be judged. */
+
     ERGO_READ_QUESTION, /* "May Ann vote?", as the claim that she may. */
 } ergo_reading_mode;
 
@@ -15,6 +16,7 @@ typedef struct {
     const ergo_formula *presupposed; /* What they take for granted. */
     bool partial;                    /* The formula may say less than the words do. */
     ergo_modality asks; /* Its "could" or "must" is about what is known, and was left out. */
+    bool loose;         /* Some of the words were taken as they stand, unparsed. */
 } ergo_statement_meaning;
 
 /* Read the next sentence of the passage, or a claim about it. */

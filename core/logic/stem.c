@@ -30,7 +30,7 @@ static ergo_sentence slice(const ergo_sentence *text, size_t from, size_t to)
     return (ergo_sentence){text->words + from, to - from,
                            from < to ? text->words[from].start : text->end,
                            to < text->count && to ? text->words[to - 1].end : text->end,
-                           to < text->count ? '.' : text->mark};
+                           .mark = to < text->count ? '.' : text->mark};
 }
 
 static void take_formal(reading *r, const ergo_lexeme *words, size_t count)
@@ -96,7 +96,7 @@ static bool ends_with_topic(const ergo_sentence *text, size_t formal)
     while (at && (ergo_word_is(text->words[at - 1].text, ERGO_WORD_ARTICLE) ||
                   ergo_lexeme_is(&text->words[at - 1], "this")))
         at--;
-    if (at < 2 || text->count - at > 3 ||
+    if (at < 2 || text->count - at > 5 ||
         ergo_phrase_within(text->words + at, text->count - at, ERGO_WORD_IF))
         return false;
     return ergo_lexeme_is(&text->words[at - 1], "about") ||
@@ -108,8 +108,27 @@ static void take_sentence(reading *r, ergo_sentence text)
 {
     text = slice(&text, take_supposition(r, &text), text.count);
     const size_t formal = formal_words(&text);
+    for (size_t at = 2; at < text.count && at <= formal + 2 && text.mark == '?'; at++)
+        if (ergo_phrase_is(text.words + at - 2, 2, ERGO_WORD_BEFORE_TOPIC) ||
+            ergo_lexeme_is(&text.words[at - 1], "about"))
+            r->stem.topic = slice(&text, at, text.count);
     if (formal == text.count || ends_with_topic(&text, formal)) {
         take_formal(r, text.words, formal);
+        return;
+    }
+    /* "Is the statement “...” true or false?" */
+    size_t from = formal, to = text.count;
+    while (from && !ergo_word_is(text.words[from - 1].text, ERGO_WORD_BEFORE_QUOTED_CLAIM))
+        from--;
+    while (to > formal && ergo_word_is(text.words[to - 1].text, ERGO_WORD_OF_STEM))
+        to--;
+    while (to < text.count && !ergo_word_is(text.words[to].text, ERGO_WORD_AFTER_QUOTED_CLAIM))
+        to++;
+    if (from && from + 2 < to && to < text.count && text.mark == '?' &&
+        !ergo_word_is(text.words[from].text, ERGO_WORD_ENDS_FRAMING) &&
+        opens_question(text.words)) {
+        take_formal(r, text.words + to, text.count - to);
+        take_statement(r, slice(&text, from, to));
         return;
     }
     size_t cut = formal;
@@ -158,6 +177,13 @@ static bool find_gap(ergo_stem *stem)
         if (stem->gap_size)
             return true;
     }
+    /* "On which day" asks as "when" does. */
+    if (stem->count > 2 && ergo_word_is(words->text, ERGO_WORD_PREPOSITION) &&
+        ergo_word_is(words[1].text, ERGO_WORD_WHICH_OR_WHAT)) {
+        stem->preposition = words;
+        words = ++stem->words;
+        stem->count--;
+    }
     stem->gap = 0;
     stem->gap_size = ergo_phrase_at(words, stem->count, ERGO_WORD_ASKS_WHICH);
     return stem->gap_size > 0;
@@ -171,7 +197,7 @@ static bool asks_for_order(const ergo_sentence *text)
            !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF);
 }
 
-static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
+static ergo_stem_kind choose_kind(reading *r, bool yes_or_no, bool of_validity)
 {
     ergo_stem *stem = &r->stem;
     const ergo_sentence *text = r->n_asked ? &r->asked : &r->stated;
@@ -185,12 +211,15 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
         return ERGO_STEM_STATEMENT;
     }
     const bool of_argument = r->n_asked &&
-                             (ergo_word_within(text->words, text->count, "argument") ||
-                              ergo_word_within(text->words, text->count, "conclusion")) &&
+                             ergo_phrase_within(text->words, text->count, ERGO_WORD_AN_ARGUMENT) &&
                              ergo_phrase_within(text->words, text->count, ERGO_WORD_ASKS_VALID) &&
                              !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF) &&
                              !ergo_phrase_within(text->words, text->count, ERGO_WORD_NOT);
-    if (yes_or_no && of_argument)
+    if (yes_or_no &&
+        (of_argument ||
+         (of_validity &&
+          (!r->n_asked || ergo_phrase_within(text->words, text->count, ERGO_WORD_AN_ARGUMENT) ||
+           ergo_phrase_within(text->words, text->count, ERGO_WORD_OF_VALIDITY)))))
         return ERGO_STEM_ARGUMENT;
     if (r->n_asked && !yes_or_no && asks_for_order(text)) {
         take_formal(r, text->words, text->count);
@@ -220,13 +249,16 @@ static ergo_stem_kind choose_kind(reading *r, bool yes_or_no)
                                                                   : ERGO_STEM_UNREAD;
 }
 
-ergo_stem ergo_stem_read(ergo_arena *arena, const ergo_sentences *question, bool yes_or_no)
+ergo_stem ergo_stem_read(ergo_arena *arena, const ergo_sentences *question, bool yes_or_no,
+                         bool of_validity)
 {
     reading r = {.arena = arena};
     for (size_t i = 0; i < question->count; i++)
         take_sentence(&r, question->items[i]);
-    r.stem.kind = choose_kind(&r, yes_or_no);
+    r.stem.kind = choose_kind(&r, yes_or_no, of_validity);
     r.stem.entailment |= r.stem.kind == ERGO_STEM_ARGUMENT;
+    if (r.stem.kind == ERGO_STEM_ARGUMENT && of_validity)
+        r.stem.wanted = ERGO_WANTS_CERTAIN;
     take_statement(&r, (ergo_sentence){0});
     return r.stem;
 }

@@ -28,12 +28,16 @@ typedef struct {
     bool of_orders; /* Each option lists things in order. */
     const ergo_lexeme *words;
     size_t count;
-    size_t gap, gap_size;    /* The words that an option replaces. */
+    size_t gap, gap_size;           /* The words that an option replaces. */
+    const ergo_lexeme *preposition; /* That of "In which room", or NULL. */
+    ergo_sentence topic;     /* The "Van 6" of "What is true of Van 6?", for an option's "it". */
     ergo_sentences supposed; /* What it adds to the passage. */
 } ergo_stem;
 
-/* `yes_or_no` says that the options are such answers. */
-ergo_stem ergo_stem_read(ergo_arena *arena, const ergo_sentences *question, bool yes_or_no);
+/* `yes_or_no` says that the options are such answers, and `of_validity` that they are "valid"
+ * and "invalid". */
+ergo_stem ergo_stem_read(ergo_arena *arena, const ergo_sentences *question, bool yes_or_no,
+                         bool of_validity);
 
 /* The verdict that an EXCEPT asks for in place of `wanted`. */
 ergo_wanted ergo_wanted_opposite(ergo_wanted wanted);

@@ -261,7 +261,12 @@ static const char *order_text(const ergo_world *world, ergo_solver *solver)
     for (size_t place = 1; place <= order->size; place++) {
         ergo_chars_put(world->arena, &text, place > 1 ? ", " : "");
         ergo_chars_put(world->arena, &text, names[place] ? names[place] : "another");
+        if (place <= order->names.count)
+            ergo_chars_put(world->arena, &text,
+                           ergo_arena_format(world->arena, " (%s)", order->names.items[place - 1]));
     }
+    if (order->names.count)
+        return ergo_arena_format(world->arena, "They are paired so: %s.", ergo_chars_text(&text));
     const bool graded = strcmp(order->axis, ERGO_AXIS_TIME) != 0 && !strchr(order->axis, ' ');
     return ergo_arena_format(world->arena, "The order%s%s%s is %s.",
                              graded                     ? " by "

@@ -18,6 +18,7 @@ typedef enum {
     ERGO_LETTER,   /* The "B" of "plan B". */
     ERGO_LABEL,    /* That, or the "4" of "room 4". */
     ERGO_LABELLED, /* A noun that often has one. */
+    ERGO_UNPARSED, /* A few words with no logic in them, when nothing else will parse. */
     ERGO_LISTED,   /* A phrase of a word class, kept because its words matter. */
     /* Noun phrases. */
     ERGO_ADJECTIVES, /* "red, round and big" */
@@ -42,6 +43,8 @@ typedef enum {
     ERGO_HAVE,
     ERGO_DO,
     ERGO_COMPLEMENT,
+    ERGO_NOT_COMPLEMENT,
+    ERGO_NOT_PREDICATE,
     ERGO_VO,        /* A verb with its objects. */
     ERGO_VC,        /* That with its other complements. */
     ERGO_AP,        /* An adjective with its complements. */
@@ -52,8 +55,12 @@ typedef enum {
     /* Clauses. */
     ERGO_PROPOSITION, /* A letter that stands for a clause. */
     ERGO_GAP,         /* A clause without the verb that it shares with the one before. */
+    ERGO_GOAL,        /* "a place", "joining the crew" */
     ERGO_CLAUSE,
     ERGO_CLAUSES, /* One, or several with "and" or "or". */
+    ERGO_IMPERATIVE,
+    ERGO_STATE, /* Clauses, or "Ann being late". */
+    ERGO_ELSE,  /* "is refused otherwise" */
     ERGO_CONDITION,
     ERGO_INVERTED_CONDITION, /* "should it rain" */
     ERGO_RULE,               /* Clauses with any conditions. */
@@ -95,9 +102,11 @@ typedef enum {
     ERGO_COMPLETED,  /* a head, and one more complement */
     ERGO_OBJECTS,    /* verb, one or two noun phrases */
     ERGO_INFINITIVE, /* verb phrase */
+    ERGO_COMPLIANCE, /* Words alone: "meets both conditions" */
     ERGO_ONLY,       /* a verb phrase or a complement */
 
     ERGO_SUBJECT,         /* noun phrase, verb phrase */
+    ERGO_COUNTED,         /* amount, verb phrase: "at least five members agree" */
     ERGO_INVERSION,       /* auxiliary, noun phrase, what follows */
     ERGO_GAPPED,          /* noun phrase, complement: "and Bo after Cy" */
     ERGO_VARIABLE_CLAUSE, /* letter: "if P" */
@@ -108,6 +117,9 @@ typedef enum {
     ERGO_ELLIPTIC,        /* predicate: "if damaged" */
     ERGO_FRONTED,         /* complement, rule */
     ERGO_PURPOSE,         /* subject, what it must do, the purpose */
+    ERGO_NECESSITY,       /* what is needed, and for what */
+    ERGO_SUFFICIENCY,     /* what is enough, and for what */
+    ERGO_DEFINITION,      /* two noun phrases */
     ERGO_BUT_NOT,         /* clause, and whom it leaves out */
 
     ERGO_IF, /* These five: main part, condition. */
@@ -115,8 +127,9 @@ typedef enum {
     ERGO_IFF,
     ERGO_UNLESS,
     ERGO_EVEN_IF,
-    ERGO_OTHERWISE, /* rule */
-    ERGO_KNOWN,     /* who knows, and a statement */
+    ERGO_OTHERWISE,    /* rule */
+    ERGO_IN_THAT_CASE, /* rule */
+
     ERGO_EXEMPTION, /* whom the last rule leaves out */
     ERGO_SEQUENCE,  /* two statements */
 } ergo_construction;
@@ -127,8 +140,9 @@ typedef struct {
     int class;              /* An ergo_word_class plus one, or 0. */
     const char *word;
     bool optional;
-    bool head; /* The heads of a rule must agree, and give it their form. */
-    int slot;  /* Its place among the parts, from 1; or 0 for the next one. */
+    bool closes; /* The end of the sentence will do in its place. */
+    bool head;   /* The heads of a rule must agree, and give it their form. */
+    int slot;    /* Its place among the parts, from 1; or 0 for the next one. */
 } ergo_symbol;
 
 enum { ERGO_MAX_SYMBOLS = 7 };

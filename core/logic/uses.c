@@ -88,7 +88,8 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
         add_use(word, ERGO_ADJECTIVE, text, 0, 0);
     if (ergo_word_is(text, ERGO_WORD_PLAIN_ADVERB) ||
         (ends_with(text, "ly") && ergo_wordnet_has(text, ERGO_ADVERB)))
-        add_use(word, ERGO_ADVERB, text, ends_with(text, "ly") ? ERGO_FORM_BASE : 0, 0);
+        add_use(word, ERGO_ADVERB, text,
+                ends_with(text, "ly") || ergo_lexeme_is(word, "often") ? ERGO_FORM_BASE : 0, 0);
     double counts[ERGO_MAX_USES], most = 0;
     for (size_t i = 0; i < word->n_uses; i++) {
         counts[i] = 2.0 + ergo_wordnet_count(word->uses[i].lemma, word->uses[i].part);
@@ -121,7 +122,7 @@ static void add_guessed(ergo_arena *arena, ergo_lexeme *word)
         add_use(word, ERGO_VERB, text, ERGO_FORM_PLURAL | ERGO_FORM_BASE, 5);
 }
 
-static bool has_word(const char *passage, const char *word, bool any_case)
+bool ergo_text_has_word(const char *passage, const char *word, bool any_case)
 {
     const size_t size = strlen(word);
     for (const char *at = passage;
@@ -137,9 +138,9 @@ static void add_name(ergo_lexeme *word, const char *passage)
     const ergo_word_use *noun = ergo_use_as(word, ERGO_NOUN);
     const bool plural = noun && noun->form == ERGO_FORM_PLURAL;
     const bool common =
-        has_word(passage, word->text, false) ||
+        ergo_text_has_word(passage, word->text, false) ||
         (plural &&
-         (has_word(passage, noun->lemma, true) ||
+         (ergo_text_has_word(passage, noun->lemma, true) ||
           (ergo_wordnet_has(noun->lemma, ERGO_NOUN) && !ergo_wordnet_has(word->text, ERGO_NOUN))));
     const bool unlisted = !noun || noun->cost == UNLISTED_COST;
     for (size_t i = 0; i < word->n_uses; i++) {
@@ -176,17 +177,24 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
     size_t at = 0;
     if (word->is_number && word->opens && !word->unit && ergo_is_digit(*word->text))
         add_use(word, ERGO_NOUN, word->text, ERGO_FORM_SINGULAR, MAX_COST);
+    if (ergo_lexeme_is(word, "one") && !word->opens)
+        add_use(word, ERGO_NOUN, "one", ERGO_FORM_SINGULAR, 2);
     if (word->is_number || !ergo_is_alnum(ergo_utf8_next(word->text, strlen(word->text), &at)))
         return;
     if (ergo_word_is(word->text, ERGO_WORD_STRUCTURAL)) {
         /* "Plan A" and "Will" are names, but the "A" and "Will" that open a sentence seldom are. */
         const bool may_name = ergo_lexeme_is(word, "a") || ergo_lexeme_is(word, "will") ||
-                              ergo_lexeme_is(word, "may") || strcmp(word->written, "US") == 0 ||
-                              strcmp(word->written, "IT") == 0;
+                              ergo_lexeme_is(word, "may") || strcmp(word->written, "US") == 0;
         if (ergo_word_is(word->text, ERGO_WORD_FORM_OF_DO))
             add_use(word, ERGO_VERB, "do", ERGO_FORM_FINITE | ERGO_FORM_BASE, 5);
         if (ergo_lexeme_is(word, "other") || ergo_lexeme_is(word, "even"))
             add_use(word, ERGO_ADJECTIVE, word->text, 0, 1);
+        if (ergo_lexeme_is(word, "longer")) {
+            word->degree = ERGO_COMPARATIVE;
+            word->plain = "long";
+        }
+        if (ergo_lexeme_is(word, "will") && !word->capital)
+            add_use(word, ERGO_NOUN, "will", ERGO_FORM_SINGULAR, 5);
         if (word->capital && may_name)
             add_use(word, ERGO_NOUN, word->text,
                     word->text[1] ? ERGO_FORM_SINGULAR : ERGO_FORM_FINITE, word->opens ? 6 : 0);

@@ -13,4 +13,7 @@ const ergo_word_use *ergo_use_as(const ergo_lexeme *word, ergo_part_of_speech pa
 /* The lemma of its cheapest use of all, or its text. */
 const char *ergo_likeliest_lemma(const ergo_lexeme *word);
 
+/* Whether the text has the word or phrase, and not as a part of a longer word. */
+bool ergo_text_has_word(const char *passage, const char *word, bool any_case);
+
 #endif

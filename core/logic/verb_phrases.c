@@ -4,6 +4,7 @@
 #include "core/logic/nominals.h"
 #include "core/logic/noun_phrases.h"
 #include "core/logic/noun_predicates.h"
+#include "core/logic/requirements.h"
 
 static void take_modality(ergo_reader *reader, const ergo_chart_phrase *auxiliary,
                           ergo_setting *setting)
@@ -15,7 +16,10 @@ static void take_modality(ergo_reader *reader, const ergo_chart_phrase *auxiliar
                          ergo_starts_with(auxiliary, ERGO_WORD_FORBIDS);
     if (!obliges && !requires && !permits)
         return;
-    reader->failed |= setting->modality != ERGO_DOES;
+    /* "shall be entitled to" is "may". */
+    reader->failed |=
+        setting->modality && !(setting->forbids_if_denied && auxiliary->category == ERGO_LISTED &&
+                               !reader->asking && !setting->condition);
     /* "No one shall enter" forbids it. */
     setting->modality = permits || (obliges && setting->none) ? ERGO_MAY : ERGO_MUST;
     setting->forbids_if_denied = obliges;
@@ -39,14 +43,17 @@ bool ergo_take_auxiliary(ergo_reader *reader, const ergo_chart_phrase *auxiliary
     setting->after_be = auxiliary->category == ERGO_BE;
     const ergo_lexeme *first = auxiliary->words;
     /* "would have paid" and "should have paid" say that it was not. */
-    reader->failed |=
-        !setting->condition && !setting->conditional && !reader->asking &&
-        (ergo_lexeme_is(first, "would") || (auxiliary->category == ERGO_HAVE && setting->modality));
+    reader->failed |= !setting->condition && !setting->conditional && !reader->asking &&
+                      ((ergo_lexeme_is(first, "would") &&
+                        !ergo_lexeme_is(first + (auxiliary->words < reader->last_word), "like")) ||
+                       (auxiliary->category == ERGO_HAVE && setting->modality));
     if (ergo_lexeme_is(first, "will") || ergo_lexeme_is(first, "going"))
         setting->tense = ERGO_TO_COME;
     else if (!setting->tense && (auxiliary->category == ERGO_HAVE ||
                                  ergo_starts_with(auxiliary, ERGO_WORD_PAST_AUXILIARY)))
         setting->tense = ERGO_OVER;
+    if (ergo_lexeme_is(first, "been") && before && ergo_word_is(before, ERGO_WORD_HAS_OR_HAVE))
+        setting->lasts = true;
     take_modality(reader, auxiliary, setting);
     return ergo_starts_with(auxiliary, ERGO_WORD_FORBIDS);
 }
@@ -61,6 +68,12 @@ void ergo_take_tense(const ergo_chart_phrase *phrase, ergo_setting *setting)
     setting->modal = ergo_starts_with(first, ERGO_WORD_RULE_MODAL) ||
                      first->category == ERGO_LISTED ||
                      ergo_holds_word(phrase, ERGO_WORD_MODAL_PHRASE);
+    setting->may_be_past = first->category == ERGO_V && first->form & ERGO_FORM_PARTICIPLE;
+    const ergo_chart_phrase *verb = phrase;
+    while (verb && verb->construction != ERGO_OBJECTS && verb->parts[0])
+        verb = verb->parts[verb->construction == ERGO_AUXILIARY];
+    setting->verb = verb && verb->construction == ERGO_OBJECTS ? verb->parts[0]->use->lemma : NULL;
+    setting->transitive = verb && verb->parts[1] && first->category != ERGO_BE;
     setting->copular = first->category == ERGO_BE;
     setting->locative = setting->copular && rest && rest->category == ERGO_PP;
     setting->episodic = ergo_starts_with(first, ERGO_WORD_PAST_AUXILIARY) ||
@@ -101,10 +114,22 @@ static const ergo_formula *read_denied(ergo_reader *reader, const ergo_chart_phr
 static const ergo_formula *read_elided(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                        ergo_setting setting)
 {
-    const ergo_antecedent earlier = reader->antecedents[setting.condition];
+    /* "If Ava is picked, Ben is not." */
+    const ergo_antecedent *both = reader->antecedents;
+    const bool own_condition = setting.conditional && both[1].phrase &&
+                               both[1].statement == reader->statement &&
+                               (!both[0].phrase || both[0].statement < reader->statement) &&
+                               setting.subject->sort == ERGO_INDIVIDUAL && !reader->elided;
+    ergo_antecedent earlier = both[setting.condition || own_condition];
+    if (earlier.phrase && earlier.phrase->construction == ERGO_AUXILIARY &&
+        earlier.phrase->parts[1] && setting.modality)
+        earlier = (ergo_antecedent){earlier.phrase->parts[1], false, earlier.statement};
+    reader->elided = true;
     if (!earlier.phrase || earlier.statement + 1 < reader->statement ||
-        (setting.after_be && !earlier.after_be) || (earlier.after_be && !setting.after_be))
+        (setting.after_be && !earlier.after_be) ||
+        (earlier.after_be && !setting.after_be && !setting.modality))
         return ergo_reader_fail(reader);
+    setting.after_be = earlier.after_be;
     return ergo_holds_word(phrase, ERGO_WORD_NOT)
                ? read_denied(reader, earlier.phrase, setting, NULL)
                : ergo_read_verb_phrase(reader, earlier.phrase, setting, NULL);
@@ -130,6 +155,16 @@ static const ergo_formula *read_whose(ergo_reader *reader, const ergo_chart_phra
                            : ergo_true();
 }
 
+/* "may eat here but need not" */
+static const ergo_formula *read_member(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                       ergo_setting setting, const void *context)
+{
+    const ergo_formula *said = ergo_read_verb_phrase(reader, phrase, setting, context);
+    if (phrase->construction == ERGO_AUXILIARY)
+        ergo_keep_antecedent(reader, phrase, setting);
+    return said;
+}
+
 const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                           ergo_setting setting, const void *context)
 {
@@ -144,11 +179,24 @@ const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_
         return ergo_read_is_a(reader, phrase, setting, NULL);
     }
     if (ergo_is_joined(phrase) && phrase->category != ERGO_ORDER)
-        return ergo_read_joined(reader, phrase, setting, ergo_read_verb_phrase, context);
+        return ergo_read_joined(reader, phrase, setting, read_member, context);
+    if (construction == ERGO_COMPLIANCE)
+        return ergo_read_compliance(reader, phrase, setting);
     if (construction == ERGO_DENY)
         return read_denied(reader, first, setting, context);
     if (construction == ERGO_AUXILIARY) {
-        const bool denies = ergo_take_auxiliary(reader, first, &setting);
+        const bool plain = !setting.modality, denies = ergo_take_auxiliary(reader, first, &setting);
+        const bool banned = second && second->construction == ERGO_DENY &&
+                            (setting.modality == ERGO_MAY || setting.forbids_if_denied);
+        if (plain && !setting.condition &&
+            (banned || denies || setting.none || setting.negated ? setting.modality != ERGO_DOES
+                                                                 : setting.modality == ERGO_MUST))
+            ergo_keep_demand(reader,
+                             setting.conditional || denies || setting.none || setting.negated ? NULL
+                             : banned ? second->parts[0]
+                                      : second,
+                             setting.subject, banned);
+        reader->failed |= denies && !second;
         return !second  ? read_elided(reader, phrase, setting)
                : denies ? read_denied(reader, second, setting, context)
                         : ergo_read_verb_phrase(reader, second, setting, context);
@@ -177,4 +225,21 @@ const ergo_formula *ergo_read_may_or_does(ergo_reader *reader, const ergo_chart_
     setting.auxiliary = "may";
     return ergo_join(reader->arena, ERGO_OR, ergo_read_verb_phrase(reader, phrase, setting, NULL),
                      does);
+}
+
+void ergo_keep_antecedent(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                          ergo_setting setting)
+{
+    bool after_be = setting.after_be;
+    /* "have to" and "allowed to" stay, since "others do not" denies them too. */
+    while (phrase &&
+           (phrase->construction == ERGO_AUXILIARY ? phrase->parts[0]->category != ERGO_LISTED
+                                                   : phrase->construction == ERGO_DENY)) {
+        const bool auxiliary = phrase->construction == ERGO_AUXILIARY;
+        after_be = auxiliary ? phrase->parts[0]->category == ERGO_BE : after_be;
+        phrase = phrase->parts[auxiliary];
+    }
+    if (phrase && (phrase->construction != ERGO_AUXILIARY || phrase->parts[1]))
+        reader->antecedents[setting.condition] =
+            (ergo_antecedent){phrase, after_be, reader->statement};
 }

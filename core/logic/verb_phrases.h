@@ -19,4 +19,8 @@ bool ergo_take_auxiliary(ergo_reader *reader, const ergo_chart_phrase *auxiliary
 /* Set `episodic` and `modal` from a clause's verb phrase, before its subject is read. */
 void ergo_take_tense(const ergo_chart_phrase *phrase, ergo_setting *setting);
 
+/* Keep the phrase for a later "does not" to stand for. */
+void ergo_keep_antecedent(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                          ergo_setting setting);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/english/lexicon.h"
+#include "core/logic/synonyms.h"
 
 enum { MAX_KEY = 512 };
 
@@ -62,6 +63,8 @@ static uint32_t add_thing(ergo_world *world, const key *k, ergo_thing thing)
     world->too_large |= id >= world->things.count;
     if (world->too_large)
         return ERGO_NONE;
+    if (world->things.items[id].same)
+        return world->things.items[id].same - 1;
     if (thing.in_domain && world->surveying) {
         world->things.items[id].in_domain = true;
         world->too_large |= domain_size(world) > ERGO_MAX_THINGS;
@@ -92,7 +95,16 @@ static uint32_t thing_of(ergo_world *world, ergo_referent *referent)
     const bool in_domain = is_constant(referent) && strcmp(referent->head, "it") != 0;
     return add_thing(
         world, &k,
-        (ergo_thing){referent, owner, 0, in_domain && world->surveying, referent->shown});
+        (ergo_thing){referent, owner, 0, in_domain && world->surveying, referent->shown, 0});
+}
+
+void ergo_world_identify(ergo_world *world, ergo_referent *role, ergo_referent *individual)
+{
+    const uint32_t from = thing_of(world, role), to = thing_of(world, individual);
+    if (world->too_large || from == to || world->things.items[from].referent->named)
+        return;
+    world->things.items[from].same = to + 1;
+    role->same = individual;
 }
 
 /* The thing that stands for a "some", given what the quantifiers around it stand for. */
@@ -111,7 +123,7 @@ static uint32_t witness(ergo_world *world, const ergo_formula *binder)
 
     const bool room = world->surveying && domain_size(world) < ERGO_MAX_THINGS / 2;
     world->weakened |= !room;
-    return add_thing(world, &k, (ergo_thing){binder->variable, ERGO_NONE, depth, room, NULL});
+    return add_thing(world, &k, (ergo_thing){binder->variable, ERGO_NONE, depth, room, NULL, 0});
 }
 
 const ergo_ground *ergo_ground_literal(ergo_world *world, uint32_t proposition, bool denied)
@@ -157,7 +169,8 @@ static void fill_roles(ergo_world *world, const ergo_logic_frame *frame, ergo_pr
 {
     for (size_t i = 0; i < frame->n_roles; i++)
         out->roles[i] = (ergo_filled_role){
-            frame->roles[i].name, thing_of(world, frame->roles[i].filler), frame->roles[i].needed};
+            frame->roles[i].name, thing_of(world, frame->roles[i].filler), frame->roles[i].needed,
+            i && frame->ruled && ergo_role_limits(frame, &frame->roles[i])};
     if (world->too_large || !frame->n_roles || frame->part != ERGO_VERB ||
         ergo_frame_role(frame, "object") || strcmp(out->roles->name, "subject") != 0)
         return;
@@ -203,6 +216,7 @@ static uint32_t proposition_of(ergo_world *world, const ergo_logic_frame *frame)
         ergo_proposition *kept = &world->propositions.items[id];
         const ergo_filled_role *role = ergo_proposition_role(kept, it.roles[i].name);
         kept->roles[role - kept->roles].needed |= it.roles[i].needed;
+        kept->roles[role - kept->roles].limits |= it.roles[i].limits;
     }
     return id;
 }
@@ -217,6 +231,9 @@ static const ergo_ground *ground_atom(ergo_world *world, const ergo_logic_frame 
             return (a == b) != denied ? &always : &never;
     }
     const uint32_t proposition = proposition_of(world, frame);
+    if (world->believing && denied && !frame->supposed && !world->too_large &&
+        proposition != ERGO_NONE)
+        world->propositions.items[proposition].forbidden = true;
     /* A survey must not cut a formula short, so its atoms are neither true nor false. */
     static const ergo_ground unknown = {.op = ERGO_LITERAL};
     return world->surveying ? &unknown : ergo_ground_literal(world, proposition, denied);

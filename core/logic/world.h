@@ -19,12 +19,13 @@ typedef struct {
     int depth; /* 0 if the text names it; 1 for a "some"; 2 for a "some" that depends on one. */
     bool in_domain;    /* Variables range over it. */
     const char *shown; /* For a "some", NULL until it is first put into words. */
+    uint32_t same;     /* The thing that it is another name for, plus one; or 0. */
 } ergo_thing;
 
 typedef struct {
     const char *name;
     uint32_t thing; /* Or ERGO_NONE. */
-    bool needed;
+    bool needed, limits;
 } ergo_filled_role;
 
 /* A frame with things in its roles. */
@@ -34,6 +35,7 @@ typedef struct {
     uint32_t head;                          /* The same for all that share a head and a modality. */
     uint32_t quantity;                      /* Which amount it compares, or ERGO_NONE. */
     uint32_t order;                         /* Which order it gives a place in, or ERGO_NONE. */
+    bool forbidden;                         /* A premise denies it, outside a condition. */
 } ergo_proposition;
 
 typedef enum {
@@ -75,6 +77,7 @@ typedef struct {
     const char *axis;
     ergo_u32s things;
     size_t size;
+    ergo_strings names; /* Of the places, if the passage lists them. */
 } ergo_order;
 
 typedef struct {
@@ -86,11 +89,15 @@ typedef struct {
     ergo_names thing_keys, proposition_keys, heads, quantities;
     size_t n_nodes;
     ergo_u32s bindings; /* The things that the open quantifiers stand for. */
+    bool believing;     /* A premise is being grounded. */
     bool surveying;     /* Only things are being collected. */
     bool vague;         /* The two readings differ. */
     bool weakened; /* A "some" had no thing to stand for it, so a case found may not be real. */
     bool too_large;
 } ergo_world;
+
+/* Before any survey: whatever is said of `role` is said of `individual`. */
+void ergo_world_identify(ergo_world *world, ergo_referent *role, ergo_referent *individual);
 
 /* Add the things that a formula names or needs. Do so for all formulas, twice over, before any is
  * grounded. */

@@ -6,6 +6,8 @@
 #include "server/api/proof.h"
 #include "server/api/units.h"
 
+#include <float.h>
+
 #define NO_TARGET SIZE_MAX
 
 typedef struct {
@@ -155,14 +157,37 @@ static bool is_proved(const choice_state *state)
     return state->wants_proof && state->proved.answer != ERGO_NO_ANSWER;
 }
 
-/* With a proof, the other options share what is left equally. */
+static bool is_ruled_out(const choice_state *state, size_t option)
+{
+    return is_proved(state) ? option != state->proved.answer
+                            : state->wants_proof && state->proved.ruled_out[option];
+}
+
+/* Proofs are wrong now and then, so the options that one rules out share a little, equally. The
+ * rest keep the proportions that the network gave them. */
 static float probability_of(const choice_state *state, size_t option)
 {
-    if (!is_proved(state))
-        return state->job.options[option].probability;
-    return option == state->answer
-               ? ERGO_PROOF_PROBABILITY
-               : (1 - ERGO_PROOF_PROBABILITY) / (float)(state->question.n_options - 1);
+    const ergo_option_result *results = state->job.options;
+    size_t n_out = 0;
+    double left = 0;
+    for (size_t i = 0; i < state->question.n_options; i++) {
+        n_out += is_ruled_out(state, i);
+        left += is_ruled_out(state, i) ? 0 : (double)results[i].probability + DBL_MIN;
+    }
+    if (!n_out)
+        return results[option].probability;
+    return is_ruled_out(state, option)
+               ? (1 - ERGO_PROOF_PROBABILITY) / (float)n_out
+               : ERGO_PROOF_PROBABILITY *
+                     (float)(((double)results[option].probability + DBL_MIN) / left);
+}
+
+static size_t likeliest(const choice_state *state)
+{
+    size_t best = state->job.answer;
+    for (size_t i = 0; i < state->question.n_options; i++)
+        best = probability_of(state, i) > probability_of(state, best) ? i : best;
+    return best;
 }
 
 static json_t *options_json(ergo_arena *arena, const choice_state *state)
@@ -204,7 +229,7 @@ static json_t *answer_choice(ergo_request *request)
     if (state->wants_proof && !prove(request))
         return NULL;
     const double proving_seconds = ergo_now() - start;
-    state->answer = is_proved(state) ? state->proved.answer : job->answer;
+    state->answer = likeliest(state);
     json_t *answer = json_pack("{si ss so}", "index", (int)state->answer, "text",
                                state->question.options[state->answer], "probability",
                                ergo_json_float(probability_of(state, state->answer)));

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/english/wordnet.h"
+#include "core/logic/z3.h"
 #include "core/store/store.h"
 #include "server/service/workers.h"
 
@@ -71,8 +72,10 @@ ergo_status ergo_service_load(ergo_service *service, ergo_error *err)
 {
     size_t n_queues;
     ERGO_TRY(ergo_catalog_load(&service->catalog, service->config->offline, err));
-    if (service->catalog.models.count)
+    if (service->catalog.models.count) {
         ERGO_TRY(ergo_wordnet_open(err));
+        ERGO_TRY(ergo_z3_check(err));
+    }
     ERGO_TRY(make_queues(service, &n_queues, err));
     ERGO_TRY(ergo_workers_load(service, err));
     const ergo_scheduler_options options = {.queues = service->model_queues,

@@ -22,6 +22,7 @@ TRIPLES = [["Ada", "works in", "Sales"], ["Ada", "salary", 5200.123456789012], [
 PLAN = ROOT / "tests/fixtures/v1/plan/share.json"
 REQUESTS = {
     "choice": ("POST", CHOOSE, CHOICE | {"id": "an id of some length", "influence": True}),
+    "proof": ("POST", CHOOSE, CHOICE | {"question": "It rains. What follows?"}),
     "served graph": ("POST", ASK, {"question": "Who works in Reserch?", "graph": "staff"}),
     "inline graph": ("POST", ASK, {"question": "Who works in Sales?", "triples": TRIPLES}),
     "files": ("POST", "/v1/files", {"files": [{"name": "a.csv", "text": "name,age\nPip,3"}]}),

@@ -1,9 +1,14 @@
 """What a reply says when the prover answers, and when it holds back."""
 
+import contextlib
 import json
+import os
+import shutil
+import signal
+from pathlib import Path
 
 import pytest
-from harness import CHOICE, run_ergo
+from harness import CHOICE, run_ergo, wait_for
 from samples import logits
 
 ANSWERS = ["Yes", "No", "Cannot be determined"]
@@ -75,6 +80,53 @@ def test_a_passage_past_the_limit_is_left_to_the_network(server):
     assert (reply["method"], len(reply["logic"]["unread"])) == ("model", 1)
 
 
+def test_the_network_chooses_among_the_options_that_are_left(server):
+    body = {
+        "context": "The gate stays shut unless the bell rings. The bell rings.",
+        "question": "Is the gate shut?",
+        "options": ANSWERS,
+    }
+    reply, alone = server.choose(body), server.choose(body | {"prove": False})
+    _, no, unknown = (option["probability"] for option in alone["options"])
+    left = [0.98 * no / (no + unknown), 0.98 * unknown / (no + unknown)]
+    assert reply["method"] == "model"
+    assert [o["probability"] for o in reply["options"]] == pytest.approx([0.02, *left], abs=1e-4)
+    assert reply["answer"]["index"] == (1 if no > unknown else 2)
+
+
+def solvers_of(server):
+    found = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            if int(stat.read_text().rpartition(")")[2].split()[1]) == server.process.pid:
+                found.append(int(stat.parent.name))
+    return found
+
+
+def test_a_solver_that_was_killed_is_replaced(start_server, tiny):
+    server = start_server(*tiny)
+    (solver,) = solvers_of(server)
+    os.kill(solver, signal.SIGKILL)
+    wait_for(lambda: ") Z " in Path(f"/proc/{solver}/stat").read_text())
+    assert server.choose(PROVED)["method"] == "proof"
+    assert len(solvers_of(server)) == 1 and solver not in solvers_of(server)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    ["read line; kill -KILL $$", "exec {z3} -in -memory:1", "ulimit -v 40000; exec {z3} -in"],
+    ids=["it crashes", "it passes its limit", "the system refuses it memory"],
+)
+def test_a_solver_that_fails_leaves_the_answer_to_the_network(start_server, tiny, tmp_path, fault):
+    program = tmp_path / "z3"
+    program.write_text(f"#!/bin/sh\n{fault.format(z3=shutil.which('z3'))}\n")
+    program.chmod(0o755)
+    server = start_server(*tiny, env={"PATH": tmp_path})
+    for _ in range(2):
+        reply = server.choose(PROVED)
+        assert (reply["method"], set(verdicts(reply))) == ("model", {"unread"})
+
+
 def write_rows(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
@@ -100,7 +152,8 @@ def test_eval_counts_proofs_apart(tmp_path):
     assert "By proof: 0 rows" in run_ergo("eval", path, "--model", CHOICE, "--no-proofs").stdout
 
 
-def test_a_missing_wordnet_is_named_at_the_start(tmp_path):
-    rows = write_rows(tmp_path / "rows.jsonl", [PROVED])
-    done = run_ergo("choose", rows, "--model", CHOICE, env={"WNSEARCHDIR": tmp_path})
-    assert done.returncode == 1 and "wordnet-base" in done.stderr
+@pytest.mark.parametrize(("variable", "package"), [("WNSEARCHDIR", "wordnet-base"), ("PATH", "z3")])
+def test_a_missing_package_is_named_at_the_start(tmp_path, variable, package):
+    rows = write_rows(tmp_path / "rows.jsonl", [UNREAD])
+    done = run_ergo("choose", rows, "--model", CHOICE, env={variable: tmp_path})
+    assert done.returncode == 1 and package in done.stderr

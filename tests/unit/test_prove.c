@@ -2,10 +2,13 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
+#include <jansson.h>
 
+#include "core/base/memory.h"
 #include "core/logic/prove.h"
 
 #define YES_OR_NO "Yes|No|Cannot be determined"
@@ -66,6 +69,7 @@ static void sentences_become_formulas(void **state)
         {"Bo stays unless it rains, and Cy leaves.", NULL},
         {"Bo is neither tall nor a pilot.", "¬(tall(Bo) ∨ pilot(Bo))"},
         {"The crate weighs at least 2.5 kg.", "be(the crate) ≥ 2.5 kg"},
+        {"Bo is a subject teacher.", "teacher(Bo) ∧ subject(Bo)"},
         {"Bo is not tall and rich.", NULL},
         {"Bo sings and dances or Cy leaves and Di stays.", NULL},
         {"Members usually vote.", NULL},
@@ -162,8 +166,9 @@ static void questions_are_proved(void **state)
         {"Managers can approve expenses. Interns cannot approve expenses. Zoe can approve "
          "expenses.",
          "Is Zoe an intern?", YES_OR_NO, "No"},
-        {"Members who have paid may vote. Tom is a former member who has paid.", "May Tom vote?",
-         YES_OR_NO, "Cannot be determined"},
+        {"If the test fails, the build stops. In that case the team is paged. The test did not "
+         "fail.",
+         "Is the team paged?", YES_OR_NO, "Cannot be determined"},
         {"Whenever the backup fails, the engineer is paged. Last night the engineer was not "
          "paged.",
          "Did the backup fail last night?", YES_OR_NO, "No"},
@@ -199,7 +204,46 @@ static void questions_are_proved(void **state)
         {"Guests must register. Al is a guest.", "May Al register?", YES_OR_NO, "Yes"},
         {"Tom has three points. Drivers with three points are banned. Tom is a driver.",
          "Is Tom banned?", YES_OR_NO, "Yes"},
+        {"Ann and Bob cannot both attend. Ann attends.", "Does Bob attend?", YES_OR_NO, "No"},
         {"Tom failed to pay. Anyone who has not paid is fined.", "Is Tom fined?", YES_OR_NO, "Yes"},
+        {"Grants\nTo get a grant, a club must:\n(a) be registered; and\n(b) keep accounts.\nThe "
+         "chess club does not keep accounts.",
+         "Can the chess club get a grant?", YES_OR_NO, "No"},
+        {"A pass is cancelled if any of the following applies:\n- it is lent;\n- it is "
+         "copied.\nAnn's pass was copied.",
+         "Is Ann's pass cancelled?", YES_OR_NO, "Yes"},
+        {"Under this policy, a guest may swim only if she has showered. There are no other "
+         "conditions. Ann is a guest who has showered.",
+         "May Ann swim?", YES_OR_NO, "Yes"},
+        {"Visitors must wear a badge. Tom is a visitor. He did not wear a badge.",
+         "Did Tom break the rule?", YES_OR_NO, "Yes"},
+        {"The tenant is fined if the tenant smokes. Tom is the tenant. Tom smokes.",
+         "Is Tom fined?", YES_OR_NO, "Yes"},
+        {"A permit is required for any boat that has an engine. This boat has an engine.",
+         "Does this boat need a permit?", YES_OR_NO, "Yes"},
+        {"Drivers who have a clean licence may hire a van. Ann is a driver. Her licence is clean.",
+         "May Ann hire a van?", YES_OR_NO, "Yes"},
+        {"Crates heavier than 9 kg go by rail. Lighter crates do not. This crate weighs 4 kg.",
+         "Does this crate go by rail?", YES_OR_NO, "No"},
+        {"The vote counts only if at least six members are present. Four members are present.",
+         "Does the vote count?", YES_OR_NO, "No"},
+        {"Passing the audit is necessary for trading. Acme did not pass the audit.",
+         "May Acme trade?", YES_OR_NO, "No"},
+        {"All tickets are refundable. Sale tickets are not refundable. This ticket is a sale "
+         "ticket.",
+         "Is this ticket refundable?", YES_OR_NO, "No"},
+        {"If the fuse blows, the lamp fails. The depot is in Leeds. The lamp has failed.",
+         "Has the fuse blown?", YES_OR_NO, "Cannot be determined"},
+        {"Ann, Bo and Cy each play a different instrument: the flute, the harp or the oboe. Ann "
+         "plays the harp. Bo does not play the oboe.",
+         "Who plays the oboe?", "Ann|Bo|Cy", "Cy"},
+        {"Three talks are held from Monday to Wednesday, one a day. The art talk is on Tuesday. "
+         "The law talk is not on Monday.",
+         "On which day is the law talk?", "Monday|Tuesday|Wednesday", "Wednesday"},
+        {"Every pilot has a badge. Ann has no badge, so she is not a pilot.", "Which is correct?",
+         "The argument is valid.|The argument is invalid.", "The argument is valid."},
+        {"A van has a ramp only if it is new. This van has a ramp.", "What is true of this van?",
+         "It is not new.|It is new.", "It is new."},
     };
     check_answers(cases, ERGO_COUNT(cases));
 }
@@ -224,7 +268,7 @@ static void doubts_stop_a_proof(void **state)
         {"Anyone who pays may enter. Tom was paid.", "May Tom enter?", YES_OR_NO, NULL},
         {"A form is valid if the manager signed it. The assistant manager signed this form.",
          "Is this form valid?", YES_OR_NO, NULL},
-        {"Ann and Bob cannot both attend. Ann attends.", "Does Bob attend?", YES_OR_NO, NULL},
+
         {"Staff and visitors who have a badge may enter. Al is staff.", "May Al enter?", YES_OR_NO,
          NULL},
         {"Old men and women ride free. Ann is a woman.", "Does Ann ride free?", YES_OR_NO, NULL},
@@ -245,9 +289,8 @@ static void doubts_stop_a_proof(void **state)
         {"Students from Leeds won the prize. Tom is a student from Leeds.",
          "Did Tom win the prize?", YES_OR_NO, NULL},
         {"Tom is a good thief. Good people are rewarded.", "Is Tom rewarded?", YES_OR_NO, NULL},
-        {"If the test fails, the build stops. In that case the team is paged. The test did not "
-         "fail.",
-         "Is the team paged?", YES_OR_NO, NULL},
+        {"Members who have paid may vote. Tom is a former member who has paid.", "May Tom vote?",
+         YES_OR_NO, NULL},
         {"Ann left when the bell rang.", "Did Ann leave?", YES_OR_NO, NULL},
         {"All tickets are refundable. Sale tickets are not refundable. This ticket cost 5 euros.",
          "Is this ticket refundable?", YES_OR_NO, NULL},
@@ -262,8 +305,61 @@ static void doubts_stop_a_proof(void **state)
          NULL},
         {"Ann lives in Paris. Everyone who lives in France pays the tax.", "Does Ann pay the tax?",
          YES_OR_NO, NULL},
+        {"A pass is cancelled if:\n- it is lent\n- it is copied\nAnn's pass was copied.",
+         "Is Ann's pass cancelled?", YES_OR_NO, NULL},
+        {"The old policy says that guests may smoke. Al is a guest.", "May Al smoke?", YES_OR_NO,
+         NULL},
+        {"Nobody knows that Tom is a member. Members vote.", "Does Tom vote?", YES_OR_NO, NULL},
+        {"Entries made after 1 December are late. This entry was made on 5 January.",
+         "Is this entry late?", YES_OR_NO, NULL},
     };
     check_answers(cases, ERGO_COUNT(cases));
+}
+
+static void no_trap_gets_a_wrong_proof(void **state)
+{
+    (void)state;
+    FILE *file = fopen("bench/rules/traps.jsonl", "r");
+    assert_non_null(file);
+    size_t n_rows = 0;
+    for (json_t *row; (row = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)); n_rows++) {
+        const char *options[8];
+        const json_t *listed = json_object_get(row, "options");
+        const ergo_prove_request request = {json_string_value(json_object_get(row, "context")),
+                                            json_string_value(json_object_get(row, "question")),
+                                            options, json_array_size(listed), NULL};
+        for (size_t i = 0; i < request.n_options; i++)
+            options[i] = json_string_value(json_array_get(listed, i));
+        ergo_arena arena = {0};
+        ergo_proved proved;
+        assert_int_equal(ergo_prove(&arena, &request, &proved, &(ergo_error){0}), ERGO_OK);
+        const size_t label = (size_t)json_integer_value(json_object_get(row, "label"));
+        if ((proved.answer != ERGO_NO_ANSWER && proved.answer != label) || proved.ruled_out[label])
+            fail_msg("%s %s", request.context, request.question);
+        ergo_arena_free(&arena);
+        json_decref(row);
+    }
+    fclose(file);
+    assert_true(n_rows > 100);
+}
+
+static void the_solver_is_charged_to_the_account(void **state)
+{
+    (void)state;
+    static const char *const options[] = {"Yes", "No"};
+    const ergo_prove_request request = {"Ann is a pilot.", "Is Ann a pilot?", options, 2, NULL};
+    for (int64_t mib = 32; mib <= 128; mib *= 4) {
+        ergo_budget budget = {.limit = mib << 20};
+        ergo_account account = {.budget = &budget};
+        ergo_arena arena = {0};
+        ergo_proved proved;
+        ergo_account_enter(&account);
+        const ergo_status status = ergo_prove(&arena, &request, &proved, &(ergo_error){0});
+        ergo_arena_free(&arena);
+        ergo_account_leave();
+        assert_int_equal(status, mib == 32 ? ERGO_NO_MEMORY : ERGO_OK);
+        assert_int_equal(budget.used, 0);
+    }
 }
 
 static void steps_rest_on_earlier_steps_and_premises(void **state)
@@ -313,6 +409,8 @@ int main(void)
         cmocka_unit_test(sentences_become_formulas),
         cmocka_unit_test(questions_are_proved),
         cmocka_unit_test(doubts_stop_a_proof),
+        cmocka_unit_test(no_trap_gets_a_wrong_proof),
+        cmocka_unit_test(the_solver_is_charged_to_the_account),
         cmocka_unit_test(steps_rest_on_earlier_steps_and_premises),
         cmocka_unit_test(a_passage_past_the_budget_is_not_proved),
     };
