@@ -135,12 +135,27 @@ static bool counts(const ergo_builder *builder, const ergo_column *column)
            holds_plain_numbers(builder, column);
 }
 
-static uint32_t code_of(const ergo_builder *builder, const ergo_column *column, size_t value)
+/* The first row that has each value, rising. Codes follow this order, and not that of the cells'
+ * numbers, so that a table has the same version whatever format it came in. */
+static ergo_u32s first_rows(ergo_arena *arena, const ergo_column *column)
+{
+    ergo_u32s rows = {0};
+    ERGO_EACH (value, column->values)
+        ERGO_PUSH(arena, &rows, value->row);
+    ergo_u32s_make_set(&rows);
+    return rows;
+}
+
+static void mark_codes(ergo_builder *builder, ergo_column *column, uint32_t *marks)
 {
     int64_t number;
-    return column->is_counted && ergo_whole_parse(ergo_value_text(builder, column, value), &number)
-               ? (uint32_t)(number - (int64_t)column->least) + 1
-               : (uint32_t)value + 1;
+    for (size_t i = 0; column->is_counted && i < column->values.count; i++)
+        if (ergo_whole_parse(ergo_value_text(builder, column, i), &number))
+            marks[column->values.items[i].cell] = (uint32_t)(number - (int64_t)column->least) + 1;
+    if (!column->is_counted)
+        column->first_rows = first_rows(&builder->table_arena, column);
+    for (uint32_t i = 0; i < column->first_rows.count; i++)
+        marks[column->cells.items[column->first_rows.items[i]]] = i + 1;
 }
 
 /* The column's codes, which are made the first time. NULL when memory runs out. */
@@ -150,8 +165,7 @@ static const ergo_codes *codes_of(ergo_builder *builder, ergo_column *column)
     if (marks) {
         column->has_codes = true;
         column->is_counted = counts(builder, column);
-        for (size_t i = 0; i < column->values.count; i++)
-            marks[column->values.items[i].cell] = code_of(builder, column, i);
+        mark_codes(builder, column, marks);
         column->codes = add_codes(builder, column->table, column->cells.items, marks,
                                   column->is_counted ? (uint32_t)(column->most - column->least) + 2
                                                      : (uint32_t)column->values.count + 1);
@@ -194,10 +208,10 @@ void ergo_pack_values(ergo_builder *builder, ergo_column *column, uint32_t relat
         return;
     }
     uint32_t *terms = add_dictionary(graph, relation, column->codes);
-    for (size_t i = 0; terms && i < column->values.count; i++) {
-        const uint32_t row = column->values.items[i].row;
+    for (size_t i = 0; terms && i < column->first_rows.count; i++) {
+        const uint32_t row = column->first_rows.items[i];
         terms[i + 1] = ergo_builder_term(builder, (ergo_term_kind)column->kinds.items[row],
-                                         ergo_value_text(builder, column, i));
+                                         ergo_cell_text(builder, column, row));
         add_first_edge(builder, column->table, row, relation, terms[i + 1]);
     }
 }
@@ -222,14 +236,14 @@ void ergo_pack_links(ergo_builder *builder, ergo_column *column, uint32_t relati
         pack_joint_links(builder, column, relation);
         return;
     }
-    uint32_t *terms =
-        codes_of(builder, column) ? add_dictionary(builder->graph, relation, column->codes) : NULL;
+    const ergo_codes *codes = codes_of(builder, column);
+    uint32_t *terms = codes ? add_dictionary(builder->graph, relation, column->codes) : NULL;
     for (size_t i = 0; terms && i < column->values.count; i++) {
         const ergo_occurrence *value = &column->values.items[i];
         const uint32_t found = ergo_column_row(column->target, value->cell);
         if (found != ERGO_NONE)
             add_first_edge(builder, column->table, value->row, relation,
-                           terms[code_of(builder, column, i)] =
+                           terms[ergo_code_at(codes, value->row)] =
                                column->target->table->nodes[found]);
     }
 }

@@ -52,6 +52,7 @@ struct ergo_column {
 
     bool has_codes, is_counted; /* In a packed table. */
     uint32_t codes;
+    ergo_u32s first_rows; /* Of each code, unless it is counted. */
 };
 
 typedef struct {

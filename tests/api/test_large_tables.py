@@ -193,6 +193,15 @@ def test_evidence_says_that_it_is_a_sample(server):
     assert [(len(it["evidence"]), it["sampled"]) for it in reply["steps"]] == [(20, True)] * 2
 
 
+def test_a_table_has_one_version_in_any_format(folder, tmp_path):
+    with open(folder / "sales.csv", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    (tmp_path / "sales.json").write_text(
+        json.dumps({name: [it[name] for it in rows] for name in rows[0]})
+    )
+    assert info(tmp_path / "sales.json")["version"] == info(folder / "sales.csv")["version"]
+
+
 def test_a_table_whose_row_a_manifest_names_is_not_packed(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "copy")
     manifest = {"files": ["."], "aliases": {"sales/3": ["the big one"]}}
