@@ -161,6 +161,7 @@ def run_size(args: argparse.Namespace, sales: int, idle: int) -> bool:
     print(f"{'question':>9}{'plan':>9}{'SQLite':>9}{'DuckDB':>9}")
     times, verdicts, are_same = [], [], []
     with serve(args, "--graph", f"star={folder}") as (server, clock):
+        # The models load after the graph, and then hide most of what reading it took.
         loaded, peak = server.memory("VmRSS"), server.memory("VmHWM")
         for it, (rows, slow), (other, fast) in zip(QUESTIONS, in_sqlite, in_duckdb, strict=True):
             asked, whole = best_of(
@@ -182,7 +183,7 @@ def run_size(args: argparse.Namespace, sales: int, idle: int) -> bool:
     print(f"In English: {verdicts.count('right')} right, {verdicts.count('WRONG')} wrong")
     print(f"A plan over DuckDB: median {statistics.median(ratios):.2f}, worst {max(ratios):.2f}")
     print(f"Load: ergo {load:.2f} s, SQLite {sqlite_load:.2f}, DuckDB {duckdb_load:.2f}")
-    for name, held in (("loaded", loaded), ("after the questions", used), ("at the peak", peak)):
+    for name, held in (("loaded", loaded), ("after the questions", used), ("at its peak", peak)):
         above = held - idle
         print(f"Memory above idle, {name}: {above / 1e6:.0f} MB, {above / size:.2f} of the CSV")
     return all(are_same) and "WRONG" not in verdicts

@@ -22,10 +22,10 @@ export function answerList(answers, total) {
     (!total || total > answers.length) && el("li", { class: "rest" }, rest));
 }
 
-function evidence(facts, inferred) {
-  const own = facts.filter((fact) => fact.inferred === inferred);
+function evidence(step, inferred) {
+  const own = step.evidence.filter((fact) => fact.inferred === inferred);
   const row = (fact) => [fact.subject.label, fact.relation.label, fact.object.label, inferred && score(fact)];
-  const title = inferred ? counted(own.length, "inferred fact") : `Evidence: ${counted(own.length, "fact")}`;
+  const title = inferred ? counted(own.length, "inferred fact") : `Evidence: ${step.sampled ? "a sample of " : ""}${counted(own.length, "fact")}`;
   return own.length > 0 && el("div", { class: inferred && "guesses" },
     folded(title, table(title, ["Subject", "Relation", "Object", inferred ? "Score" : ""], own.map(row))));
 }
@@ -45,8 +45,8 @@ function stepCard(step) {
         el("span", {}, remarks.filter(Boolean).join(" · ")),
         step.chosen_by !== "plan" && el("span", { title: "The chance of a wrong final answer, as it looked at this step" },
           `risk ${percent(step.risk)} `, bar(step.risk))),
-      evidence(step.evidence, false),
-      evidence(step.evidence, true)));
+      evidence(step, false),
+      evidence(step, true)));
 }
 
 export function stepTree(steps) {
