@@ -23,6 +23,7 @@ from ergo_train.policy.public.bird import bird_questions
 from ergo_train.policy.public.nvbench import nvbench_questions
 from ergo_train.policy.queries.sets import (
     FOLLOW_UPS,
+    Question,
     draw_question,
     public_questions,
     scored_examples,
@@ -126,7 +127,7 @@ def _generated_sources(wikidata: Path, rng: random.Random) -> list[Source]:
 
 
 def _table_sources(tables: Path, tokenizer: Tokenizer) -> dict[str, Source]:
-    sets = {
+    sets: dict[str, tuple[float, list[Question]]] = {
         name: (share, public_questions(path, tables / "spider"))
         for name, share in SPIDER_SETS.items()
         if (path := tables / f"{name}-train.jsonl").exists()

@@ -25,8 +25,8 @@ HELD_OUT = {
         "invented-airline_network invented-book_publishing invented-company_financials "
         "invented-daily_weather invented-exoplanet_catalog invented-hiking_trails "
         "invented-marathon_results invented-music_streaming invented-police_incidents "
-        "invented-reservoir_levels invented-software_repo_issues invented-tennis_tour invented-used_cars "
-        "invented-wine_cellar "
+        "invented-reservoir_levels invented-software_repo_issues invented-tennis_tour "
+        "invented-used_cars invented-wine_cellar "
     ),
     FOLLOW_UPS: (
         "hospital_charges walmart_openings squirrel_census craft_beers nfl_suspensions "
@@ -60,7 +60,7 @@ class Question:
         if not (opened := self.opener()):
             return None
         graph, schema = opened
-        after = self.before and self.before.example and self.before.example.plan
+        after = self.before.example.plan if self.before and self.before.example else None
         if self.before and not after:
             return None
         example = Example(graph, self.text, None, after=after, follows_up=bool(after))
@@ -94,7 +94,7 @@ def with_rarer_twice(questions: list[Question]) -> list[Question]:
 def public_questions(path: Path, folders: Path) -> list[Question]:
     """Rows of a question, its `sql`, its `graph`, which is a folder of CSV files, and any `history`
     of such rows before it."""
-    questions = []
+    questions: list[Question] = []
     for place, row in read_rows(path):
         if missing := {"graph", "question", "sql"} - row.keys():
             raise UserError(f"{place}: the row lacks {', '.join(sorted(missing))}")
