@@ -11,10 +11,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "core/base/memory.h"
 
 /* Z3 takes 19 MiB before it is asked anything. */
 enum { MEMORY_MIB = 40, MOST_IDLE = 8, CANCEL_MS = 50 };
+
+/* Z3 counts its own steps, and needs well under a second. This ends one that has hung. */
+enum { MOST_SECONDS = 30 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ergo_z3 idle[MOST_IDLE];
@@ -93,22 +97,28 @@ ergo_status ergo_z3_open(ergo_z3 *z3, ergo_error *err)
     return z3->pid ? ERGO_OK : start(z3, err);
 }
 
-static bool send_all(const ergo_z3 *z3, const char *text)
+/* Send what fits, without waiting, and move `*text` past it. False if Z3 has ended. */
+static bool send_some(const ergo_z3 *z3, const char **text)
 {
-    for (size_t left = strlen(text); left;) {
-        const ssize_t sent = send(z3->socket, text, left, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR)
-            return false;
-        text += ERGO_MAX(sent, 0);
-        left -= (size_t)ERGO_MAX(sent, 0);
-    }
-    return true;
+    const ssize_t sent = send(z3->socket, *text, strlen(*text), MSG_NOSIGNAL | MSG_DONTWAIT);
+    *text += ERGO_MAX(sent, 0);
+    return sent >= 0 || errno == EAGAIN;
+}
+
+static bool receive_some(const ergo_z3 *z3, ergo_arena *arena, ergo_chars *reply)
+{
+    char bytes[4096];
+    const ssize_t size = recv(z3->socket, bytes, sizeof bytes, MSG_DONTWAIT);
+    if (size > 0)
+        ergo_chars_add(arena, reply, bytes, (size_t)size);
+    return size > 0 || (size < 0 && errno == EAGAIN);
 }
 
 void ergo_z3_close(ergo_z3 *z3)
 {
     ergo_release(z3->charge);
-    const bool reset = z3->pid && send_all(z3, "(reset)\n");
+    const char *command = "(reset)\n";
+    const bool reset = z3->pid && send_some(z3, &command) && !*command;
     pthread_mutex_lock(&lock);
     const bool kept = reset && n_idle < MOST_IDLE;
     if (kept)
@@ -122,18 +132,15 @@ void ergo_z3_close(ergo_z3 *z3)
 const char *ergo_z3_run(ergo_z3 *z3, ergo_arena *arena, const char *commands,
                         const atomic_bool *cancelled)
 {
+    const char *unsent = ergo_arena_format(arena, "%s(echo \"@\")\n", commands);
+    const double deadline = ergo_now() + MOST_SECONDS;
     ergo_chars reply = {0};
-    bool alive = z3->pid && send_all(z3, commands) && send_all(z3, "(echo \"@\")\n");
-    while (alive && !arena->failed && !(cancelled && *cancelled)) {
+    bool alive = z3->pid;
+    while (alive && !arena->failed && !(cancelled && *cancelled) && ergo_now() < deadline) {
         if (strstr(ergo_chars_text(&reply), "@\n"))
             return ergo_chars_text(&reply);
-        char bytes[4096];
-        if (poll(&(struct pollfd){z3->socket, POLLIN, 0}, 1, CANCEL_MS) <= 0)
-            continue;
-        const ssize_t size = recv(z3->socket, bytes, sizeof bytes, 0);
-        alive = size > 0;
-        if (alive)
-            ergo_chars_add(arena, &reply, bytes, (size_t)size);
+        poll(&(struct pollfd){z3->socket, *unsent ? POLLIN | POLLOUT : POLLIN, 0}, 1, CANCEL_MS);
+        alive = (!*unsent || send_some(z3, &unsent)) && receive_some(z3, arena, &reply);
     }
     if (z3->pid)
         stop(z3);

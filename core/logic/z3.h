@@ -25,7 +25,7 @@ ergo_status ergo_z3_open(ergo_z3 *z3, ergo_error *err);
 void ergo_z3_close(ergo_z3 *z3);
 
 /* What Z3 prints for the commands, in `arena`. NULL, now and from then on, if it has ended or
- * `*cancelled` is true. `cancelled` may be NULL. */
+ * hung, or `*cancelled` is true. `cancelled` may be NULL. */
 const char *ergo_z3_run(ergo_z3 *z3, ergo_arena *arena, const char *commands,
                         const atomic_bool *cancelled);
 

@@ -1,15 +1,21 @@
 /* The prover on written questions: what it reads, what it proves, and where it must hold back. */
+#include <errno.h>
+#include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 #include <jansson.h>
 
 #include "core/base/memory.h"
 #include "core/logic/prove.h"
+#include "core/logic/z3.h"
 
 #define YES_OR_NO "Yes|No|Cannot be determined"
 
@@ -362,6 +368,32 @@ static void the_solver_is_charged_to_the_account(void **state)
     }
 }
 
+static void *cancel_soon(void *cancelled)
+{
+    usleep(100000);
+    *(atomic_bool *)cancelled = true;
+    return NULL;
+}
+
+static void a_solver_that_stops_reading_is_ended_at_the_deadline(void **state)
+{
+    (void)state;
+    ergo_arena arena = {0};
+    ergo_z3 z3;
+    assert_int_equal(ergo_z3_open(&z3, &(ergo_error){0}), ERGO_OK);
+    const pid_t pid = z3.pid;
+    assert_int_equal(kill(pid, SIGSTOP), 0);
+    atomic_bool cancelled = false;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, cancel_soon, &cancelled), 0);
+    const char *more_than_a_socket_holds = ergo_arena_format(&arena, "%*s", 4 << 20, "");
+    assert_null(ergo_z3_run(&z3, &arena, more_than_a_socket_holds, &cancelled));
+    pthread_join(thread, NULL);
+    assert_true(waitpid(pid, NULL, WNOHANG) < 0 && errno == ECHILD);
+    ergo_z3_close(&z3);
+    ergo_arena_free(&arena);
+}
+
 static void steps_rest_on_earlier_steps_and_premises(void **state)
 {
     (void)state;
@@ -411,6 +443,7 @@ int main(void)
         cmocka_unit_test(doubts_stop_a_proof),
         cmocka_unit_test(no_trap_gets_a_wrong_proof),
         cmocka_unit_test(the_solver_is_charged_to_the_account),
+        cmocka_unit_test(a_solver_that_stops_reading_is_ended_at_the_deadline),
         cmocka_unit_test(steps_rest_on_earlier_steps_and_premises),
         cmocka_unit_test(a_passage_past_the_budget_is_not_proved),
     };
