@@ -1213,14 +1213,13 @@ components:
 
     Sql:
       description: >-
-        For a plan over tables, one SQLite statement that gives every row of `table`, over
-        `ergo graph export --sqlite`.
+        For a plan over tables, one statement that gives every row of `table`. It is SQLite's, over
+        `ergo graph export --sqlite`, or PostgreSQL's if the graph is a live database.
       type: string
     Sparql:
       description: >-
-        A SPARQL 1.1 query that gives exactly these answers, as ?answer, over `ergo graph export`.
-        For a yes or no it is an ASK.
-        Absent when the status is ambiguous, unanswerable or too_costly.
+        A SPARQL 1.1 query that gives `table` over `ergo graph export`, with ?answer first. For a
+        yes or no it is an ASK. Absent when no plan was run, or SPARQL cannot say what it does.
       type: string
 
     Plan:
