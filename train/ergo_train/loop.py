@@ -44,19 +44,27 @@ def pick_device(name: str) -> torch.device:
 
 
 @contextlib.contextmanager
-def workers_for(encoder: Encoder, precision: str) -> Iterator[tuple[ThreadPoolExecutor, int]]:
-    """A pool to share a batch out to, and its size. The 8-bit kernel has one thread, so there each
-    thread takes questions; otherwise one worker uses them all."""
+def one_thread_each(encoder: Encoder, precision: str) -> Iterator[int]:
+    """How many workers to have. The 8-bit kernel has one thread, so there each thread is a worker;
+    otherwise one worker uses them all."""
     threads, workers = torch.get_num_threads(), 1
     if precision == "int8":
         encoder.train_in_8_bits()
         workers = threads
         torch.set_num_threads(1)
-    with ThreadPoolExecutor(
-        workers, initializer=torch.set_flush_denormal, initargs=(True,)
-    ) as pool:
+    torch.set_flush_denormal(True)  # New threads and processes inherit this.
+    try:
+        yield workers
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
+
+
+@contextlib.contextmanager
+def workers_for(encoder: Encoder, precision: str) -> Iterator[tuple[ThreadPoolExecutor, int]]:
+    """A pool to share a batch out to, and its size."""
+    with one_thread_each(encoder, precision) as workers, ThreadPoolExecutor(workers) as pool:
         yield pool, workers
-    torch.set_num_threads(threads)
 
 
 def _rate_factor(step: int, steps: int, cooling_share: float) -> float:

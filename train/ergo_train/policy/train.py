@@ -5,19 +5,18 @@ import contextlib
 import functools
 import itertools
 import random
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ergo_train.crew import Learn, Score, crew_of
 from ergo_train.encoder import Base, Lora
 from ergo_train.errors import UserError
 from ergo_train.folder import read_config, write_model
-from ergo_train.loop import Run, Trainer, pick_device, say, workers_for
+from ergo_train.loop import Run, Trainer, one_thread_each, pick_device, say
 from ergo_train.native import Tokenizer
 from ergo_train.policy.calibrate import UNFITTED, Trial, calibrate, fit_risk, run_trials, summary
 from ergo_train.policy.examples import Demonstration, Example
@@ -41,6 +40,7 @@ COOLING_SHARE = 0.7  # Of the steps. Until then the rate is steady, so --steps m
 JUDGED_SHARE = 0.2  # Of a batch's questions, once there is a policy whose mistakes to learn.
 JUDGED_FROM = 0.7  # Of the steps: from here on it learns its own.
 LEAST_STEPS_TO_JUDGE = 500  # A shorter run's own mistakes are not those that it will make.
+STEPS_PER_EXPORT = 200  # So that those mistakes are recent ones.
 RENAMED_SHARE = 0.25  # Of the questions over tables.
 
 
@@ -99,36 +99,34 @@ def imitation_loss(
 
 
 class _Learner:
-    """One thread's share of each batch."""
-
     def __init__(
         self, args: argparse.Namespace, network: Policy, spotter: Spotter, sources: list[Source]
     ) -> None:
-        self.spotter = spotter
-        self.network, self.sources, self.batch = network, sources, args.batch
+        self.args, self.network, self.spotter, self.sources = args, network, spotter, sources
         self.tokenizer = Tokenizer(network.base.tokenizer)
         self.asker = Asker(args.mistakes_of) if args.mistakes_of else None
+        self.asker_saved = 0.0
 
-    def learn(self, seed: str, count: int) -> tuple[float, int, int]:
-        """Add to the gradients. Returns imitation's loss, how many were right, and of how many."""
-        rng = random.Random(seed)
-        picked = rng.choices(self.sources, [source.share for source in self.sources], k=count)
-        judged = round(JUDGED_SHARE * count) if self.asker else 0
+    def _follow_own_mistakes(self) -> None:
+        """Those of the weights that were saved last."""
+        if (saved := (self.args.out / "model.safetensors").stat().st_mtime) != self.asker_saved:
+            self.asker, self.asker_saved = Asker(self.args.out), saved
+
+    def learn(self, step: int) -> Score:
+        """Add to the gradients. The score is imitation's."""
+        args, rng = self.args, random.Random(f"{self.args.seed} {step}")
+        if not args.mistakes_of and step >= max(LEAST_STEPS_TO_JUDGE, JUDGED_FROM * args.steps):
+            self._follow_own_mistakes()
+        picked = rng.choices(self.sources, [source.share for source in self.sources], k=args.batch)
+        judged = round(JUDGED_SHARE * args.batch) if self.asker else 0
         found = (draw_contenders(s, self.asker, rng) for s in picked[:judged] if self.asker)
         batch = [draw(source, self.tokenizer, rng) for source in picked[judged:]]
         spoiled = (spoiled_pair(each, rng) for each in batch if rng.random() < SPOILED_SHARE)
         if groups := [group for group in (*found, *spoiled) if group]:
-            torch.autograd.backward(judging_loss(self.network, groups) / self.batch)
+            torch.autograd.backward(judging_loss(self.network, groups) / args.batch)
         loss, right = imitation_loss(self.network, self.spotter, batch)
-        torch.autograd.backward(loss / self.batch)
-        return loss.item(), right, len(batch)
-
-
-def _learn_own_mistakes(learners: list[_Learner], out: Path, export: Callable[[], None]) -> None:
-    if not learners[0].asker:
-        export()
-        for learner in learners:
-            learner.asker = Asker(out)
+        torch.autograd.backward(loss / args.batch)
+        return loss.item() / len(batch), right / len(batch)
 
 
 def _fit_confidence(args: argparse.Namespace) -> Json:
@@ -174,26 +172,23 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     if "prior" in earlier:  # Its counts do not depend on the weights.
         config["prior"] = Prior(earlier["prior"]).config(args.prior_threshold)
     export = functools.partial(write_model, args.out, "policy", config, network)
-
-    def backward(step: int) -> tuple[float, float]:
-        if step >= max(LEAST_STEPS_TO_JUDGE, JUDGED_FROM * args.steps):
-            _learn_own_mistakes(learners, args.out, export)
-
-        def learn(i: int) -> tuple[float, int, int]:
-            return learners[i].learn(f"{args.seed} {step} {i}", (args.batch + i) // len(learners))
-
-        loss, right, count = map(sum, zip(*pool.map(learn, range(len(learners))), strict=True))
-        return loss / count, right / count
-
+    learner = _Learner(args, network, spotter, list(sources.values()))
+    fixed = {name: value for name, value in recipe.items() if name != "steps"}
+    run = Run(args.out, args.steps, args.rate, args.head_rate, fixed, 0, COOLING_SHARE)
     say(f"{args.steps} steps of {args.batch} questions, from {', '.join(sources)}")
-    with workers_for(network.encoder, args.precision) as (pool, workers):
-        mix = list(sources.values())
-        learners = [_Learner(args, network, spotter, mix) for _ in range(min(workers, args.batch))]
-        fixed = {name: value for name, value in recipe.items() if name != "steps"}
-        run = Run(args.out, args.steps, args.rate, args.head_rate, fixed, 0, COOLING_SHARE)
-        Trainer(learned, run, export).train(backward)
+
+    def backward(learn: Learn, step: int) -> Score:
+        if step % STEPS_PER_EXPORT == 0:
+            export()
+        return learn(step)
+
+    with (
+        one_thread_each(network.encoder, args.precision) as workers,
+        crew_of(workers, learned, learner.learn) as learn,
+    ):
+        Trainer(learned, run, export).train(functools.partial(backward, learn))
     if args.calibrate_on and "prior" not in config:
-        prior = count_prior(sources, learners[0].tokenizer, PRIOR_EPISODES * args.calibrate_on)
+        prior = count_prior(sources, learner.tokenizer, PRIOR_EPISODES * args.calibrate_on)
         config["prior"] = prior.config(args.prior_threshold)
         export()
     if args.calibrate_on:
