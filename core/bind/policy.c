@@ -57,7 +57,7 @@ static json_t *question_json(const ergo_question *q)
                                                  n->high, "is_place", n->is_place, "from",
                                                  ergo_cell_json(q->graph, n->from), "to",
                                                  ergo_cell_json(q->graph, n->to), "part", n->part,
-                                                 "unit", n->unit));
+                                                 "unit", n->is_percentage ? "%" : n->unit));
     }
     json_t *parts = json_array();
     for (size_t i = 0; i < q->earlier.count; i++)

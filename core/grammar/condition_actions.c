@@ -5,6 +5,7 @@
 #include "core/grammar/offering.h"
 #include "core/grammar/taking.h"
 #include "core/plan/catalogue.h"
+#include "core/question/calendar_columns.h"
 #include "core/question/taught_words.h"
 
 enum { UNEQUAL = ERGO_COMPARATORS };
@@ -92,23 +93,12 @@ const ergo_action_kind ergo_is_action = {
 
 enum { FIRST_END = UNEQUAL + 1, LAST_END };
 
-/* A column that numbers the months, or the quarters, and is named so. */
-static bool numbers_part(const ergo_question *q, ergo_column_offer column, const char *part)
-{
-    if (!part || column.kind != ERGO_NUMBER || column.action.label == ERGO_NONE)
-        return false;
-    const ergo_relation *relation = ergo_shown_relation(q, column.action.label);
-    const ergo_words *name = &relation->caption.words;
-    const char *noun = ergo_word_at(name, name->count - 1);
-    const size_t size = strcspn(part, "_");
-    return part[size] && strlen(noun) == size && strncmp(part, noun, size) == 0 &&
-           relation->least >= 1 && relation->most <= 12;
-}
-
 static bool can_compare(const ergo_question *q, ergo_column_offer column, const ergo_quantity *n)
 {
     if (n->part || n->from.kind == ERGO_DATE)
-        return column.kind == ERGO_DATE || numbers_part(q, column, n->part);
+        return column.kind == ERGO_DATE ||
+               (n->part && column.kind == ERGO_NUMBER && column.action.label != ERGO_NONE &&
+                ergo_numbers_part(ergo_shown_relation(q, column.action.label), n->part));
     if (n->from.kind == ERGO_TIME)
         return column.kind == ERGO_TIME || column.kind == ERGO_DATE;
     return column.kind == ERGO_NUMBER || (column.kind == ERGO_DATE && n->temporal);
@@ -118,7 +108,9 @@ static void offer_quantities(const ergo_offering *o, ergo_column_offer column)
 {
     for (size_t i = 0; i < o->q->numbers.count; i++) {
         const ergo_quantity *n = column.action.number = &o->q->numbers.items[i];
-        if (!can_compare(o->q, column, n) || ergo_number_is_earlier(n))
+        /* "Before March" does not say of which year; "over the weekend" is no bound. */
+        const bool lacks_year = n->part && n->hint != ERGO_EQUAL && strcmp(n->part, "weekday") != 0;
+        if (!can_compare(o->q, column, n) || ergo_number_is_earlier(n) || lacks_year)
             continue;
         if (ergo_is_unused(o, n->place)) {
             ergo_offer(o, column.action, ERGO_EQUAL, n->part ? ERGO_EQUAL : ERGO_AT_LEAST);

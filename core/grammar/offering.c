@@ -47,5 +47,5 @@ void ergo_offer_on_values(const ergo_offering *o, const ergo_subgraph *g,
 bool ergo_could_be_limit(const ergo_quantity *n)
 {
     return n->low == n->high && n->low == floor(n->low) && n->low >= 1 && n->low <= MAX_LIMIT &&
-           !n->hint_words && !n->temporal;
+           !n->hint_words && !n->temporal && !n->is_percentage;
 }

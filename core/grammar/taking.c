@@ -117,8 +117,8 @@ static ergo_value size_of(const ergo_unit_of_measure *unit)
     return size;
 }
 
-/* One end of an amount, as the column counts: "2 km" among metres, "5 million" among millions. NULL
- * if their units measure different things. */
+/* One end of an amount, as the column counts: "2 km" among metres, "5 million" among millions, "5%"
+ * among fractions. NULL if their units measure different things. */
 static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value,
                                     const ergo_quantity *amount, ergo_value end)
 {
@@ -138,6 +138,9 @@ static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value
         end = ergo_number_tidy(
             ergo_number_divide(ergo_number_multiply(end, size_of(said)), size_of(unit)));
     }
+    if (amount->is_percentage && !is_span && !column->unit && column->least >= -1 &&
+        column->most <= 1)
+        end = ergo_number_tidy(ergo_number_divide(end, ergo_value_of(ERGO_NUMBER, 100)));
     const double scale = pow(10, column->scale);
     const bool is_written_out = amount->high > fmax(column->most, scale / 10);
     return ergo_expr_constant(t->planner,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/utf8.h"
+
 enum { LEAST_LETTERS = 3, MOST_LETTERS = 4, LEAST_SAVED = 3 };
 
 /* Its start, or its first letter and some of its consonants. */
@@ -42,6 +44,22 @@ static ergo_word_set words_for(const ergo_question *q, ergo_word_set open, const
     return found;
 }
 
+/* "7-day" for 7day; and 2015 for the 15 of elo15, if the rest of that name is said. */
+static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label, size_t w)
+{
+    const char *own = label->caption.words.items[w].folded;
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count && ergo_is_digit(*own); i++) {
+        const char *word = q->words.items[i].folded;
+        if (joins(word, ergo_question_word(q, i + 1), own))
+            found |= ergo_word_span(i, i + 2);
+        if (w && label->matches && strlen(word) == 4 && strcmp(word + 2, own) == 0 &&
+            (strncmp(word, "19", 2) == 0 || strncmp(word, "20", 2) == 0))
+            found |= ergo_word_span(i, i + 1);
+    }
+    return found & ~label->matches;
+}
+
 void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
 {
     const ergo_word_set open = words & ~ergo_linkable_words(q) &
@@ -51,7 +69,7 @@ void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
         ergo_label *label = &q->relations.items[r];
         const ergo_words *name = &label->caption.words;
         for (size_t w = 0; q->graph->relations.items[label->index].table && w < name->count; w++) {
-            const ergo_word_set found = words_for(q, open, name, w);
+            const ergo_word_set found = words_for(q, open, name, w) | numbers_for(q, label, w);
             label->matches |= found;
             label->share =
                 found ? ERGO_MIN(label->share + 1 / (float)name->count, 1) : label->share;

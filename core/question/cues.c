@@ -138,7 +138,8 @@ void ergo_find_cues(ergo_question *q)
     for (size_t i = 0; i < q->numbers.count; i++)
         taken |= q->numbers.items[i].hint_words;
     for (size_t i = 0; i < q->numbers.count; i++) /* "last year" ranks nothing. */
-        taken |= q->numbers.items[i].temporal ? ergo_place_words(q->numbers.items[i].place) : 0;
+        if (q->numbers.items[i].temporal || q->numbers.items[i].is_percentage)
+            taken |= ergo_place_words(q->numbers.items[i].place);
     q->cues = (ergo_cues){
         .about_time = ergo_words_of(q, ERGO_WORD_RANKS_BY_TIME) & ~taken,
         .count = ergo_after(ergo_occurrences(q, "how"), ergo_occurrences(q, "many")) ||

@@ -16,6 +16,7 @@ static open_words find_open_words(const ergo_question *q)
     ergo_word_set taken = ergo_linkable_words(q), calendar = 0, known = 0;
     for (size_t cue = 0; cue < ERGO_CUES; cue++)
         taken |= q->cues.of[cue];
+    taken &= ~ergo_words_of(q, ERGO_WORD_HOW_OFTEN) | ergo_linkable_words(q);
     for (size_t i = 0; i < q->numbers.count; i++) {
         const ergo_quantity *n = &q->numbers.items[i];
         taken |= n->hint_words;

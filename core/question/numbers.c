@@ -7,9 +7,17 @@
 #include "core/english/numerals.h"
 #include "core/english/units.h"
 #include "core/question/amounts.h"
+#include "core/question/calendar_columns.h"
 #include "core/question/periods.h"
 #include "core/store/calendar.h"
+#include "core/store/literal.h"
 #include "core/store/number.h"
+
+static bool opens_range(const ergo_question *q, ergo_place place)
+{
+    return ergo_says_any(q, place.end, ERGO_WORD_RANGE) ||
+           (ergo_says(q, place.first - 1, "between") && ergo_says(q, place.end, "and"));
+}
 
 /* "between 5 and 9", "from 5 to 9", "1990-1995" */
 static void extend_to_range(const ergo_question *q, ergo_quantity *number)
@@ -17,9 +25,7 @@ static void extend_to_range(const ergo_question *q, ergo_quantity *number)
     const uint32_t end = number->place.end;
     const char *gap = q->request.question + q->words.items[end - 1].end;
     const bool dash = *gap == '-' || strncmp(gap, "–", strlen("–")) == 0;
-    const bool worded =
-        ergo_says_any(q, end, ERGO_WORD_RANGE) ||
-        (ergo_says(q, number->place.first - 1, "between") && ergo_says(q, end, "and"));
+    const bool worded = opens_range(q, number->place);
     ergo_quantity upper;
     if ((!dash && !worded) || !ergo_read_amount(q, end + worded, &upper) ||
         upper.is_date != number->is_date)
@@ -36,19 +42,36 @@ static void extend_to_range(const ergo_question *q, ergo_quantity *number)
     number->place.end = upper.place.end;
 }
 
-/* "between 9am and 5pm". Two months or days of any year stay two. */
+/* "between 9am and 5pm", "Monday to Thursday". "The change from March to June" has two months. */
 static void extend_period(const ergo_question *q, ergo_quantity *period)
 {
-    const uint32_t end = period->place.end;
+    const bool compares = ergo_words_of(q, ERGO_WORD_DIFFERENCE);
     ergo_quantity upper;
-    if ((ergo_says_any(q, end, ERGO_WORD_RANGE) ||
-         (ergo_says(q, period->place.first - 1, "between") && ergo_says(q, end, "and"))) &&
-        ergo_read_period(q, end + 1, &upper) && !period->part && !upper.part &&
-        upper.from.kind == period->from.kind && upper.high >= period->low) {
+    if (!opens_range(q, period->place) || !ergo_read_period(q, period->place.end + 1, &upper))
+        return;
+    if (period->part
+            ? !compares && upper.part && strcmp(upper.part, period->part) == 0 &&
+                  upper.from.digits > period->to.digits
+            : !upper.part && upper.from.kind == period->from.kind && upper.high >= period->low) {
         period->to = upper.to;
         period->high = upper.high;
         period->place.end = upper.place.end;
     }
+}
+
+/* In "June to August 2002", the first month has the second's year. */
+static bool read_months_of_year(const ergo_question *q, ergo_quantity *month)
+{
+    ergo_quantity upper;
+    if (!month->part || strcmp(month->part, "month_name") != 0 || !opens_range(q, month->place) ||
+        !ergo_read_amount(q, month->place.end + 1, &upper) || !upper.is_date ||
+        upper.low == upper.high)
+        return false;
+    const long year = (long)upper.low, first = (long)month->from.digits;
+    upper.low = ergo_date_value(year - (ergo_date_value(year, first, 0) > upper.low), first, 0);
+    upper.place.first = month->place.first;
+    *month = upper;
+    return true;
 }
 
 static ergo_comparator comparative(const ergo_question *q, size_t i, bool temporal)
@@ -158,6 +181,18 @@ static const char *unit_after(const ergo_question *q, ergo_place place)
     return !is_doubtful && ergo_unit_named(word, strlen(word)) ? word : NULL;
 }
 
+/* "25%", "25 percent", "25 per cent" */
+static void read_percentage(const ergo_question *q, ergo_quantity *number)
+{
+    const uint32_t end = number->place.end;
+    const char *after = q->request.question + q->words.items[end - 1].end;
+    const uint32_t words = ergo_says(q, end, "percent") || ergo_says(q, end, "pct")    ? 1
+                           : ergo_says(q, end, "per") && ergo_says(q, end + 1, "cent") ? 2
+                                                                                       : 0;
+    number->is_percentage = words || after[*after == ' '] == '%';
+    number->place.end += words;
+}
+
 void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
 {
     for (uint32_t i = 0; i < q->words.count && q->numbers.count < ERGO_MAX_NUMBERS;) {
@@ -166,9 +201,10 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
             i += 3;
             continue;
         }
-        const bool is_period = ergo_read_period(q, i, &number);
+        const bool opens_period = ergo_read_period(q, i, &number);
+        const bool is_period = opens_period && !read_months_of_year(q, &number);
         const bool found =
-            is_period || ergo_read_amount(q, i, &number) || read_place(q, i, &number);
+            opens_period || ergo_read_amount(q, i, &number) || read_place(q, i, &number);
         if (!found || is_inside_name(q, number.place)) {
             i++;
             continue;
@@ -177,6 +213,8 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
             extend_period(q, &number);
         else if (!number.is_place)
             extend_to_range(q, &number);
+        if (!number.temporal && !number.is_place)
+            read_percentage(q, &number);
         if (!number.is_place)
             read_hint(q, &number);
         if (!is_period)
@@ -186,4 +224,5 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
         ERGO_PUSH(arena, &q->numbers, number);
         i = number.place.end;
     }
+    ergo_fit_calendar_columns(arena, q);
 }

@@ -64,6 +64,7 @@ typedef struct {
     bool is_date;     /* The ends are ergo_date_value()s. */
     bool temporal;    /* It is a date, or looks like a year. */
     bool is_place;    /* "The second largest". */
+    bool is_percentage;
     const char *unit; /* The next word, if ergo_unit_named() knows it; else NULL. */
     /* What the words around it suggest, and those words. */
     ergo_comparator hint;

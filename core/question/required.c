@@ -41,6 +41,37 @@ static bool is_required(const ergo_question *q, const ergo_quantity *n)
            (n->is_place && ergo_place_words(n->place) << 1 & q->cues.of[ERGO_CUE_RANK]);
 }
 
+/* "From 2011 to 2021", where each is in a column's name. */
+static ergo_word_set ranges_of_labels(const ergo_question *q, ergo_word_set in_labels)
+{
+    ergo_word_set found = 0;
+    ERGO_EACH (n, q->numbers)
+        if (ergo_word_set_has(in_labels, n->place.first) &&
+            ergo_word_set_has(in_labels, n->place.end - 1))
+            found |= ergo_place_words(n->place);
+    return found;
+}
+
+/* The second in "the three cheapest, cheapest first". */
+static ergo_word_set repeated_rankings(const ergo_question *q)
+{
+    const ergo_word_set ways[] = {q->cues.greatest, q->cues.least, q->cues.oldest,
+                                  q->cues.youngest};
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < ERGO_COUNT(ways); i++)
+        found |= ways[i] & (ways[i] - 1) & ergo_occurrences(q, "first") >> 1;
+    return found;
+}
+
+/* In "a lunch percentage above 75", it only says what the column holds. */
+static ergo_word_set describing_columns(const ergo_question *q, ergo_word_set in_labels)
+{
+    ergo_word_set bounds = 0;
+    ERGO_EACH (n, q->numbers)
+        bounds |= n->hint_words;
+    return ergo_words_of(q, ERGO_WORD_PERCENT) & in_labels << 1 & (bounds >> 1 | bounds >> 2);
+}
+
 void ergo_find_required(ergo_question *q)
 {
     const ergo_word_set ranking = ergo_ranking_words(&q->cues);
@@ -50,10 +81,11 @@ void ergo_find_required(ergo_question *q)
     for (size_t i = 0; i < q->relations.count; i++)
         in_aliases |= q->relations.items[i].alias_matches;
     ergo_word_set taken = q->names;
-    for (size_t i = 0; i < q->numbers.count; i++)
-        taken |= q->numbers.items[i].hint_words;
+    ERGO_EACH (n, q->numbers)
+        taken |= n->hint_words | (n->is_percentage ? ergo_place_words(n->place) : 0);
     q->unsupported = ergo_words_of(q, ERGO_WORD_UNSUPPORTED) & ~taken & ~in_labels & ~in_aliases;
     q->firm_cues = ergo_words_of(q, ERGO_WORD_FIRM_CUE) & ~taken & ~in_labels & ~in_aliases;
+    q->firm_cues &= ~describing_columns(q, in_labels);
     q->required = known_names(q) & ~ergo_linkable_words(q);
     for (size_t i = 0; i < q->words.count; i++) {
         const char *word = q->words.items[i].folded;
@@ -75,6 +107,8 @@ void ergo_find_required(ergo_question *q)
                   ~in_labels);
     q->required |= q->taught;
     q->required &= ~in_labels; /* "IMDb rating", "average speed" */
+    q->required &= ~ranges_of_labels(q, in_labels);
+    q->cues.superlatives &= ~repeated_rankings(q);
     q->cues.binding &= ~in_labels;
     q->required &= ~idle_capitals(q) & ~in_aliases;
     q->required |= q->earlier.count ? 0 : q->cues.of[ERGO_CUE_EARLIER];
