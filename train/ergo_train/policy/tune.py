@@ -22,7 +22,7 @@ from ergo_train.policy.network import Policy
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.reinforce import DRAWS, Method, reinforce_loss
 from ergo_train.policy.rollouts import roll_out
-from ergo_train.policy.widen import vocabulary_of
+from ergo_train.policy.widen import vocabulary_of, widen_risk
 
 LEAST_ROWS, HELD_SHARE, MOST_HELD = 10, 0.2, 500
 JUDGED_EVERY = 4  # One question in so many also trains the verifier.
@@ -88,9 +88,8 @@ class Tuner:
         return earned, right
 
     def export(self) -> None:
-        kept = {"confidence": UNFITTED} | {
-            key: self.config[key] for key in ("confidence", "risk") if key in self.config
-        }
+        kept = {"confidence": self.config.get("confidence", UNFITTED)}
+        kept |= {"risk": widen_risk(self.config)} if "risk" in self.config else {}
         licence = self.args.licence if self.args.licence != "unspecified" else None
         config = {"licence": licence or self.config.get("licence"), **self.network.config(), **kept}
         config["takes_queries"] = self.takes_queries

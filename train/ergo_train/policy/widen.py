@@ -63,6 +63,13 @@ def _by_name(weights: Weights, vocabulary: Vocabulary, own: Weights) -> Weights:
     return weights | moved
 
 
+def widen_risk(config: dict[str, Any]) -> list[float]:
+    """A policy's "risk" ends with a weight for each of its actions. A new action gets 0."""
+    names = [row[0] for row in vocabulary_of(config)["actions"]]
+    own = dict(zip(names, config["risk"][-len(names) :], strict=True))
+    return [*config["risk"][: -len(names)], *(own.get(row[0], 0) for row in VOCABULARY["actions"])]
+
+
 def _into(own: Tensor, old: Tensor) -> Tensor:
     """`own`, with `old` in its first rows and columns; just `old` if that does not fit."""
     if own.dim() != old.dim() or any(a < b for a, b in zip(own.shape, old.shape, strict=True)):
