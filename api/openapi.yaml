@@ -1581,7 +1581,7 @@ components:
         sample_questions: {type: array, items: {type: string}}
         live:
           description: Its data stays in a database. Every count here is then of the sample by which questions are read.
-          const: true
+          type: boolean
         files:
           type: array
           items:
