@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "core/english/units.h"
+#include "core/english/words.h"
 #include "core/logic/nominals.h"
 #include "core/logic/numerals.h"
+#include "core/logic/referents.h"
 
 #define UNIT_YEAR "year"
 
@@ -212,10 +214,35 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
                : ergo_join(reader->arena, ERGO_VAGUE, exact, at_least);
 }
 
+/* "has worked for the firm for 3 years" and "has been with us for 3 years" give years of service.
+ */
+static bool is_length_of_service(const ergo_logic_frame *frame, const ergo_chart_phrase *amount)
+{
+    const ergo_lexeme *last = &amount->words[amount->count - 1];
+    const bool with_employer =
+        frame->n_roles == 2 && frame->roles[1].filler &&
+        (frame->roles[1].filler->definite || frame->roles[1].filler->fixed) &&
+        frame->roles[1].filler->words.count == 1 &&
+        ergo_word_is(frame->roles[1].filler->head, ERGO_WORD_EMPLOYER);
+    if (frame->tense != ERGO_OVER || !ergo_holds_word(amount, ERGO_WORD_YEARS_OR_MONTHS) ||
+        ergo_word_is(last->text, ERGO_WORD_AFTER_AMOUNT))
+        return false;
+    return ergo_word_is(frame->head, ERGO_WORD_SERVES)
+               ? frame->n_roles == 1 || with_employer
+               : with_employer && ergo_word_in(frame->head, "be have");
+}
+
 ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame,
                                      const ergo_chart_phrase *amount)
 {
     const char *attribute = NULL;
+    if (is_length_of_service(&frame, amount)) {
+        frame.head = "be";
+        frame.auxiliary = "has";
+        frame.verb = frame.base = "served";
+        frame.roles[1] = ergo_word_role(arena, "service", false, "");
+        frame.n_roles = 2;
+    }
     const ergo_role *object = ergo_frame_role(&frame, "object");
     if (ergo_frame_is(&frame, "have") && object && frame.n_roles == 2 && *object->filler->head) {
         attribute = object->filler->noun;
@@ -257,4 +284,27 @@ ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame,
         frame.roles[0].name = "subject";
     frame.part = ERGO_VERB;
     return frame;
+}
+
+const ergo_formula *ergo_read_things_counted(ergo_reader *reader, const ergo_chart_phrase *amount,
+                                             ergo_logic_frame frame, ergo_setting setting)
+{
+    const ergo_chart_phrase *quantity = amount->parts[1];
+    if (!ergo_is_factual(reader, setting) || frame.part != ERGO_VERB ||
+        ergo_frame_is(&frame, "be") || ergo_frame_role(&frame, "object") ||
+        amount->category != ERGO_AMOUNT || amount->construction != ERGO_PAIR || amount->parts[0] ||
+        !quantity->parts[1] || quantity->parts[2] || quantity->words->unit ||
+        quantity->words->value < 1)
+        return ergo_true();
+    const ergo_nominal nominal = ergo_nominal_of(reader, quantity->parts[1]);
+    const char *noun = nominal.head->use->lemma;
+    if (ergo_unit_convert(noun, &(double){1}) != noun || ergo_word_is(noun, ERGO_WORD_TIME_NOUN) ||
+        !ergo_granted_kind(reader, &(ergo_referent){.head = noun}))
+        return ergo_true();
+    ergo_referent draft = ergo_nominal_draft(reader, &nominal, quantity->parts[1]);
+    draft.sort = ERGO_KIND;
+    frame.implied = true;
+    ergo_add_role(reader, &frame,
+                  (ergo_role){"object", ergo_referent_keep(reader, &draft), false, ""});
+    return reader->failed ? ergo_true() : ergo_atom(reader->arena, &frame);
 }

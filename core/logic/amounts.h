@@ -13,4 +13,8 @@ ergo_logic_frame ergo_frame_measured(ergo_arena *arena, ergo_logic_frame frame,
 const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_logic_frame frame, ergo_setting setting);
 
+/* Whoever made two claims made a claim. Truth, unless the amount counts what a rule speaks of. */
+const ergo_formula *ergo_read_things_counted(ergo_reader *reader, const ergo_chart_phrase *amount,
+                                             ergo_logic_frame frame, ergo_setting setting);
+
 #endif

@@ -10,8 +10,9 @@ static ergo_referent *about(const ergo_frame_use *use)
 /* The noun by which a rule names whom it is for. */
 static bool names_sort(const ergo_frame_use *use)
 {
-    return use->frame->part == ERGO_NOUN && use->premise != SIZE_MAX && use->sign < 0 &&
-           about(use)->sort == ERGO_VARIABLE && strcmp(about(use)->head, use->frame->head) == 0;
+    return use->frame->part == ERGO_NOUN && use->premise != SIZE_MAX &&
+           (use->sign < 0 || use->frame->supposed) && about(use)->sort == ERGO_VARIABLE &&
+           strcmp(about(use)->head, use->frame->head) == 0;
 }
 
 /* Whether the noun only ever names whom a rule is for; or, unless `at_all`, is said of no
@@ -75,6 +76,14 @@ static bool is_after_noun(const ergo_referent *variable, const ergo_logic_frame 
     return true;
 }
 
+static bool is_bound_in(const ergo_passage *passage, const ergo_referent *variable, size_t premise)
+{
+    ERGO_EACH (use, passage->frames)
+        if (use->premise == premise && about(use) == variable)
+            return true;
+    return false;
+}
+
 /* Whether a fact about the individual, or unless `by_fact` any premise, speaks to a condition on
  * the variable. */
 static bool meets_condition(const ergo_passage *passage, const ergo_referent *variable,
@@ -84,7 +93,9 @@ static bool meets_condition(const ergo_passage *passage, const ergo_referent *va
     for (const ergo_frame_use *condition = uses; condition < end; condition++) {
         const ergo_logic_frame *frame = condition->frame;
         if ((!frame->supposed && condition->sign) || names_sort(condition) ||
-            !ergo_frame_concerns(frame, variable) ||
+            !(ergo_frame_concerns(frame, variable) ||
+              (ergo_word_is(variable->head, ERGO_WORD_ANY_PARTY) && variable->person &&
+               is_bound_in(passage, variable, condition->premise))) ||
             (frame->part != ERGO_VERB && !ergo_word_is(variable->head, ERGO_WORD_ANY_PARTY) &&
              !is_after_noun(variable, frame)))
             continue;
@@ -207,9 +218,28 @@ static bool is_impossible(const ergo_passage *passage, const char *head)
     return false;
 }
 
+/* "Students must submit an essay" is far from saying that each did. */
+static bool is_standing_duty(const ergo_passage *passage, const char *head)
+{
+    ERGO_EACH (use, passage->frames) {
+        if (use->premise == SIZE_MAX || !ergo_frame_is(use->frame, head) ||
+            use->frame->modality != ERGO_MUST || use->frame->part != ERGO_VERB)
+            continue;
+        const ergo_sentence *text = &passage->premises.items[use->premise].text;
+        if (about(use)->sort == ERGO_VARIABLE && about(use)->person &&
+            about(use)->words.count == about(use)->n_own_words &&
+            !ergo_phrase_within(text->words, text->count, ERGO_WORD_IF))
+            return true;
+    }
+    return false;
+}
+
 ergo_strings ergo_rules_kept(ergo_arena *arena, const ergo_passage *passage)
 {
     ergo_strings done = {0};
+    ERGO_EACH (use, passage->frames)
+        if (use->frame->of_breach)
+            return done;
     for (size_t i = 0; i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
         bool asked = false;
@@ -224,7 +254,9 @@ ergo_strings ergo_rules_kept(ergo_arena *arena, const ergo_passage *passage)
                                      is_impossible(passage, use->frame->head))));
         if (foretold && !ergo_strings_has(&done, use->frame->head))
             ERGO_PUSH(arena, &done, use->frame->head);
-        if (use->premise != SIZE_MAX && (use->fact ? !asked : use->frame->supposed) &&
+        if (use->premise != SIZE_MAX &&
+            (use->fact ? !asked
+                       : use->frame->supposed && !is_standing_duty(passage, use->frame->head)) &&
             !use->frame->modality && !ergo_strings_has(&done, use->frame->head))
             ERGO_PUSH(arena, &done, use->frame->head);
     }

@@ -9,6 +9,20 @@ enum { LESS_LIKELY = 3 * ERGO_COST_SCALE, UNLIKELY = 6 * ERGO_COST_SCALE };
 
 typedef ergo_chart_edge edge;
 
+static const char *noun_of(const ergo_lexeme *word)
+{
+    const ergo_word_use *noun = ergo_use_as(word, ERGO_NOUN);
+    return noun ? noun->lemma : "";
+}
+
+static bool has_money(const ergo_lexeme *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ergo_word_is(words[i].unit ? words[i].unit : words[i].text, ERGO_WORD_MONEY_UNIT))
+            return true;
+    return false;
+}
+
 /* A complement belongs to the nearest verb, unless it is of a sort that goes with a noun. */
 static int complement_cost(const ergo_lexeme *words, const edge *head, const edge *complement)
 {
@@ -24,6 +38,15 @@ static int complement_cost(const ergo_lexeme *words, const edge *head, const edg
         last->is_number && !last->unit &&
         (last == first || (last == first + 1 && ergo_word_is(first->text, ERGO_WORD_BEFORE_AGE)));
     if (size > 1 && (bare || ergo_lexeme_is(first, "aged")))
+        return distance + UNLIKELY;
+    /* "a claim for $90" */
+    const bool amount = complement->parts[0] && complement->parts[0]->category == ERGO_AMOUNT;
+    if (size > 1 && amount && ergo_word_is(noun_of(first - 1), ERGO_WORD_HAS_VALUE) &&
+        has_money(first, complement->end - complement->start))
+        return distance + UNLIKELY;
+    /* "any fence taller than two metres" */
+    if (size > 1 && amount && first->degree == ERGO_COMPARATIVE &&
+        ergo_word_is(first->text, ERGO_WORD_COMPARES_SIZE) && *noun_of(first - 1))
         return distance + UNLIKELY;
     /* "open to staff with a pass" */
     const ergo_word_use *noun =
@@ -44,6 +67,11 @@ static int post_cost(const ergo_lexeme *words, const edge *nbar, const edge *pos
     if (ergo_lexeme_is(&words[nbar->end], "who") && !words[head->start].capital &&
         !ergo_word_is(noun, ERGO_WORD_SOMEBODY) && !ergo_wordnet_is_person(noun))
         return LESS_LIKELY;
+    /* "a power cut" */
+    const ergo_word_use *last = ergo_use_as(&words[post->start], ERGO_NOUN);
+    if (post->construction == ERGO_ELLIPTIC && post->end == post->start + 1 && last &&
+        strcmp(last->lemma, words[post->start].text) == 0)
+        return LESS_LIKELY;
     return ergo_lexeme_is_name(&words[nbar->end - 1]) && !ergo_lexeme_is(&words[post->start], "of")
                ? UNLIKELY
                : 0;
@@ -58,6 +86,11 @@ static int modifier_cost(const ergo_lexeme *words, const edge *modifier, const e
         snprintf(pair, sizeof pair, "%s_%s", first->text, ergo_likeliest_lemma(last)) > 0 &&
         ergo_wordnet_has(pair, ERGO_NOUN))
         return -2 * ERGO_COST_SCALE;
+    /* "gave Ann consent" */
+    if (!last->capital && modifier->end == modifier->start + 1 && first->capital && !first->opens &&
+        (ergo_word_is(first->text, ERGO_WORD_NAME_OF_MAN) ||
+         ergo_word_is(first->text, ERGO_WORD_NAME_OF_WOMAN)))
+        return LESS_LIKELY;
     return !first->capital && ergo_lexeme_is_name(last) && nominal->end == nominal->start + 1
                ? LESS_LIKELY
                : 0;
@@ -72,8 +105,28 @@ int ergo_attachment_cost(const ergo_lexeme *words, const ergo_chart_edge *built)
         return first && first->construction == ERGO_SAME ? LESS_LIKELY : 0;
     if (!first || !second)
         return 0;
+    /* The "while" of "Staff get ten, while interns get five" is no "if". */
+    if (how == ERGO_IF && second->start > first->end &&
+        ergo_lexeme_is(&words[first->end], "while") &&
+        ergo_lexeme_is(&words[first->end - 1], ",") &&
+        !ergo_word_is(words[second->start].text, ERGO_WORD_SUBJECT_PRONOUN) &&
+        !ergo_lexeme_is(&words[second->start], "the"))
+        return UNLIKELY;
     if (how == ERGO_COMPLETED)
         return complement_cost(words, first, second);
+    /* WordNet knows "sign off" as one verb. */
+    const edge *particle = built->parts[3];
+    char pair[64];
+    if (how == ERGO_OBJECTS && particle && particle->start == first->end &&
+        (ergo_word_is(words[particle->start].text, ERGO_WORD_SELDOM_PREPOSITION) ||
+         strcmp(first->use->lemma, "hand") == 0) &&
+        snprintf(pair, sizeof pair, "%s_%s", first->use->lemma, words[particle->start].text) > 0 &&
+        ergo_wordnet_has(pair, ERGO_VERB))
+        return -2 * ERGO_COST_SCALE;
+    /* "has written permission" */
+    if (how == ERGO_OBJECTS && ergo_lexeme_is(&words[first->start], "written") &&
+        ergo_word_is(noun_of(&words[second->start]), ERGO_WORD_PUT_IN_WRITING))
+        return UNLIKELY;
     /* "issued a replacement card" has one object. */
     if (how == ERGO_OBJECTS && third && third->construction == ERGO_NP_BARE &&
         second->construction == ERGO_NP_DETERMINED)

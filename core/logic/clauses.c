@@ -9,6 +9,7 @@
 #include "core/logic/places.h"
 #include "core/logic/quantifiers.h"
 #include "core/logic/requirements.h"
+#include "core/logic/uses.h"
 #include "core/logic/verb_phrases.h"
 
 const ergo_formula *ergo_say_of(ergo_reader *reader, ergo_referent *referent, ergo_setting setting,
@@ -119,14 +120,38 @@ static const ergo_formula *say_purpose(ergo_reader *reader, ergo_referent *refer
                               (ergo_setting){.condition = true, .subject = referent}, NULL));
 }
 
+static ergo_referent *whoever_reads(ergo_reader *reader, ergo_setting setting)
+{
+    static const ergo_lexeme you = {.text = "you"};
+    return ergo_pronoun_resolve(reader, &(ergo_chart_phrase){.words = &you, .count = 1},
+                                ERGO_AS_SUBJECT, setting);
+}
+
+/* "Smoking is prohibited" is "You may not smoke". */
+static const ergo_formula *read_permission(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                           ergo_setting setting)
+{
+    const ergo_chart_phrase *rest = phrase->parts[2];
+    ergo_referent *subject = whoever_reads(reader, (ergo_setting){.conditional = true});
+    /* "allowed for residents" says who may, and "banned by the lease" who says so. */
+    if (!subject || (rest && (setting.fronted || ergo_holds_word(rest, ERGO_WORD_FOR_OR_BY))))
+        return ergo_reader_fail(reader);
+    setting.modality = ERGO_MAY;
+    setting.auxiliary = "may";
+    setting.general = true;
+    setting.negated = !ergo_starts_with(phrase->parts[1], ERGO_WORD_PERMITS);
+    setting.bans = ergo_starts_with(phrase->parts[1], ERGO_WORD_FORBIDS);
+    setting.fronted = rest ? rest : setting.fronted;
+    const ergo_formula *may = ergo_say_of(reader, subject, setting, phrase->parts[0]);
+    return setting.negated ? ergo_not(reader->arena, may) : may;
+}
+
 /* "If the light is red, stop" tells whoever reads it what they must do. */
 static const ergo_formula *read_command(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting)
 {
-    static const ergo_lexeme you = {.text = "you"};
     setting.conditional |= phrase->parts[0]->construction == ERGO_DENY;
-    ergo_referent *subject = ergo_pronoun_resolve(
-        reader, &(ergo_chart_phrase){.words = &you, .count = 1}, ERGO_AS_SUBJECT, setting);
+    ergo_referent *subject = whoever_reads(reader, setting);
     if (!subject || !setting.conditional || reader->asking)
         return ergo_reader_fail(reader);
     setting.modality = ERGO_MUST;
@@ -197,6 +222,17 @@ static const ergo_formula *read_counted(ergo_reader *reader, const ergo_chart_ph
     return ergo_read_threshold(reader, amount, *said->frame, setting);
 }
 
+/* "At the time of the accident, he was not insured", where no rule speaks of an accident. */
+static bool is_only_occasion(const ergo_reader *reader, const ergo_chart_phrase *fronted,
+                             ergo_setting setting)
+{
+    return ergo_phrase_at(fronted->words, fronted->count, ERGO_WORD_OPENS_OCCASION) &&
+           ergo_is_factual(reader, setting) &&
+           !ergo_text_has_word(reader->question, fronted->words[fronted->count - 1].text, true) &&
+           strcasestr(reader->passage, fronted->words[fronted->count - 1].text) ==
+               reader->passage + fronted->words[fronted->count - 1].start;
+}
+
 static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting)
 {
@@ -220,7 +256,7 @@ static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_ph
         !strcasestr(reader->question, fronted->words[fronted->count - 1].text);
     const bool why = ergo_lexeme_is(fronted->words, "for") &&
                      ergo_word_is(fronted->words[fronted->count - 1].text, ERGO_WORD_MOTIVE);
-    if (!of_all && !setting_only && !why &&
+    if (!of_all && !setting_only && !why && !is_only_occasion(reader, fronted, setting) &&
         (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP))
         setting.fronted = fronted;
     return ergo_read_clause(reader, phrase->parts[1], setting, NULL);
@@ -324,6 +360,8 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phras
         return ergo_read_requirement(reader, phrase, setting);
     if (construction == ERGO_OTHERWISE || construction == ERGO_IN_THAT_CASE)
         return ergo_read_otherwise(reader, phrase, setting);
+    if (construction == ERGO_PERMISSION)
+        return read_permission(reader, phrase, setting);
     if (construction == ERGO_COMMAND)
         return read_command(reader, phrase, setting);
     return construction == ERGO_FRONTED ? read_fronted(reader, phrase, setting)

@@ -105,6 +105,8 @@ const ergo_formula *ergo_read_conditional(ergo_reader *reader, const ergo_chart_
     if (reader->converse && !nested && how != ERGO_EVEN_IF &&
         (reader->converse == ERGO_NOTHING_ELSE_NEEDED) == (how == ERGO_ONLY_IF || bans)) {
         reader->converse = ERGO_AS_WRITTEN;
+        /* To deny it of all is less than is meant. */
+        reader->partial |= ergo_formula_core(said)->variable != NULL;
         return ergo_join(reader->arena, ERGO_EQUIVALENT, said,
                          how == ERGO_UNLESS ? ergo_not(reader->arena, supposed) : supposed);
     }

@@ -107,6 +107,16 @@ ergo_referent *ergo_individual_of(ergo_reader *reader, const ergo_description *n
         ERGO_PUSH(reader->arena, &draft.words, "both");
     }
     ergo_referent *referent = is_new ? NULL : ergo_referent_find(reader, &draft);
+    if (!referent && !is_new && !draft.named && !draft.owner && setting.subject && reader->asking &&
+        !np->nominal.n_posts) {
+        ergo_referent *kind = ergo_granted_kind(reader, &draft);
+        if (kind && !kind->bare)
+            return kind;
+    }
+    draft.holder =
+        is_new && !draft.person && setting.verb && ergo_word_is(setting.verb, ERGO_WORD_ACQUIRES)
+            ? setting.subject
+            : NULL;
     /* Each option takes for granted what its own words say, though another said it first. */
     if (referent && referent->of_claim)
         reader->presupposed =

@@ -141,6 +141,40 @@ static bool is_limited_by_case(const ergo_passage *passage, const ergo_frame_use
     return granted && arises;
 }
 
+/* "Sale items cannot be returned", where the case has the word "sale" but no "sale item". */
+static bool may_be_of_excepted_sort(const ergo_passage *passage, const ergo_frame_use *sort)
+{
+    const ergo_logic_frame *frame = sort->frame;
+    if (frame->part != ERGO_NOUN || !frame->supposed || frame->n_roles != 2 ||
+        frame->roles[1].filler || !ergo_may_clash(passage, sort->premise))
+        return false;
+    bool mentioned = false;
+    ERGO_EACH (use, passage->frames) {
+        if (!use->fact)
+            continue;
+        if (ergo_frame_is(use->frame, frame->head) &&
+            ergo_frame_role(use->frame, frame->roles[1].name))
+            return false;
+        const ergo_sentence *text = &passage->premises.items[use->premise].text;
+        mentioned |= use->premise != sort->premise &&
+                     ergo_word_within(text->words, text->count, frame->roles[1].name);
+    }
+    return mentioned;
+}
+
+/* "The fee is waived in winter" is an exception that no paraphrase ties to paying. */
+static bool is_loose_waiver(const ergo_passage *passage, const ergo_frame_use *use)
+{
+    ERGO_EACH (asked, passage->frames)
+        if (asked->premise == SIZE_MAX && ergo_frame_is(asked->frame, use->frame->head))
+            return false;
+    const ergo_logic_frame *frame = use->frame;
+    if (!ergo_word_is(frame->head, ERGO_WORD_EXEMPTS))
+        return false;
+    const ergo_role *other = ergo_frame_role(frame, ergo_frame_is(frame, "waive") ? "for" : "from");
+    return !other || frame->n_roles != 2 || frame->modality;
+}
+
 bool ergo_may_have_exception(const ergo_passage *passage)
 {
 
@@ -153,6 +187,7 @@ bool ergo_may_have_exception(const ergo_passage *passage)
              !use->frame->place.placing && (use->fact || may_undo_claim(passage, use)) &&
              !ergo_is_met_elsewhere(passage, use)) ||
             may_wrap_round(passage, use->frame) || is_limited_by_case(passage, use) ||
+            may_be_of_excepted_sort(passage, use) || is_loose_waiver(passage, use) ||
             (use->fact && use->sign > 0 && is_out_of_use(passage, use)))
             return true;
     }
@@ -161,6 +196,57 @@ bool ergo_may_have_exception(const ergo_passage *passage)
         if ((!premise->meaning.formula || premise->meaning.loose) && !premise->scene &&
             may_be_exception(passage, premise))
             return true;
+    }
+    return false;
+}
+
+/* Whether a word of the sentence is what the frame says, or is done to. */
+static bool has_word_of(const ergo_sentence *text, const ergo_logic_frame *frame)
+{
+    const ergo_role *object = frame->n_roles > 1 ? &frame->roles[1] : NULL;
+    for (const ergo_lexeme *word = text->words; word < text->words + text->count; word++)
+        for (const ergo_word_use *use = word->uses; use < word->uses + word->n_uses; use++)
+            if (ergo_frame_is(frame, use->lemma) ||
+                (object && object->filler && strcmp(object->filler->head, use->lemma) == 0))
+                return true;
+    return false;
+}
+
+/* Whether a premise concludes something that the claim or another rule takes up. */
+static bool leads_somewhere(const ergo_passage *passage, size_t premise,
+                            const ergo_logic_frame *asked)
+{
+    ERGO_EACH (use, passage->frames) {
+        if (use->premise != premise || use->presupposed)
+            continue;
+        if (ergo_frame_is(use->frame, asked->head) && use->frame->part == asked->part)
+            return true;
+        ERGO_EACH (other, passage->frames)
+            if (!use->frame->supposed && other->premise != premise &&
+                (other->frame->supposed || other->premise == SIZE_MAX) && !other->presupposed &&
+                ergo_frame_is(other->frame, use->frame->head) && !ergo_frame_is(use->frame, "be"))
+                return true;
+    }
+    return false;
+}
+
+bool ergo_may_be_limited(const ergo_passage *passage, size_t claim)
+{
+    ERGO_EACH (asked, passage->frames) {
+        const ergo_logic_frame *frame = asked->frame;
+        if (asked->claim != claim || asked->presupposed || asked->sign <= 0 ||
+            !(frame->modality == ERGO_MAY || ergo_word_is(frame->head, ERGO_WORD_IS_GRANTED)))
+            continue;
+        for (size_t i = 0; i < passage->premises.count; i++) {
+            const ergo_premise *premise = &passage->premises.items[i];
+            const ergo_sentence *text = &premise->text;
+            if (!premise->scene &&
+                ergo_phrase_within(text->words, text->count, ERGO_WORD_SETS_LIMIT) &&
+                (text->adds || text->however || has_word_of(text, frame) ||
+                 ergo_word_is(text->words->text, ERGO_WORD_STANDING)) &&
+                !leads_somewhere(passage, i, frame))
+                return true;
+        }
     }
     return false;
 }

@@ -25,13 +25,15 @@ typedef struct ergo_referent {
     size_t n_own_words;       /* Those that are not of a phrase after the noun. */
     const char *shown, *noun; /* Its phrase, with and without any determiner. */
     struct ergo_referent *owner;
-    const struct ergo_referent *same; /* Tom, once "the tenant" is known to be he. */
-    const ergo_formula *description;  /* What its words say of it. */
+    const struct ergo_referent *holder; /* Ann, after "Ann made a claim". */
+    const struct ergo_referent *same;   /* Tom, once "the tenant" is known to be he. */
+    const ergo_formula *description;    /* What its words say of it. */
     bool plural, person, named, definite;
     bool artifact; /* Its noun may mean something made, as "printer" may. */
     bool branded;  /* Its noun has a capital: "the Skoda". */
     bool place;
     bool supposed;               /* A kind that a condition speaks of. */
+    bool bare;                   /* A kind with no determiner: "floods". */
     bool one_each;               /* "Every student chose a book": perhaps not the same one. */
     bool counted;                /* "the two bags" */
     bool exact;                  /* None of its words may be left out: "a former member". */
@@ -102,9 +104,11 @@ typedef struct {
     double value;
     ergo_logic_place place;
     ergo_tense tense;
-    bool supposed; /* It is in a condition. */
-    bool implied;  /* It only comes with an amount: the "paid" of "paid within a week". */
-    bool ruled;    /* A rule concludes it, so its roles may limit it: "may park on Sundays". */
+    bool supposed;  /* It is in a condition. */
+    bool implied;   /* It only comes with an amount: the "paid" of "paid within a week". */
+    bool ruled;     /* A rule concludes it, so its roles may limit it: "may park on Sundays". */
+    bool of_breach; /* It is part of whether the rules were kept, which is then not assumed. */
+    bool of_with;   /* Its "have" stands for a "with" or a "without". */
     /* For putting it into words. */
     const char *auxiliary, *verb, *base, *amount, *stated; /* `stated` is the value, as written. */
 } ergo_logic_frame;

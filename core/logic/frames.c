@@ -3,12 +3,14 @@
 #include "core/logic/frames.h"
 
 #include "core/logic/amounts.h"
+#include "core/logic/duties.h"
 #include "core/logic/nominals.h"
 #include "core/logic/noun_phrases.h"
 #include "core/logic/noun_predicates.h"
 #include "core/logic/places.h"
 #include "core/logic/requirements.h"
 #include "core/logic/synonyms.h"
+#include "core/logic/time_limits.h"
 #include "core/logic/verb_phrases.h"
 
 enum { MAX_COMPLEMENTS = 8 };
@@ -25,12 +27,14 @@ typedef struct {
     ergo_role role; /* The one being filled. */
     bool passive;
     const ergo_chart_phrase *amounts[2], *order, *only, *without;
+    const ergo_chart_phrase
+        *giver; /* The "from the landlord" of "without consent from the landlord". */
 } filling;
 
 static const ergo_formula *fill(ergo_reader *reader, filling it, ergo_setting setting);
+static ergo_phrase_reader fill_with;
 
-const ergo_formula *ergo_read_with_verb(ergo_reader *reader, const char *verb,
-                                        const ergo_chart_phrase *object, ergo_setting setting)
+static filling with_verb(const char *verb, const ergo_chart_phrase *object, ergo_setting setting)
 {
     const ergo_logic_frame frame = {verb,
                                     ERGO_VERB,
@@ -40,16 +44,26 @@ const ergo_formula *ergo_read_with_verb(ergo_reader *reader, const char *verb,
                                     .supposed = setting.condition,
                                     .verb = verb,
                                     .base = verb};
-    return fill(reader, (filling){.frame = frame, .complements = {{object, "object"}}, .count = 1},
-                setting);
+    return (filling){.frame = frame, .complements = {{object, "object"}}, .count = 1};
+}
+
+const ergo_formula *ergo_read_with_verb(ergo_reader *reader, const char *verb,
+                                        const ergo_chart_phrase *object, ergo_setting setting)
+{
+    return fill(reader, with_verb(verb, object, setting), setting);
 }
 
 static const ergo_formula *has(ergo_reader *reader, const ergo_chart_phrase *thing,
-                               ergo_setting setting)
+                               const ergo_chart_phrase *giver, ergo_setting setting)
 {
     const ergo_setting plain = {.condition = true, .subject = setting.subject};
-    return thing->category == ERGO_NP ? ergo_read_with_verb(reader, "have", thing, plain)
-                                      : ergo_read_verb_phrase(reader, thing, plain, NULL);
+    if (thing->category != ERGO_NP)
+        return ergo_read_verb_phrase(reader, thing, plain, NULL);
+    filling it = with_verb("have", thing, plain);
+    it.frame.of_with = true;
+    if (giver)
+        it.complements[it.count++] = (complement){giver, NULL};
+    return fill(reader, it, plain);
 }
 
 static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it,
@@ -58,7 +72,12 @@ static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it
     ergo_arena *arena = reader->arena;
     const ergo_logic_frame frame = ergo_frame_measured(arena, it->frame, it->amounts[0]);
     const ergo_formula *all = ergo_read_threshold(reader, it->amounts[0], frame, setting);
-    if (it->amounts[1]) {
+    const ergo_formula *limited =
+        ergo_with_time_limit(reader, all, &it->frame, it->amounts[0], setting);
+    reader->failed |= setting.only_then && (limited == all || it->amounts[1]);
+    if (!it->amounts[1]) {
+        all = limited;
+    } else {
         const ergo_formula *second = ergo_read_threshold(reader, it->amounts[1], frame, setting);
         reader->failed |=
             !all->frame || !second->frame || strcmp(all->frame->unit, second->frame->unit) == 0;
@@ -73,6 +92,10 @@ static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it
                         : setting.condition || !(setting.general || setting.conditional));
     ergo_logic_frame plain = it->frame;
     plain.implied = true;
+    all = ergo_join(arena, ERGO_AND, all,
+                    it->passive
+                        ? ergo_true()
+                        : ergo_read_things_counted(reader, it->amounts[0], it->frame, setting));
     return happened ? ergo_join(arena, ERGO_AND, ergo_atom(arena, &plain), all) : all;
 }
 
@@ -95,8 +118,14 @@ static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_set
 {
     const ergo_chart_phrase *phrase = it.only;
     it.only = NULL;
+    if (phrase->category == ERGO_AMOUNT && !it.amounts[0] && !setting.negated && !setting.none) {
+        it.amounts[0] = phrase;
+        setting.only_then = true;
+        return fill(reader, it, setting);
+    }
     if (phrase->construction != ERGO_PAIR || setting.negated || setting.none || setting.condition)
         return ergo_reader_fail(reader);
+    setting.general = true;
     const ergo_lexeme *preposition = phrase->parts[0]->words;
     const bool agent = it.passive && ergo_lexeme_is(preposition, "by");
     it.role = (ergo_role){agent ? "subject" : preposition->text, NULL, true, preposition->text};
@@ -106,7 +135,7 @@ static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_set
     const ergo_formula *at_all = fill(reader, it, setting);
     if (ergo_lexeme_is(preposition, "with"))
         return ergo_join(reader->arena, ERGO_IMPLIES, at_all,
-                         has(reader, phrase->parts[1], setting));
+                         has(reader, phrase->parts[1], NULL, setting));
     reader->partial = true;
     it.complements[--it.next] = (complement){phrase, NULL};
     return ergo_join(reader->arena, ERGO_IMPLIES, at_all, fill(reader, it, setting));
@@ -118,13 +147,17 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
     if (it.only)
         return finish_only(reader, it, setting);
     if (it.without) {
-        const ergo_formula *lacks = ergo_not(arena, has(reader, it.without, setting));
+        const ergo_formula *lacks = ergo_not(arena, has(reader, it.without, it.giver, setting));
         it.without = NULL;
         return ergo_frame_is(&it.frame, "be")
                    ? lacks
                    : ergo_join(arena, ERGO_AND, finish(reader, it, setting), lacks);
     }
-    const bool denied = ergo_frame_normalise(&it.frame);
+    const ergo_formula *breach =
+        it.order || it.amounts[0] ? NULL : ergo_read_breach(reader, &it.frame);
+    if (breach)
+        return breach;
+    const bool denied = ergo_frame_normalise(arena, &it.frame);
     ergo_settle_modality(reader, &it.frame, setting, it.order);
     setting.modality = it.frame.modality;
     it.frame.ruled = !setting.condition && !reader->asking && !setting.negated && !setting.none &&
@@ -134,7 +167,8 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
     for (size_t i = 1; i < it.frame.n_roles && !it.frame.tense && !it.frame.ruled &&
                        ergo_is_factual(reader, setting);
          i++)
-        it.frame.roles[i].needed |= ergo_role_says_when(&it.frame.roles[i]);
+        it.frame.roles[i].needed |= ergo_role_says_when(&it.frame.roles[i]) ||
+                                    ergo_role_may_be_condition(&it.frame, &it.frame.roles[i]);
     reader->failed |= denied && (it.order || it.amounts[0]);
     if (it.order)
         return it.amounts[0] ? ergo_reader_fail(reader)
@@ -152,7 +186,7 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
             arena, ERGO_AND, ergo_atom(arena, &it.frame),
             ergo_require(reader,
                          ergo_read_may_or_does(reader, it.complements[1].phrase->parts[0], setting),
-                         has(reader, it.complements->phrase, setting)));
+                         has(reader, it.complements->phrase, NULL, setting)));
     ergo_place_by_verb(reader, &it.frame);
     const ergo_formula *timely = denied ? NULL : ergo_frame_timeliness(arena, &it.frame);
     if (timely)
@@ -170,6 +204,10 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
     if (ergo_lexeme_is(phrase->words, "here") && phrase->count == 1 &&
         !ergo_frame_is(&it.frame, "be"))
         return fill(reader, it, setting);
+    if (ergo_lexeme_is(phrase->words, "there") && phrase->count == 1)
+        return reader->last_place && reader->last_place_statement + 1 >= reader->statement
+                   ? fill_with(reader, reader->last_place, setting, &it)
+                   : ergo_reader_fail(reader);
     const bool manner =
         phrase->category == ERGO_ADV && !ergo_holds_word(phrase, ERGO_WORD_NOT_A_DETAIL) &&
         (it.frame.part == ERGO_VERB || !ergo_starts_with(phrase, ERGO_WORD_PLAIN_ADVERB));
@@ -179,7 +217,9 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
                        (it.passive || setting.subject->person || setting.subject->named) &&
                        !setting.subject->fixed && phrase->count <= 2 &&
                        ergo_word_is(phrase->words->text, ERGO_WORD_OPENS_PAST_TIME);
-    const bool detail = manner || dated || ergo_starts_with(phrase, ERGO_WORD_INTENSIFIER) ||
+    const bool habit = ergo_lexeme_is(phrase->words, "every") && ergo_is_factual(reader, setting);
+    const bool detail = manner || dated || habit ||
+                        ergo_starts_with(phrase, ERGO_WORD_INTENSIFIER) ||
                         ergo_lexeme_is(phrase->words, "this");
     const char *written = ergo_written(reader, phrase);
     const char *name = phrase->words->text;
@@ -216,6 +256,10 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
         (!it.passive || setting.negated || setting.none) &&
         (setting.negated || setting.none || setting.modality == ERGO_DOES)) {
         it.without = object;
+        const ergo_chart_phrase *next = it.next < it.count ? it.complements[it.next].phrase : NULL;
+        if (next && ergo_lexeme_is(next->words, "from") &&
+            ergo_word_is(object->words[object->count - 1].text, ERGO_WORD_CREDENTIAL))
+            it.giver = it.complements[it.next++].phrase;
         return fill(reader, it, setting);
     }
     if (object->category != ERGO_NP)
@@ -234,16 +278,32 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
         ergo_word_is(object->words[1].text, ERGO_WORD_BODY_OF_WORKERS))
         return ergo_nominal_describe(reader, &(ergo_nominal){.head = object->parts[1]},
                                      setting.subject, setting);
+    if (alone && strcmp(word, "on") == 0 && object->count == 2 &&
+        ergo_lexeme_is(object->words, "the") &&
+        ergo_word_is(object->words[1].text, ERGO_WORD_HAS_MEMBERS))
+        return ergo_is_member(reader, object->words[1].text, setting);
+    if (ergo_word_is(word, ERGO_WORD_INSIDE) && ergo_starts_with(object, ERGO_WORD_DEFINITE)) {
+        reader->last_place = phrase;
+        reader->last_place_statement = reader->statement;
+    }
     it.role = (ergo_role){word, NULL, alone || !ergo_word_is(word, ERGO_WORD_ADDS_DETAIL), word};
     if (alone && strcmp(word, "with") == 0) {
-        it.frame = (ergo_logic_frame){
-            "have", ERGO_VERB,     setting.modality, {{"subject", setting.subject, true, ""}},
-            1,      .verb = "has", .base = "have"};
+        it.frame = (ergo_logic_frame){"have",
+                                      ERGO_VERB,
+                                      setting.modality,
+                                      {{"subject", setting.subject, true, ""}},
+                                      1,
+                                      .tense = it.frame.tense,
+                                      .verb = "has",
+                                      .base = "have"};
         it.role = (ergo_role){"object", NULL, true, ""};
     } else if (it.passive && strcmp(word, "by") == 0) {
         it.role.name = "subject";
     }
     it.role.needed |= ergo_holds_word(object, ERGO_WORD_NOT_A_DETAIL);
+    /* Whoever took all the courses in art need not have taken all the courses. */
+    it.role.needed |= it.next > 1 && it.complements[it.next - 2].role &&
+                      ergo_starts_with(it.complements[it.next - 2].phrase, ERGO_WORD_EVERY);
     setting.to_all = is_rule_verb(&it) && ergo_word_is(word, ERGO_WORD_BEFORE_RECIPIENT);
     /* "is there with no hat" denies the hat, not the being there. */
     if (strcmp(word, "with") == 0 && !alone && ergo_starts_with(object, ERGO_WORD_NONE))
@@ -394,7 +454,7 @@ const ergo_formula *ergo_read_frame(ergo_reader *reader, const ergo_chart_phrase
              ? ergo_starts_with(state, ERGO_WORD_ON_OR_OFF) && !ergo_frame_is(&it.frame, "get")
              : (state->category == ERGO_ADJ || state->category == ERGO_V) &&
                    !ergo_frame_is(&it.frame, "come") &&
-                   (!setting.negated || ergo_frame_is(&it.frame, "arrive")))) {
+                   (!setting.negated || !ergo_frame_is(&it.frame, "stay")))) {
         setting.after_be = state->category == ERGO_V;
         setting.auxiliary = setting.after_be ? "is" : NULL;
         return ergo_read_frame(reader, state, setting, NULL);

@@ -122,7 +122,9 @@ static bool differ_in_object(const ergo_logic_frame *a, const ergo_logic_frame *
     ergo_logic_frame like = *a;
     like.roles[1] = b->roles[1];
     like.roles[0].filler = b->roles[0].filler;
-    return !a->unit && ergo_same_shape(&like, b, false) && !ergo_strings_has(&x->words, y->head) &&
+    return !a->unit && ergo_same_shape(&like, b, false) &&
+           !ergo_word_is(x->head, ERGO_WORD_MANY_THINGS) &&
+           !ergo_word_is(y->head, ERGO_WORD_MANY_THINGS) && !ergo_strings_has(&x->words, y->head) &&
            !ergo_strings_has(&y->words, x->head) &&
            !ergo_words_related(x->head, ERGO_NOUN, y->head, ERGO_NOUN) &&
            /* A hamster may be a pet, though WordNet does not say so. */

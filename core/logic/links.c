@@ -28,8 +28,10 @@ static bool thing_covers(const ergo_world *world, uint32_t general, uint32_t spe
     /* "has paid a fee", "the fee" and "her fee" are one deed. */
     const bool own = (g->owner == ERGO_NONE || g->owner == subject) &&
                      (s->owner == ERGO_NONE || s->owner == subject);
-    return same_words && own && wide->definite && general != subject &&
-           !(narrow->sort == ERGO_KIND && narrow->one_each);
+    const bool kind = narrow->sort == ERGO_KIND;
+    return (same_words || (kind && !narrow->supposed && !narrow->exact)) && own && wide->definite &&
+           general != subject &&
+           !(kind && (narrow->one_each || (narrow->bare && narrow->plural && !wide->plural)));
 }
 
 /* A rule that allows something on Sundays does not allow it outright. But a ban on it is a ban on
@@ -39,6 +41,18 @@ static bool may_drop(const ergo_proposition *general, const ergo_filled_role *ro
     return (!role->needed && (!role->limits || general->forbidden)) ||
            (strcmp(role->name, "subject") == 0 && ergo_proposition_role(general, "object") &&
             (!general->frame->modality || general->forbidden));
+}
+
+/* The role of the same name. "In the lab" will do for "at the lab". */
+static const ergo_filled_role *role_like(const ergo_proposition *it, const ergo_filled_role *wanted)
+{
+    const ergo_filled_role *same = ergo_proposition_role(it, wanted->name);
+    for (size_t i = 1; !same && i < it->frame->n_roles; i++)
+        if (it->roles[i].thing == wanted->thing && wanted->thing != ERGO_NONE &&
+            ergo_word_is(wanted->name, ERGO_WORD_INSIDE) &&
+            ergo_word_is(it->roles[i].name, ERGO_WORD_INSIDE))
+            same = &it->roles[i];
+    return same;
 }
 
 /* Whether `specific` implies `general`. If `loose` is not NULL, one role may differ if it holds a
@@ -51,12 +65,18 @@ static bool covers(const ergo_world *world, const ergo_proposition *general,
         ergo_frame_is(general->frame, "be") && !ergo_frame_is(specific->frame, "be");
     if (general->frame->n_roles > specific->frame->n_roles)
         return false;
+    /* To cover "damage to the house" is not to cover "the damage". */
+    bool one_of_many = false;
     for (size_t i = 0; i < general->frame->n_roles; i++) {
         const ergo_filled_role *wanted = &general->roles[i];
         const ergo_filled_role *role =
-            !i && located ? specific->roles : ergo_proposition_role(specific, wanted->name);
-        if (role && thing_covers(world, wanted->thing, role->thing, specific->roles->thing))
+            !i && located ? specific->roles : role_like(specific, wanted);
+        if (role && thing_covers(world, wanted->thing, role->thing, specific->roles->thing)) {
+            one_of_many |= role->thing != ERGO_NONE &&
+                           world->things.items[role->thing].referent->bare &&
+                           world->things.items[wanted->thing].referent->sort == ERGO_INDIVIDUAL;
             continue;
+        }
         if (!role || !loose || *loose || !i || wanted->thing == ERGO_NONE ||
             role->thing == ERGO_NONE || !world->things.items[role->thing].in_domain ||
             world->things.items[wanted->thing].referent->sort != ERGO_KIND ||
@@ -65,8 +85,8 @@ static bool covers(const ergo_world *world, const ergo_proposition *general,
         *loose = i;
     }
     for (size_t i = located; i < specific->frame->n_roles; i++)
-        if (!ergo_proposition_role(general, specific->roles[i].name) &&
-            !may_drop(general, &specific->roles[i]))
+        if (!role_like(general, &specific->roles[i]) &&
+            (!may_drop(general, &specific->roles[i]) || (one_of_many && i)))
             return false;
     return true;
 }
@@ -108,6 +128,32 @@ static bool are_alternatives(const ergo_world *world, const ergo_proposition *a,
     return differences == 1 && a->frame->supposed != b->frame->supposed && !a->frame->modality;
 }
 
+/* "The policy covers floods" and "It is closed on Mondays" are said of each one. */
+static bool is_said_of_each(const ergo_world *world, const ergo_proposition *general,
+                            const ergo_proposition *specific)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < general->frame->n_roles; i++) {
+        const ergo_filled_role *own = &general->roles[i],
+                               *other = ergo_proposition_role(specific, own->name);
+        if (other && other->thing == own->thing)
+            continue;
+        if (!other || found || !i || own->thing == ERGO_NONE)
+            return false;
+        found = i;
+    }
+    if (!found || !general->affirmed || general->frame->n_roles != specific->frame->n_roles)
+        return false;
+    const ergo_referent *kind = world->things.items[general->roles[found].thing].referent;
+    const bool reaches = strcmp(general->roles[found].name, "object") == 0
+                             ? ergo_word_is(general->frame->head, ERGO_WORD_REACHES_ALL)
+                             : ergo_word_is(kind->head, ERGO_WORD_WEEKDAY);
+    const ergo_referent *one =
+        world->things.items[ergo_proposition_role(specific, general->roles[found].name)->thing]
+            .referent;
+    return reaches && kind->sort == ERGO_KIND && kind->bare && !one->exact;
+}
+
 /* Whoever owns Rex, if Rex is a dog, owns a dog. */
 static void link_detail(ergo_world *world, uint32_t general, uint32_t specific, ergo_origin origin)
 {
@@ -119,14 +165,21 @@ static void link_detail(ergo_world *world, uint32_t general, uint32_t specific, 
                       ERGO_FROM_GENEROSITY);
     if (!covers(world, &g, &s, &loose))
         return;
-    const ergo_ground *fails = ergo_ground_literal(world, specific, true);
+    const ergo_ground *other_kind = ergo_world_ground(world, ergo_true(), true);
     if (loose) {
         ergo_referent *kind = world->things.items[g.roles[loose].thing].referent;
-        const uint32_t thing = ergo_proposition_role(&s, g.roles[loose].name)->thing;
-        fails = ergo_ground_join(world, ERGO_EITHER, fails,
-                                 ergo_world_ground_as(world, kind->description, true, kind, thing));
+        const uint32_t thing = role_like(&s, &g.roles[loose])->thing;
+        other_kind = ergo_world_ground_as(world, kind->description, true, kind, thing);
     }
-    assert_either(world, fails, general, false, origin);
+    assert_either(world,
+                  ergo_ground_join(world, ERGO_EITHER, ergo_ground_literal(world, specific, true),
+                                   other_kind),
+                  general, false, origin);
+    if (g.head == s.head && is_said_of_each(world, &g, &s))
+        assert_either(world,
+                      ergo_ground_join(world, ERGO_EITHER,
+                                       ergo_ground_literal(world, general, true), other_kind),
+                      specific, false, origin);
 }
 
 /* "Three years" of a rule are the "three years of service" of a case, if no others could be. */
@@ -163,6 +216,8 @@ static opposition oppose(const ergo_logic_frame *a, const ergo_logic_frame *b)
         return UNRELATED;
     if (ergo_words_pair(a->head, b->head, ERGO_WORD_CONTRARY))
         return CONTRARY;
+    if (a->part == ERGO_ADJECTIVE && ergo_frame_is(a, "open") && ergo_frame_is(b, "close"))
+        return COMPLEMENTARY;
     if (!is_state(a) || !is_state(b))
         return a->part == ERGO_VERB && b->part == ERGO_VERB &&
                        ergo_wordnet_relates(a->head, ERGO_VERB, ERGO_ANTONYM, b->head, ERGO_VERB, 1)

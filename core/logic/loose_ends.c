@@ -102,6 +102,36 @@ static bool may_be_other_case(const ergo_passage *passage, size_t premise, const
     return loose && shares;
 }
 
+/* "If the light is green, the machine runs" may mean that it does not stop. And what goes in the
+ * south lot does not go in the north. */
+static bool may_be_other_outcome(const ergo_passage *passage, size_t premise,
+                                 const ergo_logic_frame *asked)
+{
+    bool applies = false, rival = false;
+    ERGO_EACH (use, passage->frames) {
+        const ergo_logic_frame *frame = use->frame;
+        if (use->premise != premise || use->presupposed || use->fact)
+            continue;
+        if (frame->supposed && ergo_frame_is(frame, asked->head))
+            return false;
+        ERGO_EACH (fact, passage->frames)
+            applies |= frame->supposed && fact->fact && !fact->presupposed &&
+                       ergo_frame_is(fact->frame, frame->head);
+        const ergo_referent *about = frame->roles->filler;
+        if (frame->supposed || frame->part != ERGO_VERB || use->sign < 0 ||
+            (about != asked->roles->filler && about->sort != ERGO_VARIABLE))
+            continue;
+        const ergo_role *last = &frame->roles[frame->n_roles - 1],
+                        *own = ergo_frame_role(asked, last->name);
+        rival |= ergo_frame_is(frame, asked->head)
+                     ? frame->n_roles > 1 && own && own->filler && last->filler &&
+                           strcmp(last->name, "object") != 0 &&
+                           !ergo_strings_within(&last->filler->words, &own->filler->words)
+                     : !ergo_is_met_elsewhere(passage, use);
+    }
+    return applies && rival && asked->part == ERGO_VERB && !asked->modality;
+}
+
 static bool may_rule_on(const ergo_passage *passage, size_t index, const ergo_logic_frame *asked)
 {
     const ergo_premise *premise = &passage->premises.items[index];
@@ -215,7 +245,8 @@ bool ergo_has_loose_rules(const ergo_passage *passage, const ergo_world *world, 
         if (!world->orders.count && !is_plainly_asked(passage, asked, formal))
             return true;
         for (size_t i = 0; i < passage->premises.count; i++)
-            if (may_rule_on(passage, i, asked->frame))
+            if (may_rule_on(passage, i, asked->frame) ||
+                (!formal && may_be_other_outcome(passage, i, asked->frame)))
                 return true;
     }
     return false;
@@ -315,6 +346,18 @@ static bool has_unmet_part(const ergo_passage *passage)
     return false;
 }
 
+/* Whether another sentence has this very frame, so that it needs no other to stand for it. */
+static bool is_matched(const ergo_passage *passage, const ergo_frame_use *use)
+{
+    ERGO_EACH (other, passage->frames)
+        if (other->premise != use->premise && ergo_frame_is(other->frame, use->frame->head) &&
+            ergo_same_shape(use->frame, other->frame, false) &&
+            has_same_fillers(use->frame, other->frame, 1) &&
+            has_same_fillers(other->frame, use->frame, 1))
+            return true;
+    return false;
+}
+
 bool ergo_has_loose_facts(const ergo_passage *passage, const ergo_world *world)
 {
     const bool formal = is_formal(passage);
@@ -342,7 +385,8 @@ bool ergo_has_loose_facts(const ergo_passage *passage, const ergo_world *world)
                 !(ergo_frame_is(a->frame, b->frame->head) &&
                   is_other_mode(passage, a, b->frame->modality)) &&
                 (ergo_are_alike(a, b) || (!formal && (ergo_are_turned_round(a->frame, b->frame) ||
-                                                      have_related_heads(uses, a, b)))))
+                                                      have_related_heads(uses, a, b)))) &&
+                !(is_matched(passage, a) && is_matched(passage, b)))
                 return true;
     }
     return !formal && !world->orders.count && has_near_spellings(world->arena, passage);
@@ -356,12 +400,42 @@ static bool speaks_of_some(const ergo_formula *formula)
             (speaks_of_some(formula->left) || speaks_of_some(formula->right)));
 }
 
+/* Whether the fact is about one named person, and each claim about another. */
+static bool is_of_someone_else(const ergo_passage *passage, const ergo_frame_use *fact)
+{
+    const ergo_referent *who = fact->frame->roles->filler;
+    ERGO_EACH (asked, passage->frames) {
+        const ergo_referent *about = asked->frame->roles->filler;
+        if (asked->premise == SIZE_MAX && !asked->presupposed &&
+            (!about->named || ergo_strings_has(&about->words, who->head) ||
+             ergo_strings_has(&who->words, about->head)))
+            return false;
+    }
+    return who->named && !who->fixed;
+}
+
+/* Whether a fact sets a rule going. One that only agrees with its conclusion does not. */
+static bool has_trigger(const ergo_passage *passage)
+{
+    ERGO_EACH (part, passage->frames) {
+        if (!counts(passage, part) || part->fact || part->presupposed ||
+            strcmp(part->frame->roles->filler->head, part->frame->head) == 0)
+            continue;
+        ERGO_EACH (fact, passage->frames)
+            if (fact->fact && ergo_frame_is(fact->frame, part->frame->head) &&
+                (fact->sign != part->sign || part->frame->unit) &&
+                !is_of_someone_else(passage, fact))
+                return true;
+    }
+    return false;
+}
+
 bool ergo_should_be_settled(const ergo_passage *passage, const ergo_world *world, size_t claim)
 {
     size_t n_rules = 0;
     for (size_t i = 0; i < passage->premises.count; i++)
         n_rules += is_rule(passage, i);
-    if (world->orders.count || n_rules > 2)
+    if (world->orders.count || n_rules > 2 || !has_trigger(passage))
         return false;
     ERGO_EACH (premise, passage->premises)
         if (premise->meaning.formula && speaks_of_some(premise->meaning.formula))

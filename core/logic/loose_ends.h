@@ -14,8 +14,8 @@ bool ergo_has_loose_rules(const ergo_passage *passage, const ergo_world *world, 
 /* Whether it only sets the scene, or says what may be: "It sometimes fails for other reasons". */
 bool ergo_settles_nothing(const ergo_premise *premise);
 
-/* Whether the case speaks to every part of its one or two rules. If the claim is still
- * open, that is more often a misreading than what was meant. */
+/* Whether the case sets one of its one or two rules going, and speaks to every part. If the claim
+ * is still open, that is more often a misreading than what was meant. */
 bool ergo_should_be_settled(const ergo_passage *passage, const ergo_world *world, size_t claim);
 
 #endif

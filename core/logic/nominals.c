@@ -177,6 +177,22 @@ const ergo_formula *ergo_property(ergo_reader *reader, ergo_logic_frame frame)
                              : ergo_not(reader->arena, ergo_atom(reader->arena, &frame));
 }
 
+const ergo_formula *ergo_is_member(ergo_reader *reader, const char *body, ergo_setting setting)
+{
+    ergo_logic_frame member = {
+        "member",
+        ERGO_NOUN,
+        setting.modality,
+        {{"object", setting.subject, true, ""}, ergo_word_role(reader->arena, body, false, "")},
+        2,
+        .supposed = setting.condition,
+        .auxiliary = setting.auxiliary ? setting.auxiliary : "is",
+        .verb = ergo_arena_format(reader->arena, "on the %s", body),
+        .base = ""};
+    ergo_settle_modality(reader, &member, setting, false);
+    return ergo_atom(reader->arena, &member);
+}
+
 /* An adjective or a participle is a property of its own. Other modifiers belong to the noun. */
 static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_chart_phrase *modifier,
                                          ergo_setting setting, ergo_logic_frame *noun)

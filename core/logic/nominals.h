@@ -35,4 +35,7 @@ ergo_referent *ergo_opaque_referent(ergo_reader *reader, const ergo_chart_phrase
 /* An adjective or a noun said of something, with "non-" read as a denial. */
 const ergo_formula *ergo_property(ergo_reader *reader, ergo_logic_frame frame);
 
+/* That the setting's subject is a member of the committee, or of some other `body`. */
+const ergo_formula *ergo_is_member(ergo_reader *reader, const char *body, ergo_setting setting);
+
 #endif

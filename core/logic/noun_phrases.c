@@ -34,6 +34,7 @@ static const ergo_formula *read_kind(ergo_reader *reader, const ergo_description
     ergo_referent draft = ergo_nominal_draft(reader, &np->nominal, np->whole);
     draft.sort = ERGO_KIND;
     draft.supposed = setting.condition;
+    draft.bare = !np->determiner;
     draft.one_each = setting.general && !setting.conditional && !setting.condition &&
                      !setting.modal && setting.subject && setting.subject->sort == ERGO_VARIABLE &&
                      setting.may_be_past;
@@ -69,6 +70,7 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
                                        const noun_task *task)
 {
 
+    how = how == ERGO_EVERY && setting.bans ? ERGO_ANY : how;
     const bool any_is_all = how == ERGO_ANY && !setting.negated && !setting.none &&
                             !setting.condition && !reader->inverted;
     const bool ruled =
@@ -76,10 +78,18 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
         !reader->asking && !setting.episodic && np->nominal.head &&
         (how == ERGO_GENERIC
              ? np->nominal.n_posts || (np->nominal.head->form & ERGO_FORM_PLURAL &&
-                                       ergo_wordnet_is_person(np->nominal.head->use->lemma))
+                                       (ergo_wordnet_is_person(np->nominal.head->use->lemma) ||
+                                        (setting.copular && !setting.verb && setting.subject &&
+                                         setting.subject->definite)))
              : how == ERGO_ONE && np->nominal.n_posts &&
-                   ergo_word_within(np->whole->words, np->whole->count, "who"));
+                   ergo_holds_word(np->whole, ERGO_WORD_RELATIVE));
     setting.to_all = false;
+    /* "Customers may return items" is about each item. */
+    if (setting.modality == ERGO_MAY && !setting.condition && !setting.negated && !setting.none &&
+        !reader->asking && (how == ERGO_GENERIC || how == ERGO_ONE) && np->nominal.head &&
+        setting.verb && ergo_word_is(setting.verb, ERGO_WORD_UNDOES_SALE) &&
+        !ergo_text_has_word(reader->question, np->nominal.head->words->text, true))
+        how = ERGO_EVERY;
     if (setting.exception && how == ERGO_ANY && !any_is_all)
         return quantify(reader, np, ERGO_AT_LEAST_ONE, setting, task);
     if (how == ERGO_EVERY || how == ERGO_NOT_EVERY || any_is_all || ruled || setting.exception)
@@ -92,8 +102,11 @@ static const ergo_formula *read_object(ergo_reader *reader, const ergo_descripti
                     strcmp(earlier->subject->head, np->nominal.head->use->lemma) == 0;
     if (how == ERGO_ONE && (ruled_on || ergo_is_factual(reader, setting)))
         return apply(reader, ergo_individual_of(reader, np, setting, true), setting, task);
-    if (np->nominal.n_posts && how == ERGO_GENERIC && !setting.condition && !setting.negated &&
-        !reader->asking && !setting.episodic)
+    /* "must send off a player who spits" may be meant of each. */
+    const bool of_each =
+        how == ERGO_ONE && setting.modal && ergo_holds_word(np->whole, ERGO_WORD_RELATIVE);
+    if (np->nominal.n_posts && (how == ERGO_GENERIC || of_each) && !setting.condition &&
+        !setting.negated && !reader->asking && !setting.episodic)
         return quantify(reader, np, ERGO_SOME_OR_ALL, setting, task);
     if (np->nominal.n_posts ||
         (np->determiner && ergo_holds_word(np->determiner, ERGO_WORD_THE_REST) &&
@@ -242,6 +255,12 @@ static const ergo_formula *read_described(ergo_reader *reader, const ergo_chart_
     if ((ergo_is_name(&np) && np.nominal.n_posts) ||
         (phrase->count == 2 && ergo_lexeme_is(phrase->words, "that") && phrase->words[1].capital))
         return ergo_reader_fail(reader);
+    /* "The person who damages a fitting pays for it" is a rule. */
+    if (ergo_is_definite(&np) && subject && head && !np.nominal.owner &&
+        ergo_word_is(head->use->lemma, ERGO_WORD_WHOEVER_IT_IS) &&
+        ergo_holds_word(phrase, ERGO_WORD_RELATIVE) && !setting.condition && !reader->asking &&
+        (setting.modal || !(setting.episodic || setting.copular)))
+        return quantify(reader, &np, ERGO_EVERY, setting, task);
     if (ergo_is_definite(&np) && plural && subject &&
         ((np.nominal.n_posts && !is_known_group(reader, head)) || setting.exception || other) &&
         !setting.condition)

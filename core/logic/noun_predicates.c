@@ -38,23 +38,23 @@ const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_chart_phrase 
 {
     const ergo_referent *subject = setting.subject;
     /* "The only ones allowed in are pilots and engineers" lists cases. */
-    if (subject->sort == ERGO_VARIABLE && strncasecmp(subject->shown, "the only ", 9) == 0)
-        context = phrase;
+    const bool cases = context || (subject->sort == ERGO_VARIABLE &&
+                                   strncasecmp(subject->shown, "the only ", 9) == 0);
     /* "The desserts are cake and fruit" lists them. */
-    if (ergo_is_joined(phrase) && !context && subject->plural &&
+    if (ergo_is_joined(phrase) && !cases && subject->plural &&
         strncasecmp(subject->shown, "the ", 4) == 0)
         return ergo_reader_fail(reader);
     if (ergo_is_joined(phrase))
-        return (context ? ergo_read_any_of : ergo_read_joined)(reader, phrase, setting,
-                                                               ergo_read_is_a, context);
-    if (phrase->construction == ERGO_DENY && !context)
+        return (cases ? ergo_read_any_of : ergo_read_joined)(reader, phrase, setting,
+                                                             ergo_read_is_a, cases ? phrase : NULL);
+    if (phrase->construction == ERGO_DENY && !cases)
         return ergo_not(reader->arena, ergo_read_is_a(reader, phrase->parts[0], setting, NULL));
     if (!is_described(phrase) || !ergo_reader_step(reader))
         return ergo_reader_fail(reader);
     const ergo_description np = ergo_description_of(reader, phrase, setting);
     if (reader->failed)
         return ergo_true();
-    if (context &&
+    if (cases &&
         (ergo_is_name(&np) || (ergo_is_definite(&np) && !(phrase->form & ERGO_FORM_PLURAL) &&
                                !ergo_wordnet_is_person(np.nominal.head->use->lemma))))
         return ergo_read_noun_phrase(reader, phrase, ERGO_AS_OBJECT, setting,
@@ -76,7 +76,7 @@ const ergo_formula *ergo_read_is_a(ergo_reader *reader, const ergo_chart_phrase 
         return ergo_reader_fail(reader);
     /* "is the owner" says more than "is an owner", and its denial says less. */
     reader->partial |=
-        ergo_is_definite(&np) && !np.nominal.owner && !context && same->op == ERGO_TRUE;
+        ergo_is_definite(&np) && !np.nominal.owner && !cases && same->op == ERGO_TRUE;
     const ergo_formula *is = ergo_known_class(reader, &np.nominal, phrase, setting.subject);
     is = is ? is : ergo_nominal_describe(reader, &np.nominal, setting.subject, setting);
     reader->failed |= is->op == ERGO_TRUE;

@@ -4,15 +4,31 @@
 
 enum { MAX_ANSWER_WORDS = 10, MAX_WHICH_WORDS = 5 };
 
+static size_t reason_at(const ergo_lexeme *words, size_t count)
+{
+    size_t at = 0;
+    while (at < count && !strchr(",;:", *words[at].text) &&
+           !ergo_word_is(words[at].text, ERGO_WORD_OPENS_REASON))
+        at++;
+    return at;
+}
+
 static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
 {
     const bool brief = count <= MAX_ANSWER_WORDS;
-    const size_t first = count > 1 && strchr(",;:-", *words[1].text) ? 1 : count;
+    const size_t first = count > 1 && (strchr(",;:-", *words[1].text) ||
+                                       ergo_word_is(words[1].text, ERGO_WORD_OPENS_REASON))
+                             ? 1
+                             : count;
     /* "Yes, but only if" is no plain yes. */
     const bool hedged = ergo_phrase_within(words, count, ERGO_WORD_IF) ||
                         ergo_phrase_within(words, count, ERGO_WORD_QUALIFIES_ANSWER);
     if (brief && ergo_phrase_within(words, count, ERGO_WORD_ANSWER_OPEN) &&
         !ergo_word_within(words, count, "whether") && first == count)
+        return ERGO_OPTION_OPEN;
+    /* "Cannot be determined, because we are not told whether she paid" */
+    const size_t reason = reason_at(words, count);
+    if (reason > 1 && reason < count && kind_of(words, reason) == ERGO_OPTION_OPEN)
         return ERGO_OPTION_OPEN;
     if (ergo_phrase_at(words, count, ERGO_WORD_ANSWER_NONE) && brief &&
         !ergo_phrase_is(words, count, ERGO_WORD_ANSWER_NEITHER)) {
@@ -34,6 +50,10 @@ static ergo_option_kind kind_of(const ergo_lexeme *words, size_t count)
         return ERGO_OPTION_YES;
     if (ergo_phrase_is(words, first, ERGO_WORD_ANSWER_NO) && !hedged)
         return ERGO_OPTION_NO;
+    if (first < count ? ergo_word_is(words->text, ERGO_WORD_YES_OR_NO)
+                      : ergo_phrase_at(words, count, ERGO_WORD_QUALIFIED_ANSWER) &&
+                            !ergo_word_within(words, count, ","))
+        return ERGO_OPTION_QUALIFIED;
     if (ergo_phrase_is(words, count, ERGO_WORD_ANSWER_BOTH))
         return ERGO_OPTION_BOTH;
     return ergo_phrase_is(words, count, ERGO_WORD_ANSWER_NEITHER) ? ERGO_OPTION_NEITHER
@@ -54,8 +74,9 @@ bool ergo_options_are_answers(const ergo_option *options, size_t count)
     size_t seen[ERGO_OPTION_NEITHER + 1] = {0};
     for (size_t i = 0; i < count; i++)
         seen[options[i].kind]++;
-    return seen[ERGO_OPTION_YES] == 1 && seen[ERGO_OPTION_NO] == 1 &&
-           count == 2 + (size_t)(seen[ERGO_OPTION_OPEN] == 1);
+    const size_t plain = seen[ERGO_OPTION_YES] + seen[ERGO_OPTION_NO] + seen[ERGO_OPTION_OPEN];
+    return seen[ERGO_OPTION_YES] && seen[ERGO_OPTION_NO] &&
+           count == plain + seen[ERGO_OPTION_QUALIFIED];
 }
 
 /* Each claim starts from the passage as it was, whatever the claims before it brought in. */
@@ -116,6 +137,21 @@ static bool names_one_of(const ergo_reader *reader, ergo_sentence option, const 
     }
     return others;
 }
+/* The "to" of a passage's "go to Tier 2", for "Where does it go?" and "Tier 2"; or "". */
+static const char *preposition_for(ergo_reader *reader, ergo_sentence option)
+{
+    static const char *const prepositions[] = {"to", "in", "at", "on", "by"};
+    const char *written = ergo_phrase_written(reader->arena, option.words, option.count);
+    for (size_t i = 0; i < 2 * ERGO_COUNT(prepositions); i++)
+        if (ergo_text_has_word(reader->passage,
+                               ergo_arena_format(reader->arena, "%s %s%s", prepositions[i / 2],
+                                                 i % 2 ? "the " : "", written),
+                               true))
+            return i % 2 ? ergo_arena_format(reader->arena, "%s the", prepositions[i / 2])
+                         : prepositions[i / 2];
+    return "";
+}
+
 /* "Who may vote?" and "Ann" give "Ann may vote". "What does Ann get?" and "A key" give "does Ann
  * get a key". */
 static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *stem,
@@ -129,7 +165,15 @@ static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *ste
     if (!stem->gap && !n_after)
         return meaning;
     /* "What deposit does she pay?" asks for an amount of something. */
-    const size_t of = option.words->is_number ? rest - stem->gap - stem->gap_size : 0;
+    const size_t nouns = option.words->is_number ? rest - stem->gap - stem->gap_size : 0;
+    const bool how_many = stem->gap_size > 1 && ergo_lexeme_is(&stem->words[stem->gap + 1], "many");
+    const size_t of = how_many && option.count == 1 ? 0 : nouns;
+    if (of != nouns) {
+        ergo_lexemes counted = {0};
+        ergo_lexemes_add(arena, &counted, option.words, 1);
+        ergo_lexemes_add(arena, &counted, after - nouns, nouns);
+        option = arena->failed ? option : (ergo_sentence){counted.items, .count = counted.count};
+    }
     const bool inverted =
         !stem->gap && n_after > 2 && !ergo_lexeme_is(after + 1, "not") &&
         (ergo_word_is(after->text, ERGO_WORD_FORM_OF_DO) ||
@@ -163,6 +207,10 @@ static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *ste
         ergo_lexemes_put(arena, &words, of ? "of" : "", 0);
         if (stem->preposition && !placed)
             ergo_lexemes_add(arena, &words, stem->preposition, 1);
+        else if (!placed && !option.words->is_number &&
+                 ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE) &&
+                 stem->gap_size == 1)
+            ergo_lexemes_put(arena, &words, preposition_for(reader, option), 0);
         ergo_lexemes_add(arena, &words, option.words, option.count);
         meaning = read_apart(reader, words.items, words.count, ERGO_READ_QUESTION);
         meaning.partial |= !option.words->ordinal;
@@ -247,16 +295,16 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
         const char *text = ergo_phrase_written(arena, option->words, option->count);
         const size_t so = ergo_phrase_at(option->words, option->count, ERGO_WORD_THEREFORE);
         ergo_statement_meaning meaning = {0};
-        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && stem->kind == ERGO_STEM_GAP) {
+        /* "What happens to it?" may have whole sentences for options. */
+        const bool outcome = ergo_phrase_at(stem->words, stem->count, ERGO_WORD_ASKS_OUTCOME) &&
+                             !ergo_phrase_within(stem->words, stem->count, ERGO_WORD_IF);
+        if (options[i].kind == ERGO_OPTION_CLAIM && option->count && stem->kind == ERGO_STEM_GAP &&
+            !outcome) {
             reader->guessing = true;
             meaning = fill_gap(reader, stem, without_only(*option), &text);
             reader->guessing = false;
         }
-        /* "What happens to it?" may have whole sentences for options. */
-        const bool whole =
-            stem->kind == ERGO_STEM_OPTIONS ||
-            (!meaning.formula && ergo_phrase_at(stem->words, stem->count, ERGO_WORD_ASKS_OUTCOME) &&
-             !ergo_phrase_within(stem->words, stem->count, ERGO_WORD_IF));
+        const bool whole = stem->kind == ERGO_STEM_OPTIONS || outcome;
         if (stem->of_orders) {
             meaning = read_order(reader, *option);
         } else if (options[i].kind == ERGO_OPTION_CLAIM && option->count && whole) {
@@ -274,4 +322,22 @@ void ergo_options_claim(ergo_reader *reader, const ergo_stem *stem, const ergo_o
     }
     if (stem->kind == ERGO_STEM_GAP && count && !arena->failed)
         combine(arena, options, count, passage->claims.items);
+}
+
+void ergo_options_claim_reasons(ergo_reader *reader, const ergo_option *options, size_t count,
+                                ergo_passage *passage)
+{
+    for (const ergo_option *option = options; option < options + count; option++) {
+        const ergo_sentence *text = &option->text;
+        size_t rivals = 0, at = reason_at(text->words, text->count);
+        for (size_t i = 0; i < count; i++)
+            rivals += options[i].kind == option->kind;
+        while (at < text->count && reason_at(text->words + at, 1) == 0)
+            at++;
+        const ergo_statement_meaning reason =
+            rivals > 1 && at < text->count
+                ? read_apart(reader, text->words + at, text->count - at, ERGO_READ_CLAIM)
+                : (ergo_statement_meaning){0};
+        ERGO_PUSH(reader->arena, &passage->claims, reason);
+    }
 }

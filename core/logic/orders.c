@@ -52,14 +52,27 @@ static bool opens_with(const ergo_passage *passage, const char *lemma)
     return false;
 }
 
+/* Whoever arrived before another need not have left before them. */
+static bool has_rival_verb(const ergo_passage *passage, const char *verb)
+{
+    ERGO_EACH (use, passage->frames) {
+        const char *head = use->frame->head;
+        if (use->frame->place.placing && use->frame->part == ERGO_VERB && strcmp(head, verb) != 0 &&
+            !ergo_word_is(head, ERGO_WORD_PLACING_VERB) &&
+            !ergo_word_is(head, ERGO_WORD_TAKES_TURN) && !opens_with(passage, head))
+            return true;
+    }
+    return false;
+}
+
 /* What is done in the order, such as "arrive"; or "" for verbs such as "is" and "comes". Words of
  * the opening are left out, since they are about the whole puzzle. */
 static const char *activity(ergo_world *world, const ergo_passage *passage,
                             const ergo_proposition *proposition)
 {
     const ergo_logic_frame *frame = proposition->frame;
-    const bool light =
-        ergo_word_is(frame->head, ERGO_WORD_PLACING_VERB) || opens_with(passage, frame->head);
+    const bool light = ergo_word_is(frame->head, ERGO_WORD_PLACING_VERB) ||
+                       (opens_with(passage, frame->head) && !has_rival_verb(passage, frame->head));
     const char *text = light ? "" : frame->head;
     for (size_t i = 1; i < frame->n_roles; i++) {
         const ergo_role *role = &frame->roles[i];
@@ -124,6 +137,11 @@ static void find_orders(ergo_world *world, const ergo_passage *passage)
             add_string(arena, &axes, p->frame->place.axis);
             add_string(arena, &activities, activity(world, passage, p));
         }
+    /* "scored higher on the test", and from then on "scored higher" */
+    if (activities.count == 2 &&
+        strncmp(activities.items[0], activities.items[1], strlen(activities.items[1])) == 0 &&
+        activities.items[0][strlen(activities.items[1])] == ' ')
+        activities.count = 1;
     for (ergo_proposition *p = all; p < end; p++)
         if (p->frame->place.placing) {
             const char *axis = axis_of(passage, &p->frame->place, &axes),
@@ -251,6 +269,6 @@ void ergo_world_order(ergo_world *world, ergo_passage *passage)
     for (size_t i = 0; world->orders.count && i < passage->premises.count; i++) {
         ergo_premise *premise = &passage->premises.items[i];
         opening &= !gives_place(passage, i);
-        premise->scene = !gives_place(passage, i) && sets_scene(world, &premise->text, opening);
+        premise->scene |= !gives_place(passage, i) && sets_scene(world, &premise->text, opening);
     }
 }

@@ -21,7 +21,8 @@ static uint32_t only_person(const ergo_world *world, const ergo_passage *passage
         found = t;
     }
     ERGO_EACH (premise, passage->premises)
-        if (!premise->meaning.formula && premise->text.mark == '.' && premise->text.count > 4)
+        if (!premise->meaning.formula && !premise->scene && premise->text.mark == '.' &&
+            premise->text.count > 4)
             return ERGO_NONE;
     return found;
 }
@@ -41,13 +42,43 @@ static bool is_left_to_case(const ergo_passage *passage, const char *head)
     return gets || denied;
 }
 
+/* "Items may be returned" and "The filter must be replaced" do not say by whom. */
+static bool is_open_to_anyone(const ergo_passage *passage, const ergo_logic_frame *frame)
+{
+    ERGO_EACH (use, passage->frames)
+        if (use->premise != SIZE_MAX && !use->fact && ergo_frame_is(use->frame, frame->head) &&
+            ergo_frame_role(use->frame, "subject"))
+            return false;
+    return frame->modality && ergo_word_is(frame->head, ERGO_WORD_DONE_BY_USER);
+}
+
+/* Whether the rules say this of no one but "we", or "the policy": what it does not cover is not
+ * covered. */
+static bool is_sole_doer(const ergo_passage *passage, const ergo_logic_frame *frame,
+                         const ergo_referent *doer)
+{
+    if (!(doer->fixed && strcmp(doer->head, "we") == 0) &&
+        !ergo_word_is(doer->head, ERGO_WORD_WHO_WE_ARE) &&
+        !ergo_word_is(doer->head, ERGO_WORD_GIVES_COVER))
+        return false;
+    ERGO_EACH (use, passage->frames) {
+        const ergo_role *subject = ergo_frame_role(use->frame, "subject");
+        if (ergo_frame_is(use->frame, frame->head) && subject && subject->filler != doer)
+            return false;
+    }
+    return true;
+}
+
 static void assume_doer(ergo_world *world, const ergo_passage *passage, uint32_t person)
 {
     const ergo_proposition *all = world->propositions.items;
     for (uint32_t own = 0; own < world->propositions.count; own++) {
         const ergo_logic_frame *frame = all[own].frame;
         const ergo_filled_role *doer = ergo_proposition_role(&all[own], "subject");
-        if (!doer || doer->thing != person || frame->unit || !is_left_to_case(passage, frame->head))
+        if (!doer || frame->unit ||
+            !(doer->thing == person
+                  ? is_left_to_case(passage, frame->head) || is_open_to_anyone(passage, frame)
+                  : is_sole_doer(passage, frame, world->things.items[doer->thing].referent)))
             continue;
         for (uint32_t any = 0; any < world->propositions.count; any++) {
             bool same = all[any].head == all[own].head &&
@@ -122,6 +153,16 @@ static bool is_understood(const ergo_world *world, const ergo_passage *passage,
            is_spoken_of(passage, thing->referent, false) && !thing->referent->named;
 }
 
+static void assume_same(ergo_world *world, uint32_t a, uint32_t b)
+{
+    for (int denied = 0; denied < 2; denied++)
+        ergo_world_assert(world,
+                          ergo_ground_join(world, ERGO_EITHER,
+                                           ergo_ground_literal(world, a, !denied),
+                                           ergo_ground_literal(world, b, denied)),
+                          ERGO_FROM_ASSUMPTION, 0);
+}
+
 static void assume_understood(ergo_world *world, const ergo_passage *passage)
 {
     const ergo_proposition *all = world->propositions.items;
@@ -136,12 +177,8 @@ static void assume_understood(ergo_world *world, const ergo_passage *passage)
                 found = full;
                 n++;
             }
-        for (int denied = 0; n == 1 && denied < 2; denied++)
-            ergo_world_assert(world,
-                              ergo_ground_join(world, ERGO_EITHER,
-                                               ergo_ground_literal(world, brief, !denied),
-                                               ergo_ground_literal(world, found, denied)),
-                              ERGO_FROM_ASSUMPTION, 0);
+        if (n == 1)
+            assume_same(world, brief, found);
     }
 }
 
@@ -230,12 +267,96 @@ ergo_proof_steps ergo_world_identify_parties(ergo_world *world, const ergo_passa
     return steps;
 }
 
+/* Whoever made the order or the claim that the thing is, if they made no other; or ERGO_NONE. */
+static uint32_t dealer_of(const ergo_world *world, uint32_t thing)
+{
+    const ergo_thing *things = world->things.items;
+    const ergo_referent *it = things[thing].referent, *who = it->owner ? it->owner : it->holder;
+    uint32_t found = ERGO_NONE;
+    for (uint32_t t = 0;
+         who && ergo_word_is(it->head, ERGO_WORD_DEALING) && t < world->things.count; t++) {
+        const ergo_referent *other = things[t].referent;
+        if (t != thing && (other->owner == who || other->holder == who) &&
+            ergo_word_is(other->head, ERGO_WORD_DEALING))
+            return ERGO_NONE;
+        found = other == who && who->named ? t : found;
+    }
+    return found;
+}
+
+/* If Ann's order gets free delivery, so does Ann. */
+static void assume_dealers(ergo_world *world)
+{
+    const ergo_proposition *all = world->propositions.items;
+    for (uint32_t own = 0; own < world->propositions.count; own++) {
+        const ergo_logic_frame *frame = all[own].frame;
+        const uint32_t dealer = ergo_word_is(frame->head, ERGO_WORD_FOR_WHOEVER_DEALS) &&
+                                        strcmp(all[own].roles->name, "subject") == 0
+                                    ? dealer_of(world, all[own].roles->thing)
+                                    : ERGO_NONE;
+        for (uint32_t other = 0; dealer != ERGO_NONE && other < world->propositions.count;
+             other++) {
+            bool same = all[other].head == all[own].head &&
+                        all[other].frame->n_roles == frame->n_roles &&
+                        all[other].frame->value == frame->value &&
+                        all[other].frame->comparison == frame->comparison;
+            for (size_t i = 0; same && i < frame->n_roles; i++) {
+                const ergo_filled_role *role =
+                    ergo_proposition_role(&all[other], all[own].roles[i].name);
+                same = role && role->thing == (i ? all[own].roles[i].thing : dealer);
+            }
+            if (same)
+                assume_same(world, own, other);
+        }
+    }
+}
+
+static bool is_had_in_fact(const ergo_passage *passage, const char *noun)
+{
+    ERGO_EACH (use, passage->frames) {
+        const ergo_role *object = ergo_frame_role(use->frame, "object");
+        if (use->fact && use->sign > 0 && ergo_frame_is(use->frame, "have") && object &&
+            strcmp(object->filler->head, noun) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whoever is not wearing a helmet is "without a helmet". And what is done "only with a receipt"
+ * needs one from the person in the case, whatever it is done to. */
+static void assume_with(ergo_world *world, const ergo_passage *passage, uint32_t person)
+{
+    const ergo_proposition *all = world->propositions.items;
+    const ergo_thing *things = world->things.items;
+    for (uint32_t with = 0; with < world->propositions.count; with++) {
+        if (!all[with].frame->of_with || all[with].frame->n_roles != 2 || all[with].frame->unit)
+            continue;
+        const ergo_referent *who = things[all[with].roles->thing].referent,
+                            *what = things[all[with].roles[1].thing].referent;
+        for (uint32_t other = 0; other < world->propositions.count; other++) {
+            const ergo_proposition *it = &all[other];
+            if (it->frame->n_roles != 2 || it->frame->modality || it->frame->unit ||
+                it->roles[1].thing != all[with].roles[1].thing)
+                continue;
+            const bool worn = it->roles->thing == all[with].roles->thing && it->forbidden &&
+                              ergo_word_is(it->frame->head, ERGO_WORD_COMES_WITH) &&
+                              !is_had_in_fact(passage, what->head);
+            const bool brought = it->head == all[with].head && it->roles->thing == person &&
+                                 !who->person && !who->named &&
+                                 ergo_word_is(what->head, ERGO_WORD_CREDENTIAL);
+            if (worn || brought)
+                assume_same(world, with, other);
+        }
+    }
+}
+
 void ergo_world_assume_roles(ergo_world *world, const ergo_passage *passage)
 {
     if (world->too_large)
         return;
     assume_understood(world, passage);
     const uint32_t person = only_person(world, passage);
-    if (person != ERGO_NONE)
-        assume_doer(world, passage, person);
+    assume_doer(world, passage, person);
+    assume_with(world, passage, person);
+    assume_dealers(world);
 }

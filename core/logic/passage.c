@@ -1,7 +1,8 @@
 #include "core/logic/passage.h"
 
+#include "core/logic/afterwords.h"
 #include "core/logic/quantifiers.h"
-#include "core/logic/requirements.h"
+#include "core/logic/rewording.h"
 #include "core/logic/uses.h"
 
 static void find_permitted_place(void *found, const ergo_logic_frame *frame, int sign)
@@ -91,12 +92,35 @@ static ergo_sentence part_of(const ergo_sentence *whole, size_t from, size_t to)
                            .over_more = whole->over_more && !from};
 }
 
-static bool has_condition(const ergo_lexeme *words, size_t count)
+/* Whether the words tell of something that happened, and lay down no rule. */
+static bool is_report(const ergo_lexeme *words, size_t count)
 {
-    return ergo_phrase_within(words, count, ERGO_WORD_IF) ||
-           ergo_phrase_within(words, count, ERGO_WORD_UNLESS) ||
-           ergo_phrase_within(words, count, ERGO_WORD_IT_IS_FALSE) ||
-           ergo_word_within(words, count, "or");
+    bool past = ergo_phrase_within(words, count, ERGO_WORD_PAST_AUXILIARY);
+    for (size_t i = 1; i < count; i++) {
+        const ergo_word_use *verb = ergo_use_as(&words[i], ERGO_VERB);
+        past |= words[i - 1].capital && verb && verb->form & ERGO_FORM_PARTICIPLE &&
+                !(verb->form & ERGO_FORM_BASE);
+    }
+    return past && !ergo_has_condition(words, count) &&
+           !ergo_phrase_within(words, count, ERGO_WORD_MARKS_RULE) &&
+           !ergo_phrase_within(words, count, ERGO_WORD_NOT) &&
+           !ergo_phrase_within(words, count, ERGO_WORD_HEDGE) &&
+           !ergo_phrase_within(words, count, ERGO_WORD_LOOKS_AHEAD);
+}
+
+/* The comma of "When Ann moved out, she left the keys", or 0. */
+static size_t end_of_occasion(const ergo_sentence *sentence)
+{
+    const ergo_lexeme *words = sentence->words;
+    size_t comma = 0;
+    while (comma < sentence->count && !ergo_lexeme_is(&words[comma], ","))
+        comma++;
+    return comma > 2 && comma + 2 < sentence->count &&
+                   ergo_word_is(words->text, ERGO_WORD_MEANWHILE) && words[1].capital &&
+                   is_report(words + 1, comma - 1) &&
+                   !ergo_phrase_within(words + comma, sentence->count - comma, ERGO_WORD_MODAL)
+               ? comma
+               : 0;
 }
 
 /* Where a sentence that cannot be read whole may be cut into two that stand alone, or 0: after the
@@ -112,14 +136,19 @@ static size_t find_cut(const ergo_sentence *sentence)
             ergo_word_is(words[at + 1].text, ERGO_WORD_MARKS_RULE) &&
             ergo_word_is(rest->text, ERGO_WORD_THE_REST))
             return at;
+        /* "The gym was closed while the floor was relaid" */
+        if (at > 2 && ergo_word_is(words[at].text, ERGO_WORD_MEANWHILE) && is_report(words, at) &&
+            (ergo_word_is(words[at + 1].text, ERGO_WORD_THIRD_PERSON) ||
+             ergo_phrase_within(rest, left, ERGO_WORD_PAST_AUXILIARY)))
+            return at;
         const bool comma = ergo_lexeme_is(&words[at], ",") &&
                            ergo_word_is(words[at + 1].text, ERGO_WORD_BEFORE_OWN_CLAUSE);
         /* "..., and nobody else does" is no part of a condition. */
         if (comma && (ergo_phrase_within(rest, ERGO_MIN(left, (size_t)3), ERGO_WORD_THE_REST) ||
                       ergo_phrase_at(rest, left, ERGO_WORD_OTHERWISE)))
             return at;
-        if (!has_condition(words, at) && !ergo_phrase_within(words, at, ERGO_WORD_HEDGE) &&
-            ((comma && !has_condition(rest, left)) || ergo_lexeme_is(&words[at], ":")))
+        if (!ergo_has_condition(words, at) && !ergo_phrase_within(words, at, ERGO_WORD_HEDGE) &&
+            ((comma && !ergo_has_condition(rest, left)) || ergo_lexeme_is(&words[at], ":")))
             return at;
     }
     return 0;
@@ -130,7 +159,7 @@ static bool is_remark(const ergo_sentence *whole, size_t from, size_t to)
 {
     const ergo_lexeme *first = &whole->words[from];
     const size_t count = to - from;
-    if (has_condition(first, count) || ergo_phrase_within(first, count, ERGO_WORD_HEDGE) ||
+    if (ergo_has_condition(first, count) || ergo_phrase_within(first, count, ERGO_WORD_HEDGE) ||
         ergo_phrase_at(first, count, ERGO_WORD_EXCEPT) ||
         (!from && ergo_phrase_within(first, count, ERGO_WORD_NOT_IN_FORCE)) ||
         ergo_word_within(first, count, "only"))
@@ -138,7 +167,7 @@ static bool is_remark(const ergo_sentence *whole, size_t from, size_t to)
     if (from && ergo_word_is(first->text, ERGO_WORD_OPENS_REMARK))
         return true;
     /* In a rule, anything else may narrow it. */
-    if (has_condition(whole->words, whole->count) ||
+    if (ergo_has_condition(whole->words, whole->count) ||
         ergo_phrase_within(whole->words, whole->count, ERGO_WORD_MARKS_RULE))
         return false;
     const ergo_word_use *verb = ergo_use_as(first, ERGO_VERB);
@@ -194,20 +223,34 @@ static bool may_go_on(const ergo_reader *before, const ergo_passage *passage,
     return !ergo_strings_has(&before->heads[ERGO_DOES], ergo_outcome_of(premise->meaning.formula));
 }
 
+/* Read the last premise again, as `text` says it is to be taken. False if that cannot be done. */
+static bool add_converse(ergo_reader *reader, ergo_passage *passage, ergo_sentence text,
+                         ergo_text_source source, ergo_converse how)
+{
+    const ergo_reader before = *reader;
+    reader->converse = how;
+    const ergo_premise converse = {
+        text, source,
+        read_premise(reader, &passage->premises.items[passage->premises.count - 1].text), false};
+    if (converse.meaning.formula)
+        ERGO_PUSH(reader->arena, &passage->premises, converse);
+    else
+        go_back(reader, before);
+    return converse.meaning.formula;
+}
+
 static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentence sentence,
                         ergo_text_source source)
 {
-    const ergo_reader before = *reader;
-    const ergo_premise *last =
-        passage->premises.count ? &passage->premises.items[passage->premises.count - 1] : NULL;
-    if (last && last->meaning.formula && (reader->converse = ergo_converse_in(&sentence))) {
-        const ergo_premise converse = {sentence, source, read_premise(reader, &last->text), false};
-        if (converse.meaning.formula) {
-            ERGO_PUSH(reader->arena, &passage->premises, converse);
-            return;
-        }
-        go_back(reader, before);
+    if (ergo_only_assures(passage, &sentence)) {
+        ERGO_PUSH(reader->arena, &passage->premises,
+                  (ergo_premise){sentence, source, .scene = true});
+        return;
     }
+    const ergo_reader before = *reader;
+    const ergo_converse converse = ergo_converse_in(passage, &sentence);
+    if (converse && add_converse(reader, passage, sentence, source, converse))
+        return;
     ergo_premise premise = {sentence, source, read_premise(reader, &sentence), false};
     const bool retry = !premise.meaning.formula && sentence.count <= ERGO_MAX_SENTENCE_WORDS &&
                        sentence.mark != '?' && !is_heading(&sentence) && !sentence.sets_scene;
@@ -215,6 +258,20 @@ static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentenc
         premise.meaning.formula = NULL;
     if (retry && add_without_remark(reader, passage, premise, &before))
         return;
+    if (retry && ergo_denies_the_rest(passage, &sentence)) {
+        const ergo_reader failed = *reader;
+        go_back(reader, before);
+        if (add_converse(reader, passage, sentence, source, ERGO_NO_OTHER_WAY))
+            return;
+        go_back(reader, failed);
+    }
+    const size_t comma = retry ? end_of_occasion(&sentence) : 0;
+    if (comma) {
+        go_back(reader, before);
+        add_premise(reader, passage, part_of(&sentence, 1, comma), source);
+        add_premise(reader, passage, part_of(&sentence, comma + 1, sentence.count), source);
+        return;
+    }
     const size_t cut = retry ? find_cut(&sentence) : 0;
     if (cut) {
         go_back(reader, before);
@@ -238,6 +295,8 @@ static void add_premise(ergo_reader *reader, ergo_passage *passage, ergo_sentenc
 void ergo_passage_add(ergo_reader *reader, ergo_passage *passage, ergo_sentence sentence,
                       ergo_text_source source)
 {
+    if (!strcasestr(reader->question, "need"))
+        sentence = ergo_need_spelled_out(reader->arena, sentence);
     /* After a colon, semicolons may part the items of a list. */
     const bool list = sentence.sets_scene || ergo_word_within(sentence.words, sentence.count, ":");
     for (size_t from = 0, to = 1; to <= sentence.count; to++) {

@@ -9,7 +9,7 @@ typedef struct {
     ergo_sentence text;
     ergo_text_source source;
     ergo_statement_meaning meaning;
-    bool scene; /* It only sets the scene of an ordering puzzle. */
+    bool scene; /* It only sets the scene of a puzzle, or says that the rules are kept. */
 } ergo_premise;
 
 typedef ERGO_VEC(ergo_premise) ergo_premises;

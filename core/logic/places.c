@@ -77,7 +77,12 @@ static const ergo_formula *compare_with(ergo_reader *reader, ergo_referent *othe
 static const ergo_formula *relate(ergo_reader *reader, const ergo_chart_phrase *other,
                                   ergo_setting setting, const ergo_logic_frame *frame)
 {
-    return ergo_read_noun_phrase(reader, other, ERGO_AS_OBJECT, setting,
+    /* The "painting" of "before painting" is one thing, as it would be as a subject. */
+    const bool one = other->construction == ERGO_NP_BARE && other->count == 1 &&
+                     !other->words->capital && !(other->form & ERGO_FORM_PLURAL) &&
+                     setting.subject && setting.subject->sort == ERGO_INDIVIDUAL &&
+                     !setting.subject->person;
+    return ergo_read_noun_phrase(reader, other, one ? ERGO_AS_OWNER : ERGO_AS_OBJECT, setting,
                                  (ergo_scope){compare_with, frame});
 }
 

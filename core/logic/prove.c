@@ -2,6 +2,7 @@
 
 #include "core/logic/occasion.h"
 #include "core/logic/options.h"
+#include "core/logic/pairs.h"
 #include "core/logic/rewording.h"
 #include "core/logic/scenes.h"
 #include "core/logic/verdicts.h"
@@ -102,6 +103,7 @@ static void reword_together(attempt *a, const ergo_sentences *context,
     }
     if (!all)
         return;
+    ergo_pairs_name(a->arena, all, context->count);
     a->passage.places = ergo_scene_apply(a->arena, all, count, context->count);
     ergo_occasion_drop(all, count, context->count, a->text);
 }
@@ -117,6 +119,7 @@ static void read_passage(attempt *a, const ergo_sentences *context)
         a->reader.sequence |=
             it->places || ergo_phrase_within(it->words, it->count, ERGO_WORD_OF_A_SEQUENCE);
     }
+    a->reader.passage = request->context;
     a->reader.question = request->question;
     for (size_t i = 0; i < request->n_options; i++)
         a->reader.question =
@@ -158,6 +161,7 @@ static void read_claims(attempt *a)
                                                                    : ERGO_READ_CLAIM));
         ERGO_PUSH(a->arena, &a->claim_texts,
                   ergo_phrase_written(a->arena, stem->words, stem->count));
+        ergo_options_claim_reasons(&a->reader, a->options, a->request->n_options, &a->passage);
     } else {
         ergo_options_claim(&a->reader, stem, a->options, a->request->n_options, &a->passage,
                            &a->claim_texts);
@@ -165,6 +169,8 @@ static void read_claims(attempt *a)
     /* "Could Ann be first?" and "Must she be?" ask what is possible or certain. */
     for (size_t i = 0; i < a->passage.claims.count; i++) {
         ergo_statement_meaning *claim = &a->passage.claims.items[i];
+        if (i && has_one_claim(stem))
+            break;
         stem->entailment |= claim->asks == ERGO_MUST;
         if (claim->asks != ERGO_MAY)
             continue;
@@ -183,25 +189,43 @@ static int meets(ergo_verdict verdict, ergo_wanted wanted)
     return verdict == ERGO_UNREAD ? 0 : (verdict == telling) == is_wanted ? 1 : -1;
 }
 
-static size_t option_of(const attempt *a, ergo_option_kind kind)
+static size_t count_options(const attempt *a, ergo_option_kind kind)
 {
+    size_t count = 0;
     for (size_t i = 0; i < a->request->n_options; i++)
-        if (a->options[i].kind == kind)
-            return i;
-    return ERGO_NO_ANSWER;
+        count += a->options[i].kind == kind;
+    return count;
 }
 
-/* The option that a verdict on the one claim picks, or ERGO_NO_ANSWER. */
-static size_t answer_for(const attempt *a, ergo_verdict verdict)
+/* The kind of option that a verdict on the one claim picks. ERGO_OPTION_CLAIM if there is none. */
+static ergo_option_kind answer_for(const attempt *a, ergo_verdict verdict)
 {
-    const size_t yes = option_of(a, ERGO_OPTION_YES), no = option_of(a, ERGO_OPTION_NO);
-    const size_t open = option_of(a, ERGO_OPTION_OPEN);
-    const bool possible = a->stem.wanted == ERGO_WANTS_POSSIBLE;
+    const bool open = count_options(a, ERGO_OPTION_OPEN),
+               possible = a->stem.wanted == ERGO_WANTS_POSSIBLE;
+    /* "Only if she pays" may be the better answer wherever "yes" is not. */
+    if (verdict != ERGO_FOLLOWS && count_options(a, ERGO_OPTION_QUALIFIED))
+        return ERGO_OPTION_CLAIM;
     if (verdict != ERGO_OPEN)
-        return verdict == ERGO_FOLLOWS ? yes : verdict == ERGO_CONTRADICTED ? no : ERGO_NO_ANSWER;
+        return verdict == ERGO_FOLLOWS ? ERGO_OPTION_YES : ERGO_OPTION_NO;
     if (!a->stem.entailment && !possible)
-        return open;
-    return open != ERGO_NO_ANSWER ? ERGO_NO_ANSWER : possible ? yes : no;
+        return open ? ERGO_OPTION_OPEN : ERGO_OPTION_CLAIM;
+    return open ? ERGO_OPTION_CLAIM : possible ? ERGO_OPTION_YES : ERGO_OPTION_NO;
+}
+
+/* The one option of this kind whose reason is not false, or ERGO_NO_ANSWER. */
+static size_t option_with_true_reason(attempt *a, ergo_option_kind kind)
+{
+    size_t found = ERGO_NO_ANSWER, left = 0;
+    for (size_t i = 0; i < a->request->n_options; i++) {
+        if (a->options[i].kind != kind)
+            continue;
+        const ergo_verdicts reason = ergo_judge_claim(&a->judge, 1 + i);
+        if (reason.letter != ERGO_CONTRADICTED || reason.meant != ERGO_CONTRADICTED) {
+            found = i;
+            left++;
+        }
+    }
+    return left == 1 ? found : ERGO_NO_ANSWER;
 }
 
 static void answer_yes_or_no(attempt *a)
@@ -211,29 +235,36 @@ static void answer_yes_or_no(attempt *a)
     const ergo_wanted wanted = a->stem.wanted;
     const bool of_verdict = a->stem.entailment || wanted == ERGO_WANTS_POSSIBLE;
     const ergo_formula *formula = a->passage.claims.items->formula;
-    if (formula) {
-        out->formulas[option_of(a, ERGO_OPTION_YES)] = ergo_formula_text(a->arena, formula);
-        out->formulas[option_of(a, ERGO_OPTION_NO)] =
-            ergo_formula_text(a->arena, ergo_not(a->arena, formula));
+    for (size_t i = 0; formula && i < a->request->n_options; i++) {
+        const ergo_option_kind kind = a->options[i].kind;
+        if (kind == ERGO_OPTION_YES || kind == ERGO_OPTION_NO)
+            out->formulas[i] = ergo_formula_text(
+                a->arena, kind == ERGO_OPTION_YES ? formula : ergo_not(a->arena, formula));
     }
     /* "Is it not so?" and "Is it false?" are answered in both ways. */
     if (!both.letter || !both.meant ||
         (wanted != ERGO_WANTS_CERTAIN && wanted != ERGO_WANTS_POSSIBLE))
         return;
     const ergo_verdict verdict = both.letter;
-    const size_t first = answer_for(a, verdict), second = answer_for(a, both.meant);
-    for (size_t i = 0;
-         i < a->request->n_options && first != ERGO_NO_ANSWER && second != ERGO_NO_ANSWER; i++)
-        out->ruled_out[i] = i != first && i != second;
-    if (first != second)
+    const ergo_option_kind first = answer_for(a, verdict), second = answer_for(a, both.meant);
+    const bool picked = first != ERGO_OPTION_CLAIM && second != ERGO_OPTION_CLAIM;
+    for (size_t i = 0; i < a->request->n_options && picked; i++)
+        out->ruled_out[i] = a->options[i].kind != first && a->options[i].kind != second &&
+                            a->options[i].kind != ERGO_OPTION_QUALIFIED;
+    if (first != second || (!picked && verdict != ERGO_OPEN))
         return;
-    out->answer = answer_for(a, verdict);
-    for (size_t i = 0; i < a->request->n_options; i++)
-        out->verdicts[i] = i == out->answer ? ERGO_FOLLOWS
-                           : verdict == ERGO_OPEN && (!of_verdict || out->answer == ERGO_NO_ANSWER)
-                               ? ERGO_OPEN
-                               : ERGO_CONTRADICTED;
-    if (out->answer != ERGO_NO_ANSWER)
+    const size_t answer = picked ? option_with_true_reason(a, first) : ERGO_NO_ANSWER;
+    if (picked && answer == ERGO_NO_ANSWER)
+        return;
+    out->answer = answer;
+    for (size_t i = 0; i < a->request->n_options; i++) {
+        const bool right = i == answer;
+        out->ruled_out[i] = picked && !right;
+        out->verdicts[i] = right                                              ? ERGO_FOLLOWS
+                           : verdict == ERGO_OPEN && (!of_verdict || !picked) ? ERGO_OPEN
+                                                                              : ERGO_CONTRADICTED;
+    }
+    if (picked)
         ergo_judge_explain(&a->judge, 0, verdict, *a->claim_texts.items, &out->proof);
 }
 

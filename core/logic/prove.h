@@ -18,7 +18,7 @@ enum {
 
 #define ERGO_NO_ANSWER SIZE_MAX
 
-/* The share of proofs that were right, over the sets in docs/proofs.md. */
+/* What the options that a proof leaves have between them. It is fixed, not calibrated. */
 #define ERGO_PROOF_PROBABILITY 0.98f
 
 typedef struct {

@@ -126,7 +126,8 @@ bool ergo_means_the_rest(const ergo_reader *reader, const ergo_nominal *nominal)
     if (word &&
         (word->degree == ERGO_COMPARATIVE || ergo_word_is(word->text, ERGO_WORD_MORE_OR_LESS)) &&
         last && last->subject &&
-        (!nominal->head || strcmp(last->subject->head, nominal->head->use->lemma) == 0))
+        (!nominal->head || !*last->subject->head ||
+         strcmp(last->subject->head, nominal->head->use->lemma) == 0))
         ergo_formula_visit(last->restriction, 1, find_amount, &bounded);
     return bounded ||
            (nominal->n_modifiers && word && ergo_word_is(word->text, ERGO_WORD_THE_REST));

@@ -34,7 +34,7 @@ typedef struct {
     size_t statement;
 } ergo_antecedent;
 
-/* What a rule demands, for a later "does both" or "broke the rule". */
+/* What a rule demands, for a later "does both". */
 typedef struct {
     const ergo_chart_phrase *phrase;
     ergo_referent *subject;
@@ -64,10 +64,15 @@ typedef struct {
     ergo_strings heads[ERGO_MUST + 1]; /* Of the frames met, by modality. */
     ergo_strings verbs;
     ergo_demand demand;
+    ERGO_VEC(const ergo_formula *) duties; /* The premises that oblige or forbid. */
+    bool other_duties;                     /* So may a sentence that is not among them. */
+    const ergo_chart_phrase *last_place;   /* What "there" would mean. */
+    size_t last_place_statement;
     bool race, sequence; /* The passage is about one, so "beats" or "follows" gives an order. */
 
-    bool others_unread;           /* A sentence that was not read may have brought someone in. */
-    const char *question;         /* With its options. */
+    bool others_unread;   /* A sentence that was not read may have brought someone in. */
+    const char *question; /* With its options. */
+    const char *passage;
     const ergo_referent *adopter; /* Who owns what the rules call "the deposit" or "the flat". */
     bool muddled;                 /* Two people do, so what was read before is in doubt. */
     size_t statement;             /* Counts the clauses that stand alone. */
@@ -106,6 +111,8 @@ typedef struct {
     ergo_tense tense;
     bool after_be;
     bool to_all;            /* It is an object, of a verb by which rules reach all of a kind. */
+    bool only_then;         /* Its amount has "only" before it. */
+    bool bans;              /* After "prohibited", "all" means any. */
     bool may_be_past;       /* Its verb is "chose", or one such as "read". */
     bool transitive;        /* Its verb has an object. */
     bool lasts;             /* "has been" */

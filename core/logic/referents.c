@@ -92,6 +92,43 @@ static ergo_referent *adopt(ergo_reader *reader, const ergo_referent *draft)
     return NULL;
 }
 
+/* Other words for something already met: "Ann's claim" after "Ann made a claim", "Priya" after
+ * "Priya Shah", or "the insurer" in a question about "we". NULL unless just one fits. */
+static ergo_referent *find_renamed(const ergo_reader *reader, const ergo_referent *draft)
+{
+    ergo_referent *found = NULL;
+    ERGO_EACH (it, reader->individuals) {
+        const ergo_referent *earlier = *it;
+        const bool held = draft->owner && earlier->holder == draft->owner &&
+                          strcmp(draft->head, earlier->head) == 0 && !earlier->exact &&
+                          ergo_strings_within(&draft->words, &earlier->words);
+        const bool shortened = draft->named && draft->words.count == 1 && earlier->named &&
+                               !earlier->place && !draft->place && earlier->words.count == 2 &&
+                               strcmp(earlier->words.items[1], draft->head) == 0;
+        const bool we = reader->asking && earlier->fixed && strcmp(earlier->head, "we") == 0 &&
+                        !draft->named && !draft->owner && draft->words.count == 1 &&
+                        ergo_word_is(draft->head, ERGO_WORD_WHO_WE_ARE);
+        if ((held || shortened || we) && found)
+            return NULL;
+        found = held || shortened || we ? *it : found;
+    }
+    return found;
+}
+
+ergo_referent *ergo_granted_kind(const ergo_reader *reader, const ergo_referent *draft)
+{
+    ergo_referent *found = NULL;
+    ERGO_EACH (it, reader->mentions) {
+        ergo_referent *kind = it->referent;
+        if (kind->sort != ERGO_KIND || kind->one_each || !*kind->head || !fits(draft, kind))
+            continue;
+        if (found && (found->words.count != kind->words.count || !fits(found, kind)))
+            return NULL;
+        found = kind;
+    }
+    return found;
+}
+
 ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draft)
 {
     for (size_t i = reader->mentions.count; !draft->named && i--;) {
@@ -121,7 +158,8 @@ ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draf
                    !ergo_strings_has(&draft->words, wider->words.items[i]);
     if (n_exact > 1 || (!n_exact && n_wider > 1))
         ergo_reader_fail(reader);
-    return exact ? exact : wider ? wider : adopt(reader, draft);
+    ergo_referent *found = exact ? exact : wider ? wider : adopt(reader, draft);
+    return found ? found : find_renamed(reader, draft);
 }
 
 ergo_referent *ergo_referent_fixed(ergo_reader *reader, const char *name, bool person)
@@ -169,7 +207,8 @@ static int suits(const ergo_chart_phrase *pronoun, const ergo_referent *referent
         return referent->person || (referent->named && !referent->place) ? 2 : variable;
     if (referent->named && !referent->person)
         return strlen(referent->head) == 1 || strpbrk(referent->head, "0123456789") ? 2 : 1;
-    return referent->person && !referent->artifact             ? 0
+    /* "The Supplier" may be a firm. */
+    return referent->person && !referent->artifact             ? referent->branded
            : ergo_word_is(referent->head, ERGO_WORD_RULE_NOUN) ? 1
                                                                : 2 * !referent->plural;
 }
@@ -227,8 +266,11 @@ static ergo_referent *best_in(const ergo_reader *reader, size_t statement, const
                               ? 1 + (referent->sort == ERGO_VARIABLE)
                               : 0;
 
-        const int score = 8 * fit + 3 * is_again(mention, it) +
-                          (it->barred && mention->agent && thing ? -1 : leads);
+        /* A rule does not conclude what its own condition says. */
+        const bool again =
+            is_again(mention, it) && !(mention->subject && statement == reader->statement);
+        const int score =
+            8 * fit + 3 * again + (it->barred && mention->agent && thing ? -1 : leads);
         if (best && best != referent) {
             *unclear = score > best_score ? false : *unclear || score == best_score;
             mixed |= thing && (best->person || referent->person);

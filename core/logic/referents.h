@@ -11,6 +11,8 @@ void ergo_referent_mention(ergo_reader *reader, ergo_referent *referent, bool su
 
 /* The earlier referent that a name or a definite phrase means, or NULL if it is new. */
 ergo_referent *ergo_referent_find(ergo_reader *reader, const ergo_referent *draft);
+/* The "a 10% discount" of a rule, for a later "the discount". NULL unless just one kind fits. */
+ergo_referent *ergo_granted_kind(const ergo_reader *reader, const ergo_referent *draft);
 
 typedef enum { ERGO_AS_SUBJECT, ERGO_AS_OBJECT, ERGO_AS_OWNER } ergo_position;
 

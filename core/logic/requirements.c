@@ -103,39 +103,5 @@ const ergo_formula *ergo_read_compliance(ergo_reader *reader, const ergo_chart_p
         (ergo_setting){.condition = true, .negated = demand.forbidden, .subject = setting.subject},
         NULL);
     const ergo_formula *met = demand.forbidden ? ergo_not(arena, done) : done;
-    if (!ergo_holds_word(phrase, ERGO_WORD_RULE_NOUN) ||
-        ergo_word_is(phrase->words[phrase->count - 1].text, ERGO_WORD_CONDITIONS))
-        return ergo_starts_with(phrase, ERGO_WORD_BREAKS) ? ergo_not(arena, met) : met;
-    const ergo_formula *kept =
-        ergo_join(arena, ERGO_IMPLIES,
-                  demand.subject->sort == ERGO_VARIABLE
-                      ? ergo_formula_replace(arena, demand.subject->description, demand.subject,
-                                             setting.subject)
-                      : ergo_true(),
-                  met);
-    return ergo_starts_with(phrase, ERGO_WORD_BREAKS) ? ergo_not(arena, kept) : kept;
-}
-
-ergo_converse ergo_converse_in(const ergo_sentence *sentence)
-{
-    const ergo_lexeme *words = sentence->words;
-    const size_t count = sentence->count;
-    if (count > 12 || !ergo_phrase_within(words, count, ERGO_WORD_NO_MORE) ||
-        ergo_phrase_within(words, count, ERGO_WORD_IF) ||
-        ergo_phrase_within(words, count, ERGO_WORD_EXCEPT) ||
-        ergo_phrase_within(words, count, ERGO_WORD_REPORTS_NO_MORE))
-        return ERGO_AS_WRITTEN;
-    for (size_t at = 0; at < count; at++) {
-        const size_t size = ergo_phrase_at(words + at, count - at, ERGO_WORD_NO_MORE);
-        /* "The only condition is that ..." goes on to give it. */
-        if (size && at + size < count && (at || *words->text == 'n')) {
-            const ergo_lexeme *noun =
-                &words[at + size +
-                       (at + size + 1 < count && ergo_lexeme_is(&words[at + size], "is"))];
-            return ergo_word_is(noun->text, ERGO_WORD_CONDITIONS) ? ERGO_NOTHING_ELSE_NEEDED
-                   : ergo_word_is(noun->text, ERGO_WORD_WAYS)     ? ERGO_NO_OTHER_WAY
-                                                                  : ERGO_AS_WRITTEN;
-        }
-    }
-    return ERGO_AS_WRITTEN;
+    return ergo_starts_with(phrase, ERGO_WORD_BREAKS) ? ergo_not(arena, met) : met;
 }

@@ -17,12 +17,9 @@ const ergo_formula *ergo_require(ergo_reader *reader, const ergo_formula *may_or
 void ergo_keep_demand(ergo_reader *reader, const ergo_chart_phrase *phrase, ergo_referent *subject,
                       bool forbidden);
 
-/* "meets both conditions", "broke the rule": said of the setting's subject, and of the one demand.
+/* "meets both conditions": said of the setting's subject, and of the one demand.
  */
 const ergo_formula *ergo_read_compliance(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                          ergo_setting setting);
-
-/* What a sentence such as "Nothing else is required" says of the rule before it. */
-ergo_converse ergo_converse_in(const ergo_sentence *sentence);
 
 #endif

@@ -92,6 +92,28 @@ void ergo_framing_drop(ergo_sentence *sentence)
     sentence->count = count;
 }
 
+ergo_sentence ergo_need_spelled_out(ergo_arena *arena, ergo_sentence sentence)
+{
+    const ergo_lexeme *words = sentence.words;
+    for (size_t at = 2;
+         at + 1 < sentence.count && ergo_phrase_at(words, sentence.count, ERGO_WORD_IN_ORDER_TO);
+         at++)
+        if (ergo_word_is(words[at].text, ERGO_WORD_NEED_OR_NEEDS) &&
+            !ergo_lexeme_is(&words[at + 1], "to") &&
+            !ergo_word_is(words[at - 1].text, ERGO_WORD_NOT)) {
+            ergo_lexemes out = {0};
+            ergo_lexemes_add(arena, &out, words, at + 1);
+            ergo_lexemes_put(arena, &out, "to have", words[at].end);
+            if (!arena->failed)
+                ergo_uses_find(arena, &out.items[at + 2], "");
+            ergo_lexemes_add(arena, &out, words + at + 1, sentence.count - at - 1);
+            sentence.words = out.items;
+            sentence.count = out.count;
+            break;
+        }
+    return sentence;
+}
+
 typedef struct {
     ergo_sentence items[MAX_ITEMS];
     size_t count;

@@ -198,6 +198,9 @@ static void reword(ergo_arena *arena, scene *it, ergo_sentence *text)
                       (ergo_lexeme){it->floors ? "nth-lowest" : "nth", written, word->start,
                                     word->end, .ordinal = place});
             word += noun_next;
+        } else if (ergo_lexeme_is(word, "'s") && out.count && word[-1].capital && word + 1 < end &&
+                   ergo_word_is(word[1].text, ERGO_WORD_ONES_TURN)) {
+            word++;
         } else if (ergo_lexeme_is(word, "'s") && out.count && word[-1].capital &&
                    (noun_next || word + 1 == end || !word[1].n_uses)) {
             word += noun_next;
@@ -207,6 +210,17 @@ static void reword(ergo_arena *arena, scene *it, ergo_sentence *text)
             out.items[out.count - 1] = as_name(*word, ergo_phrase_written(arena, word - 1, 3));
             ERGO_PUSH(arena, &it->names, word->text);
             word++;
+        } else if (after_the && is_noun_of(it, word) && word + 2 < end &&
+                   ergo_word_is(word[1].text, ERGO_WORD_BEFORE_SUBJECT_MATTER) && word[2].n_uses &&
+                   !place_named(it, word + 2, NULL) &&
+                   !ergo_word_is(word[2].text, ERGO_WORD_TIME_NOUN) &&
+                   !ergo_word_is(word[2].text, ERGO_WORD_POLE) &&
+                   !(word + 3 < end && ergo_use_as(word + 3, ERGO_PARTS) &&
+                     ergo_use_as(word + 3, ERGO_PARTS)->part == ERGO_NOUN)) {
+            /* "the talk on bees" */
+            out.items[out.count - 1] = as_name(word[2], ergo_phrase_written(arena, word - 1, 4));
+            ERGO_PUSH(arena, &it->names, word[2].text);
+            word += 2;
         } else if (ergo_strings_has(&it->names, word->text)) {
             out.count -= after_the;
             ERGO_PUSH(arena, &out, as_name(*word, word->written));

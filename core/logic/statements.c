@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/logic/clauses.h"
+#include "core/logic/duties.h"
 #include "core/logic/exceptions.h"
 #include "core/logic/noun_phrases.h"
 #include "core/logic/quantifiers.h"
@@ -84,7 +85,8 @@ static bool says_less_than_it_seems(const ergo_reader *reader, const ergo_chart_
     for (size_t at = 0; tree->construction != ERGO_EXEMPTION && at < count; at++)
         if (ergo_word_is(words[at].text, ERGO_WORD_ABOUT_RULES) &&
             !(ergo_word_is(ergo_likeliest_lemma(&words[at]), ERGO_WORD_EXEMPTS) &&
-              strstr(reader->question, ergo_likeliest_lemma(&words[at]))))
+              (strstr(reader->question, ergo_likeliest_lemma(&words[at])) ||
+               ergo_phrase_within(words, count, ERGO_WORD_LEVY))))
             return true;
     return tree->construction != ERGO_EXEMPTION && tree->construction != ERGO_IN_THAT_CASE &&
            ergo_holds_word(tree, ERGO_WORD_DOES_NOT_APPLY);
@@ -129,8 +131,11 @@ ergo_statement_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *w
     if (!reader->failed && !reader->asking)
         ergo_narrow_earlier_rules(
             reader, n_cases, reader->however || ergo_word_is(words->text, ERGO_WORD_CONTRASTS));
-    if (!reader->failed && ergo_formula_is_closed(formula) &&
-        ergo_formula_is_closed(reader->presupposed))
+    const bool read = !reader->failed && ergo_formula_is_closed(formula) &&
+                      ergo_formula_is_closed(reader->presupposed);
+    if (!reader->asking)
+        ergo_keep_duty(reader, read ? formula : NULL, words, count);
+    if (read)
         return (ergo_statement_meaning){formula, reader->presupposed, reader->partial, reader->asks,
                                         loose};
     /* A later pronoun may mean something in this sentence, so it must find nothing. */
@@ -138,6 +143,7 @@ ergo_statement_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *w
     reader->classes.count = n_classes;
     reader->cases.count = n_cases;
     reader->last_said = NULL;
+    reader->last_place = NULL;
     reader->demand.count +=
         2 * (size_t)(!reader->asking && ergo_phrase_within(words, count, ERGO_WORD_OBLIGES));
     for (size_t i = 0; i < count; i++)

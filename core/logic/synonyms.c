@@ -57,8 +57,87 @@ static void from_recipient(ergo_logic_frame *frame)
     rename_role(frame, ERGO_RECIPIENT, "subject");
 }
 
-bool ergo_frame_normalise(ergo_logic_frame *frame)
+/* The second word of the class's pair that starts with `first`, or NULL. */
+static const char *paired_with(ergo_arena *arena, const char *first, ergo_word_class class)
 {
+    const size_t size = strlen(first);
+    for (ergo_listed_word pair = {0}; ergo_next_word(class, &pair);)
+        if (pair.size > size && strncmp(pair.text, first, size) == 0 && pair.text[size] == ' ')
+            return ergo_arena_text(arena, pair.text + size + 1, pair.size - size - 1);
+    return NULL;
+}
+
+const char *ergo_usual_noun(ergo_arena *arena, const char *lemma)
+{
+    const char *usual = paired_with(arena, lemma, ERGO_WORD_SAME_NOUN);
+    return usual ? usual : lemma;
+}
+
+/* "Refundable" is "may be refunded", and "unused" is not "used". True if it is to be denied. */
+static bool from_adjective(ergo_arena *arena, ergo_logic_frame *frame)
+{
+    const bool non = strncmp(frame->head, "non-", 4) == 0;
+    const char *word = frame->head + (non ? 4 : 0);
+    const char *verb = frame->modality ? NULL : paired_with(arena, word, ERGO_WORD_MAY_BE_DONE);
+    if (verb) {
+        frame->head = verb;
+        frame->verb = frame->base = word;
+        frame->part = ERGO_VERB;
+        frame->modality = ERGO_MAY;
+        return non;
+    }
+    verb = !frame->modality && strncmp(frame->head, "un", 2) == 0 && strlen(word) > 5 &&
+                   strchr("dnt", word[strlen(word) - 1])
+               ? ergo_wordnet_lemma(arena, word + 2, ERGO_VERB)
+               : NULL;
+    if (!verb || strcmp(verb, word + 2) == 0)
+        return false;
+    frame->head = ergo_usual_verb(arena, verb);
+    frame->base = verb;
+    frame->verb = word + 2;
+    frame->part = ERGO_VERB;
+    return true;
+}
+
+/* Whoever has the landlord's consent got consent from the landlord. True if it was withheld. */
+static bool from_giver(ergo_arena *arena, ergo_logic_frame *frame)
+{
+    const ergo_role *object = ergo_frame_role(frame, "object");
+    if (!object || !ergo_word_is(object->filler->head, ERGO_WORD_CONSENT))
+        return false;
+    /* Consent for one thing is no consent for another. */
+    for (size_t i = 1; i < frame->n_roles; i++)
+        frame->roles[i].needed |= ergo_word_in(frame->roles[i].name, "for on about");
+    const bool withheld = object != frame->roles &&
+                          ergo_word_is(frame->head, ERGO_WORD_WITHHOLDS) && !frame->modality;
+    frame->head = withheld ? "give" : ergo_frame_is(frame, "have") ? "get" : frame->head;
+    if (withheld)
+        frame->verb = frame->base = "give";
+    ergo_referent *giver = object->filler->owner;
+    ergo_referent *kind =
+        giver && ergo_word_in(frame->head, "get give") && frame->n_roles < ERGO_MAX_ROLES
+            ? ERGO_NEW(arena, ergo_referent, 1)
+            : NULL;
+    if (!kind)
+        return withheld;
+    *kind = (ergo_referent){ERGO_KIND,
+                            object->filler->head,
+                            object->filler->words,
+                            object->filler->n_own_words,
+                            object->filler->noun,
+                            object->filler->noun,
+                            .description = ergo_true()};
+    frame->roles[object - frame->roles].filler = kind;
+    if (ergo_frame_is(frame, "get") && !ergo_frame_role(frame, "from"))
+        frame->roles[frame->n_roles++] = (ergo_role){"from", giver, false, "from"};
+    return withheld;
+}
+
+bool ergo_frame_normalise(ergo_arena *arena, ergo_logic_frame *frame)
+{
+    if (frame->part == ERGO_ADJECTIVE && from_adjective(arena, frame))
+        return true;
+
     const bool passive =
         strcmp(frame->roles->name, "object") == 0 && !ergo_frame_role(frame, "subject");
     const bool qualifies = ergo_frame_is(frame, "qualify") && !passive;
@@ -83,7 +162,8 @@ bool ergo_frame_normalise(ergo_logic_frame *frame)
     }
     if (frame->part != ERGO_VERB)
         return false;
-    if (passive && ergo_word_is(frame->head, ERGO_WORD_LOCATES) &&
+    if (passive &&
+        (ergo_word_is(frame->head, ERGO_WORD_LOCATES) || strcmp(frame->base, "hold") == 0) &&
         (ergo_frame_role(frame, "in") || ergo_frame_role(frame, "on") ||
          ergo_frame_role(frame, "at")))
         frame->head = "be";
@@ -96,10 +176,11 @@ bool ergo_frame_normalise(ergo_logic_frame *frame)
         frame->roles->name = "object";
         rename_role(frame, "to", "subject");
     }
+    const bool withheld = from_giver(arena, frame);
     from_recipient(frame);
     const bool lacks = ergo_frame_is(frame, "lack");
     if (!lacks && !(passive && ergo_frame_is(frame, "prohibit")))
-        return false;
+        return withheld;
     frame->head = frame->base = lacks ? "have" : "allow";
     frame->verb = !lacks ? "allowed" : frame->auxiliary ? "have" : "has";
     return true;
@@ -113,10 +194,22 @@ bool ergo_role_says_when(const ergo_role *role)
             ergo_word_is(role->name, ERGO_WORD_SAYS_WHEN));
 }
 
+bool ergo_role_may_be_condition(const ergo_logic_frame *frame, const ergo_role *role)
+{
+    const ergo_referent *about = frame->roles->filler;
+    return role->filler && ergo_word_in(role->name, "in on at under with to for") &&
+           (ergo_word_is(role->filler->head, ERGO_WORD_CIRCUMSTANCE) ||
+            ((!role->filler->definite || strcmp(role->name, "with") == 0) && !about->person &&
+             !about->named));
+}
+
 bool ergo_role_limits(const ergo_logic_frame *frame, const ergo_role *role)
 {
     const bool granted = frame->modality || frame->part == ERGO_ADJECTIVE ||
                          ergo_word_is(frame->head, ERGO_WORD_GRANTS_OR_NEEDS);
+    if (role->filler && ergo_word_is(role->filler->head, ERGO_WORD_REMEDY) &&
+        ergo_word_is(frame->head, ERGO_WORD_UNDOES_SALE))
+        return false;
     /* "delivered free in London" */
     const bool where =
         role->filler && role->filler->named && ergo_word_is(role->name, ERGO_WORD_AT_OR_IN);

@@ -114,6 +114,7 @@ typedef enum {
     ERGO_INTRODUCTION,    /* two noun phrases: "Take Ann, a pilot" */
     ERGO_THERE_IS,        /* noun phrase */
     ERGO_COMMAND,         /* verb phrase */
+    ERGO_PERMISSION,      /* what is done, "allowed" or the like, any complement */
     ERGO_ELLIPTIC,        /* predicate: "if damaged" */
     ERGO_FRONTED,         /* complement, rule */
     ERGO_PURPOSE,         /* subject, what it must do, the purpose */

@@ -4,6 +4,7 @@
 
 #include "core/base/utf8.h"
 #include "core/logic/numerals.h"
+#include "core/logic/synonyms.h"
 
 enum { MAX_COST = 7, UNLISTED_COST = 8 };
 
@@ -100,6 +101,9 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
     for (size_t i = 0; i < word->n_uses; i++)
         word->uses[i].cost = (int)fmin(word->uses[i].part == ERGO_ADJECTIVE ? 1 : MAX_COST,
                                        round(log2(most / counts[i])));
+    for (size_t i = 0; i < word->n_uses; i++)
+        if (word->uses[i].part == ERGO_NOUN)
+            word->uses[i].lemma = ergo_usual_noun(arena, word->uses[i].lemma);
     if (verb && !ergo_use_as(word, ERGO_NOUN) && ends_with(text, "ing"))
         add_use(word, ERGO_NOUN, text, ERGO_FORM_SINGULAR, UNLISTED_COST);
     if (inflected && ends_with(text, "ed") && ergo_wordnet_has(text, ERGO_ADJECTIVE))

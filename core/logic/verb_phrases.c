@@ -72,7 +72,9 @@ void ergo_take_tense(const ergo_chart_phrase *phrase, ergo_setting *setting)
     const ergo_chart_phrase *verb = phrase;
     while (verb && verb->construction != ERGO_OBJECTS && verb->parts[0])
         verb = verb->parts[verb->construction == ERGO_AUXILIARY];
-    setting->verb = verb && verb->construction == ERGO_OBJECTS ? verb->parts[0]->use->lemma : NULL;
+    setting->verb = verb && verb->construction == ERGO_OBJECTS && verb->parts[0]
+                        ? verb->parts[0]->use->lemma
+                        : NULL;
     setting->transitive = verb && verb->parts[1] && first->category != ERGO_BE;
     setting->copular = first->category == ERGO_BE;
     setting->locative = setting->copular && rest && rest->category == ERGO_PP;
@@ -120,7 +122,9 @@ static const ergo_formula *read_elided(ergo_reader *reader, const ergo_chart_phr
                                both[1].statement == reader->statement &&
                                (!both[0].phrase || both[0].statement < reader->statement) &&
                                setting.subject->sort == ERGO_INDIVIDUAL && !reader->elided;
-    ergo_antecedent earlier = both[setting.condition || own_condition];
+    /* "Tenants must give notice. A tenant who does not ..." */
+    const bool no_condition = !both[1].phrase || both[1].statement + 1 < reader->statement;
+    ergo_antecedent earlier = both[(setting.condition && !no_condition) || own_condition];
     if (earlier.phrase && earlier.phrase->construction == ERGO_AUXILIARY &&
         earlier.phrase->parts[1] && setting.modality)
         earlier = (ergo_antecedent){earlier.phrase->parts[1], false, earlier.statement};
@@ -153,6 +157,31 @@ static const ergo_formula *read_whose(ergo_reader *reader, const ergo_chart_phra
     setting.subject = ergo_referent_keep(reader, &draft);
     return setting.subject ? ergo_read_verb_phrase(reader, phrase->parts[1], setting, NULL)
                            : ergo_true();
+}
+
+/* "can only be opened by staff" as "can be opened only by staff". NULL unless there is just one
+ * phrase that the "only" could go with. */
+static const ergo_chart_phrase *with_only_last(ergo_arena *arena, const ergo_chart_phrase *phrase)
+{
+    if (!phrase)
+        return NULL;
+    const ergo_chart_phrase *last = phrase->parts[1];
+    ergo_chart_phrase *copy = ERGO_NEW(arena, ergo_chart_phrase, 2);
+    if (!copy || !last)
+        return NULL;
+    *copy = *phrase;
+    if (phrase->construction == ERGO_AUXILIARY) {
+        copy->parts[1] = with_only_last(arena, last);
+        return copy->parts[1] ? copy : NULL;
+    }
+    copy[1] =
+        (ergo_chart_phrase){ERGO_COMPLEMENT, ERGO_ONLY, last->words, last->count, .parts = {last}};
+    copy->parts[1] = &copy[1];
+    return phrase->construction == ERGO_COMPLETED &&
+                   phrase->parts[0]->construction != ERGO_COMPLETED &&
+                   (last->category == ERGO_PP || ergo_lexeme_is(last->words, "within"))
+               ? copy
+               : NULL;
 }
 
 /* "may eat here but need not" */
@@ -201,6 +230,13 @@ const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_
                : denies ? read_denied(reader, second, setting, context)
                         : ergo_read_verb_phrase(reader, second, setting, context);
     }
+    const ergo_chart_phrase *moved =
+        construction == ERGO_ONLY && !setting.conditional && !setting.condition &&
+                (setting.modality || setting.after_be || setting.general)
+            ? with_only_last(reader->arena, first)
+            : NULL;
+    if (moved)
+        return ergo_read_verb_phrase(reader, moved, setting, context);
     if (construction == ERGO_ELLIPTIC || construction == ERGO_ONLY) {
         reader->floating_only |= construction == ERGO_ONLY;
         setting.after_be |= construction == ERGO_ELLIPTIC;

@@ -5,6 +5,7 @@
 #include "core/logic/links.h"
 #include "core/logic/loose_ends.h"
 #include "core/logic/orders.h"
+#include "core/logic/paraphrases.h"
 #include "core/logic/parties.h"
 #include "core/logic/wording.h"
 
@@ -73,6 +74,7 @@ static void build_world(ergo_world *world, ergo_passage *passage)
     }
     world->believing = false;
     ergo_world_assume_sorts(world, passage);
+    ergo_world_paraphrase(world, passage);
     ergo_world_assume_roles(world, passage);
     const ergo_strings done = ergo_rules_kept(world->arena, passage);
     ergo_world_link(world, &done);
@@ -227,6 +229,7 @@ ergo_verdicts ergo_judge_claim(ergo_judge *judge, size_t claim)
                                     ? decide(judge, claim, TO_THE_LETTER)
                                     : ERGO_UNREAD;
     if (letter == ERGO_UNREAD ||
+        (letter == ERGO_FOLLOWS && ergo_may_be_limited(judge->passage, claim)) ||
         (letter == ERGO_OPEN &&
          (ergo_has_loose_rules(judge->passage, &judge->world, claim) ||
           ((judge->loose_facts || ergo_should_be_settled(judge->passage, &judge->world, claim)) &&

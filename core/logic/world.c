@@ -231,9 +231,10 @@ static const ergo_ground *ground_atom(ergo_world *world, const ergo_logic_frame 
             return (a == b) != denied ? &always : &never;
     }
     const uint32_t proposition = proposition_of(world, frame);
-    if (world->believing && denied && !frame->supposed && !world->too_large &&
-        proposition != ERGO_NONE)
-        world->propositions.items[proposition].forbidden = true;
+    if (world->believing && !frame->supposed && !world->too_large && proposition != ERGO_NONE) {
+        ergo_proposition *it = &world->propositions.items[proposition];
+        *(denied ? &it->forbidden : &it->affirmed) = true;
+    }
     /* A survey must not cut a formula short, so its atoms are neither true nor false. */
     static const ergo_ground unknown = {.op = ERGO_LITERAL};
     return world->surveying ? &unknown : ergo_ground_literal(world, proposition, denied);

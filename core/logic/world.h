@@ -36,6 +36,7 @@ typedef struct {
     uint32_t quantity;                      /* Which amount it compares, or ERGO_NONE. */
     uint32_t order;                         /* Which order it gives a place in, or ERGO_NONE. */
     bool forbidden;                         /* A premise denies it, outside a condition. */
+    bool affirmed;                          /* A premise affirms it, outside a condition. */
 } ergo_proposition;
 
 typedef enum {

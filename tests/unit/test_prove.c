@@ -254,6 +254,65 @@ static void questions_are_proved(void **state)
     check_answers(cases, ERGO_COUNT(cases));
 }
 
+static void a_case_may_use_other_words_than_its_rule(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"Guests may enter the spa. Al is a guest.", "Is Al allowed in the spa?", YES_OR_NO, "Yes"},
+        {"Late orders incur a fee. Ann's order is late.", "Does Ann have to pay a fee?", YES_OR_NO,
+         "Yes"},
+        {"The fee is waived for students. Bo is a student.", "Does Bo pay the fee?", YES_OR_NO,
+         "No"},
+        {"Items can be returned within 30 days of purchase. Nina bought a lamp 12 days ago.",
+         "Can Nina return the lamp?", YES_OR_NO, "Yes"},
+        {"Items can only be returned within 30 days of purchase. Nina bought a lamp 45 days ago.",
+         "Can the lamp be returned?", YES_OR_NO, "No"},
+        {"Accounts can only be unlocked by admins. Bo is not an admin. This account is locked.",
+         "Can Bo unlock this account?", YES_OR_NO, "No"},
+        {"Claims over $500 need a receipt. Priya Shah has submitted a claim for $720.",
+         "Does Priya's claim need a receipt?", YES_OR_NO, "Yes"},
+        {"Members get a 10% discount. Bo is a member.", "Does Bo get the discount?", YES_OR_NO,
+         "Yes"},
+        {"The policy covers floods. The damage is a flood.", "Is the damage covered?", YES_OR_NO,
+         "Yes"},
+        {"We do not pay if the bike was unlocked. The bike was unlocked.", "Will the insurer pay?",
+         YES_OR_NO, "No"},
+        {"Tenants may keep a pet if they have the landlord's consent. Ann is a tenant. The "
+         "landlord has given Ann consent.",
+         "May Ann keep a pet?", YES_OR_NO, "Yes"},
+        {"Employees with at least three years of service get a bonus. Marta is an employee. She "
+         "has been with the company for four years.",
+         "Does Marta get a bonus?", YES_OR_NO, "Yes"},
+        {"Tenants must not paint the walls unless they have a permit. Mia, a tenant, painted the "
+         "walls. She has no permit.",
+         "Is Mia in breach of the lease?", YES_OR_NO, "Yes"},
+        {"Visitors must sign in. Ann, a visitor, signed in. Bob, a visitor, did not sign in.",
+         "Did Ann break the rule?", YES_OR_NO, "No"},
+        {"Swimming is prohibited if the flag is red. The flag is red.", "May Tom swim?", YES_OR_NO,
+         "No"},
+        {"To graduate, a student needs a score of at least 60. Wen is a student. She has a score "
+         "of 52.",
+         "Can Wen graduate?", YES_OR_NO, "No"},
+        {"Nobody may enter without a helmet. Ines is not wearing a helmet.", "May Ines enter?",
+         YES_OR_NO, "No"},
+        {"The builder is paid once the work is approved. No payment is made before then. The work "
+         "is not approved.",
+         "Is the builder paid?", YES_OR_NO, "No"},
+        {"Only members may vote. The chair never makes exceptions. Bo is not a member.",
+         "May Bo vote?", YES_OR_NO, "No"},
+        {"Ann and Bo are pilots. Neither has a badge.", "Does Bo have a badge?", YES_OR_NO, "No"},
+        {"Residents may park in the yard. Visitors may not park there. Ivan is a visitor.",
+         "May Ivan park in the yard?", YES_OR_NO, "No"},
+        {"Urgent tickets go to Tier 2. This ticket is urgent.", "Where does this ticket go?",
+         "Tier 1|Tier 2", "Tier 2"},
+        {"A dog may enter only if it is on a lead. Max is a dog and is not on a lead.",
+         "May Max enter?",
+         "No, since Max is not a dog.|No, since Max is not on a lead.|Yes, since Max is a dog.",
+         "No, since Max is not on a lead."},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
 /* A reader that took the words at face value would answer each of these, with no right to. */
 static void doubts_stop_a_proof(void **state)
 {
@@ -440,6 +499,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sentences_become_formulas),
         cmocka_unit_test(questions_are_proved),
+        cmocka_unit_test(a_case_may_use_other_words_than_its_rule),
         cmocka_unit_test(doubts_stop_a_proof),
         cmocka_unit_test(no_trap_gets_a_wrong_proof),
         cmocka_unit_test(the_solver_is_charged_to_the_account),
