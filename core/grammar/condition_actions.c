@@ -104,13 +104,23 @@ static bool can_compare(const ergo_question *q, ergo_column_offer column, const 
     return column.kind == ERGO_NUMBER || (column.kind == ERGO_DATE && n->temporal);
 }
 
+/* The 2021 of "population 2021" is no test of that column, unless a word compares with it. */
+static bool is_in_name(const ergo_question *q, ergo_column_offer column, const ergo_quantity *n)
+{
+    return column.action.label != ERGO_NONE && n->temporal && !n->part && !n->hint_words &&
+           q->relations.items[ergo_role_relation(column.action.label)].matches &
+               ergo_place_words(n->place) &&
+           !ergo_shown_relation(q, column.action.label)->temporal;
+}
+
 static void offer_quantities(const ergo_offering *o, ergo_column_offer column)
 {
     for (size_t i = 0; i < o->q->numbers.count; i++) {
         const ergo_quantity *n = column.action.number = &o->q->numbers.items[i];
         /* "Before March" does not say of which year; "over the weekend" is no bound. */
         const bool lacks_year = n->part && n->hint != ERGO_EQUAL && strcmp(n->part, "weekday") != 0;
-        if (!can_compare(o->q, column, n) || ergo_number_is_earlier(n) || lacks_year)
+        if (!can_compare(o->q, column, n) || ergo_number_is_earlier(n) || lacks_year ||
+            is_in_name(o->q, column, n))
             continue;
         if (ergo_is_unused(o, n->place)) {
             ergo_offer(o, column.action, ERGO_EQUAL, n->part ? ERGO_EQUAL : ERGO_AT_LEAST);

@@ -50,7 +50,7 @@ static ergo_word_set cues_met_in_query(const ergo_question *q, const ergo_state 
     for (unsigned cue = 0; cue < ERGO_CUES; cue++)
         if (meets & ERGO_CUE_BIT(cue) ||
             (cue == variant->cue && cue != ERGO_CUE_NEGATION && cue != ERGO_CUE_RANK))
-            met |= of[cue];
+            met |= of[cue] & (cue == ERGO_CUE_GROUP ? ~q->cues.superlatives : ~(ergo_word_set)0);
     const ergo_word_set denials = of[ERGO_CUE_NEGATION] & ~state->met & ~state->used;
     const uint32_t denial = ergo_nearest_word(
         denials & q->cues.binding ? denials & q->cues.binding : denials, g->cursor);
@@ -61,6 +61,32 @@ static ergo_word_set cues_met_in_query(const ergo_question *q, const ergo_state 
         ergo_op_kind(g->made_by.op)->counts_as == ERGO_SHAPE_ARITHMETIC)
         met |= of[ERGO_CUE_EACH];
     return met;
+}
+
+ergo_word_set ergo_ranking_words_toward(const ergo_question *q, const ergo_action *action,
+                                        int direction)
+{
+    const ergo_cues *cues = &q->cues;
+    const bool is_time =
+        action->label != ERGO_NONE && ergo_shown_relation(q, action->label)->temporal;
+    return (direction > 0 ? cues->greatest : cues->least) |
+           ((direction > 0) == is_time ? cues->youngest : cues->oldest);
+}
+
+/* In a query, "fewest" is left for the action that ranks, and "highest" for one that ranks so. */
+static ergo_word_set words_calling_for(const ergo_question *q, const ergo_subgraph *g,
+                                       ergo_word_set unread)
+{
+    const ergo_action *action = &g->made_by;
+    const ergo_cue cue = ergo_action_cue(action);
+    const ergo_word_set words = q->cues.of[cue] & unread;
+    if (!g->query || (cue != ERGO_CUE_GROUP && cue != ERGO_CUE_RANK))
+        return words;
+    if (cue == ERGO_CUE_GROUP)
+        return words & ~ergo_ranking_words(&q->cues);
+    const ergo_word_set agreeing =
+        words & ergo_ranking_words_toward(q, action, ergo_action_variant(action)->direction);
+    return agreeing ? agreeing : words;
 }
 
 void ergo_state_account(const ergo_question *q, ergo_state *state, ergo_subgraph *g)
@@ -74,7 +100,8 @@ void ergo_state_account(const ergo_question *q, ergo_state *state, ergo_subgraph
         read |= nearest_run(&q->classes.items[target], state->read, &(uint32_t){g->cursor});
     if (cue == ERGO_CUE_RANK && action->number) /* "The top three with the largest area". */
         read |= ergo_occurrences(q, "top");
-    const uint32_t word = ergo_nearest_word(q->cues.of[cue] & ~state->read & ~read, g->cursor);
+    const uint32_t word =
+        ergo_nearest_word(words_calling_for(q, g, ~state->read & ~read), g->cursor);
     if (word < ERGO_MAX_WORDS)
         read |= ergo_word_span(word, word + 1);
     state->used |= ergo_action_words(action);

@@ -13,4 +13,8 @@ ergo_word_set ergo_state_unexplained(const ergo_question *question, const ergo_s
 /* The word of `words` nearest to `cursor`, or ERGO_NONE when there is none. */
 uint32_t ergo_nearest_word(ergo_word_set words, uint32_t cursor);
 
+/* The superlatives that ask for the action's highest value, if `direction` is 1, or its lowest. */
+ergo_word_set ergo_ranking_words_toward(const ergo_question *q, const ergo_action *action,
+                                        int direction);
+
 #endif

@@ -1,8 +1,11 @@
 /* The actions that end a reading. */
+#include <string.h>
+
 #include "core/grammar/offering.h"
 #include "core/grammar/paraphrase.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
+#include "core/plan/catalogue.h"
 
 static void offer_once(const ergo_offering *o, const ergo_subgraph *g)
 {
@@ -66,9 +69,45 @@ static void offer_stop(const ergo_offering *o, const ergo_subgraph *g)
         offer_once(o, g);
 }
 
+/* The role that leads to the 17 of "plot 17", in a table whose rows have no names; or ERGO_NONE. */
+static uint32_t number_of_rows(const ergo_graph *graph, uint32_t table)
+{
+    for (uint32_t r = 0; table != ERGO_NONE && r < graph->relations.count; r++) {
+        const ergo_relation *column = &graph->relations.items[r];
+        if (column->kind != ERGO_NUMBER || column->definition || column->example == ERGO_NONE ||
+            column->holders[1] != column->triples ||
+            ergo_graph_table_of(graph, column->example) != table ||
+            ergo_is_keyless_row(graph, column->example))
+            continue;
+        const ergo_edges edges = ergo_graph_edges(graph, column->example, ergo_role(r, false));
+        const char *ending = strrchr(ergo_graph_term(graph, column->example).label, ' ');
+        if (ending && edges.count &&
+            strcmp(ending + 1, ergo_graph_term(graph, ergo_edges_end(edges, 0)).label) == 0)
+            return ergo_role(r, false);
+    }
+    return ERGO_NONE;
+}
+
+/* Such rows come with that number, for whoever must find them again. */
 static const ergo_operation *plan_stop(const ergo_taking *t)
 {
-    return t->action->source->operation;
+    const ergo_query *query = t->action->source->query;
+    const ergo_operation *rows = t->action->source->operation;
+    ergo_spec numbers[ERGO_MAX_KEYS + 1];
+    size_t count = 0;
+    for (size_t c = 0; query && !query->n_outputs && c < ERGO_MIN(rows->width, ERGO_MAX_KEYS);
+         c++) {
+        const uint32_t role = number_of_rows(t->q->graph, rows->columns[c].type.class);
+        if (role != ERGO_NONE && rows->columns[rows->width - 1].type.role != role)
+            numbers[count++] = (ergo_spec){
+                .value = ergo_expr_hop(t->planner, ergo_expr_column(t->planner, rows, c),
+                                       (ergo_hop){role, false})};
+    }
+    return count ? ergo_operation_make(t->planner, (ergo_operation){.op = ERGO_PROJECT,
+                                                                    .input = rows,
+                                                                    .outputs = {numbers, count},
+                                                                    .keep = true})
+                 : rows;
 }
 
 const ergo_action_kind ergo_stop_action = {

@@ -127,7 +127,9 @@ static inline bool ergo_state_is_query(const ergo_state *state)
 static inline const ergo_subgraph *ergo_state_result(const ergo_state *state)
 {
     const ergo_subgraph *last = state->n_steps ? state->steps[state->n_steps - 1] : NULL;
-    return last && last->made_by.op == ERGO_OP_STOP ? last->made_by.source : last;
+    const bool only_stops = last && last->made_by.op == ERGO_OP_STOP &&
+                            last->operation == last->made_by.source->operation;
+    return only_stops ? last->made_by.source : last;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/grammar/demands.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 #include "core/policy/large_tables.h"
@@ -115,8 +116,10 @@ static float direction_agreement(const ergo_situation *s, const ergo_action *act
         action->label != ERGO_NONE && ergo_shown_relation(s->question, action->label)->temporal;
     const bool ranks =
         ergo_action_cue(action) == ERGO_CUE_RANK || ergo_action_cue(action) == ERGO_CUE_SORT;
-    ergo_word_set up = cues->greatest | (is_time ? cues->youngest : cues->oldest);
-    ergo_word_set down = cues->least | (is_time ? cues->oldest : cues->youngest);
+    ergo_word_set up = ergo_ranking_words_toward(s->question, action, 1);
+    /* The "first" of "highest first" points neither way. */
+    ergo_word_set down =
+        ergo_ranking_words_toward(s->question, action, -1) & ~cues->of[ERGO_CUE_SORT];
     if (!ranks || !((up | down) & ~s->state->read)) {
         up = cues->more | (is_time ? cues->younger : cues->older);
         down = cues->less | (is_time ? cues->older : cues->younger);

@@ -4,7 +4,7 @@
 
 #include "core/base/utf8.h"
 
-enum { LEAST_LETTERS = 3, MOST_LETTERS = 4, LEAST_SAVED = 3 };
+enum { LEAST_LETTERS = 3, MOST_LETTERS = 4, LEAST_SAVED = 3, MOST_RUN_TOGETHER = 24 };
 
 /* Its start, or its first letter and some of its consonants. */
 static bool abbreviates(const char *part, const char *word)
@@ -44,6 +44,45 @@ static ergo_word_set words_for(const ergo_question *q, ergo_word_set open, const
     return found;
 }
 
+static bool ends_another_name(const ergo_question *q, const char *own, const char *ending)
+{
+    ERGO_EACH (label, q->relations)
+        ERGO_EACH (word, label->caption.words) {
+            const size_t size = strlen(word->folded);
+            if (size >= strlen(ending) && strcmp(word->folded, own) != 0 &&
+                strcmp(word->folded + size - strlen(ending), ending) == 0)
+                return true;
+        }
+    return false;
+}
+
+static ergo_word_set words_like(const ergo_question *q, ergo_word_set among, const char *half)
+{
+    ergo_word_set found = 0;
+    for (size_t i = 0; i < q->words.count; i++) {
+        const char *word = q->words.items[i].folded;
+        if (abbreviates(half, word) || (strlen(half) <= strlen(word) && ergo_resembles(half, word)))
+            found |= ergo_word_span(i, i + 1);
+    }
+    return found & among;
+}
+
+/* Of two words run together, as in gasbill: both halves, or the first if other names end alike. */
+static ergo_word_set words_for_halves(const ergo_question *q, ergo_word_set among, const char *own)
+{
+    char head[MOST_RUN_TOGETHER];
+    const size_t size = strlen(own);
+    for (size_t cut = LEAST_LETTERS; size < sizeof head && cut + LEAST_LETTERS <= size; cut++) {
+        *(char *)mempcpy(head, own, cut) = '\0';
+        const ergo_word_set first = words_like(q, among, head);
+        const ergo_word_set second = first ? words_like(q, among & ~first, own + cut) : 0;
+        if (second || (first & ergo_occurrences(q, head) && size - cut > LEAST_LETTERS &&
+                       ends_another_name(q, own, own + cut)))
+            return first | second;
+    }
+    return 0;
+}
+
 /* "7-day" for 7day; and 2015 for the 15 of elo15, if the rest of that name is said. */
 static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label, size_t w)
 {
@@ -62,14 +101,17 @@ static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label
 
 void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
 {
-    const ergo_word_set open = words & ~ergo_linkable_words(q) &
+    const ergo_word_set linkable = ergo_linkable_words(q);
+    const ergo_word_set open = words & ~linkable &
                                ~ergo_matched_words(q->relations.items, q->relations.count) &
                                ~ergo_matched_words(q->classes.items, q->classes.count);
     for (size_t r = 0; r < q->relations.count; r++) {
         ergo_label *label = &q->relations.items[r];
         const ergo_words *name = &label->caption.words;
         for (size_t w = 0; q->graph->relations.items[label->index].table && w < name->count; w++) {
-            const ergo_word_set found = words_for(q, open, name, w) | numbers_for(q, label, w);
+            const ergo_word_set found =
+                words_for(q, open, name, w) | numbers_for(q, label, w) |
+                (words_for_halves(q, words & ~linkable, name->items[w].folded) & ~label->matches);
             label->matches |= found;
             label->share =
                 found ? ERGO_MIN(label->share + 1 / (float)name->count, 1) : label->share;

@@ -28,7 +28,7 @@ static void extend_to_range(const ergo_question *q, ergo_quantity *number)
     const bool worded = opens_range(q, number->place);
     ergo_quantity upper;
     if ((!dash && !worded) || !ergo_read_amount(q, end + worded, &upper) ||
-        upper.is_date != number->is_date)
+        upper.is_date != number->is_date || (dash && upper.high >= 100 && upper.high < number->low))
         return;
     const double scale = ergo_scale_of(ergo_question_word(q, upper.place.end - 1));
     if (number->low * scale <= upper.high && ergo_scale_of(ergo_question_word(q, end - 1)) == 1)
@@ -83,6 +83,25 @@ static ergo_comparator comparative(const ergo_question *q, size_t i, bool tempor
     return (degree.direction > 0) != turns ? ERGO_ABOVE : ERGO_BELOW;
 }
 
+/* "6+", "65 and over", "2007 onwards"; but not "2007 and over 5". */
+static bool read_open_end(const ergo_question *q, ergo_quantity *number)
+{
+    const size_t end = number->place.end, last = end + ergo_says(q, end, "and");
+    const char *after = q->request.question + q->words.items[end - 1].end;
+    const bool has_plus = *after == '+' && !ergo_is_digit(after[1]);
+    const bool goes_on = ergo_says_any(q, last, ERGO_WORD_ONWARDS);
+    const bool stands_alone = last > end &&
+                              !ergo_read_amount(q, (uint32_t)last + 1, &(ergo_quantity){0}) &&
+                              !ergo_says_any(q, last + 1, ERGO_WORD_AFTER_BOUND_OF_OTHER);
+    const bool is_upper = stands_alone && ergo_says_any(q, last, ERGO_WORD_AND_DOWN);
+    if (!has_plus && !goes_on && !is_upper &&
+        !(stands_alone && ergo_says_any(q, last, ERGO_WORD_AND_UP)))
+        return false;
+    number->hint = is_upper ? ERGO_AT_MOST : ERGO_AT_LEAST;
+    number->hint_words = has_plus ? ergo_word_span(end - 1, end) : ergo_word_span(end, last + 1);
+    return true;
+}
+
 static void read_hint(const ergo_question *q, ergo_quantity *number)
 {
     const size_t end = number->place.end;
@@ -95,6 +114,8 @@ static void read_hint(const ergo_question *q, ergo_quantity *number)
             return;
         }
     }
+    if (read_open_end(q, number))
+        return;
     size_t at = (size_t)number->place.first - 1;
     while (ergo_says_any(q, at, ERGO_WORD_INSIDE_BOUND))
         at--;

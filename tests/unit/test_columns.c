@@ -70,6 +70,69 @@ static void words_that_columns_explain_need_no_step(void **state)
     assert_int_not_equal(read_question("the percentage with lunch above 75").firm_cues, 0);
 }
 
+static void words_run_together_are_found(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"the gas", "gascost"}, {"electricity cost", "eleccost"}, {"the cost", ""}};
+    for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
+        const ergo_question q = read_question(cases[i][0]);
+        const char *found = "";
+        ERGO_EACH (label, q.relations)
+            found = label->matches ? join(found, label->caption.label) : found;
+        assert_string_equal(found, cases[i][1]);
+    }
+}
+
+typedef struct {
+    ergo_op op;
+    const char *variant, *column;
+} move;
+
+static ergo_state take(const ergo_question *q, const move *moves)
+{
+    ergo_environment env = ergo_environment_open(&asking_arena, q, ergo_full_repertoire());
+    ergo_state now = ergo_state_start(&env);
+    for (; moves->variant; moves++) {
+        const ergo_state before = now;
+        ergo_actions actions = {0};
+        ergo_state_actions(&env, &asking_arena, &before, &actions);
+        ERGO_EACH (it, actions) {
+            const ergo_label *label = ergo_action_label(q, it);
+            if (it->op == moves->op && now.n_steps == before.n_steps &&
+                strcmp(ergo_action_variant(it)->name, moves->variant) == 0 &&
+                strcmp(label ? label->caption.label : "", moves->column) == 0)
+                ergo_state_step(&env, &before, it, &now);
+        }
+        assert_int_equal(now.n_steps, before.n_steps + 1);
+    }
+    return now;
+}
+
+static void a_superlative_is_left_for_the_action_that_ranks_its_way(void **state)
+{
+    (void)state;
+    ergo_question q = read_question("lowest and highest lunch");
+    ergo_state now =
+        take(&q, (move[]){{ERGO_OP_QUERY, "plain", "bill"}, {ERGO_OP_TALLY, "min", "lunch"}, {0}});
+    assert_int_equal(ergo_state_unexplained(&q, &now), ergo_occurrences(&q, "highest"));
+    q = read_question("meter with the fewest");
+    now =
+        take(&q, (move[]){{ERGO_OP_QUERY, "plain", "bill"}, {ERGO_OP_KEY, "plain", "meter"}, {0}});
+    assert_int_equal(ergo_state_unexplained(&q, &now), ergo_occurrences(&q, "fewest"));
+}
+
+static void a_row_with_no_name_comes_with_its_number(void **state)
+{
+    (void)state;
+    const ergo_question q = read_question("bills");
+    const ergo_state now =
+        take(&q, (move[]){{ERGO_OP_QUERY, "plain", "bill"}, {ERGO_OP_STOP, "plain", ""}, {0}});
+    const ergo_operation *rows = ergo_state_result(&now)->operation;
+    assert_int_equal(rows->width, 2);
+    assert_string_equal(rows->columns[1].name, "bill id");
+}
+
 /* Every reading in which the question's number is a lower bound on a column. */
 static const char *bounds(const char *text)
 {
@@ -121,6 +184,9 @@ int main(void)
         cmocka_unit_test(a_date_becomes_a_month_and_a_year),
         cmocka_unit_test(words_that_columns_explain_need_no_step),
         cmocka_unit_test(a_percentage_is_a_fraction_among_fractions),
+        cmocka_unit_test(words_run_together_are_found),
+        cmocka_unit_test(a_superlative_is_left_for_the_action_that_ranks_its_way),
+        cmocka_unit_test(a_row_with_no_name_comes_with_its_number),
         cmocka_unit_test(how_often_may_be_a_value),
     };
     return cmocka_run_group_tests_name("columns", tests, set_up, asking_tear_down);
