@@ -45,6 +45,29 @@ static int count_keys_left(const ergo_question *q, const ergo_state *state, ergo
     return ergo_word_count(named & places & ~used & ~state->read & ~state->met);
 }
 
+static bool counts_repeats(const ergo_question *q, const ergo_state *state)
+{
+    const ergo_word_set counts = q->cues.of[ERGO_CUE_COUNT];
+    const ergo_word_set counted = counts << 1 | (counts << 1 & ergo_occurrences(q, "of")) << 1;
+    ergo_word_set named = 0, taken = 0;
+    bool counts_rows = false;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        counts_rows |= action->op == ERGO_OP_TALLY && action->label == ERGO_NONE &&
+                       ergo_action_cue(action) == ERGO_CUE_COUNT;
+        taken |= ergo_action_has_role(action) ? ergo_action_label(q, action)->matches : 0;
+    }
+    ERGO_EACH (label, q->relations) {
+        const ergo_relation *column = &q->graph->relations.items[label->index];
+        if (counts_rows && label->share > 0.99f && column->kind == ERGO_STRING &&
+            3 * column->holders[1] <= 2 * column->triples &&
+            label->target[1] == state->steps[0]->made_by.label)
+            named |= label->matches;
+    }
+    return named & counted & ~taken && !(q->content & ~state->used & (named & counted) << 1 &
+                                         ergo_matched_words(q->classes.items, q->classes.count));
+}
+
 static void weigh_earlier(const ergo_question *q, const ergo_state *state, ergo_doubts *out)
 {
     const bool follows_up = ergo_state_follows_up(state);
@@ -78,6 +101,7 @@ ergo_doubts ergo_state_doubts(const ergo_question *q, const ergo_state *state,
     }
     doubts.ungrounded = !used && left->unknown && !ergo_state_follows_up(state);
     weigh_earlier(q, state, &doubts);
+    doubts.repeats_counted = counts_repeats(q, state);
     doubts.keys_left = count_keys_left(q, state, used);
     for (size_t i = 0; i < q->numbers.count; i++)
         doubts.numbers_left += q->numbers.items[i].high != 1 &&

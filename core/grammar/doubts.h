@@ -14,6 +14,7 @@ typedef struct {
                       tax". */
     int keys_left; /* Columns that are named after "by" or "per", and not used. */
     int numbers_left;
+    int repeats_counted; /* It counts rows, though "how many" is of a column whose values repeat. */
     int kindred;         /* Values that it takes from a word which is only akin to them. */
     int conditions_lost; /* Of the earlier query: those that a follow-up neither keeps nor drops, */
     int unsaid_drops;    /* and those that it drops, though it neither names nor replaces them. */

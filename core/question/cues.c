@@ -35,6 +35,12 @@ static ergo_word_set openings(const ergo_question *q)
     return found;
 }
 
+ergo_word_set ergo_all_levels(const ergo_question *q)
+{
+    return ergo_words_of(q, ERGO_WORD_LEVEL_OF_HIERARCHY) &
+           ergo_words_of(q, ERGO_WORD_BEFORE_ALL_LEVELS) << 1;
+}
+
 static void find_operations(ergo_question *q, ergo_word_set taken)
 {
     static const struct {
@@ -93,6 +99,7 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
     of[ERGO_CUE_DIFFERENCE] |=
         ergo_after(ergo_occurrences(q, "many") | ergo_occurrences(q, "much"),
                    q->cues.more | q->cues.less | q->cues.older | q->cues.younger);
+    of[ERGO_CUE_LEVELS] |= ergo_all_levels(q);
     of[ERGO_CUE_COLUMN] |= opens & ~(ergo_word_set)1;
     of[ERGO_CUE_SORT] |= (ergo_occurrences(q, "to") & ranking << 1) |
                          (ergo_occurrences(q, "first") & (ranking << 1 | ranking << 2));

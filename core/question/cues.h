@@ -7,4 +7,7 @@
 /* Set `cues`. It needs the names and the numbers. */
 void ergo_find_cues(ergo_question *question);
 
+/* The last word of "at any level". */
+ergo_word_set ergo_all_levels(const ergo_question *question);
+
 #endif

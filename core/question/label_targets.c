@@ -85,8 +85,33 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
     find_onward(q, label);
 }
 
+/* "The bank NTB" and "the NTB bank" settle a tie between things of that name. */
+static void settle_by_class(const ergo_question *q, ergo_mention *mention, uint32_t class)
+{
+    const ergo_word_set words = ergo_place_words(mention->place), the = ergo_occurrences(q, "the");
+    const ergo_word_set beside = (words >> 1 & the << 1) | (words & the << 1 ? words << 1 : 0);
+    if (q->classes.items[class].share < 1 || !(q->classes.items[class].matches & beside & ~words))
+        return;
+    ergo_candidate *all = mention->candidates.items;
+    const ergo_fit best = all->fit;
+    size_t kept = 0;
+    for (size_t i = 0; i < mention->candidates.count; i++)
+        kept += all[i].fit == best && ergo_u32s_has(ergo_shown_members(q, class), all[i].term);
+    if (!kept)
+        return;
+    kept = 0;
+    for (size_t i = 0; i < mention->candidates.count; i++)
+        if (all[i].fit != best || ergo_graph_kind(q->graph, all[i].term) != ERGO_NODE ||
+            ergo_u32s_has(ergo_shown_members(q, class), all[i].term))
+            all[kept++] = all[i];
+    mention->candidates.count = kept;
+}
+
 void ergo_find_label_targets(ergo_arena *arena, ergo_question *q)
 {
     for (size_t i = 0; i < q->relations.count; i++)
         find_targets(arena, q, &q->relations.items[i]);
+    ERGO_EACH (mention, q->mentions)
+        for (uint32_t class = 0; class < q->classes.count; class ++)
+            settle_by_class(q, mention, class);
 }

@@ -4,7 +4,8 @@
 
 #include "core/question/question.h"
 
-/* Fill in the rest of each of `relations`. */
+/* Fill in the rest of each of `relations`, and let a class beside a mention choose among its
+ * candidates. */
 void ergo_find_label_targets(ergo_arena *arena, ergo_question *question);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/base/utf8.h"
 #include "core/english/other_names.h"
+#include "core/question/cues.h"
 
 /* Capitals that name nothing: "Dr", a unit after a number, an abbreviation that is not linked. */
 static ergo_word_set idle_capitals(const ergo_question *q)
@@ -84,6 +85,7 @@ void ergo_find_required(ergo_question *q)
     ERGO_EACH (n, q->numbers)
         taken |= n->hint_words | (n->is_percentage ? ergo_place_words(n->place) : 0);
     q->unsupported = ergo_words_of(q, ERGO_WORD_UNSUPPORTED) & ~taken & ~in_labels & ~in_aliases;
+    q->unsupported |= ergo_all_levels(q) & ~in_labels;
     q->firm_cues = ergo_words_of(q, ERGO_WORD_FIRM_CUE) & ~taken & ~in_labels & ~in_aliases;
     q->firm_cues &= ~describing_columns(q, in_labels);
     q->required = known_names(q) & ~ergo_linkable_words(q);

@@ -111,3 +111,13 @@ def test_the_multiple_choice_examples_are_answered(shipped):
         for got, row in zip(shipped.choose(rows), rows, strict=True)
     ]
     assert sum(right) >= 7  # Of 12. It gets 8, and chance would give 3.
+
+
+def test_a_class_beside_a_name_settles_a_tie(shipped):
+    triples = [[kind, "type", kind.title()] for kind in ("bank", "theatre")]
+    triples += [[kind, "label", "Crown"] for kind in ("bank", "theatre")]
+    triples += [["bank", "city", "Hull"], ["theatre", "city", "Bath"]]
+    request = {"triples": triples, "min_confidence": 0}
+    reply = shipped.ask(request | {"question": "Which city is the theatre Crown in?"})
+    assert reply["table"]["rows"] == [["Bath"]]
+    assert shipped.ask(request | {"question": "Which city is Crown in?"})["status"] == "ambiguous"

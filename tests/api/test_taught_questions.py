@@ -61,7 +61,7 @@ def rows_of(reply):
         ("average margin by region", [["North", 40.9], ["South", 56.7], ["West", 1]]),
         ("What is the margin in the North?", [[40.9]]),
         ("Which region has the highest margin?", [["South", 56.7]]),
-        ("Which sale has the highest margin?", [["sale 4", 80]]),
+        ("Which sale has the highest margin?", [["sale 4", 80, 4]]),
         ("What is the total takings in 2024?", [[150]]),
     ],
 )

@@ -26,9 +26,10 @@ HIGHEST_WEIGHTS = {
     "unsaid_flags": -1.5,
     "keys_left": -1.5,
     "stand_ins": -1.0,
+    "repeats_counted": -2.5,
     "conditions_lost": -2.5,
 }
-FREE_TERMS = ("bias", "search", "judge", "shape", "steps")
+FREE_TERMS = ("bias", "search", "mass", "weakest", "judge", "shape", "steps")
 LEAST = 0.05  # Below this, a reading is not worth showing.
 UNFITTED: Json = {  # The search's own probabilities, with no verifier.
     "far_ahead": 0,
