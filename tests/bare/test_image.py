@@ -84,7 +84,7 @@ def test_every_shipped_model_but_a_large_one_has_its_encoder(image):
 
 def test_without_encoders_it_is_small(small_image):
     print(f"\nWithout the encoders: {small_image.debian.megabytes():.0f} MB")
-    assert small_image.debian.megabytes() < 150
+    assert small_image.debian.megabytes() < 230  # ICU, WordNet and Z3 take 90 of these.
 
 
 def test_without_encoders_it_needs_a_volume(small_image, image):
