@@ -226,6 +226,8 @@ ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_conten
         [ERGO_TERM_keys_left] = doubts.keys_left,
         [ERGO_TERM_numbers_left] = doubts.numbers_left,
         [ERGO_TERM_repeats_counted] = doubts.repeats_counted,
+        [ERGO_TERM_parts_left] = doubts.parts_left,
+        [ERGO_TERM_other_form] = doubts.other_form,
         [ERGO_TERM_kindred] = doubts.kindred,
         [ERGO_TERM_conditions_lost] = doubts.conditions_lost,
         [ERGO_TERM_unsaid_drops] = doubts.unsaid_drops,

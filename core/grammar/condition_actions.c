@@ -104,13 +104,15 @@ static bool can_compare(const ergo_question *q, ergo_column_offer column, const 
     return column.kind == ERGO_NUMBER || (column.kind == ERGO_DATE && n->temporal);
 }
 
-/* The 2021 of "population 2021" is no test of that column, unless a word compares with it. */
+/* The numbers of "population 2021" and "7-day views" are no test of those columns. */
 static bool is_in_name(const ergo_question *q, ergo_column_offer column, const ergo_quantity *n)
 {
-    return column.action.label != ERGO_NONE && n->temporal && !n->part && !n->hint_words &&
-           q->relations.items[ergo_role_relation(column.action.label)].matches &
-               ergo_place_words(n->place) &&
-           !ergo_shown_relation(q, column.action.label)->temporal;
+    if (column.action.label == ERGO_NONE || n->part || n->hint_words ||
+        ergo_shown_relation(q, column.action.label)->temporal)
+        return false;
+    const ergo_word_set name = q->relations.items[ergo_role_relation(column.action.label)].matches;
+    return name & ergo_place_words(n->place) &&
+           (n->temporal || ergo_word_set_has(name, n->place.end));
 }
 
 static void offer_quantities(const ergo_offering *o, ergo_column_offer column)

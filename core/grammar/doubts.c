@@ -1,6 +1,7 @@
 #include "core/grammar/doubts.h"
 
 #include "core/grammar/earlier.h"
+#include "core/grammar/offering.h"
 
 ergo_word_set ergo_key_words(const ergo_question *q, ergo_word_class openers)
 {
@@ -68,6 +69,25 @@ static bool counts_repeats(const ergo_question *q, const ergo_state *state)
                                          ergo_matched_words(q->classes.items, q->classes.count));
 }
 
+static bool has_other_form(const ergo_question *q, const ergo_state *state)
+{
+    const ergo_operation *rows = ergo_state_result(state)->operation;
+    const ergo_action *last = &state->steps[state->n_steps - 1]->made_by.source->made_by;
+    ergo_kinds kinds = 0;
+    for (size_t c = 0; c < rows->width; c++)
+        kinds |= ERGO_KIND(rows->columns[c].type.kind);
+    const bool is_yes_or_no = kinds & ERGO_KIND(ERGO_BOOLEAN);
+    if (ergo_after(ergo_occurrences(q, "how"), ergo_occurrences(q, "many")) &&
+        ergo_says(q, 0, "how"))
+        return !(kinds & ERGO_AMOUNTS);
+    if (!(q->cues.of[ERGO_CUE_VERIFY] & 1))
+        return rows->has_one_row && kinds == ERGO_KIND(ERGO_BOOLEAN) && q->cues.count;
+    return !is_yes_or_no && !ergo_says(q, 1, "you") &&
+           !ergo_says_any(q, 1, ERGO_WORD_FIRST_PERSON) && !q->cues.of[ERGO_CUE_EITHER] &&
+           !(last->op == ERGO_OP_OUTPUT && ergo_action_has_role(last) &&
+             ergo_role_is_flag(q, last->label));
+}
+
 static void weigh_earlier(const ergo_question *q, const ergo_state *state, ergo_doubts *out)
 {
     const bool follows_up = ergo_state_follows_up(state);
@@ -102,6 +122,9 @@ ergo_doubts ergo_state_doubts(const ergo_question *q, const ergo_state *state,
     doubts.ungrounded = !used && left->unknown && !ergo_state_follows_up(state);
     weigh_earlier(q, state, &doubts);
     doubts.repeats_counted = counts_repeats(q, state);
+    doubts.parts_left =
+        ergo_word_count(left->unknown & ergo_matched_words(q->relations.items, q->relations.count));
+    doubts.other_form = ergo_state_is_query(state) && state->finished && has_other_form(q, state);
     doubts.keys_left = count_keys_left(q, state, used);
     for (size_t i = 0; i < q->numbers.count; i++)
         doubts.numbers_left += q->numbers.items[i].high != 1 &&

@@ -15,7 +15,9 @@ typedef struct {
     int keys_left; /* Columns that are named after "by" or "per", and not used. */
     int numbers_left;
     int repeats_counted; /* It counts rows, though "how many" is of a column whose values repeat. */
-    int kindred;         /* Values that it takes from a word which is only akin to them. */
+    int parts_left; /* Words that it leaves, though they are a small part of a column's name. */
+    int other_form; /* It gives no number for "how many", or no yes or no for "did". */
+    int kindred;    /* Values that it takes from a word which is only akin to them. */
     int conditions_lost; /* Of the earlier query: those that a follow-up neither keeps nor drops, */
     int unsaid_drops;    /* and those that it drops, though it neither names nor replaces them. */
     int earlier_ignored; /* There is an earlier query, and it takes nothing of it. */

@@ -189,8 +189,10 @@ ergo_status ergo_read_earlier(const ergo_planner *planner, const ergo_repertoire
     splitter s = {{.arena = planner->arena, .graph = planner->graph},
                   ERGO_NEW(planner->arena, ergo_earlier, 1),
                   .has_rows_only = true};
+    const ergo_operation *last = ergo_plan_result(&plan);
+    const bool numbers_rows = last->op == ERGO_PROJECT && last->keep;
     if (s.out && !(known->variants[ERGO_OP_KEEP] && ergo_graph_is_tables(planner->graph) &&
-                   split(&s, ergo_plan_result(&plan))))
+                   split(&s, numbers_rows ? last->input : last)))
         s.out->count = 0;
     *out = s.out;
     return ergo_arena_check(planner->arena, planner->err);

@@ -95,10 +95,12 @@ static const ergo_operation *plan_stop(const ergo_taking *t)
     const ergo_operation *rows = t->action->source->operation;
     ergo_spec numbers[ERGO_MAX_KEYS + 1];
     size_t count = 0;
-    for (size_t c = 0; query && !query->n_outputs && c < ERGO_MIN(rows->width, ERGO_MAX_KEYS);
-         c++) {
+    for (size_t c = 0; query && c < ERGO_MIN(rows->width, ERGO_MAX_KEYS); c++) {
         const uint32_t role = number_of_rows(t->q->graph, rows->columns[c].type.class);
-        if (role != ERGO_NONE && rows->columns[rows->width - 1].type.role != role)
+        bool is_shown = role == ERGO_NONE;
+        for (size_t other = 0; other < rows->width; other++)
+            is_shown |= rows->columns[other].type.role == role;
+        if (!is_shown)
             numbers[count++] = (ergo_spec){
                 .value = ergo_expr_hop(t->planner, ergo_expr_column(t->planner, rows, c),
                                        (ergo_hop){role, false})};

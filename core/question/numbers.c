@@ -148,7 +148,10 @@ static bool is_inside_name(const ergo_question *q, ergo_place place)
     for (size_t i = 0; i < q->mentions.count; i++) {
         const ergo_mention *mention = &q->mentions.items[i];
         const ergo_word_set name = ergo_place_words(mention->place);
-        if ((name & words) == words && name != words && name & q->names &&
+        const uint32_t start = q->words.items[mention->place.first].start;
+        const bool is_code = strcspn(q->request.question + start, " ") >=
+                             q->words.items[mention->place.end - 1].end - start; /* "2015-000224" */
+        if ((name & words) == words && name != words && (name & q->names || is_code) &&
             mention->candidates.items[0].fit <= ERGO_VARIANT)
             return true;
     }

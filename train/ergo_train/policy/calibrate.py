@@ -27,6 +27,7 @@ HIGHEST_WEIGHTS = {
     "keys_left": -1.5,
     "stand_ins": -1.0,
     "repeats_counted": -2.5,
+    "other_form": -2.0,
     "conditions_lost": -2.5,
 }
 FREE_TERMS = ("bias", "search", "mass", "weakest", "judge", "shape", "steps")
