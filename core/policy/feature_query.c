@@ -229,8 +229,9 @@ void ergo_add_query_features(const ergo_situation *s, const ergo_action *action,
         return;
     add_progress_features(s, query, out);
     add_variant_features(s, action, out);
-    if (action->source)
-        add_count_features(s->question, action, out);
+    if (!action->source)
+        return;
+    add_count_features(s->question, action, out);
     if (action->label != ERGO_NONE) {
         add_column_features(s, action, out);
         add_name_features(s, action, out);
