@@ -12,7 +12,7 @@ from ergo_train.policy.calibrate import Trial, calibrate, run_trials, shares
 from ergo_train.policy.graph import Asker
 from ergo_train.policy.sources import read_development
 
-SEARCH = {"bias", "search", "mass", "weakest", "empty", "steps"}
+SEARCH = {"bias", "search", "empty", "steps"}
 CHECKS = {"the shape": {"shape"}, "the verifier": {"judge"}}  # Any other term is of what is left.
 
 

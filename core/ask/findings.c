@@ -197,16 +197,9 @@ ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_conten
     const ergo_leftovers left = ergo_state_leftovers(&findings->question, state);
     const ergo_doubts doubts = ergo_state_doubts(&findings->question, state, &left);
     const double p = fmin((double)contender->probability, 1 - 1e-4);
-    float mass = 0, weakest = 1;
-    ERGO_EACH (each, findings->contenders)
-        mass += each->probability;
-    for (size_t i = 0; i < state->n_steps; i++)
-        weakest = fminf(weakest, contender->path->records[i].probability);
     return (ergo_terms){{
         [ERGO_TERM_bias] = 1,
         [ERGO_TERM_search] = log(p / (1 - p)),
-        [ERGO_TERM_mass] = (double)logf(mass),
-        [ERGO_TERM_weakest] = (double)logf(weakest),
         [ERGO_TERM_empty] = contender->is_empty,
         [ERGO_TERM_judge] = (double)contender->verdict,
         [ERGO_TERM_shape] = (double)shape_agreement(findings, state),

@@ -30,7 +30,7 @@ HIGHEST_WEIGHTS = {
     "other_form": -2.0,
     "conditions_lost": -2.5,
 }
-FREE_TERMS = ("bias", "search", "mass", "weakest", "judge", "shape", "steps")
+FREE_TERMS = ("bias", "search", "judge", "shape", "steps")
 LEAST = 0.05  # Below this, a reading is not worth showing.
 UNFITTED: Json = {  # The search's own probabilities, with no verifier.
     "far_ahead": 0,
