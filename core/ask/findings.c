@@ -43,7 +43,7 @@ static ergo_contender try_path(ergo_run *run, ergo_path *path)
     const ergo_rows *rows = g ? ergo_run_operation(run, g->operation) : NULL;
     path->too_costly = !rows;
     if (rows) {
-        tried.digest = ergo_rows_digest(run->graph, rows);
+        tried.digest = ergo_rows_digest(run->graph, g->operation, rows);
         tried.is_empty = is_blank(run, g, rows);
     }
     return tried;
@@ -58,11 +58,13 @@ static bool answers_for(const ergo_contender *first, const ergo_contender *secon
            ergo_digest_covers(&first->digest, &second->digest);
 }
 
-/* Further columns do no harm, so a likely reading that only adds some may stand for both. */
+/* Further columns do no harm, so a likely reading that only adds some may stand for both. So may
+ * one that only lacks the groups which have nothing to measure. */
 static bool takes_over(const ergo_contender *tried, const ergo_contender *pooled)
 {
     return tried->probability >= least_to_widen * pooled->probability &&
-           !answers_for(pooled, tried) && answers_for(tried, pooled);
+           (!answers_for(pooled, tried) || tried->digest.blanks < pooled->digest.blanks) &&
+           answers_for(tried, pooled);
 }
 
 static void pool(ergo_findings *out, const ergo_contender *tried)
@@ -275,12 +277,15 @@ static void see_best(const ergo_policy *policy, ergo_findings *findings)
 static bool agree_on_sample(ergo_run *run, const ergo_path *a, const ergo_path *b)
 {
     run->edge_budget = ergo_plan_edge_budget(run->graph);
-    const ergo_rows *x = ergo_run_operation(run, ergo_state_result(&a->state)->operation);
-    const ergo_rows *y = ergo_run_operation(run, ergo_state_result(&b->state)->operation);
-    if (!x || !y)
-        return false;
-    const ergo_digest digests[] = {ergo_rows_digest(run->graph, x),
-                                   ergo_rows_digest(run->graph, y)};
+    const ergo_path *const paths[] = {a, b};
+    ergo_digest digests[2];
+    for (size_t i = 0; i < 2; i++) {
+        const ergo_operation *of = ergo_state_result(&paths[i]->state)->operation;
+        const ergo_rows *rows = ergo_run_operation(run, of);
+        if (!rows)
+            return false;
+        digests[i] = ergo_rows_digest(run->graph, of, rows);
+    }
     return ergo_digest_covers(&digests[0], &digests[1]) ||
            ergo_digest_covers(&digests[1], &digests[0]);
 }

@@ -22,17 +22,16 @@ static void keep_row(void *context, const ergo_value *cells)
 }
 
 /* Rows that were not all fetched are taken to be like no others. */
-static ergo_digest digest_of(const ergo_graph *graph, const ergo_live_rows *it, bool is_ordered)
+static ergo_digest digest_of(const ergo_run *run, const ergo_live_rows *it, bool is_ordered)
 {
     if (it->rows.count < it->total)
         return (ergo_digest){it->total, 0, .whole = it->of->hash};
-    ergo_digest digest = ergo_rows_digest(graph, &it->rows);
-    for (size_t row = 0; is_ordered && it->total > 1 && row < it->total; row++)
-        digest.order =
-            ergo_value_hash(digest.order, it->rows.columns->values[row].kind == ERGO_NODE
-                                              ? ergo_string(it->rows.columns->values[row].text)
-                                              : it->rows.columns->values[row]);
-    return digest;
+    ergo_rows rows = it->rows;
+    uint32_t *ranks = is_ordered ? ERGO_NEW(run->arena, uint32_t, rows.count) : NULL;
+    for (uint32_t row = 0; ranks && row < rows.count; row++)
+        ranks[row] = row;
+    rows.ranks = ranks;
+    return ergo_rows_digest(run->graph, it->of, &rows);
 }
 
 static const ergo_live_rows *fetch(ergo_live_answers *live, const ergo_operation *operation,
@@ -59,7 +58,7 @@ static const ergo_live_rows *fetch(ergo_live_answers *live, const ergo_operation
         columns[c].values = k.columns[c].items;
     *result = (ergo_live_rows){operation, first, run.total,
                                .rows = {k.columns->count, k.width, .columns = columns}};
-    result->digest = digest_of(run.graph, result, run.is_ordered);
+    result->digest = digest_of(live->run, result, run.is_ordered);
     ERGO_PUSH(arena, &live->results, result);
     return result;
 }

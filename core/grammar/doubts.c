@@ -20,8 +20,17 @@ static bool is_contrary(const ergo_question *q, const ergo_subgraph *g)
     return g->unites && ergo_occurrences(q, "both") && !of[ERGO_CUE_EITHER];
 }
 
-static void weigh_column(const ergo_question *q, const ergo_action *action, ergo_word_set unknown,
-                         ergo_doubts *out)
+static ergo_word_set words_for_amounts(const ergo_question *q)
+{
+    ergo_word_set words = 0;
+    ERGO_EACH (label, q->relations)
+        if (label->share > 0.99f && q->graph->relations.items[label->index].kind == ERGO_NUMBER)
+            words |= label->matches;
+    return words;
+}
+
+static void weigh_column(const ergo_question *q, const ergo_action *action,
+                         const ergo_leftovers *left, ergo_doubts *out)
 {
     const ergo_label *label = ergo_action_label(q, action);
     const bool is_said =
@@ -31,9 +40,12 @@ static void weigh_column(const ergo_question *q, const ergo_action *action, ergo
     out->unsaid_flags += is_flag && !is_said;
     out->unsaid_outputs += action->op == ERGO_OP_OUTPUT && !is_said && !label->is_naming &&
                            label->target[ergo_role_is_inverse(action->label)] == ERGO_NONE;
-    out->stand_ins += action->op == ERGO_OP_TALLY && !is_said &&
-                      ergo_shown_relation(q, action->label)->kind == ERGO_NUMBER &&
-                      ergo_after(q->cues.of[ergo_action_cue(action)], unknown);
+    if (action->op == ERGO_OP_TALLY && !is_said &&
+        ergo_shown_relation(q, action->label)->kind == ERGO_NUMBER) {
+        const ergo_word_set measured = q->cues.of[ergo_action_cue(action)] << 1;
+        out->stand_ins += (measured & left->unknown) != 0;
+        out->contrary += (measured & left->labels & words_for_amounts(q)) != 0;
+    }
     out->partly_said += label->matches && label->share < 0.34f && !action->other;
 }
 
@@ -88,6 +100,16 @@ static bool has_other_form(const ergo_question *q, const ergo_state *state)
              ergo_role_is_flag(q, last->label));
 }
 
+/* All that it shows is a value that the question gave: the team, where the team is Sales. */
+static bool only_echoes(const ergo_state *state)
+{
+    if (state->n_steps != 4) /* The table, the condition, the column and the end. */
+        return false;
+    const ergo_action *test = &state->steps[1]->made_by, *shown = &state->steps[2]->made_by;
+    return test->op == ERGO_OP_IS && !test->variant && state->steps[1]->named.count == 1 &&
+           shown->op == ERGO_OP_OUTPUT && shown->label == test->label && test->label != ERGO_NONE;
+}
+
 static void weigh_earlier(const ergo_question *q, const ergo_state *state, ergo_doubts *out)
 {
     const bool follows_up = ergo_state_follows_up(state);
@@ -117,10 +139,12 @@ ergo_doubts ergo_state_doubts(const ergo_question *q, const ergo_state *state,
         used |= label ? label->matches | label->alias_matches : 0;
         used |= target == ERGO_NONE ? 0 : q->classes.items[target].matches;
         if (label && ergo_action_has_role(action))
-            weigh_column(q, action, left->unknown, &doubts);
+            weigh_column(q, action, left, &doubts);
     }
-    doubts.ungrounded = !used && left->unknown && !ergo_state_follows_up(state);
+    doubts.ungrounded = !used && left->unknown | ergo_words_of(q, ERGO_WORD_FOLLOWS_UP) &&
+                        !ergo_state_follows_up(state);
     weigh_earlier(q, state, &doubts);
+    doubts.contrary += only_echoes(state);
     doubts.repeats_counted = counts_repeats(q, state);
     doubts.parts_left =
         ergo_word_count(left->unknown & ergo_matched_words(q->relations.items, q->relations.count));

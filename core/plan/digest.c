@@ -18,33 +18,47 @@ static uint64_t hash_of(const ergo_graph *graph, const ergo_rows *rows, size_t r
     return ergo_hash(0, text, strlen(text));
 }
 
-ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_rows *rows)
+static bool is_blank(const ergo_graph *graph, const ergo_rows *rows, size_t row)
 {
-    ergo_digest digest = {.count = rows->count, .width = rows->width};
+    const ergo_value cell = ergo_rows_cell(graph, rows, row, rows->width - 1);
+    return cell.kind == ERGO_MISSING || ergo_value_same(cell, ergo_value_of(ERGO_NUMBER, 0));
+}
+
+ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_operation *of,
+                             const ergo_rows *rows)
+{
+    size_t blanks = 0;
+    for (size_t row = 0; of->op == ERGO_AGGREGATE && of->outputs.count == 1 && row < rows->count;
+         row++)
+        blanks += is_blank(graph, rows, row);
+    blanks = blanks < rows->count ? blanks : 0;
+    ergo_digest digest = {.count = rows->count - blanks, .width = rows->width, .blanks = blanks};
+    const bool is_ranked = rows->ranks && digest.count > 1;
     for (size_t row = 0; row < rows->count; row++) {
+        if (blanks && is_blank(graph, rows, row))
+            continue;
         uint64_t own = 0;
         for (size_t c = 0; c < rows->width; c++) {
             const uint64_t cell = hash_of(graph, rows, row, c);
             digest.columns[c] += cell;
+            digest.ranked[c] +=
+                is_ranked ? ergo_hash(cell, &rows->ranks[row], sizeof *rows->ranks) : 0;
             own += cell;
         }
         digest.whole += ergo_hash(0, &own, sizeof own);
     }
-    if (rows->ranks && rows->count > 1)
-        digest.order = ergo_hash(0, rows->ranks, rows->count * sizeof *rows->ranks);
     return digest;
 }
 
 bool ergo_digest_covers(const ergo_digest *a, const ergo_digest *b)
 {
-    if (a->count != b->count || (b->order && a->order != b->order))
+    if (a->count != b->count || (a->width <= b->width && a->whole != b->whole))
         return false;
-    if (a->width <= b->width)
-        return a->whole == b->whole;
     size_t found = 0;
     for (size_t wanted = 0; wanted < b->width; wanted++) {
         size_t own = 0;
-        while (own < a->width && a->columns[own] != b->columns[wanted])
+        while (own < a->width && (a->columns[own] != b->columns[wanted] ||
+                                  (b->ranked[wanted] && a->ranked[own] != b->ranked[wanted])))
             own++;
         found += own < a->width;
     }

@@ -83,6 +83,21 @@ static ergo_word_set words_for_halves(const ergo_question *q, ergo_word_set amon
     return 0;
 }
 
+/* The qty of a column that is labelled "quantity". */
+static ergo_word_set words_as_in_header(const ergo_question *q, ergo_word_set open,
+                                        const ergo_label *label, size_t w)
+{
+    const char *header = q->graph->relations.items[label->index].column;
+    ergo_word_set found = 0;
+    for (size_t i = 0; header && i < q->words.count; i++) {
+        const char *word = q->words.items[i].folded;
+        if (strcasestr(header, word) && !strcasestr(label->caption.label, word) &&
+            *word == *label->caption.words.items[w].folded && word[1])
+            found |= ergo_word_span(i, i + 1);
+    }
+    return found & open;
+}
+
 /* "7-day" for 7day; and 2015 for the 15 of elo15, if the rest of that name is said. */
 static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label, size_t w)
 {
@@ -111,6 +126,7 @@ void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
         for (size_t w = 0; q->graph->relations.items[label->index].table && w < name->count; w++) {
             const ergo_word_set found =
                 words_for(q, open, name, w) | numbers_for(q, label, w) |
+                words_as_in_header(q, open, label, w) |
                 (words_for_halves(q, words & ~linkable, name->items[w].folded) & ~label->matches);
             label->matches |= found;
             label->share =

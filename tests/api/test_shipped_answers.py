@@ -121,3 +121,19 @@ def test_a_class_beside_a_name_settles_a_tie(shipped):
     reply = shipped.ask(request | {"question": "Which city is the theatre Crown in?"})
     assert reply["table"]["rows"] == [["Bath"]]
     assert shipped.ask(request | {"question": "Which city is Crown in?"})["status"] == "ambiguous"
+
+
+@pytest.mark.parametrize("key", ["category", "city"])
+def test_readings_that_start_from_different_tables_do_not_compete(shipped, key):
+    reply = shipped.ask(
+        {"graph": "shop", "question": f"total quantity by {key}", "min_confidence": 0}
+    )
+    totals = [total for _, total in reply["table"]["rows"]]
+    assert all(totals) and sum(totals) == 19
+    same = f"quantity for each {key}"
+    assert not [
+        each
+        for each in reply["alternatives"]
+        if same in each["reading"].replace("customer's ", "").replace("product's ", "")
+        and "wishes" not in each["reading"]
+    ]

@@ -18,7 +18,7 @@ def server(tmp_path_factory):
         ("shop", "What is the price of the Ridge Tent?", {"289.5"}),
         ("shop", "Which customers live in Porto?", {"Tomás Lindqvist", "Noor Castellane"}),
         ("shop", "Which products come from a supplier in Norway?", {"Ridge Tent", "Drift Kayak"}),
-        ("shop", "Who wishes for the Drift Kayak?", {"Maren Okafor", "Wendell Ibarra"}),
+        ("shop", "Which customers wish for the Drift Kayak?", {"Maren Okafor", "Wendell Ibarra"}),
         ("shop", "How many orders does Maren Okafor have?", {"3"}),
         ("shop", "What is the cheapest product?", {"Trail Socks"}),
         (

@@ -70,11 +70,13 @@ static void words_that_columns_explain_need_no_step(void **state)
     assert_int_not_equal(read_question("the percentage with lunch above 75").firm_cues, 0);
 }
 
-static void words_run_together_are_found(void **state)
+static void shortened_words_are_found(void **state)
 {
     (void)state;
-    static const char *const cases[][2] = {
-        {"the gas", "gascost"}, {"electricity cost", "eleccost"}, {"the cost", ""}};
+    static const char *const cases[][2] = {{"the gas", "gascost"},
+                                           {"electricity cost", "eleccost"},
+                                           {"the cost", ""},
+                                           {"the amt", "amount"}};
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
         const ergo_question q = read_question(cases[i][0]);
         const char *found = "";
@@ -184,7 +186,7 @@ int main(void)
         cmocka_unit_test(a_date_becomes_a_month_and_a_year),
         cmocka_unit_test(words_that_columns_explain_need_no_step),
         cmocka_unit_test(a_percentage_is_a_fraction_among_fractions),
-        cmocka_unit_test(words_run_together_are_found),
+        cmocka_unit_test(shortened_words_are_found),
         cmocka_unit_test(a_superlative_is_left_for_the_action_that_ranks_its_way),
         cmocka_unit_test(a_row_with_no_name_comes_with_its_number),
         cmocka_unit_test(how_often_may_be_a_value),

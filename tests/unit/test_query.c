@@ -42,10 +42,10 @@ static void check_plan(ergo_environment *env, const ergo_state *state)
     if (ergo_plan_from_json(&(ergo_planner){env->run.arena, graph, &err}, json, "", &sent) !=
         ERGO_OK)
         fail_msg("%s: %s", err.message, json_dumps(json, 0));
-    const ergo_digest shown =
-        ergo_rows_digest(graph, ergo_run_operation(&env->run, ergo_plan_result(&plan)));
-    const ergo_digest again =
-        ergo_rows_digest(graph, ergo_run_operation(&env->run, ergo_plan_result(&sent)));
+    const ergo_digest shown = ergo_rows_digest(
+        graph, ergo_plan_result(&plan), ergo_run_operation(&env->run, ergo_plan_result(&plan)));
+    const ergo_digest again = ergo_rows_digest(
+        graph, ergo_plan_result(&sent), ergo_run_operation(&env->run, ergo_plan_result(&sent)));
     if (!ergo_digest_covers(&shown, &again) || !ergo_digest_covers(&again, &shown))
         fail_msg("other rows: %s", json_dumps(json, 0));
     json_decref(json);

@@ -26,7 +26,7 @@ HIGHEST_WEIGHTS = {
     "unsaid_flags": -1.5,
     "keys_left": -1.5,
     "stand_ins": -1.0,
-    "repeats_counted": -2.5,
+    "repeats_counted": -4.5,
     "other_form": -2.0,
     "conditions_lost": -2.5,
 }
