@@ -142,7 +142,7 @@ def verdict(reply: Json, expected: Rows) -> str:
     """The answer to "which" need not show the measure that it was chosen by."""
     if reply["status"] != "answered":
         return str(reply["status"])
-    rows = reply["table"]["rows"]
+    rows = [row[: len(expected[0])] for row in reply["table"]["rows"]]  # More columns do no harm.
     names_only = [row[:1] for row in expected]
     is_ranked = any(step["op"] == "limit" for step in reply["plan"]["steps"])
     return "right" if agree(rows, expected) or (is_ranked and agree(rows, names_only)) else "WRONG"

@@ -45,6 +45,7 @@ function localToday() {
 }
 
 // `own` is for exampleLines(). A question that `standsAlone` is sent with no `after`.
+// One that `isQuiet` was not the user's own, so the next does not follow it up.
 export function askQuestion({ source, own, question, infer, standsAlone, isQuiet }) {
   const place = newPlace(question);
   let asked;
@@ -59,7 +60,7 @@ export function askQuestion({ source, own, question, infer, standsAlone, isQuiet
     if (!place.isConnected) return null;
     if (request.question) asked = reply;
     const isUnderstood = reply.plan && ["answered", "empty"].includes(reply.status);
-    if (isUnderstood) follow({ question, plan: reply.plan });
+    if (isUnderstood && !isQuiet) follow({ question, plan: reply.plan });
     const box = byId("ask-question");
     if (box.value.trim() === question) {
       if (isUnderstood) box.value = "";

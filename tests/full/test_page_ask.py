@@ -315,7 +315,8 @@ def test_it_works_by_keyboard_on_a_phone_in_the_dark(visit):
         page.keyboard.press("Enter")
     chooser.value.set_files(SHOP)
     expect(page.locator(".files")).to_be_visible()
-    settled(page).locator("#ask-question").focus()
+    ask(settled(page), "Which products are in Camping?")
+    page.locator("#ask-question").focus()
     reached = []
     for _ in range(25):
         page.keyboard.press("Tab")
