@@ -78,8 +78,8 @@ ergo_cells *ergo_rows_choose(ergo_arena *arena, const ergo_rows *rows, const erg
 const ergo_rows *ergo_rows_subset(ergo_arena *arena, const ergo_rows *rows, const ergo_u32s *chosen)
 {
     ergo_rows draft;
-    ergo_rows_choose(arena, rows, chosen, rows->width, &draft);
-    return ergo_rows_make(arena, draft);
+    const ergo_cells *columns = ergo_rows_choose(arena, rows, chosen, rows->width, &draft);
+    return columns ? ergo_rows_make(arena, draft) : NULL;
 }
 
 typedef struct {

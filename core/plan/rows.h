@@ -29,6 +29,7 @@ static inline ergo_value ergo_rows_cell(const ergo_graph *graph, const ergo_rows
 static inline uint32_t ergo_rows_term(const ergo_rows *rows, size_t row, size_t column)
 {
     const ergo_cells *cells = &rows->columns[column];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a column has one or the other.
     return cells->values ? cells->values[row].term : cells->terms[row];
 }
 

@@ -26,6 +26,6 @@ typedef struct {
 } ergo_pairs;
 
 /* ERGO_NONE when memory runs out. */
-uint32_t ergo_pairs_add(ergo_arena *arena, ergo_pairs *pairs, uint32_t first, uint32_t second);
+uint32_t ergo_pairs_add(ergo_arena *arena, ergo_pairs *all, uint32_t first, uint32_t second);
 
 #endif

@@ -83,12 +83,13 @@ static bool is_below(int number, size_t limit)
 static bool read_range(reader *r, json_t *json)
 {
     ergo_packed *packed = &r->graph->packed;
-    const ergo_number_range *last =
-        packed->ranges.count ? &packed->ranges.items[packed->ranges.count - 1] : NULL;
+    const ergo_number_range last = packed->ranges.count
+                                       ? packed->ranges.items[packed->ranges.count - 1]
+                                       : (ergo_number_range){0};
     json_int_t least;
     int count;
     if (json_unpack(json, "[Ii]", &least, &count) != 0 || count < 0 ||
-        least < (last ? last->least + last->count : 0) || least > most_number)
+        least < last.least + last.count || least > most_number)
         return false;
     ERGO_PUSH(&r->graph->arena, &packed->ranges,
               (ergo_number_range){least, .count = (uint32_t)count});
@@ -182,7 +183,8 @@ bool ergo_packed_read(ergo_graph *graph, json_t *json, char *arrays, size_t size
                  {"tables", read_table},
                  {"codes", read_codes},
                  {"columns", read_column}};
-    reader r = {graph, arrays, .left = size};
+    reader r = {graph, .left = size};
+    r.next = arrays;
     bool valid = true;
     for (size_t l = 0; l < ERGO_COUNT(lists); l++) {
         const json_t *list = json_object_get(json, lists[l].name);
