@@ -127,6 +127,7 @@ def test_it_works_under_a_prefix(browser, server):
         page.route("**", proxy)
         page.goto(f"{origin}/tools/ergo/")
         expect(page.locator(".answers")).to_contain_text("The Terminator")
+        page.unroute_all(behavior="ignoreErrors")  # It is still trying out its suggestions.
     assert not strays
 
 

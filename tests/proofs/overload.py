@@ -18,6 +18,7 @@ import signal
 import statistics
 import sys
 import time
+from pathlib import Path
 
 from clients import Polite, be_rude, probe_health, rude_openings
 from harness import TINY_MODELS, Server, wait_for
@@ -169,7 +170,9 @@ def run(seconds):
         def all_given_back():
             load.metrics = server.metrics()
             held = [v for k, v in load.metrics.items() if re.search("_depth|request_memory_b", k)]
-            return not any(held) and len(os.listdir(files)) <= before + 1
+            tasks = Path(files).with_name("task").glob("*/children")
+            solvers = sum(len(each.read_text().split()) for each in tasks)  # Each keeps a socket.
+            return not any(held) and len(os.listdir(files)) <= before + 1 + solvers
 
         wait_for(all_given_back)
         assert not [name for name in load.metrics if 'status="5' in name]
