@@ -167,7 +167,6 @@ static void *work(void *context)
     thread *self = context;
     if (self->takes_heavy)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HEAVY_NICENESS);
-    pthread_setname_np(pthread_self(), "ergo-host");
     run_tasks(self);
     return NULL;
 }
@@ -191,6 +190,7 @@ ergo_status ergo_pool_start(size_t places, ergo_pool **out, ergo_error *err)
                        .takes_lighter = !is_heavy};
         if (pthread_create(&it->id, NULL, work, it) != 0)
             break;
+        pthread_setname_np(it->id, "ergo-host");
     }
     pthread_mutex_unlock(&pool->lock);
     if (pool->n_threads < count) {

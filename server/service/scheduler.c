@@ -190,7 +190,6 @@ static void *work_until_stopped(void *context)
     ergo_scheduler *scheduler = self->scheduler;
     const size_t device = self->index % scheduler->options.n_devices;
     const ergo_pause pause = {fit_short_batch_in, self};
-    pthread_setname_np(pthread_self(), "ergo-worker");
     pthread_mutex_lock(&scheduler->lock);
     for (;;) {
         const turn it = scheduler->stopping || is_least_busy(scheduler, device)
@@ -253,6 +252,7 @@ ergo_status ergo_scheduler_start(const ergo_scheduler_options *options, ergo_sch
             ergo_scheduler_free(scheduler);
             return ergo_fail(err, ERGO_NO_MEMORY, "cannot start a worker thread");
         }
+        pthread_setname_np(it->thread, "ergo-worker");
     }
     *out = scheduler;
     return ERGO_OK;

@@ -4,7 +4,6 @@ As a program it prints how long each refusal takes, and fails if one takes over 
 """
 
 import json
-import resource
 import sys
 import time
 
@@ -63,18 +62,23 @@ def time_refusal(server, path, body, word):
 
 
 def refuse_all():
-    """Each limit's slowest refusal, and how far resident memory rose."""
+    """Each limit's slowest refusal, and how far resident memory rose.
+
+    The cap is on resident memory, as a container's is. RLIMIT_DATA would also count what each
+    thread's heap has given back, which depends on which threads the requests met.
+    """
     with Server(*TINY_MODELS, "--threads", 1, "--max-request-memory", REQUEST_MEMORY_MIB) as server:
         server.wait_until_ready().choose(QUESTION)
-        cap, resident = server.memory("VmData") + CAP_MIB * MIB, server.memory("VmRSS")
-        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
+        resident = server.memory("VmRSS")
         slowest = {
             name: max(time_refusal(server, path, body, word) for body in bodies)
             for name, path, bodies, word in cases()
         }
         assert "answer" in server.choose(QUESTION)
         assert server.metrics()["ergo_request_memory_bytes"] == 0
-        return slowest, server.memory("VmHWM") - resident
+        growth = server.memory("VmHWM") - resident
+        assert growth < CAP_MIB * MIB
+        return slowest, growth
 
 
 def main():
