@@ -1,5 +1,7 @@
-"""The weights of an earlier or smaller policy, in the shapes of another, with the same outputs."""
+"""The weights of an earlier or smaller policy, in the shapes of another, with the same outputs if
+the encoder is the same."""
 
+import re
 from typing import Any
 
 from torch import Tensor
@@ -7,6 +9,8 @@ from torch import Tensor
 from ergo_train.errors import UserError
 from ergo_train.folder import Weights
 from ergo_train.policy.grammar import FORMAT_2_VOCABULARY, VOCABULARY, Vocabulary, most_variants
+
+LAYER = re.compile(r"(?<=\.layer\.)\d+")
 
 
 def vocabulary_of(config: dict[str, Any]) -> Vocabulary:
@@ -79,9 +83,21 @@ def _into(own: Tensor, old: Tensor) -> Tensor:
     return wide
 
 
+def _depth(weights: Weights) -> int:
+    return 1 + max((int(found[0]) for found in map(LAYER.search, weights) if found), default=0)
+
+
+def _spread(weights: Weights, depth: int) -> Weights:
+    """Over a deeper encoder, evenly. MiniLM-L6 began as every second layer of MiniLM-L12, so most
+    of what it has learnt holds there."""
+    stride = max(1, depth // _depth(weights))
+    return {LAYER.sub(lambda at: str(int(at[0]) * stride), name): w for name, w in weights.items()}
+
+
 def widen(weights: Weights, config: dict[str, Any], own: Weights) -> Weights:
     """`own` are those of a new network. The new columns of a LoRA's B are zeros there."""
     if weights["operations"].shape[1] == own["operations"].shape[1]:
         weights = _by_name(weights, vocabulary_of(config), own)
+    weights = _spread(weights, _depth(own))
     ranked = (name for name in weights if ".lora_" in name and name in own)
     return own | weights | {name: _into(own[name], weights[name]) for name in ranked}
