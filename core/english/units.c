@@ -112,7 +112,7 @@ static const ergo_unit_of_measure units[] = {
     {"pcs", ERGO_DIMENSION_QUANTITY, "pcs", "1", "pc|pcs|piece|pieces|unit|units|item|items|ea"},
     {"points", ERGO_DIMENSION_QUANTITY, "points", "1", "pts|point|points"},
     {"stars", ERGO_DIMENSION_QUANTITY, "stars", "1", "star|stars"},
-    {"nights", ERGO_DIMENSION_QUANTITY, "nights", "1", "night|nights"},
+    {"nights", ERGO_DIMENSION_QUANTITY, "s", "86400", "night|nights"},
     {"pages", ERGO_DIMENSION_QUANTITY, "pages", "1", "page|pages"},
     {"people", ERGO_DIMENSION_QUANTITY, "people", "1", "person|persons|people"},
 };

@@ -149,7 +149,7 @@ const ergo_action_kind ergo_calculate_action = {
     {{"times", ERGO_CUE_TIMES, .words = "*"},
      {"over", ERGO_CUE_RATIO, .words = "/"},
      {"plus", ERGO_CUE_PLUS, .words = "+"},
-     {"minus", ERGO_CUE_DIFFERENCE, .words = "-"},
+     {"minus", ERGO_CUE_DIFFERENCE, .words = "-", .may_deny = true},
      {"percent_of", ERGO_CUE_PERCENT, .words = "percent"},
      {"less_share", .words = "*"},
      {"days_to", ERGO_CUE_DAY, .words = "days_between"},
@@ -159,6 +159,7 @@ const ergo_action_kind ergo_calculate_action = {
     ERGO_ON_QUERY,
     offer_calculate,
     plan_calculate,
+    .meets = ERGO_CUE_BIT(ERGO_CUE_THAN),
     .counts_as = ERGO_SHAPE_ARITHMETIC,
 };
 

@@ -115,6 +115,14 @@ static bool is_in_name(const ergo_question *q, ergo_column_offer column, const e
            (n->temporal || ergo_word_set_has(name, n->place.end));
 }
 
+/* "7 or more from both readers", "a deck or pier score of 3". */
+static bool may_repeat(const ergo_offering *o, const ergo_subgraph *g, const ergo_quantity *n)
+{
+    const ergo_action *last = &g->made_by;
+    return g->query->is_either ? last->source->made_by.number == n
+                               : o->q->cues.of[ERGO_CUE_BOTH] && last->number == n;
+}
+
 static void offer_quantities(const ergo_offering *o, ergo_column_offer column)
 {
     for (size_t i = 0; i < o->q->numbers.count; i++) {
@@ -124,7 +132,7 @@ static void offer_quantities(const ergo_offering *o, ergo_column_offer column)
         if (!can_compare(o->q, column, n) || ergo_number_is_earlier(n) || lacks_year ||
             is_in_name(o->q, column, n))
             continue;
-        if (ergo_is_unused(o, n->place)) {
+        if (ergo_is_unused(o, n->place) || may_repeat(o, column.action.source, n)) {
             ergo_offer(o, column.action, ERGO_EQUAL, n->part ? ERGO_EQUAL : ERGO_AT_LEAST);
             ergo_offer(o, column.action, UNEQUAL, UNEQUAL);
         }
@@ -167,16 +175,28 @@ const ergo_action_kind ergo_where_action = {
     .counts_as = ERGO_SHAPE_CONDITIONS,
 };
 
-/* A column has a value or none; is a yes or a no; or is zero, above it or below it. */
+/* A column has a value or none; is a yes or a no; is zero, above it or below it; is one, as a
+ * winner's place is; or is before or after today. */
 
-enum { ZERO = ERGO_HAS_NO + 1, POSITIVE, NEGATIVE };
+enum { ZERO = ERGO_HAS_NO + 1, POSITIVE, NEGATIVE, ONE, PAST, FUTURE };
+
+static bool counts_from_one(const ergo_relation *column)
+{
+    return column->least >= 0 && column->least <= 1 && !(column->periods & ERGO_HAS_FRACTIONS);
+}
 
 static void offer_flags(const ergo_offering *o, ergo_column_offer column)
 {
     if (column.action.label != ERGO_NONE)
         ergo_offer(o, column.action, ERGO_HAS_ANY, column.is_flag ? ERGO_HAS_NO : ERGO_HAS_NONE);
+    const bool is_column = column.action.label != ERGO_NONE;
     if (column.kind == ERGO_NUMBER && !column.is_flag)
-        ergo_offer(o, column.action, ZERO, NEGATIVE);
+        ergo_offer(o, column.action, ZERO,
+                   is_column && counts_from_one(ergo_shown_relation(o->q, column.action.label))
+                       ? ONE
+                       : NEGATIVE);
+    if (column.kind == ERGO_DATE && is_column)
+        ergo_offer(o, column.action, PAST, FUTURE);
 }
 
 static void offer_flag(const ergo_offering *o, const ergo_subgraph *g)
@@ -189,9 +209,11 @@ static const ergo_operation *plan_flag(const ergo_taking *t)
     const ergo_expr *value = ergo_query_value(t);
     if (t->action->variant < ZERO)
         return ergo_query_add_condition(t, ergo_presence_test(t, value));
-    return ergo_query_add_condition(
-        t, ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, value,
-                      ergo_expr_constant(t->planner, ergo_value_of(ERGO_NUMBER, 0))));
+    const ergo_value bound = t->action->variant >= PAST
+                                 ? t->q->request.today
+                                 : ergo_value_of(ERGO_NUMBER, t->action->variant == ONE);
+    return ergo_query_add_condition(t, ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words,
+                                                  value, ergo_expr_constant(t->planner, bound)));
 }
 
 const ergo_action_kind ergo_flag_action = {
@@ -202,7 +224,10 @@ const ergo_action_kind ergo_flag_action = {
      {"no", .cue = ERGO_CUE_NEGATION},
      {"zero", ERGO_CUE_NEGATION, .words = "="},
      {"positive", ERGO_CUE_SIGN, .words = ">"},
-     {"negative", ERGO_CUE_SIGN, .words = "<"}},
+     {"negative", ERGO_CUE_SIGN, .words = "<"},
+     {"one", .words = "="},
+     {"past", .words = "<"},
+     {"future", .words = ">"}},
     ERGO_ON_QUERY,
     offer_flag,
     plan_flag,

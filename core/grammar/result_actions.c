@@ -190,8 +190,7 @@ static void offer_order(const ergo_offering *o, const ergo_subgraph *g)
 {
     if (has_groups(g->query) && g->made_by.op != ERGO_OP_ORDER)
         ergo_offer(o, on_measure(g), RISING, KEY_FALLING);
-    if (o->q->cues.of[ERGO_CUE_SORT] || o->q->earlier.count)
-        ergo_offer_values(o, g, ERGO_FILTERING, offer_row_orders);
+    ergo_offer_values(o, g, ERGO_FILTERING, offer_row_orders);
 }
 
 static const ergo_operation *plan_order(const ergo_taking *t)

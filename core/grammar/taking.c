@@ -58,18 +58,25 @@ const ergo_expr *ergo_is_among(const ergo_taking *t, const ergo_expr *value,
     return ERGO_APPLY(t->planner, "in", value, ergo_expr_rows(t->planner, rows, 0));
 }
 
+static const ergo_expr *value_test(const ergo_taking *t, const ergo_expr *path, uint32_t term,
+                                   bool wanted)
+{
+    const ergo_expr *test = ergo_is_among(
+        t, path, ergo_scan_terms(t->planner, &(ergo_u32s){&term, term != ERGO_NONE, 1}));
+    return wanted ? test : ERGO_APPLY(t->planner, "not", test);
+}
+
 const ergo_expr *ergo_presence_test(const ergo_taking *t, const ergo_expr *path)
 {
     const uint32_t variant = t->action->variant;
-    if (variant < ERGO_HAS_YES)
-        return ERGO_APPLY(t->planner, variant == ERGO_HAS_ANY ? "present" : "missing", path);
-    const bool wanted = variant == ERGO_HAS_YES;
     const ergo_label *label = ergo_action_label(t->q, t->action);
-    const bool states_no = !wanted && label->no != ERGO_NONE;
-    uint32_t term = states_no ? label->no : label->yes;
-    const ergo_expr *test = ergo_is_among(
-        t, path, ergo_scan_terms(t->planner, &(ergo_u32s){&term, term != ERGO_NONE, 1}));
-    return wanted || states_no ? test : ERGO_APPLY(t->planner, "not", test);
+    if (variant >= ERGO_HAS_YES)
+        return variant == ERGO_HAS_NO && label->no != ERGO_NONE
+                   ? value_test(t, path, label->no, true)
+                   : value_test(t, path, label->yes, variant == ERGO_HAS_YES);
+    if (label->none != ERGO_NONE && path && path->n_hops == 1 && !path->type.many)
+        return value_test(t, path, label->none, variant == ERGO_HAS_NONE);
+    return ERGO_APPLY(t->planner, variant == ERGO_HAS_ANY ? "present" : "missing", path);
 }
 
 const ergo_expr *ergo_range_test(const ergo_taking *t, const ergo_expr *value,
@@ -117,8 +124,24 @@ static ergo_value size_of(const ergo_unit_of_measure *unit)
     return size;
 }
 
+/* The unit that ends "asleep min" or "waitmins". Until a question gives a span of time, "min" may
+ * as well be a minimum. */
+static const ergo_unit_of_measure *span_in_name(const ergo_relation *column)
+{
+    const ergo_words *name = &column->caption.words;
+    const char *last = ergo_word_at(name, name->count - 1);
+    for (const char *at = last; name->count && strlen(at) > 2; at++) {
+        const ergo_unit_of_measure *unit = unit_named(at);
+        if (unit && unit->dimension == ERGO_DIMENSION_DURATION &&
+            (at == last || ergo_ends_in(at, "s")))
+            return unit;
+    }
+    return NULL;
+}
+
 /* One end of an amount, as the column counts: "2 km" among metres, "5 million" among millions, "5%"
- * among fractions. NULL if their units measure different things. */
+ * among fractions. NULL if their units measure different things, or if a span of time is outside a
+ * column that states no unit, and so is likely to be in another. */
 static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value,
                                     const ergo_quantity *amount, ergo_value end)
 {
@@ -132,6 +155,12 @@ static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value
     const ergo_relation *column =
         is_span ? &span : ergo_graph_relation(t->q->graph, value->type.role);
     const ergo_unit_of_measure *unit = unit_named(column->unit), *said = unit_named(amount->unit);
+    if (!unit && said && said->dimension == ERGO_DIMENSION_DURATION && !column->temporal) {
+        unit = span_in_name(column);
+        if (!unit && said != unit_named("years") &&
+            (amount->high < column->least || amount->low > column->most))
+            return NULL;
+    }
     if (unit && said && unit != said) {
         if (strcmp(unit->base, said->base) != 0)
             return NULL;

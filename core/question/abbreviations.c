@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/english/numerals.h"
 
 enum { LEAST_LETTERS = 3, MOST_LETTERS = 4, LEAST_SAVED = 3, MOST_RUN_TOGETHER = 24 };
 
@@ -114,6 +115,57 @@ static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label
     return found & ~label->matches;
 }
 
+typedef long place_in_calendar(const char *text, size_t size);
+
+static long quarter_of(const char *text, size_t size)
+{
+    return size == 2 && *text == 'q' && text[1] >= '1' && text[1] <= '4' ? text[1] - '0' : 0;
+}
+
+/* The place that a word of the label has, or 0. Its caption's words would lack "may". */
+static long place_in(const ergo_label *label, place_in_calendar *place_of)
+{
+    long place = 0;
+    for (const char *at = label->caption.label; *at && !place; at += *at == ' ') {
+        const size_t size = strcspn(at, " ");
+        place = place_of(at, size);
+        at += size;
+    }
+    return place;
+}
+
+/* "April" for sold_apr, "Saturdays" for sat, and "third quarter" for q3. Another column must be
+ * named for another such period, since "sun hours" is not of Sundays. */
+static ergo_word_set periods_for(const ergo_question *q, const ergo_label *label)
+{
+    static const struct {
+        const char *part;
+        place_in_calendar *place_of;
+    } parts[] = {{"month_name", ergo_month_of},
+                 {"weekday", ergo_weekday_of},
+                 {"quarter_of_year", quarter_of}};
+    ergo_word_set found = 0;
+    ERGO_EACH (n, q->numbers)
+        for (size_t p = 0; n->part && p < ERGO_COUNT(parts); p++) {
+            const long own = place_in(label, parts[p].place_of);
+            if (strcmp(n->part, parts[p].part) != 0 || n->from.digits != own || n->to.digits != own)
+                continue;
+            ERGO_EACH (other, q->relations) {
+                const long place = place_in(other, parts[p].place_of);
+                found |= place && place != own ? ergo_place_words(n->place) : 0;
+            }
+        }
+    return found;
+}
+
+/* The "no" of "no shows". */
+static ergo_word_set denial_for(const ergo_question *q, const ergo_label *label)
+{
+    return strncmp(label->caption.label, "no ", 3) == 0
+               ? ergo_occurrences(q, "no") & label->matches >> 1
+               : 0;
+}
+
 void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
 {
     const ergo_word_set linkable = ergo_linkable_words(q);
@@ -132,5 +184,7 @@ void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
             label->share =
                 found ? ERGO_MIN(label->share + 1 / (float)name->count, 1) : label->share;
         }
+        if (q->graph->relations.items[label->index].table)
+            label->matches |= periods_for(q, label) | denial_for(q, label);
     }
 }

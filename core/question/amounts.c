@@ -8,6 +8,7 @@
 
 #include "core/base/utf8.h"
 #include "core/english/numerals.h"
+#include "core/english/units.h"
 #include "core/store/literal.h"
 #include "core/store/number.h"
 #include "core/store/spellings.h"
@@ -125,6 +126,33 @@ static uint32_t read_date(const ergo_question *q, size_t i, ergo_quantity *out)
     return is_month ? set_date(out, first, month, 0, 2) : 0;
 }
 
+/* "17", "17 May" or "May 17". *month stays as it is if none is named. */
+static uint32_t read_day(const ergo_question *q, size_t i, long *month, long *day)
+{
+    const long before = month_of(ergo_question_word(q, i));
+    const long after = before ? 0 : month_of(ergo_question_word(q, i + 1));
+    *day = whole_number(ergo_question_word(q, i + (before != 0)), 1, 31);
+    *month = before || after ? before + after : *month;
+    return *day ? 1 + (before || after) : 0;
+}
+
+/* "26 to 31 May 2025", "between May 26 and June 1, 2025": two days that share a year. */
+static uint32_t read_days(const ergo_question *q, size_t i, ergo_quantity *out)
+{
+    long month = 0, day, last_month, last_day;
+    const uint32_t first = read_day(q, i, &month, &day);
+    const bool goes_on = ergo_says_any(q, i + first, ERGO_WORD_RANGE) ||
+                         (ergo_says(q, i - 1, "between") && ergo_says(q, i + first, "and"));
+    last_month = month;
+    const uint32_t last = first && goes_on ? read_day(q, i + first + 1, &last_month, &last_day) : 0;
+    const long year = whole_number(ergo_question_word(q, i + first + 1 + last), 1000, 2999);
+    if (!last || !set_date(out, year, last_month, last_day, 1))
+        return 0;
+    month = month ? month : last_month;
+    out->low = ergo_date_value(year - (month > last_month), month, day);
+    return out->low < out->high ? first + last + 2 : 0;
+}
+
 /* "the 1990s", "the 80s", "the nineties", "the 1800s", "the 19th century". */
 static uint32_t read_period(const ergo_question *q, size_t i, ergo_quantity *out)
 {
@@ -141,7 +169,8 @@ static uint32_t read_period(const ergo_question *q, size_t i, ergo_quantity *out
     } else if (named) {
         out->low = 10 * (double)(named + 1);
     } else if (!read_digits(word, &out->low, &suffix) ||
-               !ergo_word_is(suffix, ERGO_WORD_S_ENDING) || fmod(out->low, 10) != 0) {
+               !ergo_word_is(suffix, ERGO_WORD_S_ENDING) || fmod(out->low, 10) != 0 ||
+               (out->low < 100 && ergo_says_any(q, i - 1, ERGO_WORD_BEFORE_AGE_GROUP))) {
         return 0;
     } else if (out->low >= 1000 && out->low < 1900 && fmod(out->low, 100) == 0) {
         years = 100;
@@ -217,10 +246,32 @@ static uint32_t read_number(const ergo_question *q, size_t i, ergo_quantity *out
     return isfinite(value) ? count : 0;
 }
 
+static bool is_one_unit(const ergo_question *q, size_t i)
+{
+    const char *word = ergo_question_word(q, i + 1);
+    return (ergo_says(q, i, "a") || ergo_says(q, i, "an")) && strlen(word) > 2 &&
+           ergo_unit_named(word, strlen(word));
+}
+
+/* A bound with no numeral: "over an hour", "less than half", "at least double", "under a tenth". */
+static uint32_t read_implied(const ergo_question *q, size_t i, ergo_quantity *out)
+{
+    const char *next = ergo_question_word(q, i + 1);
+    const long multiple = ergo_word_rank(ergo_question_word(q, i), ERGO_WORD_MULTIPLE);
+    const long parts = strcmp(next, "quarter") == 0 ? 4 : ergo_word_rank(next, ERGO_WORD_ORDINAL);
+    const bool is_half = ergo_says(q, i, "half"), is_share = ergo_says(q, i, "a") && parts > 2;
+    const bool is_bound =
+        ergo_says_any(q, i - 1, ERGO_WORD_BEFORE_QUANTITY) || ergo_says(q, i - 1, "within");
+    if (!is_bound || !(is_half || is_share || multiple || is_one_unit(q, i)))
+        return 0;
+    out->low = out->high = is_half ? 0.5 : is_share ? 1 / (double)parts : (double)multiple + 1;
+    return is_share || (is_half && is_one_unit(q, i + 1)) ? 2 : 1;
+}
+
 bool ergo_read_amount(const ergo_question *q, uint32_t i, ergo_quantity *out)
 {
-    static uint32_t (*const readers[])(const ergo_question *, size_t,
-                                       ergo_quantity *) = {read_date, read_period, read_number};
+    static uint32_t (*const readers[])(const ergo_question *, size_t, ergo_quantity *) = {
+        read_days, read_date, read_period, read_number, read_implied};
     uint32_t count = 0;
     for (size_t r = 0; r < ERGO_COUNT(readers) && !count && i < q->words.count; r++) {
         *out = (ergo_quantity){0};

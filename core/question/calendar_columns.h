@@ -1,4 +1,4 @@
-/* Tables that have no dates, but a column for the year and another for the month or quarter. */
+/* Tables that have a column for the year, and others for the quarter, the month or the day. */
 #ifndef ERGO_QUESTION_CALENDAR_COLUMNS_H
 #define ERGO_QUESTION_CALENDAR_COLUMNS_H
 

@@ -11,11 +11,21 @@ static ergo_word_set contractions(const ergo_question *q)
     return found;
 }
 
+/* "With and without a garden" and "with a garden and without" ask for both sorts. */
+static ergo_word_set both_sorts(const ergo_question *q)
+{
+    const ergo_word_set with = ergo_occurrences(q, "with");
+    const ergo_word_set last = with ? ergo_word_span(q->words.count - 1, q->words.count) : 0;
+    return ergo_occurrences(q, "without") & ergo_words_of(q, ERGO_WORD_SIDE_BY_SIDE) << 1 &
+           (with << 2 | last);
+}
+
 /* Those that deny a condition, and not "not only", "or not", "no. 5" or "I don't remember". */
 static ergo_word_set denials(const ergo_question *q)
 {
     const ergo_word_set idle =
         ergo_words_of(q, ERGO_WORD_AFTER_IDLE_DENIAL) >> 1 | ergo_occurrences(q, "or") << 1 |
+        both_sorts(q) |
         (ergo_words_of(q, ERGO_WORD_BEFORE_IDLE_DENIAL) << 1 & ~ergo_occurrences(q, "never"));
     ergo_word_set found = ergo_words_of(q, ERGO_WORD_DENIES);
     for (size_t i = 0; i < q->numbers.count; i++)
@@ -39,6 +49,13 @@ ergo_word_set ergo_all_levels(const ergo_question *q)
 {
     return ergo_words_of(q, ERGO_WORD_LEVEL_OF_HIERARCHY) &
            ergo_words_of(q, ERGO_WORD_BEFORE_ALL_LEVELS) << 1;
+}
+
+ergo_word_set ergo_ends_of_alphabet(const ergo_question *q)
+{
+    const ergo_word_set a = ergo_occurrences(q, "a"), z = ergo_occurrences(q, "z");
+    const ergo_word_set to = ergo_occurrences(q, "to") & ((a << 1 & z >> 1) | (z << 1 & a >> 1));
+    return to << 1 | to >> 1;
 }
 
 static void find_operations(ergo_question *q, ergo_word_set taken)
@@ -85,8 +102,7 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
     ergo_word_set *of = q->cues.of;
     for (size_t i = 0; i < ERGO_COUNT(classes); i++)
         of[classes[i].cue] = ergo_words_of(q, classes[i].class);
-    const ergo_word_set opens = openings(q), ranking = ergo_ranking_words(&q->cues) &
-                                                       ~ergo_words_of(q, ERGO_WORD_RANKS_ONLY);
+    const ergo_word_set opens = openings(q), ranking = ergo_ranking_words(&q->cues);
     const ergo_word_set denied = denials(q);
     of[ERGO_CUE_NEGATION] |= denied | ergo_after(ergo_words_of(q, ERGO_WORD_DENIES_WITH_THAN),
                                                  ergo_occurrences(q, "than"));
@@ -99,8 +115,10 @@ static void find_operations(ergo_question *q, ergo_word_set taken)
     of[ERGO_CUE_DIFFERENCE] |=
         ergo_after(ergo_occurrences(q, "many") | ergo_occurrences(q, "much"),
                    q->cues.more | q->cues.less | q->cues.older | q->cues.younger);
+    of[ERGO_CUE_THAN] |= ergo_words_of(q, ERGO_WORD_OUTDOES);
     of[ERGO_CUE_LEVELS] |= ergo_all_levels(q);
     of[ERGO_CUE_COLUMN] |= opens & ~(ergo_word_set)1;
+    of[ERGO_CUE_SORT] |= ergo_occurrences(q, "to") & ergo_ends_of_alphabet(q) << 1;
     of[ERGO_CUE_SORT] |= (ergo_occurrences(q, "to") & ranking << 1) |
                          (ergo_occurrences(q, "first") & (ranking << 1 | ranking << 2));
     of[ERGO_CUE_VERIFY] |= opens & ergo_words_of(q, ERGO_WORD_OPENS_YES_OR_NO);

@@ -60,7 +60,7 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
 {
     const ergo_graph *graph = q->graph;
     const ergo_relation *relation = &graph->relations.items[label->index];
-    label->target[0] = label->target[1] = label->yes = label->no = ERGO_NONE;
+    label->target[0] = label->target[1] = label->yes = label->no = label->none = ERGO_NONE;
     if (relation->example == ERGO_NONE)
         return;
     if (relation->definition) {
@@ -82,6 +82,9 @@ static void find_targets(ergo_arena *arena, const ergo_question *q, ergo_label *
                               ergo_graph_term(graph, relation->example).label) == 0;
     if (relation->holders[1] <= 2)
         find_flags(arena, graph, label, ergo_graph_kind(graph, object));
+    if (relation->table && label->target[1] != ERGO_NONE &&
+        relation->holders[0] == ergo_shown_members(q, label->target[1])->count)
+        label->none = find_value(arena, graph, label->index, ERGO_STRING, ERGO_WORD_NONE_AS_VALUE);
     find_onward(q, label);
 }
 

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/english/countries.h"
+#include "core/english/nouns.h"
 #include "core/english/other_names.h"
 #include "core/english/slips.h"
 #include "core/question/taught_words.h"
@@ -16,7 +18,7 @@
 
 enum {
     MAX_NAME_WORDS = 24,
-    MAX_OTHER_NAME_WORDS = 2,
+    MAX_OTHER_NAME_WORDS = 3,
     MAX_PARTIAL_NAMES = 400,
     MAX_LOWER_CASE_PARTIALS = 4,
     MAX_RUNS = 128, /* Whole names found, past which the rest of the question is not searched. */
@@ -125,18 +127,41 @@ static bool has_content(const ergo_question *q, ergo_place place)
     return false;
 }
 
-/* "French" for France, "women" for F. */
-static void add_other_names(ergo_arena *arena, const ergo_question *q, ergo_mention *mention)
+/* Elsewhere, CA may be California and FRA an airport. */
+static bool is_only_country(const ergo_graph *graph, uint32_t term)
 {
-    const ergo_place place = mention->place;
-    const char *names = ergo_other_names(q->words.items + place.first, place.end - place.first);
+    bool all = ergo_graph_kind(graph, term) == ERGO_STRING;
+    ERGO_EACH_ROLE (edges, graph, term)
+        all &= ergo_phrase_has(ergo_graph_relation(graph, edges.role)->caption.label,
+                               ERGO_WORD_COUNTRY_COLUMN);
+    return all;
+}
+
+/* `names` are separated by "|", or NULL. */
+static void add_names(ergo_arena *arena, const ergo_question *q, ergo_mention *mention,
+                      const char *names, bool are_countries)
+{
     for (size_t size; names && *names; names += size + (names[size] != '\0')) {
         const ergo_words words = ergo_words_split(arena, names, size = strcspn(names, "|"));
         const ergo_postings found = look_up(&q->graph->by_phrase, words.items, words.count);
-        for (size_t i = 0; i < found.count; i++)
-            add_candidate(arena, mention, q->graph->names.items[found.items[i].name].term,
-                          ERGO_VARIANT);
+        for (size_t i = 0; i < found.count; i++) {
+            const uint32_t term = q->graph->names.items[found.items[i].name].term;
+            if (!are_countries || is_only_country(q->graph, term))
+                add_candidate(arena, mention, term, ERGO_VARIANT);
+        }
     }
+}
+
+/* "French" for France or for FR, and "women" for F. */
+static void add_other_names(ergo_arena *arena, const ergo_question *q, ergo_mention *mention)
+{
+    const ergo_word *words = q->words.items + mention->place.first;
+    const size_t count = mention->place.end - mention->place.first;
+    const char *names = ergo_other_names(words, count);
+    const char *name = names ? names : q->request.question + words->start;
+    const size_t size = names ? strcspn(names, "|") : words[count - 1].end - words->start;
+    add_names(arena, q, mention, names, false);
+    add_names(arena, q, mention, ergo_country_codes(name, size), true);
 }
 
 /* "Sale 17", in a table too large for each row to have its name in the index. */

@@ -217,8 +217,23 @@ static void read_percentage(const ergo_question *q, ergo_quantity *number)
     number->place.end += words;
 }
 
+/* "Last year's", "May's" and "2024's" name periods too; but "the 1990's" is a decade. */
+static void drop_possessives(ergo_arena *arena, ergo_question *q)
+{
+    for (ergo_word *word = q->words.items; word < q->words.items + q->words.count; word++) {
+        if (!ergo_ends_in(word->folded, "'s") || ergo_ends_in(word->folded, "0's"))
+            continue;
+        const char *bare = ergo_arena_text(arena, word->folded, strlen(word->folded) - 2);
+        if (ergo_is_digit(*bare) || ergo_word_is(bare, ERGO_WORD_MONTH) ||
+            ergo_word_is(bare, ERGO_WORD_WEEKDAY) || ergo_word_is(bare, ERGO_WORD_NEAR_DAY) ||
+            ergo_word_is(bare, ERGO_WORD_CALENDAR_UNIT))
+            word->folded = bare;
+    }
+}
+
 void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
 {
+    drop_possessives(arena, q);
     for (uint32_t i = 0; i < q->words.count && q->numbers.count < ERGO_MAX_NUMBERS;) {
         ergo_quantity number = {0};
         if (ergo_is_doubtful_date(q, i)) {

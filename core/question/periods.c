@@ -41,13 +41,16 @@ static uint32_t set_range(ergo_quantity *out, ergo_value from, ergo_value to, ui
     return count;
 }
 
+ergo_quantity ergo_part_of_year(ergo_place place, const char *part, long first, long last)
+{
+    return (ergo_quantity){place, ergo_value_of(ERGO_NUMBER, first),
+                           ergo_value_of(ERGO_NUMBER, last), part, .temporal = true};
+}
+
 static uint32_t set_part(ergo_quantity *out, const char *part, long first, long last,
                          uint32_t count)
 {
-    *out = (ergo_quantity){.from = ergo_value_of(ERGO_NUMBER, first),
-                           .to = ergo_value_of(ERGO_NUMBER, last),
-                           .part = part,
-                           .temporal = true};
+    *out = ergo_part_of_year((ergo_place){0}, part, first, last);
     return count;
 }
 

@@ -8,4 +8,7 @@
 /* Whether one starts at word `i`. If so *out is whole, but for how it is compared. */
 bool ergo_read_period(const ergo_question *q, uint32_t i, ergo_quantity *out);
 
+/* Those months, weekdays or quarters, of any year. */
+ergo_quantity ergo_part_of_year(ergo_place place, const char *part, long first, long last);
+
 #endif

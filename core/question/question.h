@@ -156,6 +156,7 @@ typedef struct {
     uint32_t target[2];      /* The shown class that it leads to, or ERGO_NONE. */
     ergo_role_set onward[2]; /* The roles that may be taken next. */
     uint32_t yes, no;        /* Its values, if it has no others; else ERGO_NONE. */
+    uint32_t none;           /* The value "None", if it stands where a gap would; else ERGO_NONE. */
     bool is_naming;          /* Its values are its subjects' own labels. */
     ergo_word_set said;      /* For a definition: where the question has its whole name. */
     bool gives_way;          /* It only resembles a definition that is said. */

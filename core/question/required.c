@@ -9,7 +9,7 @@
 /* Capitals that name nothing: "Dr", a unit after a number, an abbreviation that is not linked. */
 static ergo_word_set idle_capitals(const ergo_question *q)
 {
-    ergo_word_set idle = ergo_words_of(q, ERGO_WORD_IDLE_CAPITAL);
+    ergo_word_set idle = ergo_words_of(q, ERGO_WORD_IDLE_CAPITAL) | ergo_ends_of_alphabet(q);
     const ergo_word_set linkable = ergo_linkable_words(q);
     for (size_t i = 0; i < q->words.count; i++) {
         const ergo_word *word = &q->words.items[i];

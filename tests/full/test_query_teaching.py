@@ -179,7 +179,8 @@ def test_a_follow_up_to_what_is_no_query_leaves_its_pointing_word():
     asked = example("how many of those?", "SELECT count(*) FROM products")
     scan = {"op": "scan", "class": "products"}
     after = {"version": 1, "steps": [scan, {"op": "union", "input": 1, "other": 1}]}
-    assert taught(replace(asked, after=after)).last.unexplained == ["those"]
+    with pytest.raises(UnteachableError, match="leaves those"):
+        taught(replace(asked, after=after))
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@
 
 #include "core/ask/report.h"
 #include "core/english/slips.h"
+#include "core/grammar/doubts.h"
 #include "core/grammar/earlier.h"
 #include "core/grammar/environment.h"
 #include "core/grammar/paraphrase.h"
@@ -185,6 +186,51 @@ static void every_word_that_means_something_is_left_until_it_is_used(void **stat
     assert_null(strstr(words_in(&q, left.unknown), "show"));
 }
 
+/* Each step is an action, its variant and its label: "tally sum price". */
+static ergo_doubts doubts_of(const char *question, const char *const *steps)
+{
+    const ergo_question q = read_question(question);
+    ergo_arena arena = {0};
+    ergo_environment env = ergo_environment_open(&arena, &q, ergo_full_repertoire());
+    ergo_state now = ergo_state_start(&env);
+    for (; *steps; steps++) {
+        const ergo_state before = now;
+        ergo_actions actions = {0};
+        ergo_state_actions(&env, &arena, &before, &actions);
+        ERGO_EACH (action, actions) {
+            const ergo_label *label = ergo_action_label(&q, action);
+            const char *name = ergo_arena_format(&arena, "%s %s %s", ergo_op_kind(action->op)->name,
+                                                 ergo_action_variant(action)->name,
+                                                 label ? label->caption.label : "-");
+            if (now.n_steps == before.n_steps && strcmp(name, *steps) == 0)
+                ergo_state_step(&env, &before, action, &now);
+        }
+        if (now.n_steps == before.n_steps)
+            fail_msg("no action is %s", *steps);
+    }
+    const ergo_leftovers left = ergo_state_leftovers(&q, &now);
+    const ergo_doubts doubts = ergo_state_doubts(&q, &now, &left);
+    ergo_arena_free(&arena);
+    return doubts;
+}
+
+static void an_answer_of_another_form_or_a_count_of_repeats_is_doubted(void **state)
+{
+    (void)state;
+    static const char *const rows[] = {"query plain product", "tally count -", "stop plain -",
+                                       NULL};
+    static const char *const values[] = {"query plain product", "tally count_distinct category",
+                                         "stop plain -", NULL};
+    static const char *const list[] = {"query plain product", "output plain category",
+                                       "stop plain -", NULL};
+    assert_true(doubts_of("How many categories are there?", rows).repeats_counted);
+    assert_false(doubts_of("How many products are there?", rows).repeats_counted);
+    assert_false(doubts_of("How many categories are there?", values).repeats_counted);
+    assert_true(doubts_of("How many categories are there?", list).other_form);
+    assert_true(doubts_of("Are there any products?", rows).other_form);
+    assert_false(doubts_of("Which categories are there?", list).other_form);
+}
+
 static void only_a_slip_of_the_finger_is_corrected(void **state)
 {
     (void)state;
@@ -207,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_query_runs_and_can_be_sent_back),
         cmocka_unit_test(every_word_that_means_something_is_left_until_it_is_used),
+        cmocka_unit_test(an_answer_of_another_form_or_a_count_of_repeats_is_doubted),
         cmocka_unit_test(only_a_slip_of_the_finger_is_corrected),
     };
     const struct CMUnitTest taught[] = {

@@ -36,21 +36,21 @@ from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_w
 from ergo_train.rows import read_rows
 
 WORLDS_PER_FIELD = 6
-WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE = 2, 2, 23
-QUESTIONS_SHARE, FOLLOW_UPS_SHARE, SAMPLED_SHARE = 37, 9, 8
-SPIDER_SETS = {"spider-rows": 7, "spider-syn": 3, "sparc": 2, "cosql": 1}
+WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE = 1.5, 1.5, 17
+QUESTIONS_SHARE, FOLLOW_UPS_SHARE, SAMPLED_SHARE = 50, 10, 4
+SPIDER_SETS = {"spider-rows": 6, "spider-syn": 2.5, "sparc": 1.5, "cosql": 0.7}
 SIFTED_SETS = {
-    "bird": (3, bird_questions),
-    "nvbench": (0.7, nvbench_questions),
+    "bird": (2, bird_questions),
+    "nvbench": (0.5, nvbench_questions),
     "archer": (0.05, archer_questions),
 }
 DEVELOPMENT_SETS = {"analyst": "analyst", "spider-rows": "spider"}  # With their tables' folders.
 
 # Questions, their graph, and their share of the training mix.
 PUBLIC_SETS = (
-    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 1.2),
-    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 1.6),
-    ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 1.3),
+    ("metaqa/1hop-train.jsonl", "metaqa/graph.tsv", 0.9),
+    ("metaqa/2hop-train.jsonl", "metaqa/graph.tsv", 1.0),
+    ("metaqa/3hop-train.jsonl", "metaqa/graph.tsv", 0.85),
 )
 
 # MetaQA gives a row's path as a `kind`, such as "actor_to_movie_to_year".

@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from typing import Any
 
+from ergo_train.plans.written import TODAY
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.grammar import Op
 from ergo_train.policy.graph import DATE, NODE, Term
@@ -14,6 +15,13 @@ from ergo_train.policy.queries.wants import BeyondGrammarError, Run, Want
 
 YES, NO = ("1", "y", "yes", "true", "t"), ("0", "n", "no", "false", "f")
 EITHER = [Want(Op.EITHER)]
+UNSAID_BOUNDS: dict[Any, str] = {  # The flags that test against a value which no word gives.
+    (">", 0): "positive",
+    (">=", 1): "positive",
+    ("<", 0): "negative",
+    ("<", str(TODAY)): "past",
+    (">", str(TODAY)): "future",
+}
 UNLINKED: Run = [[]]  # The question has no words that ergo can link to the value.
 
 
@@ -21,6 +29,20 @@ def _text(value: Any) -> str:
     if isinstance(value, Term):
         return value.label.lower()
     return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+
+def _by_the_clock(sign: str, hour: float) -> tuple[str, str]:
+    """The hour is above 5 from 06:00 on."""
+    return "<" if "<" in sign else ">=", f"{int(hour) + (sign in ('<=', '>')):02}:00"
+
+
+def _as_ratio(test: Expr) -> Expr:
+    """A is above twice B where A over B is above 2."""
+    if test.function not in TURNED or test.args[1].function != "*":
+        return test
+    column, factor = sorted(test.args[1].args, key=lambda arg: arg.function == "value")
+    ratio = Expr("/", (test.args[0], column))
+    return Expr(test.function, (ratio, factor)) if factor.function == "value" else test
 
 
 def _with_others_only(runs: list[Run]) -> list[Run]:
@@ -81,6 +103,10 @@ class Conditions(Values):
             wants += [Want(Op.IS, variant, holder, i) for i in self._mentions(value, True)]
         if text == "0":
             wants.append(Want(Op.FLAG, "positive" if denied else "zero", role))
+        if text == "1" and not denied:
+            wants.append(Want(Op.FLAG, "one", role))
+        if text == "none":
+            wants.append(Want(Op.FLAG, "any" if denied else "none", role))
         return [*before, wants]
 
     def _among(self, subject: Expr, values: tuple[Any, ...], denied: bool) -> list[Run]:
@@ -99,12 +125,15 @@ class Conditions(Values):
     def _range(self, subject: Expr, tests: list[tuple[str, Any]]) -> list[Run]:
         if subject.function in ("year", "quarter", "month", "week", "day"):
             subject = subject.args[0]
+        if subject.function == "hour" and any(
+            ":" in str(n["from"]) for n in self.question["numbers"]
+        ):
+            subject, tests = subject.args[0], [_by_the_clock(*test) for test in tests]
         before, role = self.value(subject)
         wants = self._amounts(subject, tests, role)
         if not wants and len(tests) > 1:
             return [run for test in tests for run in self._range(subject, [test])]
-        signs: dict[Any, str] = {(">", 0): "positive", (">=", 1): "positive", ("<", 0): "negative"}
-        if sign := signs.get(tests[0]):
+        if sign := UNSAID_BOUNDS.get(tests[0]):
             wants += [Want(Op.FLAG, sign, role), Want(Op.FLAG, "yes", role)]
         return [[*before, wants]]
 
@@ -187,7 +216,7 @@ class Conditions(Values):
         """One for each condition. They may be taken in any order."""
         runs: list[Run] = []
         ranges = defaultdict(list)
-        for test in conjuncts(Expr("and", conditions)):
+        for test in map(_as_ratio, conjuncts(Expr("and", conditions))):
             if test.function in ("<", "<=", ">", ">=") and test.args[1].function == "value":
                 ranges[test.args[0]].append((test.function, test.args[1].args[0]))
             else:

@@ -191,7 +191,7 @@ class _Writer(Conditions):
     def outputs(self, columns: list[Expr]) -> Script:
         """What the rows were ranked or grouped by is shown without being asked for."""
         columns = [self.thing(each) for each in columns if each.function != "column"]
-        own = [each for each in columns if each != self.ranked_by] or columns
+        own = [each for each in columns if each == ROW or each != self.ranked_by] or columns
         if self.keys is not None:
             own = [each for each in columns if each != ROW]
         run: Run = []
@@ -251,7 +251,8 @@ def _with_plain_ending(outline: Outline) -> Outline:
     their keys."""
     steps = [{"op": ""}, {"op": ""}, *outline.steps]
     columns = values_in(steps[-1], "columns")
-    if len(outline.steps) == len(columns) == 1 and columns[0].function in (*SIGNS, "in", "not"):
+    tests = (*SIGNS, "in", "not", "present", "missing")
+    if len(outline.steps) == len(columns) == 1 and columns[0].function in tests:
         return Outline(outline.table, (*outline.conditions, columns[0]), ({"op": "exists"},))
     further = [each for each in columns if each.function == "path" and each.args]
     if not further or not steps[-2].get("keys"):
@@ -265,25 +266,66 @@ def _of(measure: Expr, value: Expr) -> Expr:
     return Expr(measure.function.replace("count", "count_distinct"), (value,))
 
 
-def _leads_on(link: Expr, key: Expr) -> bool:
+def _with_parts_as_keys(outline: Outline) -> Outline:
+    """The best branch in each area is chosen among groups of an area and a branch."""
+    first, second, *rest = *outline.steps, {}, {}
+    keys, parts = first.get("keys", ()), values_in(second, "per")
+    if (
+        len(keys) != 1
+        or len(parts) != 1
+        or not parts[0].function == keys[0]["value"].function == "path"
+    ):
+        return outline
+    part = {"value": from_afar(parts[0], keys[0]["value"].args)}
+    later = [step for step in rest if step and step["op"] != "project"]
+    return replace(outline, steps=(first | {"keys": [part, *keys]}, second, *later))
+
+
+def _with_any_for_total(outline: Outline) -> Outline:
+    """A total of counts is above zero if any of them is."""
+    measures = values_in(outline.steps[0], "measures") if len(outline.steps) == 1 else []
+    if len(measures) != 1 or outline.steps[0].get("keys") or measures[0].function != ">":
+        return outline
+    total, bound = measures[0].args
+    if total.function != "sum" or total.where or bound != ANY.args[1]:
+        return outline
+    test = Expr(">", (total.args[0], bound))
+    return Outline(outline.table, (*outline.conditions, test), ({"op": "exists"},))
+
+
+def _leads_on(graph: Graph, link: Expr, key: Expr) -> bool:
     """A row with no such link is in no group anyway."""
-    return key.function == link.function == "path" and key.args[: len(link.args)] == link.args
+    is_on_way = key.function == link.function == "path" and key.args[: len(link.args)] == link.args
+    return is_on_way and bool(key.args) and graph.table_at(key.args[0]) >= 0
+
+
+def _comparisons_last(runs: list[Run]) -> Script:
+    """A named row is sought among those kept so far: "larger than Peru in 2007"."""
+    last = [run for run in runs if any(want.op == Op.THAN for want in run[-1])]
+    return [[run for run in runs if run not in last], last]
 
 
 def write(
     graph: Graph, question: Json, outline: Outline, always_via: bool, earlier: Earlier
 ) -> Script:
     writer = _Writer(graph, question, always_via, earlier)
-    outline = _with_plain_ending(_with_extremes_as_limits(outline))
+    for rewrite in (
+        _with_extremes_as_limits,
+        _with_parts_as_keys,
+        _with_any_for_total,
+        _with_plain_ending,
+    ):
+        outline = rewrite(outline)
     keys = [key for step in outline.steps[:1] for key in values_in(step, "keys")]
     tests = conjuncts(Expr("and", outline.conditions))
     own = (
         t
         for t in tests
-        if t.function != "present" or not any(_leads_on(t.args[0], key) for key in keys)
+        if t.function != "present" or not any(_leads_on(graph, t.args[0], key) for key in keys)
     )
     new, kept = earlier.keep_conditions(own)
     rest = [stage for step in _without_idle_steps(outline.steps) for stage in writer.step(step)]
     verdicts = _verdicts(kept, earlier.open_conditions())
-    script = [*_only(Op.QUERY, role=outline.table), writer.runs(new), *verdicts, *rest]
+    conditions = _comparisons_last(writer.runs(new))
+    script = [*_only(Op.QUERY, role=outline.table), *conditions, *verdicts, *rest]
     return [stage for stage in script if stage]

@@ -26,12 +26,13 @@ HELD_OUT = {
         "invented-daily_weather invented-exoplanet_catalog invented-hiking_trails "
         "invented-marathon_results invented-music_streaming invented-police_incidents "
         "invented-reservoir_levels invented-software_repo_issues invented-tennis_tour "
-        "invented-used_cars invented-wine_cellar "
+        "invented-used_cars invented-wine_cellar invented-charities_and_history "
+        "invented-games_and_hobbies "
     ),
     FOLLOW_UPS: (
         "hospital_charges walmart_openings squirrel_census craft_beers nfl_suspensions "
         "congress_terms nba_raptor police_residence invented-insurance_claims invented-shipments "
-        "invented-library "
+        "invented-library invented-charities_and_history invented-games_and_hobbies "
     ),
 }
 # Arithmetic, a window, two keys, or a test for a missing value.

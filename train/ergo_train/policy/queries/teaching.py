@@ -128,6 +128,10 @@ def _walk(
         raise UnteachableError("an action is not offered")
     if example.hidden or not walker.end(Op.STOP):
         raise UnteachableError("it does not end as it should")
+    if episode.state.unexplained:
+        raise UnteachableError(
+            f"it leaves {episode.state.unexplained[0]}, which a reading must use"
+        )
     if always_via not in example.proven and not gives_the_rows(example, episode.reading()["plan"]):
         raise UnteachableError("it gives other rows")
     example.proven.add(always_via)
