@@ -32,6 +32,9 @@ bool ergo_only_assures(const ergo_passage *passage, const ergo_sentence *text)
     if (text->count > MOST_WORDS || ergo_has_condition(text->words, text->count) ||
         says(text, ERGO_WORD_EXCEPT))
         return false;
+    if ((text->always || says(text, ERGO_WORD_WITHOUT_FAIL)) && says(text, ERGO_WORD_KEPT_TO))
+        return !says(text, ERGO_WORD_NOT) && !says(text, ERGO_WORD_QUANTIFIER) &&
+               !says(text, ERGO_WORD_NONE) && !says(text, ERGO_WORD_HEDGE);
     if (says(text, ERGO_WORD_NOT_BY_ITSELF))
         return last && says(&last->text, ERGO_WORD_SAYS_NEEDED) &&
                !says(text, ERGO_WORD_SAYS_NEEDED);

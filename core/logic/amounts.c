@@ -74,7 +74,8 @@ static ergo_comparison bound_of(const ergo_chart_phrase *bound)
 {
     if (ergo_phrase_is(bound->words, bound->count, ERGO_WORD_AT_LEAST))
         return ERGO_AT_LEAST;
-    if (ergo_phrase_is(bound->words, bound->count, ERGO_WORD_AT_MOST))
+    if (ergo_phrase_is(bound->words, bound->count, ERGO_WORD_AT_MOST) ||
+        ergo_holds_word(bound, ERGO_WORD_IN_THE_LAST))
         return ERGO_AT_MOST;
     int direction = 0;
     for (size_t i = 0; i < bound->count && !direction; i++)
@@ -88,7 +89,7 @@ static ergo_comparison bound_of(const ergo_chart_phrase *bound)
     return direction > 0 ? ERGO_MORE : ERGO_LESS;
 }
 
-static bool is_time(const ergo_logic_frame *frame)
+bool ergo_is_point_in_time(const ergo_logic_frame *frame)
 {
     return strcmp(frame->unit, ERGO_UNIT_CLOCK) == 0 || strcmp(frame->unit, ERGO_UNIT_DATE) == 0 ||
            strcmp(frame->unit, UNIT_YEAR) == 0;
@@ -102,14 +103,15 @@ static void read_preposition(ergo_reader *reader, const char *word, bool factual
     if (!*frame->unit && frame->value >= 1500 && frame->value <= 2200 &&
         (before || after || by || strcmp(word, "in") == 0))
         frame->unit = UNIT_YEAR;
-    const bool bounds = is_time(frame) ? before || after || by : before || (after && !factual);
+    const bool bounds =
+        ergo_is_point_in_time(frame) ? before || after || by : before || (after && !factual);
     if (bounds && frame->comparison == ERGO_EQUAL)
         frame->comparison = before ? ERGO_LESS : by ? ERGO_AT_MOST : ERGO_MORE;
     else if (by || (strcmp(word, "to") == 0 && strcmp(frame->head, "be") != 0) ||
              strcmp(word, "since") == 0)
         ergo_add_role(reader, frame, (ergo_role){word, NULL, true, ""});
     /* "After two years" may count the second anniversary. */
-    reader->failed |= bounds && !is_time(frame) && reader->asking;
+    reader->failed |= bounds && !ergo_is_point_in_time(frame) && reader->asking;
 }
 
 /* Under "may" the amount is a limit: "up to 5" sets it, and "may borrow 3" asks that it reach 3. */
@@ -124,7 +126,8 @@ static const ergo_formula *read_limit(ergo_reader *reader, ergo_logic_frame fram
         frame.comparison = ERGO_EQUAL;
     else if (frame.comparison != ERGO_MORE || granted)
         return ergo_reader_fail(reader);
-    if (frame.comparison == ERGO_AT_LEAST && (is_time(&frame) || !*frame.unit) && !reader->asking)
+    if (frame.comparison == ERGO_AT_LEAST && (ergo_is_point_in_time(&frame) || !*frame.unit) &&
+        !reader->asking)
         return ergo_reader_fail(reader);
     return ergo_atom(reader->arena, &frame);
 }
@@ -182,6 +185,11 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
     else
         read_quantity(reader, quantity->parts[0], quantity->parts[1], quantity->parts[2], &frame);
     read_tail(reader, quantity, &frame);
+    if (bound && ergo_holds_word(bound, ERGO_WORD_IN_THE_LAST)) {
+        reader->failed |=
+            !ergo_word_is(frame.unit, ERGO_WORD_TIME_NOUN) && strcmp(frame.unit, "hour") != 0;
+        ergo_add_role(reader, &frame, (ergo_role){"ago", NULL, true, ""});
+    }
     if (strcmp(frame.unit, "year") == 0 &&
         ((bound && ergo_holds_word(bound, ERGO_WORD_OF_AGE)) || strcmp(preposition, "aged") == 0))
         frame.unit = "";
@@ -200,7 +208,7 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
     if (setting.modality == ERGO_MAY)
         return read_limit(reader, frame, setting);
     const ergo_formula *exact = ergo_atom(reader->arena, &frame);
-    if (frame.comparison != ERGO_EQUAL || bound || is_time(&frame) ||
+    if (frame.comparison != ERGO_EQUAL || bound || ergo_is_point_in_time(&frame) ||
         !(setting.condition || setting.negated || setting.modality == ERGO_MUST))
         return exact;
     /* "If you have three points" may be meant of four as well. */

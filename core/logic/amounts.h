@@ -17,4 +17,7 @@ const ergo_formula *ergo_read_threshold(ergo_reader *reader, const ergo_chart_ph
 const ergo_formula *ergo_read_things_counted(ergo_reader *reader, const ergo_chart_phrase *amount,
                                              ergo_logic_frame frame, ergo_setting setting);
 
+/* Whether the frame's amount is a time of day, a date or a year. */
+bool ergo_is_point_in_time(const ergo_logic_frame *frame);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include "core/english/lexicon.h"
 
+enum { ALL_USUAL_SENSES = 6 };
+
 static ergo_referent *about(const ergo_frame_use *use)
 {
     return use->frame->roles->filler;
@@ -132,6 +134,24 @@ bool ergo_is_kind_of(const ergo_passage *passage, const ergo_referent *it, const
     return false;
 }
 
+/* Whether "the van" or "the drill" is, in any usual sense, a vehicle or a piece of equipment. */
+static bool may_be_of_sort(ergo_arena *arena, const ergo_referent *it, const char *sort)
+{
+    if (it->named || it->exact || !*it->head)
+        return false;
+    const size_t size = strlen(sort);
+    for (ergo_listed_word pair = {0}; ergo_next_word(ERGO_WORD_TAKES_IN, &pair);)
+        if (pair.size > size && strncmp(pair.text, sort, size) == 0 && pair.text[size] == ' ') {
+            const char *kind = ergo_arena_text(arena, pair.text + size + 1, pair.size - size - 1);
+            if (strcmp(it->head, kind) == 0 ||
+                ergo_wordnet_relates(it->head, ERGO_NOUN, ERGO_KIND_OF, kind, ERGO_NOUN, 2))
+                return true;
+        }
+    return ergo_word_is(sort, ERGO_WORD_MANY_THINGS) &&
+           ergo_wordnet_relates(it->head, ERGO_NOUN, ERGO_KIND_OF, sort, ERGO_NOUN,
+                                ALL_USUAL_SENSES);
+}
+
 /* A rule's "greenhouse bay" may be the only sort of bay that there is. */
 static void grant_modifiers(ergo_world *world, const ergo_passage *passage, ergo_referent *variable,
                             uint32_t thing)
@@ -171,7 +191,9 @@ static void assume_sort(ergo_world *world, const ergo_passage *passage, const er
             continue;
         const bool unsorted = !ergo_has_sort(passage, it, true);
         const bool kind_of =
-            sort->frame->n_roles == 1 && ergo_is_kind_of(passage, it, variable->head);
+            sort->frame->n_roles == 1 &&
+            (ergo_is_kind_of(passage, it, variable->head) ||
+             (alone && met && !it->person && may_be_of_sort(world->arena, it, variable->head)));
         const bool sure =
             unsaid &&
             (kind_of || ((any_party || !ergo_has_sort(passage, it, false)) && alone && met));

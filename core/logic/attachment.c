@@ -5,7 +5,11 @@
 
 #include "core/logic/uses.h"
 
-enum { LESS_LIKELY = 3 * ERGO_COST_SCALE, UNLIKELY = 6 * ERGO_COST_SCALE };
+enum {
+    LESS_LIKELY = 3 * ERGO_COST_SCALE,
+    UNLIKELY = 6 * ERGO_COST_SCALE,
+    RULED_OUT = 200 * ERGO_COST_SCALE
+};
 
 typedef ergo_chart_edge edge;
 
@@ -39,6 +43,12 @@ static int complement_cost(const ergo_lexeme *words, const edge *head, const edg
         (last == first || (last == first + 1 && ergo_word_is(first->text, ERGO_WORD_BEFORE_AGE)));
     if (size > 1 && (bare || ergo_lexeme_is(first, "aged")))
         return distance + UNLIKELY;
+    /* "takes the rail pass" */
+    if (size > 1 && first == last && complement->parts[0] &&
+        complement->parts[0]->category == ERGO_ADJ && *noun_of(first - 1) && !first[-1].capital &&
+        ergo_wordnet_count(first->text, ERGO_NOUN) >
+            ergo_wordnet_count(first->text, ERGO_ADJECTIVE))
+        return distance + LESS_LIKELY;
     /* "a claim for $90" */
     const bool amount = complement->parts[0] && complement->parts[0]->category == ERGO_AMOUNT;
     if (size > 1 && amount && ergo_word_is(noun_of(first - 1), ERGO_WORD_HAS_VALUE) &&
@@ -96,7 +106,58 @@ static int modifier_cost(const ergo_lexeme *words, const edge *modifier, const e
                : 0;
 }
 
-int ergo_attachment_cost(const ergo_lexeme *words, const ergo_chart_edge *built)
+static bool holds(const ergo_lexeme *words, const edge *part, ergo_word_class class)
+{
+    return ergo_phrase_within(words + part->start, part->end - part->start, class);
+}
+
+/* "A clean record is needed for a licence" is said of whoever has each. "A permit is needed for a
+ * van" is said of the van. */
+static bool are_both_had(const ergo_lexeme *words, const edge *means, const edge *goal)
+{
+    if (!ergo_word_is(words[means->start].text, ERGO_WORD_A_OR_AN))
+        return false;
+    if (goal->category != ERGO_NP)
+        return true;
+    size_t head = goal->start + 1;
+    while (head + 1 < goal->end && words[head + 1].n_uses)
+        head++;
+    return head < goal->end && ergo_word_is(words[goal->start].text, ERGO_WORD_A_OR_AN) &&
+           (ergo_word_is(noun_of(&words[head]), ERGO_WORD_CREDENTIAL) ||
+            ergo_word_is(noun_of(&words[head]), ERGO_WORD_AWARD));
+}
+
+/* Readings of lists, exceptions and asides that the rules allow, but few writers mean. */
+static int grouping_cost(const ergo_lexeme *words, const edge *built)
+{
+    const edge *first = built->parts[0], *second = built->parts[1];
+    const ergo_construction how = built->construction;
+    /* The "vote" of "To vote, you must ..." is a verb. */
+    if (built->category == ERGO_PP && !built->start && ergo_lexeme_is(words, "to") &&
+        !words[1].capital && ergo_use_as(&words[1], ERGO_VERB) &&
+        ergo_use_as(&words[1], ERGO_VERB)->form & ERGO_FORM_BASE)
+        return 2 * UNLIKELY;
+    /* "all staff except cooks and porters" excepts both. */
+    if ((how == ERGO_JOIN_AND || how == ERGO_JOIN_OR) && built->category != ERGO_CLAUSES &&
+        holds(words, first, ERGO_WORD_EXCEPT) && !ergo_lexeme_is(&words[first->end], ","))
+        return LESS_LIKELY;
+    /* "All cakes contain nuts, except the sponge" excepts a cake. */
+    if (how == ERGO_NP_EXCEPT && first->start && first->category == ERGO_NP &&
+        ergo_word_is(words->text, ERGO_WORD_EVERY))
+        return LESS_LIKELY;
+    /* "the directors, Hale and Ito," are two; "cooks, porters and clerks," are a list. */
+    if (how == ERGO_NP_ASIDE && second->start < first->start)
+        return ergo_lexeme_is(&words[second->start], "the") && !(second->form & ERGO_FORM_JOINED) &&
+                       ergo_lexeme_is_name(&words[first->start])
+                   ? 0
+                   : RULED_OUT;
+    if (first->category == ERGO_NP &&
+        (how == ERGO_SUFFICIENCY || (how == ERGO_NECESSITY && second->category == ERGO_NP)))
+        return are_both_had(words, first, second) ? 0 : RULED_OUT;
+    return 0;
+}
+
+static int part_cost(const ergo_lexeme *words, const edge *built)
 {
     const edge *first = built->parts[0], *second = built->parts[1], *third = built->parts[2];
     const ergo_construction how = built->construction;
@@ -146,4 +207,10 @@ int ergo_attachment_cost(const ergo_lexeme *words, const ergo_chart_edge *built)
     return built->category == ERGO_NBAR      ? post_cost(words, first, second)
            : built->category == ERGO_NOMINAL ? modifier_cost(words, first, second)
                                              : 0;
+}
+
+int ergo_attachment_cost(const ergo_lexeme *words, const ergo_chart_edge *built)
+{
+    return part_cost(words, built) +
+           (built->parts[0] && built->parts[1] ? grouping_cost(words, built) : 0);
 }

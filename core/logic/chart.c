@@ -81,7 +81,7 @@ static void finish_rule(chart *c, const ergo_syntax_rule *rule, edge built)
     built.cost += rule->cost * ERGO_COST_SCALE;
     built.cost += ergo_attachment_cost(c->words, &built);
     /* Of readings that cost the same, a bare "and" joins little, and one after a comma much. */
-    if (built.form & ERGO_FORM_JOINED) {
+    if (joined_form(&built)) {
         const edge *left = built.parts[0];
         const int size = (int)ERGO_MIN(left->end - left->start, ERGO_COST_SCALE - 1u);
         const bool comma =

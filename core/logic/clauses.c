@@ -6,6 +6,7 @@
 #include "core/logic/conditions.h"
 #include "core/logic/noun_phrases.h"
 #include "core/logic/noun_predicates.h"
+#include "core/logic/numerals.h"
 #include "core/logic/places.h"
 #include "core/logic/quantifiers.h"
 #include "core/logic/requirements.h"
@@ -33,7 +34,10 @@ bool ergo_is_empty_subject(const ergo_chart_phrase *subject, const ergo_chart_ph
         for (size_t i = 0; i < word->n_uses; i++)
             if (ergo_word_is(word->uses[i].lemma, ERGO_WORD_WEATHER))
                 return true;
-    return said->count <= 4 && ergo_word_is(last->text, ERGO_WORD_TIME_NOUN) &&
+    return said->count <= 4 &&
+           (ergo_word_is(last->text, ERGO_WORD_TIME_NOUN) ||
+            ergo_word_is(last->text, ERGO_WORD_PART_OF_WEEK) ||
+            (last->unit && strcmp(last->unit, ERGO_UNIT_CLOCK) == 0)) &&
            !ergo_holds_word(said, ERGO_WORD_PREPOSITION);
 }
 
@@ -67,6 +71,22 @@ static bool is_any_one(const ergo_chart_phrase *subject, const ergo_chart_phrase
            ergo_word_is(head->use->lemma, ERGO_WORD_OF_ANY_ONE);
 }
 
+static bool is_shared_amount(const ergo_chart_phrase *subject, const ergo_chart_phrase *said,
+                             ergo_setting setting)
+{
+    if (!(subject->form & ERGO_FORM_AND) || setting.copular ||
+        ergo_holds_word(said, ERGO_WORD_OF_THE_PAIR) || !subject->words[subject->count - 1].capital)
+        return false;
+    while (said->construction == ERGO_AUXILIARY && said->parts[1])
+        said = said->parts[1];
+    for (; said->construction == ERGO_COMPLETED; said = said->parts[0])
+        if (said->parts[1]->category == ERGO_AMOUNT &&
+            (!ergo_starts_with(said->parts[1], ERGO_WORD_PREPOSITION) ||
+             ergo_starts_with(said->parts[1], ERGO_WORD_BEFORE_AGE)))
+            return true;
+    return false;
+}
+
 static const ergo_formula *read_subject(ergo_reader *reader, const ergo_chart_phrase *subject,
                                         const ergo_chart_phrase *said, ergo_setting setting)
 {
@@ -90,6 +110,8 @@ static const ergo_formula *read_subject(ergo_reader *reader, const ergo_chart_ph
             setting.denial_lifted = setting.general = true;
             return ergo_not(reader->arena, read_subject(reader, subject, said, setting));
         }
+    /* "Ann and Bo paid $100" may be said of each, or of the pair. */
+    reader->failed |= is_shared_amount(subject, said, setting);
     if (is_any_one(subject, said, setting)) {
         setting.general = true;
         return ergo_read_noun_phrase(reader, subject, ERGO_AS_OBJECT, setting,
@@ -233,10 +255,37 @@ static bool is_only_occasion(const ergo_reader *reader, const ergo_chart_phrase 
                reader->passage + fronted->words[fronted->count - 1].start;
 }
 
+/* "must be a resident and must have paid", with each "must" left out. NULL if a part has none. */
+static const ergo_chart_phrase *without_must(ergo_arena *arena, const ergo_chart_phrase *phrase)
+{
+    if (phrase->construction == ERGO_AUXILIARY)
+        return ergo_phrase_is(phrase->parts[0]->words, phrase->parts[0]->count, ERGO_WORD_NEEDS)
+                   ? phrase->parts[1]
+                   : NULL;
+    ergo_chart_phrase *copy =
+        ergo_is_joined(phrase) && phrase->parts[1] ? ERGO_NEW(arena, ergo_chart_phrase, 1) : NULL;
+    if (!copy)
+        return NULL;
+    *copy = *phrase;
+    for (size_t i = 0; i < 2; i++)
+        copy->parts[i] = without_must(arena, phrase->parts[i]);
+    return copy->parts[0] && copy->parts[1] ? copy : NULL;
+}
+
 static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_phrase *phrase,
                                         ergo_setting setting)
 {
-    const ergo_chart_phrase *fronted = phrase->parts[0];
+    const ergo_chart_phrase *fronted = phrase->parts[0], *main = phrase->parts[1];
+    const ergo_chart_phrase *needed =
+        fronted->construction == ERGO_INFINITIVE && main->construction == ERGO_SUBJECT
+            ? without_must(reader->arena, main->parts[1])
+            : NULL;
+    if (needed)
+        return ergo_read_clause(
+            reader,
+            &(ergo_chart_phrase){.construction = ERGO_PURPOSE,
+                                 .parts = {main->parts[0], needed, fronted->parts[0]}},
+            setting, NULL);
     reader->failed |= fronted->category == ERGO_UNPARSED || fronted->category == ERGO_V ||
                       (ergo_lexeme_is(fronted->words, "under") &&
                        ergo_holds_word(fronted, ERGO_WORD_NOT_IN_FORCE));
@@ -247,7 +296,6 @@ static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_ph
                                     ergo_lexeme_is(fronted->words, "of"));
     /* "At the clinic, every nurse ..." says where the passage is set, unless that is in question.
      */
-    const ergo_chart_phrase *main = phrase->parts[1];
     const bool setting_only =
         ergo_word_is(fronted->words->text, ERGO_WORD_AT_OR_IN) && fronted->count > 2 &&
         ergo_word_is(fronted->words[1].text, ERGO_WORD_OF_THIS_PLACE) &&
@@ -260,6 +308,55 @@ static const ergo_formula *read_fronted(ergo_reader *reader, const ergo_chart_ph
         (!ergo_lexeme_is(fronted->words, "under") || fronted->category != ERGO_PP))
         setting.fronted = fronted;
     return ergo_read_clause(reader, phrase->parts[1], setting, NULL);
+}
+
+/* Whether what follows "be" is the true subject, as in "Pilots are the only ones who fly" and "The
+ * trustees are Amy and Bill". */
+static bool is_turned_round(const ergo_chart_phrase *subject, const ergo_chart_phrase *said)
+{
+    const ergo_chart_phrase *rest =
+        said->construction == ERGO_AUXILIARY && said->parts[0]->category == ERGO_BE ? said->parts[1]
+                                                                                    : NULL;
+    if (!rest || rest->count < 3 || subject->construction == ERGO_NP_PRONOUN ||
+        subject->construction == ERGO_JOIN_ONE)
+        return false;
+    if (ergo_lexeme_is(rest->words, "the") && ergo_lexeme_is(rest->words + 1, "only"))
+        return rest->construction == ERGO_NP_DETERMINED &&
+               ergo_holds_word(rest, ERGO_WORD_RELATIVE);
+    return rest->form & ERGO_FORM_AND && rest->words->capital &&
+           rest->words[rest->count - 1].capital && subject->construction == ERGO_NP_DETERMINED &&
+           ergo_lexeme_is(subject->words, "the") &&
+           (subject->form & ERGO_FORM_FINITE) == ERGO_FORM_PLURAL;
+}
+
+static const ergo_formula *read_plain_clause(ergo_reader *reader, const ergo_chart_phrase *subject,
+                                             const ergo_chart_phrase *said, ergo_setting setting)
+{
+    /* "An Olympian is a person who ..." may be a definition. */
+    reader->partial |= ergo_starts_with(subject, ERGO_WORD_INDEFINITE) &&
+                       ergo_starts_with(said, ERGO_WORD_BE_ONE) && said->parts[1] &&
+                       said->parts[1]->category == ERGO_NP &&
+                       ergo_holds_word(said, ERGO_WORD_RELATIVE);
+    ergo_take_tense(said, &setting);
+    /* The "hit" of "A bus hit her" has no "s", so it is past. */
+    setting.episodic |=
+        setting.may_be_past && (subject->form & ERGO_FORM_FINITE) == ERGO_FORM_SINGULAR;
+    if (!is_turned_round(subject, said) || !ergo_is_factual(reader, setting))
+        return read_subject(reader, subject, said, setting);
+    const ergo_chart_phrase *rest = said->parts[1];
+    if (rest->category != ERGO_NP)
+        return ergo_reader_fail(reader);
+    const ergo_formula *turned = read_subject(reader, rest, subject, setting);
+    const bool one = (subject->form & ERGO_FORM_FINITE) == ERGO_FORM_SINGULAR &&
+                     !ergo_starts_with(subject, ERGO_WORD_INDEFINITE);
+    ergo_chart_phrase *such = one ? ERGO_NEW(reader->arena, ergo_chart_phrase, 1) : NULL;
+    reader->partial |= !such;
+    if (!such)
+        return turned;
+    /* The only nurse who drives is a nurse who drives. */
+    *such = (ergo_chart_phrase){ERGO_NP, ERGO_NP_BARE, rest->parts[1]->words, rest->parts[1]->count,
+                                .parts = {rest->parts[1]}};
+    return ergo_join(reader->arena, ERGO_AND, turned, read_subject(reader, subject, such, setting));
 }
 
 const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phrase *phrase,
@@ -281,7 +378,10 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phras
                    : read_subject(reader, parts[0], parts[1], setting);
     if (construction == ERGO_SUBJECT && ergo_starts_with(parts[0], ERGO_WORD_INDEFINITE) &&
         parts[1]->construction == ERGO_AUXILIARY && parts[1]->count > 2 &&
-        ergo_word_is(parts[1]->words[1].text, ERGO_WORD_ANY))
+        (ergo_word_is(parts[1]->words[1].text, ERGO_WORD_ANY) ||
+         (parts[0]->count > 2 && ergo_lexeme_is(parts[1]->words + 1, "one") &&
+          !ergo_lexeme_is(parts[1]->words + 2, "of") && parts[1]->parts[1] &&
+          parts[1]->parts[1]->construction == ERGO_NP_WHOEVER)))
         return ergo_read_requirement(reader,
                                      &(ergo_chart_phrase){.construction = ERGO_DEFINITION,
                                                           .parts = {parts[0], parts[1]->parts[1]}},
@@ -297,23 +397,22 @@ const ergo_formula *ergo_read_clause(ergo_reader *reader, const ergo_chart_phras
                                      &(ergo_chart_phrase){.construction = ERGO_NECESSITY,
                                                           .parts = {parts[0], duty->parts[1]}},
                                      setting);
-    if (construction == ERGO_SUBJECT) { /* "An Olympian is a person who ..." may be a definition. */
-        reader->partial |= ergo_starts_with(parts[0], ERGO_WORD_INDEFINITE) &&
-                           ergo_starts_with(parts[1], ERGO_WORD_BE_ONE) && parts[1]->parts[1] &&
-                           parts[1]->parts[1]->category == ERGO_NP &&
-                           ergo_holds_word(parts[1], ERGO_WORD_RELATIVE);
-        ergo_take_tense(parts[1], &setting);
-        return read_subject(reader, parts[0], parts[1], setting);
-    }
+    if (construction == ERGO_SUBJECT)
+        return read_plain_clause(reader, parts[0], parts[1], setting);
+    if (construction == ERGO_ONE_SUBJECT)
+        return read_plain_clause(reader,
+                                 &(ergo_chart_phrase){ERGO_NP, ERGO_JOIN_ONE, parts[0]->words,
+                                                      parts[0]->count, .parts = {parts[0]}},
+                                 parts[1], setting);
     if (construction == ERGO_COUNTED)
         return read_counted(reader, phrase, setting);
     if (construction == ERGO_INVERSION) {
-        const ergo_chart_phrase *words = parts[2] ? parts[2] : parts[0];
+        const ergo_chart_phrase *words = parts[2] ? parts[2] : phrase;
         /* "If Bo goes, so does Cy." */
         if (!parts[2] && setting.conditional)
             reader->antecedents[0] = reader->antecedents[1];
-        const ergo_chart_phrase said = {ERGO_VP, ERGO_AUXILIARY, words->words, words->count,
-                                        .parts = {parts[0], parts[2]}};
+        const ergo_chart_phrase said = {ERGO_VP, ERGO_AUXILIARY, words->words,
+                                        parts[2] ? words->count : 2, .parts = {parts[0], parts[2]}};
         ergo_chart_phrase *kept = ERGO_NEW(reader->arena, ergo_chart_phrase, 1);
         if (!kept)
             return ergo_reader_fail(reader);

@@ -73,6 +73,12 @@ const ergo_formula *ergo_read_conditional(ergo_reader *reader, const ergo_chart_
                             (tense.copular || !ergo_holds_word(main, ERGO_WORD_NOT)))) &&
         how == ERGO_IF && condition->words != reader->first_word &&
         ergo_word_is(condition->words[-1].text, ERGO_WORD_AT_THE_TIME);
+    /* "Before" is "until" only in a ban. "In case" after its main part gives a precaution. */
+    const ergo_lexeme *link = condition->words > main->words ? condition->words - 1 : NULL;
+    reader->failed |= link && (ergo_lexeme_is(link, "before")
+                                   ? !tense.modal || !(ergo_holds_word(main, ERGO_WORD_NOT) ||
+                                                       ergo_starts_with(main, ERGO_WORD_NONE))
+                                   : how == ERGO_IF && ergo_lexeme_is(link, "case"));
     /* "A if B unless C" has one meaning; "A unless B if C" and the like have two. */
     reader->failed |= main->construction >= ERGO_IF && main->construction <= ERGO_UNLESS &&
                       main->words < condition->words &&

@@ -1,5 +1,6 @@
 #include "core/logic/descriptions.h"
 
+#include "core/english/words.h"
 #include "core/logic/noun_phrases.h"
 
 static const ergo_formula *take_owner(ergo_reader *reader, ergo_referent *referent,
@@ -10,6 +11,33 @@ static const ergo_formula *take_owner(ergo_reader *reader, ergo_referent *refere
     reader->failed |= *owner != NULL;
     *owner = referent;
     return ergo_true();
+}
+
+/* After a rule about "its horn", "the horn on van 7" is van 7's. This takes out whose it is. */
+static const ergo_chart_phrase *take_possessor(const ergo_reader *reader, ergo_description *np)
+{
+    ergo_nominal *nominal = &np->nominal;
+    if (np->whole->construction != ERGO_NP_DETERMINED || np->whole->parts[0]->count > 1 ||
+        !ergo_lexeme_is(np->whole->words, "the") || nominal->n_posts + (nominal->of != NULL) != 1)
+        return NULL;
+    const ergo_chart_phrase *post = nominal->posts[0], *whose = nominal->of;
+    if (post && post->category == ERGO_PP && post->construction == ERGO_PAIR &&
+        ergo_word_in(post->words->text, "on in for"))
+        whose = post->parts[1];
+    if (!whose || whose->category != ERGO_NP || ergo_is_joined(whose) ||
+        !(whose->form & ERGO_FORM_SINGULAR) || ergo_starts_with(whose, ERGO_WORD_INDEFINITE) ||
+        ergo_starts_with(whose, ERGO_WORD_QUANTIFIER))
+        return NULL;
+    ERGO_EACH (it, reader->individuals)
+        if ((*it)->owner && ((*it)->owner->sort == ERGO_VARIABLE || (*it)->owner->of_rule) &&
+            (!post || !(*it)->owner->person) &&
+            strcmp((*it)->head, nominal->head->use->lemma) == 0) {
+            nominal->phrase = nominal->phrase->parts[0];
+            nominal->of = NULL;
+            nominal->n_posts = 0;
+            return whose;
+        }
+    return NULL;
 }
 
 ergo_description ergo_description_of(ergo_reader *reader, const ergo_chart_phrase *phrase,
@@ -39,11 +67,12 @@ ergo_description ergo_description_of(ergo_reader *reader, const ergo_chart_phras
                           ergo_word_is(first->words->text, ERGO_WORD_A_OR_NO) &&
                           first->parts[1]->category <= ERGO_NOMINAL &&
                           np.nominal.n_modifiers < ERGO_MAX_MODIFIERS;
+    const ergo_chart_phrase *possessor = take_possessor(reader, &np);
     if (compound) {
         np.determiner = first->parts[0];
         np.nominal.modifiers[np.nominal.n_modifiers++] = first->parts[1];
-    } else if (phrase->construction == ERGO_NP_OWNED)
-        ergo_read_noun_phrase(reader, first, ERGO_AS_OWNER, setting,
+    } else if (possessor || phrase->construction == ERGO_NP_OWNED)
+        ergo_read_noun_phrase(reader, possessor ? possessor : first, ERGO_AS_OWNER, setting,
                               (ergo_scope){take_owner, &owner});
     else if (second && ergo_starts_with(first, ERGO_WORD_POSSESSIVE))
         *owner = ergo_pronoun_resolve(reader, first, ERGO_AS_OWNER, setting);
@@ -92,7 +121,11 @@ ergo_referent *ergo_individual_of(ergo_reader *reader, const ergo_description *n
                     draft.head[strlen(draft.head) - 1] == 's' &&
                     !ergo_wordnet_has(draft.head, ERGO_NOUN);
     draft.counted = draft.plural && np->whole->count > 2 && np->whole->words[1].is_number;
-    draft.of_rule = !is_new && !draft.named && !ergo_is_factual(reader, setting) && !reader->asking;
+    draft.of_rule =
+        !is_new && !draft.named &&
+        (!ergo_is_factual(reader, setting) ||
+         (setting.modal && np->whole->construction == ERGO_NP_BARE && !has_label(&np->nominal))) &&
+        !reader->asking;
 
     const char *before = np->whole->words == reader->first_word ? "" : np->whole->words[-1].text;
     draft.place = draft.named && (strcmp(before, "in") == 0 || strcmp(before, "at") == 0 ||

@@ -4,6 +4,7 @@
 
 #include "core/english/words.h"
 #include "core/logic/numerals.h"
+#include "core/logic/uses.h"
 
 /* Whether a sentence has a word of what is asked, or of a rule's conclusion, or points back at one.
  */
@@ -43,6 +44,19 @@ static bool may_be_exception(const ergo_passage *passage, const ergo_premise *pr
         return true;
     if (premise->meaning.formula)
         return false;
+    /* "That is a myth." */
+    if (count > 2 && ergo_word_in(words->text, "this that") &&
+        ergo_word_is(words[1].text, ERGO_WORD_BE_ONE) &&
+        !ergo_phrase_within(words, count, ERGO_WORD_NO_MORE) &&
+        !ergo_word_within(words, count, "all"))
+        return true;
+    for (size_t i = 0; i < count; i++) {
+        const ergo_word_use *verb = ergo_use_as(&words[i], ERGO_VERB);
+        if (verb &&
+            (verb->form & (ERGO_FORM_PARTICIPLE | ERGO_FORM_BASE)) == ERGO_FORM_PARTICIPLE &&
+            ergo_word_is(verb->lemma, ERGO_WORD_UNDOES))
+            return true;
+    }
     /* "... if any of these holds:" makes conditions of the sentences after it, and "He said:" makes
      * them hearsay. */
     if (text->mark == ':' && (ergo_phrase_within(words, count, ERGO_WORD_IF) ||
@@ -57,34 +71,43 @@ static bool may_be_exception(const ergo_passage *passage, const ergo_premise *pr
            !ergo_phrase_within(words, count, ERGO_WORD_THE_REST) && speaks_of_rules(passage, text);
 }
 
+static bool is_being_done(const ergo_logic_frame *frame)
+{
+    return frame->part == ERGO_VERB && frame->auxiliary && strstr(frame->auxiliary, "being");
+}
+
 /* Whether a fact is of another time than a rule or the question needs: "will pay" for "has paid",
  * or "was a member" for someone who is asked about now. */
 static bool is_of_other_time(const ergo_passage *passage, const ergo_logic_frame *fact)
 {
+    ERGO_EACH (use, passage->frames)
+        if (is_being_done(fact) && ergo_frame_is(use->frame, fact->head) && use->frame->supposed &&
+            !is_being_done(use->frame))
+            return true;
     const bool lasting = fact->part == ERGO_NOUN;
     for (size_t i = 0; fact->tense && i < passage->frames.count; i++) {
         const ergo_frame_use *use = &passage->frames.items[i];
         const ergo_logic_frame *frame = use->frame;
         const bool asked = use->premise == SIZE_MAX && !use->presupposed;
         if (lasting ? asked && frame->tense != fact->tense
-                    : fact->tense != ERGO_OVER && frame->tense == ERGO_OVER &&
-                          (asked || frame->supposed) && strcmp(frame->head, fact->head) == 0)
+                    : fact->tense != ERGO_OVER && (asked || frame->supposed) &&
+                          (ergo_frame_is(frame, fact->head)
+                               ? frame->tense == ERGO_OVER
+                               : fact->tense == ERGO_TO_COME && frame->tense != ERGO_TO_COME &&
+                                     ergo_frame_is(fact, "get") && ergo_frame_is(frame, "have")))
             return true;
     }
     return false;
 }
 
-/* "The yard is closed", where the question is who may park in it, and no rule says what follows. */
-static bool is_out_of_use(const ergo_passage *passage, const ergo_frame_use *fact)
+/* "The door was locked. Bo unlocked it." */
+static bool is_reversed(const ergo_passage *passage, const ergo_frame_use *fact)
 {
-    if (!ergo_word_is(fact->frame->head, ERGO_WORD_PUTS_OUT_OF_USE) ||
-        ergo_is_met_elsewhere(passage, fact))
-        return false;
+    const ergo_logic_frame *frame = fact->frame;
     ERGO_EACH (use, passage->frames)
-        for (size_t i = 1;
-             use->premise == SIZE_MAX && use->frame->modality && i < use->frame->n_roles; i++)
-            if (use->frame->roles[i].filler == fact->frame->roles->filler)
-                return true;
+        if (use->fact && use->sign > 0 && frame->part == ERGO_VERB &&
+            strncmp(frame->head, "un", 2) == 0 && ergo_frame_is(use->frame, frame->head + 2))
+            return true;
     return false;
 }
 
@@ -123,8 +146,9 @@ static bool may_undo_claim(const ergo_passage *passage, const ergo_frame_use *us
 static bool is_limited_by_case(const ergo_passage *passage, const ergo_frame_use *ban)
 {
     const ergo_role *last = &ban->frame->roles[ban->frame->n_roles - 1];
-    if (ban->sign >= 0 || ban->frame->supposed || ban->frame->n_roles < 2 || !last->filler ||
-        last->filler->sort == ERGO_VARIABLE || ergo_word_in(last->name, "subject object"))
+    if (ban->sign >= 0 || ban->frame->supposed || ban->frame->place.placing ||
+        ban->frame->n_roles < 2 || !last->filler || last->filler->sort == ERGO_VARIABLE ||
+        ergo_word_in(last->name, "subject object"))
         return false;
     bool granted = false, arises = false;
     ERGO_EACH (use, passage->frames) {
@@ -188,7 +212,7 @@ bool ergo_may_have_exception(const ergo_passage *passage)
              !ergo_is_met_elsewhere(passage, use)) ||
             may_wrap_round(passage, use->frame) || is_limited_by_case(passage, use) ||
             may_be_of_excepted_sort(passage, use) || is_loose_waiver(passage, use) ||
-            (use->fact && use->sign > 0 && is_out_of_use(passage, use)))
+            (use->fact && is_reversed(passage, use)))
             return true;
     }
     for (size_t i = 0; i < passage->premises.count; i++) {
@@ -196,57 +220,6 @@ bool ergo_may_have_exception(const ergo_passage *passage)
         if ((!premise->meaning.formula || premise->meaning.loose) && !premise->scene &&
             may_be_exception(passage, premise))
             return true;
-    }
-    return false;
-}
-
-/* Whether a word of the sentence is what the frame says, or is done to. */
-static bool has_word_of(const ergo_sentence *text, const ergo_logic_frame *frame)
-{
-    const ergo_role *object = frame->n_roles > 1 ? &frame->roles[1] : NULL;
-    for (const ergo_lexeme *word = text->words; word < text->words + text->count; word++)
-        for (const ergo_word_use *use = word->uses; use < word->uses + word->n_uses; use++)
-            if (ergo_frame_is(frame, use->lemma) ||
-                (object && object->filler && strcmp(object->filler->head, use->lemma) == 0))
-                return true;
-    return false;
-}
-
-/* Whether a premise concludes something that the claim or another rule takes up. */
-static bool leads_somewhere(const ergo_passage *passage, size_t premise,
-                            const ergo_logic_frame *asked)
-{
-    ERGO_EACH (use, passage->frames) {
-        if (use->premise != premise || use->presupposed)
-            continue;
-        if (ergo_frame_is(use->frame, asked->head) && use->frame->part == asked->part)
-            return true;
-        ERGO_EACH (other, passage->frames)
-            if (!use->frame->supposed && other->premise != premise &&
-                (other->frame->supposed || other->premise == SIZE_MAX) && !other->presupposed &&
-                ergo_frame_is(other->frame, use->frame->head) && !ergo_frame_is(use->frame, "be"))
-                return true;
-    }
-    return false;
-}
-
-bool ergo_may_be_limited(const ergo_passage *passage, size_t claim)
-{
-    ERGO_EACH (asked, passage->frames) {
-        const ergo_logic_frame *frame = asked->frame;
-        if (asked->claim != claim || asked->presupposed || asked->sign <= 0 ||
-            !(frame->modality == ERGO_MAY || ergo_word_is(frame->head, ERGO_WORD_IS_GRANTED)))
-            continue;
-        for (size_t i = 0; i < passage->premises.count; i++) {
-            const ergo_premise *premise = &passage->premises.items[i];
-            const ergo_sentence *text = &premise->text;
-            if (!premise->scene &&
-                ergo_phrase_within(text->words, text->count, ERGO_WORD_SETS_LIMIT) &&
-                (text->adds || text->however || has_word_of(text, frame) ||
-                 ergo_word_is(text->words->text, ERGO_WORD_STANDING)) &&
-                !leads_somewhere(passage, i, frame))
-                return true;
-        }
     }
     return false;
 }

@@ -9,10 +9,6 @@
  * hold, or not yet. Then nothing may be proved. */
 bool ergo_may_have_exception(const ergo_passage *passage);
 
-/* Whether the claim grants something on which a sentence may set a limit in other words, as "New
- * members must wait a year before they vote" does. Then the claim may not be said to follow. */
-bool ergo_may_be_limited(const ergo_passage *passage, size_t claim);
-
 /* Whether a premise says of a named class what another denies of one. */
 bool ergo_may_clash(const ergo_passage *passage, size_t premise);
 

@@ -2,6 +2,7 @@
  * so the rest of the filling is handed to it as its scope. */
 #include "core/logic/frames.h"
 
+#include "core/english/words.h"
 #include "core/logic/amounts.h"
 #include "core/logic/duties.h"
 #include "core/logic/nominals.h"
@@ -11,6 +12,7 @@
 #include "core/logic/requirements.h"
 #include "core/logic/synonyms.h"
 #include "core/logic/time_limits.h"
+#include "core/logic/today.h"
 #include "core/logic/verb_phrases.h"
 
 enum { MAX_COMPLEMENTS = 8 };
@@ -38,10 +40,11 @@ static filling with_verb(const char *verb, const ergo_chart_phrase *object, ergo
 {
     const ergo_logic_frame frame = {verb,
                                     ERGO_VERB,
-                                    ERGO_DOES,
+                                    setting.modality,
                                     {{"subject", setting.subject, true, ""}},
                                     1,
                                     .supposed = setting.condition,
+                                    .auxiliary = setting.auxiliary,
                                     .verb = verb,
                                     .base = verb};
     return (filling){.frame = frame, .complements = {{object, "object"}}, .count = 1};
@@ -87,7 +90,9 @@ static const ergo_formula *finish_amounts(ergo_reader *reader, const filling *it
     const bool happened =
         setting.modality == ERGO_DOES && !ergo_frame_is(&frame, "be") && !frame.amount &&
         (it->frame.n_roles > 1 || it->passive ||
-         ergo_word_within(it->amounts[0]->words, it->amounts[0]->count, "times")) &&
+         ergo_word_within(it->amounts[0]->words, it->amounts[0]->count, "times") ||
+         (all->frame && ergo_is_point_in_time(all->frame) && frame.tense == ERGO_OVER &&
+          ergo_is_factual(reader, setting))) &&
         (reader->asking ? setting.episodic
                         : setting.condition || !(setting.general || setting.conditional));
     ergo_logic_frame plain = it->frame;
@@ -127,6 +132,9 @@ static const ergo_formula *finish_only(ergo_reader *reader, filling it, ergo_set
         return ergo_reader_fail(reader);
     setting.general = true;
     const ergo_lexeme *preposition = phrase->parts[0]->words;
+    const ergo_formula *today = ergo_today_is(reader, preposition->text, phrase->parts[1]);
+    if (today)
+        return ergo_join(reader->arena, ERGO_IMPLIES, fill(reader, it, setting), today);
     const bool agent = it.passive && ergo_lexeme_is(preposition, "by");
     it.role = (ergo_role){agent ? "subject" : preposition->text, NULL, true, preposition->text};
     if (phrase->parts[1]->category == ERGO_NP &&
@@ -195,6 +203,14 @@ static const ergo_formula *finish(ergo_reader *reader, filling it, ergo_setting 
     return denied ? ergo_not(arena, said) : said;
 }
 
+static bool tells_of_event(const filling *it, ergo_setting setting)
+{
+    return it->frame.tense == ERGO_OVER && it->frame.part == ERGO_VERB &&
+           !ergo_word_is(it->frame.head, ERGO_WORD_STATE_VERB) &&
+           (it->passive || setting.subject->person || setting.subject->named) &&
+           !setting.subject->fixed;
+}
+
 static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setting setting,
                                      const ergo_chart_phrase *phrase)
 {
@@ -212,10 +228,7 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
         phrase->category == ERGO_ADV && !ergo_holds_word(phrase, ERGO_WORD_NOT_A_DETAIL) &&
         (it.frame.part == ERGO_VERB || !ergo_starts_with(phrase, ERGO_WORD_PLAIN_ADVERB));
     /* What was done last week has been done. */
-    const bool dated = it.frame.tense == ERGO_OVER && it.frame.part == ERGO_VERB &&
-                       !ergo_word_is(it.frame.head, ERGO_WORD_STATE_VERB) &&
-                       (it.passive || setting.subject->person || setting.subject->named) &&
-                       !setting.subject->fixed && phrase->count <= 2 &&
+    const bool dated = tells_of_event(&it, setting) && phrase->count <= 2 &&
                        ergo_word_is(phrase->words->text, ERGO_WORD_OPENS_PAST_TIME);
     const bool habit = ergo_lexeme_is(phrase->words, "every") && ergo_is_factual(reader, setting);
     const bool detail = manner || dated || habit ||
@@ -232,7 +245,14 @@ static const ergo_formula *fill_word(ergo_reader *reader, filling it, ergo_setti
 static const ergo_formula *fill_opaque(ergo_reader *reader, filling it, ergo_setting setting,
                                        const char *word, const ergo_chart_phrase *phrase)
 {
-    it.role = (ergo_role){ergo_arena_format(reader->arena, "%s doing", word), NULL, true, word};
+    /* Whoever opened the case to clean it, opened it. */
+    const ergo_role *object = ergo_frame_role(&it.frame, "object");
+    const bool purpose = strcmp(word, "to") == 0 && it.frame.tense == ERGO_OVER && !it.passive &&
+                         object && object->filler->definite && !object->filler->person &&
+                         !ergo_word_is(it.frame.head, ERGO_WORD_TAKES_INFINITIVE) &&
+                         !ergo_frame_is(&it.frame, "need") &&
+                         !ergo_word_is(object->filler->head, ERGO_WORD_CREDENTIAL);
+    it.role = (ergo_role){ergo_arena_format(reader->arena, "%s doing", word), NULL, !purpose, word};
     ergo_referent *words = ergo_opaque_referent(reader, phrase, setting.subject);
     return words ? fill_role(reader, words, setting, &it) : ergo_true();
 }
@@ -300,7 +320,11 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     } else if (it.passive && strcmp(word, "by") == 0) {
         it.role.name = "subject";
     }
-    it.role.needed |= ergo_holds_word(object, ERGO_WORD_NOT_A_DETAIL);
+    /* What was done in the last minute was done. */
+    const bool dated =
+        tells_of_event(&it, setting) && ergo_is_factual(reader, setting) &&
+        ergo_word_in(object->words[object->count - 1].text, "minute hour day week month year");
+    it.role.needed |= ergo_holds_word(object, ERGO_WORD_NOT_A_DETAIL) && !dated;
     /* Whoever took all the courses in art need not have taken all the courses. */
     it.role.needed |= it.next > 1 && it.complements[it.next - 2].role &&
                       ergo_starts_with(it.complements[it.next - 2].phrase, ERGO_WORD_EVERY);
@@ -308,8 +332,17 @@ static const ergo_formula *fill_preposition(ergo_reader *reader, filling it, erg
     /* "is there with no hat" denies the hat, not the being there. */
     if (strcmp(word, "with") == 0 && !alone && ergo_starts_with(object, ERGO_WORD_NONE))
         return ergo_reader_fail(reader);
-    return ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting,
-                                 (ergo_scope){fill_role, &it});
+    ergo_arena *arena = reader->arena;
+    const ergo_formula *today =
+        alone || it.frame.tense || setting.condition ? NULL : ergo_today_is(reader, word, object);
+    const ergo_formula *said = ergo_read_noun_phrase(reader, object, ERGO_AS_OBJECT, setting,
+                                                     (ergo_scope){fill_role, &it});
+    if (!today)
+        return said;
+    /* What is so on Sundays is so now, if this is a Sunday. */
+    return ergo_join(arena, ERGO_AND,
+                     ergo_join(arena, ERGO_IMPLIES, today, fill(reader, it, setting)),
+                     ergo_join(arena, ERGO_OR, today, said));
 }
 
 static const ergo_formula *fill_with(ergo_reader *reader, const ergo_chart_phrase *phrase,

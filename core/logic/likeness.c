@@ -25,9 +25,13 @@ static bool same_words(const ergo_referent *a, const ergo_referent *b)
 /* Whether two individuals might be one: "the parcel" and "the package", "Lee" and "Dr Lee". */
 static bool may_be_one(const ergo_referent *a, const ergo_referent *b)
 {
+    const bool nested =
+        ergo_strings_within(&a->words, &b->words) || ergo_strings_within(&b->words, &a->words);
     if (a->owner && b->owner)
-        return !same_words(a, b) && a->owner == b->owner;
-    if (ergo_strings_within(&a->words, &b->words) || ergo_strings_within(&b->words, &a->words))
+        return !same_words(a, b) &&
+               (a->owner == b->owner ||
+                (nested && (a->owner->sort == ERGO_VARIABLE || b->owner->sort == ERGO_VARIABLE)));
+    if (nested)
         return true;
     return !a->named && !b->named && strcmp(a->head, b->head) != 0 &&
            ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_SYNONYM, b->head, ERGO_NOUN, SENSES);

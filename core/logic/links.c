@@ -4,6 +4,7 @@
 
 #include "core/english/lexicon.h"
 #include "core/logic/synonyms.h"
+#include "core/logic/today.h"
 
 enum { SENSES = 3 };
 
@@ -214,7 +215,7 @@ static opposition oppose(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     if (a->modality || b->modality || a->unit || b->unit || a->place.placing || b->place.placing)
         return UNRELATED;
-    if (ergo_words_pair(a->head, b->head, ERGO_WORD_CONTRARY))
+    if (ergo_words_pair(a->head, b->head, ERGO_WORD_CONTRARY) || ergo_days_differ(a->head, b->head))
         return CONTRARY;
     if (a->part == ERGO_ADJECTIVE && ergo_frame_is(a, "open") && ergo_frame_is(b, "close"))
         return COMPLEMENTARY;
@@ -261,7 +262,7 @@ static bool is_weaker_mode(const ergo_logic_frame *strong, const ergo_logic_fram
 static bool may_be_kind_of(const ergo_logic_frame *a, const ergo_logic_frame *b)
 {
     return a->part == ERGO_NOUN && b->part == ERGO_NOUN && !a->modality && !b->modality &&
-           !a->unit && !b->unit &&
+           !a->unit && !b->unit && !ergo_days_differ(a->head, b->head) &&
            (ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_SYNONYM, b->head, ERGO_NOUN, SENSES) ||
             ergo_wordnet_relates(a->head, ERGO_NOUN, ERGO_KIND_OF, b->head, ERGO_NOUN, SENSES));
 }
@@ -333,6 +334,44 @@ static void link_belongings(ergo_world *world)
     }
 }
 
+/* Whether `other` is `it` with `to` in the place of `from`. */
+static bool is_restated(const ergo_proposition *it, const ergo_proposition *other, uint32_t from,
+                        uint32_t to)
+{
+    bool same = it != other && it->head == other->head &&
+                it->frame->n_roles == other->frame->n_roles && !it->frame->unit &&
+                !ergo_frame_is(it->frame, ERGO_SAME_AS);
+    for (size_t i = 0; same && i < it->frame->n_roles; i++) {
+        const ergo_filled_role *role = ergo_proposition_role(other, it->roles[i].name);
+        same = role && role->thing == (it->roles[i].thing == from ? to : it->roles[i].thing);
+    }
+    return same;
+}
+
+/* If whoever took the van is Ed, then Ed took the van. */
+static void link_identities(ergo_world *world, const ergo_u32s *by_head)
+{
+    const ergo_proposition *all = world->propositions.items;
+    for (uint32_t same = 0; same < world->propositions.count; same++) {
+        if (!ergo_frame_is(all[same].frame, ERGO_SAME_AS) ||
+            !world->things.items[all[same].roles->thing].depth)
+            continue;
+        for (uint32_t own = 0; own < world->propositions.count && !world->too_large; own++)
+            ERGO_EACH (other, by_head[all[own].head]) {
+                world->too_large |= ++world->n_nodes > (size_t)4 * ERGO_MAX_GROUND_NODES;
+                for (int denied = 0;
+                     denied < 2 && is_restated(&all[own], &all[*other], all[same].roles[0].thing,
+                                               all[same].roles[1].thing);
+                     denied++)
+                    assert_either(world,
+                                  ergo_ground_join(world, ERGO_EITHER,
+                                                   ergo_ground_literal(world, same, true),
+                                                   ergo_ground_literal(world, own, !denied)),
+                                  *other, denied, ERGO_FROM_WORDING);
+            }
+    }
+}
+
 void ergo_world_link(ergo_world *world, const ergo_strings *done)
 {
     if (!world->too_large)
@@ -343,6 +382,8 @@ void ergo_world_link(ergo_world *world, const ergo_strings *done)
         ERGO_PUSH(world->arena, &by_head[world->propositions.items[i].head], i);
     world->too_large |= world->arena->failed || n_heads > ERGO_MAX_HEADS;
     world->n_nodes = 0;
+    if (by_head && !world->too_large)
+        link_identities(world, by_head);
     for (size_t a = 0; by_head && a < n_heads; a++)
         for (size_t b = 0; b < n_heads && !world->too_large; b++)
             link_heads(world, &by_head[a], &by_head[b], done);

@@ -125,7 +125,9 @@ static bool may_be_other_outcome(const ergo_passage *passage, size_t premise,
                         *own = ergo_frame_role(asked, last->name);
         rival |= ergo_frame_is(frame, asked->head)
                      ? frame->n_roles > 1 && own && own->filler && last->filler &&
-                           strcmp(last->name, "object") != 0 &&
+                           (strcmp(last->name, "object") != 0 ||
+                            (last->filler->definite &&
+                             strcmp(last->filler->head, own->filler->head) == 0)) &&
                            !ergo_strings_within(&last->filler->words, &own->filler->words)
                      : !ergo_is_met_elsewhere(passage, use);
     }
@@ -358,6 +360,24 @@ static bool is_matched(const ergo_passage *passage, const ergo_frame_use *use)
     return false;
 }
 
+/* "If Ivo plays, Jude is left out. Jude plays." What no rule asks of Jude may speak to what no fact
+ * says of her. */
+static bool may_answer_outcome(const ergo_passage *passage, const ergo_frame_use *fact)
+{
+    const ergo_referent *who = fact->frame->roles->filler;
+    bool loose = false;
+    ERGO_EACH (use, passage->frames) {
+        const ergo_referent *about = use->frame->roles->filler;
+        if (!counts(passage, use) || use->fact || use->presupposed ||
+            (about != who && about->sort != ERGO_VARIABLE))
+            continue;
+        if (ergo_frame_is(use->frame, fact->frame->head))
+            return false;
+        loose |= about == who && !ergo_is_met_elsewhere(passage, use);
+    }
+    return loose;
+}
+
 bool ergo_has_loose_facts(const ergo_passage *passage, const ergo_world *world)
 {
     const bool formal = is_formal(passage);
@@ -378,7 +398,8 @@ bool ergo_has_loose_facts(const ergo_passage *passage, const ergo_world *world)
             return true;
         if (world->orders.count)
             continue;
-        if (unmet && !formal && a->fact && !a->presupposed && is_stray(passage, a))
+        if (unmet && !formal && a->fact && !a->presupposed &&
+            (is_stray(passage, a) || may_answer_outcome(passage, a)))
             return true;
         for (const ergo_frame_use *b = uses; b < a; b++)
             if (counts(passage, b) &&

@@ -4,6 +4,8 @@
 #include "core/logic/uses.h"
 #include "core/logic/verb_phrases.h"
 
+enum { ALL_SENSES = 8 };
+
 static void add_phrase(ergo_reader *reader, const ergo_chart_phrase **list, size_t *count,
                        const ergo_chart_phrase *phrase)
 {
@@ -208,6 +210,14 @@ static const ergo_formula *read_modifier(ergo_reader *reader, const ergo_chart_p
         return ergo_read_verb_phrase(reader, modifier, setting, NULL);
     ergo_referent words = {0};
     ergo_add_content(reader, modifier, &words);
+    /* WordNet knows that a sea lion is no lion. */
+    const char *compound =
+        ergo_arena_format(reader->arena, "%s_%s", modifier->words->text, noun->head);
+    words.exact |=
+        ergo_wordnet_has(compound, ERGO_NOUN) &&
+        !ergo_wordnet_relates(compound, ERGO_NOUN, ERGO_KIND_OF, noun->head, ERGO_NOUN,
+                              ALL_SENSES) &&
+        !ergo_wordnet_relates(compound, ERGO_NOUN, ERGO_SYNONYM, noun->head, ERGO_NOUN, ALL_SENSES);
     for (size_t i = 0; i < words.words.count; i++)
         ergo_add_role(reader, noun, (ergo_role){words.words.items[i], NULL, words.exact, ""});
     noun->verb = ergo_arena_format(reader->arena, "%s %s",

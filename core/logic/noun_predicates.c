@@ -148,6 +148,9 @@ const ergo_formula *ergo_read_only(ergo_reader *reader, const ergo_chart_phrase 
     const ergo_quantifier all = {ERGO_EVERY, phrase, NULL, &(ergo_nominal){0}, false};
     const ergo_formula *no_others =
         ergo_quantify(reader, &all, setting, (ergo_scope){only_these, &(only_task){phrase, scope}});
+    /* "Only the treasurer may sign" takes it that the treasurer may. */
+    reader->partial |= ergo_starts_with(phrase, ERGO_WORD_DEFINITE) &&
+                       (phrase->form & ERGO_FORM_FINITE) == ERGO_FORM_SINGULAR;
     const bool named =
         phrase->construction == ERGO_NP_BARE &&
         ergo_is_name(&(ergo_description){phrase, NULL, ergo_nominal_of(reader, phrase->parts[0])});

@@ -84,6 +84,34 @@ static void take_more_letters(cursor *at)
     }
 }
 
+static void take_half(cursor *at)
+{
+    if (strcmp(ahead(at, 0), "and") == 0 && strcmp(ahead(at, 1), "a") == 0 &&
+        strcmp(ahead(at, 2), "half") == 0) {
+        at->number.value += 0.5;
+        at->taken += 3;
+    }
+}
+
+/* For the "hours and 50 minutes" after a number, add the smaller part to it and return how many
+ * words that part has. Else 0. */
+static size_t add_smaller_unit(cursor *at)
+{
+    const size_t joined = strcmp(ahead(at, 1), "and") == 0;
+    const char *large = ahead(at, 0), *small = ahead(at, joined + 2), *digits;
+    double large_size = 1, small_size = 1, more;
+    const char *base = ergo_unit_convert(large, &large_size),
+               *other = ergo_unit_convert(small, &small_size);
+    if (!at->number.is_number || at->number.unit || base == large || other == small ||
+        strcmp(base, other) != 0 ||
+        !(((digits = read_digits(ahead(at, joined + 1), &more)) && !*digits) ||
+          read_letters(ahead(at, joined + 1), &more)) ||
+        more * small_size >= large_size)
+        return 0;
+    at->number.value += more * small_size / large_size;
+    return joined + 2;
+}
+
 static void take_clock(cursor *at, const char *suffix)
 {
     double minutes = 0, hour = at->number.value;
@@ -143,6 +171,7 @@ static bool take_number(cursor *at)
         number->is_number = false;
         suffix = "";
     }
+    take_half(at);
     take_more_letters(at);
     take_clock(at, suffix ? suffix : "");
     take_date(at, month);
@@ -191,8 +220,15 @@ size_t ergo_numerals_join(ergo_arena *arena, ergo_lexeme *words, size_t count)
             at.number.text = ergo_arena_format(arena, "%s%s", at.number.text, part->text);
             at.number.end = part->end;
         }
-        words[n++] = at.number;
+        const size_t smaller = add_smaller_unit(&at);
         i += at.taken;
+        if (smaller) {
+            words[i].written = ergo_phrase_written(arena, words + i, smaller + 1);
+            words[i].end = words[i + smaller].end;
+            words[i + smaller] = words[i];
+            i += smaller;
+        }
+        words[n++] = at.number;
     }
     return n;
 }

@@ -115,7 +115,11 @@ static size_t after_gap(const ergo_stem *stem)
                                          : ergo_lexeme_is(last, "what") || stem->gap_size > 1 ||
                                                !ergo_use_as(word, ERGO_NOUN) ||
                                                ergo_use_as(word, ERGO_NOUN)->cost > 3;
-        for (size_t i = 0; after_noun && i < word->n_uses; i++)
+        /* "What deposit does she pay?" */
+        const bool before_do = at + 2 < stem->count &&
+                               ergo_word_is(word[1].text, ERGO_WORD_FORM_OF_DO) &&
+                               ergo_use_as(word, ERGO_NOUN);
+        for (size_t i = 0; after_noun && !before_do && i < word->n_uses; i++)
             if (word->uses[i].part == ERGO_VERB && word->uses[i].cost < 4)
                 return at;
     }
@@ -141,6 +145,8 @@ static bool names_one_of(const ergo_reader *reader, ergo_sentence option, const 
 static const char *preposition_for(ergo_reader *reader, ergo_sentence option)
 {
     static const char *const prepositions[] = {"to", "in", "at", "on", "by"};
+    if (ergo_word_is(option.words->text, ERGO_WORD_WEEKDAY))
+        return "on";
     const char *written = ergo_phrase_written(reader->arena, option.words, option.count);
     for (size_t i = 0; i < 2 * ERGO_COUNT(prepositions); i++)
         if (ergo_text_has_word(reader->passage,
@@ -150,6 +156,37 @@ static const char *preposition_for(ergo_reader *reader, ergo_sentence option)
             return i % 2 ? ergo_arena_format(reader->arena, "%s the", prepositions[i / 2])
                          : prepositions[i / 2];
     return "";
+}
+
+/* Where the object is missing from "does Ann get for the coat", or 0. */
+static size_t place_of_object(const ergo_lexeme *words, size_t count)
+{
+    for (size_t at = 3; at + 1 < count && words[count - 1].n_uses; at++) {
+        const ergo_word_use *verb = ergo_use_as(&words[at - 1], ERGO_VERB);
+        const bool lacks_object = verb && verb->cost < 2 && verb->form & ERGO_FORM_BASE &&
+                                  !ergo_lexeme_is(&words[at - 1], "do") &&
+                                  !ergo_phrase_at(&words[at - 1], 2, ERGO_WORD_HAVE_TO);
+        if (ergo_word_is(words[at].text, ERGO_WORD_PREPOSITION))
+            return lacks_object ? at : 0;
+    }
+    return 0;
+}
+
+/* "Silver", for "Which medal", is "a silver medal" if the passage has those words. */
+static ergo_sentence with_noun_asked(ergo_reader *reader, ergo_sentence option,
+                                     const ergo_lexeme *noun)
+{
+    ergo_arena *arena = reader->arena;
+    if (option.count != 1 || option.words->is_number || !noun->n_uses ||
+        !ergo_text_has_word(reader->passage,
+                            ergo_arena_format(arena, "a %s %s", option.words->text, noun->text),
+                            true))
+        return option;
+    ergo_lexemes words = {0};
+    ergo_lexemes_put(arena, &words, "a", 0);
+    ergo_lexemes_add(arena, &words, option.words, 1);
+    ergo_lexemes_add(arena, &words, noun, 1);
+    return arena->failed ? option : (ergo_sentence){words.items, .count = words.count};
 }
 
 /* "Who may vote?" and "Ann" give "Ann may vote". "What does Ann get?" and "A key" give "does Ann
@@ -164,6 +201,7 @@ static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *ste
     ergo_statement_meaning meaning = {0};
     if (!stem->gap && !n_after)
         return meaning;
+    option = with_noun_asked(reader, option, after - 1);
     /* "What deposit does she pay?" asks for an amount of something. */
     const size_t nouns = option.words->is_number ? rest - stem->gap - stem->gap_size : 0;
     const bool how_many = stem->gap_size > 1 && ergo_lexeme_is(&stem->words[stem->gap + 1], "many");
@@ -182,8 +220,10 @@ static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *ste
           !ergo_lexeme_is(after + 2, "'s") && !after[2].capital && !after[1].degree &&
           !ergo_lexeme_is(after + 1, "there")));
     ergo_lexemes words = {0};
-    if (!inverted && !of && !stem->preposition && !(option.words->ordinal && option.count == 1) &&
-        !ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE)) {
+    const bool asks_thing = !of && !stem->preposition &&
+                            !(option.words->ordinal && option.count == 1) &&
+                            !ergo_word_is(stem->words->text, ERGO_WORD_ASKS_CIRCUMSTANCE);
+    if (asks_thing && !inverted) {
         /* "may do each of the following" */
         ergo_lexemes_add(arena, &words, stem->words,
                          stem->gap -
@@ -194,7 +234,14 @@ static ergo_statement_meaning fill_gap(ergo_reader *reader, const ergo_stem *ste
         ergo_lexemes_add(arena, &words, after, n_after);
         meaning = read_apart(reader, words.items, words.count, ERGO_READ_CLAIM);
     }
-    if (!meaning.formula && !stem->gap) {
+    const size_t place = asks_thing && inverted ? place_of_object(after, n_after) : 0;
+    if (place) {
+        ergo_lexemes_add(arena, &words, after, place);
+        ergo_lexemes_add(arena, &words, option.words, option.count);
+        ergo_lexemes_add(arena, &words, after + place, n_after - place);
+        meaning = read_apart(reader, words.items, words.count, ERGO_READ_QUESTION);
+        meaning.partial = true;
+    } else if (!meaning.formula && !stem->gap) {
         words = (ergo_lexemes){0};
         n_after -= n_after > 2 && ergo_lexeme_is(&after[n_after - 1], "do");
         ergo_lexemes_add(arena, &words, after, n_after);

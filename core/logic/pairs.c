@@ -47,11 +47,17 @@ static void name_pair(ergo_arena *arena, ergo_sentence *text, pair two)
     size_t size = ergo_phrase_at(words, text->count, ERGO_WORD_OF_THE_TWO);
     if (size == text->count || (size == 1 && !ergo_word_is(words[1].text, ERGO_WORD_SHOWS_CLAUSE)))
         size = 0;
+    /* "Exactly one of them" keeps its own first words. */
+    size_t kept = ergo_phrase_at(words, text->count, ERGO_WORD_JUST_ONE_OF) +
+                  ergo_phrase_at(words, text->count, ERGO_WORD_SOME_OF);
+    kept = kept && kept + 1 < text->count && ergo_lexeme_is(&words[kept], "them") ? kept : 0;
+    size = kept ? kept + 1 : size;
     if (!size)
         return;
     const bool neither = ergo_lexeme_is(words, "neither");
     ergo_lexemes out = {0};
-    ergo_lexemes_put(arena, &out, neither ? "neither" : "both", words->start);
+    ergo_lexemes_add(arena, &out, words, kept);
+    ergo_lexemes_put(arena, &out, kept ? "" : neither ? "neither" : "both", words->start);
     ergo_lexemes_add(arena, &out, two.first, (size_t)(two.joint - two.first));
     ergo_lexemes_put(arena, &out, neither ? "nor" : "and", words->start);
     ergo_lexemes_add(arena, &out, two.joint + 1, (size_t)(two.end - two.joint - 1));

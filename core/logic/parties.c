@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/utf8.h"
 #include "core/english/lexicon.h"
 #include "core/english/words.h"
 #include "core/logic/assumptions.h"
@@ -227,9 +228,14 @@ static ergo_referent *player_of(const ergo_passage *passage, const ergo_referent
                 *(use->fact ? &stated : &asked) = it;
         }
     }
-    if (!stated || stated->sort != ERGO_INDIVIDUAL || stated->of_rule ||
-        strcmp(stated->head, role->head) == 0)
+    if (!stated || stated->sort != ERGO_INDIVIDUAL || stated->of_rule)
         return NULL;
+    /* "Pump 3" is "the pump", though "the spare pump" may not be. */
+    if (strcmp(stated->head, role->head) == 0)
+        return asked && role->words.count == 1 && stated->words.count == 2 &&
+                       ergo_is_digit(*stated->words.items[1])
+                   ? stated
+                   : NULL;
     const bool plain =
         ergo_word_is(role->head, ERGO_WORD_ANY_PARTY) && role->words.count == 1 &&
         (stated->named ? !names_another(passage, stated) : stated->person == role->person);

@@ -39,6 +39,9 @@ static size_t knower_size(const ergo_sentence *sentence)
         const ergo_lexeme *word = &sentence->words[at];
         const bool laid_down =
             ergo_lexeme_is(sentence->words, "it") && ergo_word_is(word->text, ERGO_WORD_RULE_NOUN);
+        /* "See that it is locked" is an order. */
+        if (!at && ergo_lexeme_is(word, "see"))
+            break;
         if ((laid_down || ergo_word_is(word->text, ERGO_WORD_KNOWS)) &&
             ergo_lexeme_is(word + 1, "that"))
             return at + 2;
@@ -98,8 +101,9 @@ static bool is_report(const ergo_lexeme *words, size_t count)
     bool past = ergo_phrase_within(words, count, ERGO_WORD_PAST_AUXILIARY);
     for (size_t i = 1; i < count; i++) {
         const ergo_word_use *verb = ergo_use_as(&words[i], ERGO_VERB);
-        past |= words[i - 1].capital && verb && verb->form & ERGO_FORM_PARTICIPLE &&
-                !(verb->form & ERGO_FORM_BASE);
+        past |= (words[i - 1].capital || ergo_word_is(words[i - 1].text, ERGO_WORD_THIRD_PERSON) ||
+                 (i + 1 == count && i > 1)) &&
+                verb && verb->form & ERGO_FORM_PARTICIPLE && !(verb->form & ERGO_FORM_BASE);
     }
     return past && !ergo_has_condition(words, count) &&
            !ergo_phrase_within(words, count, ERGO_WORD_MARKS_RULE) &&
@@ -180,6 +184,13 @@ static bool is_remark(const ergo_sentence *whole, size_t from, size_t to)
            (verb && verb->form & (ERGO_FORM_ING | ERGO_FORM_PARTICIPLE));
 }
 
+/* Whether the remark's commas also end an opening, as in "Apart from Bo, who left, all came". */
+static bool ends_opening(const ergo_sentence *whole, size_t from, size_t to)
+{
+    return to < whole->count && !ergo_word_within(whole->words, from - 1, ",") &&
+           ergo_phrase_at(whole->words, from, ERGO_WORD_EXCEPT);
+}
+
 /* Read the sentence without one remark, which is added as unread. */
 static bool add_without_remark(ergo_reader *reader, ergo_passage *passage, ergo_premise premise,
                                const ergo_reader *before)
@@ -190,7 +201,8 @@ static bool add_without_remark(ergo_reader *reader, ergo_passage *passage, ergo_
             continue;
         if (from < to && to - from < whole->count && is_remark(whole, from, to)) {
             ergo_lexemes rest = {0};
-            ergo_lexemes_add(reader->arena, &rest, whole->words, from - (from > 0));
+            ergo_lexemes_add(reader->arena, &rest, whole->words,
+                             from - (from > 0 && !ends_opening(whole, from, to)));
             ergo_lexemes_add(reader->arena, &rest, whole->words + to + (to < whole->count),
                              whole->count - to - (to < whole->count));
             go_back(reader, *before);

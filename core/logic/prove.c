@@ -5,6 +5,7 @@
 #include "core/logic/pairs.h"
 #include "core/logic/rewording.h"
 #include "core/logic/scenes.h"
+#include "core/logic/today.h"
 #include "core/logic/verdicts.h"
 #include "core/logic/wording.h"
 
@@ -105,7 +106,10 @@ static void reword_together(attempt *a, const ergo_sentences *context,
         return;
     ergo_pairs_name(a->arena, all, context->count);
     a->passage.places = ergo_scene_apply(a->arena, all, count, context->count);
-    ergo_occasion_drop(all, count, context->count, a->text);
+    a->reader.today_is_named =
+        !a->passage.places.count && ergo_today_is_named(all, count, context->count);
+    if (!a->reader.today_is_named)
+        ergo_occasion_drop(all, count, context->count, a->text);
 }
 
 static void read_passage(attempt *a, const ergo_sentences *context)

@@ -1,6 +1,6 @@
 #include "core/logic/reader.h"
 
-enum { STEP_EFFORT = 200, MAX_MEMBERS = 12 };
+enum { STEP_EFFORT = 200, MAX_MEMBERS = 12, MAX_COUNTED = 7 };
 
 const ergo_formula *ergo_reader_fail(ergo_reader *reader)
 {
@@ -94,10 +94,12 @@ static member_list members_of(const ergo_chart_phrase *phrase)
 {
     member_list list = {.first_word = phrase->words};
     const bool of_these =
-        phrase->construction == ERGO_JOIN_SOME || phrase->construction == ERGO_JOIN_ONE;
+        phrase->construction >= ERGO_JOIN_SOME && phrase->construction <= ERGO_JOIN_ONE;
     for (; phrase->construction > ERGO_JOIN_NOR && phrase->construction <= ERGO_JOIN_ONE;
          phrase = phrase->parts[0])
         list.marker = list.marker ? list.marker : phrase->construction;
+    /* "one of the twins, Amy and Zoe," */
+    phrase = phrase->construction == ERGO_NP_ASIDE ? phrase->parts[0] : phrase;
     if (phrase->construction == ERGO_JOIN_NOR)
         return (member_list){
             {phrase->parts[0], phrase->parts[1]}, 2, ERGO_JOIN_NOR, 0, phrase->words, false};
@@ -129,6 +131,69 @@ static member_list members_of(const ergo_chart_phrase *phrase)
     return list;
 }
 
+static void find_permission(void *found, const ergo_logic_frame *frame, int sign)
+{
+    *(bool *)found |= frame->modality == ERGO_MAY && sign > 0;
+}
+
+static bool permits(const ergo_formula *formula)
+{
+    bool found = false;
+    ergo_formula_visit(formula, 1, find_permission, &found);
+    return found;
+}
+
+/* That one of the two is done, and the other is still allowed. "May not both" denies this, though
+ * each may be allowed by itself. */
+static const ergo_formula *allowed_together(ergo_reader *reader, const ergo_formula *const *two)
+{
+    ergo_arena *arena = reader->arena;
+    const ergo_formula *ways[2];
+    for (size_t i = 0; i < 2; i++) {
+        if (!two[i]->frame || two[i]->frame->unit)
+            return ergo_reader_fail(reader);
+        ergo_logic_frame deed = *two[i]->frame;
+        deed.modality = ERGO_DOES;
+        deed.auxiliary = deed.auxiliary && strchr(deed.auxiliary, ' ') ? "is" : NULL;
+        deed.supposed = true;
+        ways[i] = ergo_join(arena, ERGO_AND, ergo_atom(arena, &deed), two[1 - i]);
+    }
+    reader->joint_ban = true;
+    reader->partial |= reader->asking;
+    return ergo_join(arena, ERGO_OR, ways[0], ways[1]);
+}
+
+static const ergo_formula *at_least(ergo_arena *arena, const ergo_formula *const *members,
+                                    size_t count, size_t wanted)
+{
+    if (!wanted || wanted > count)
+        return wanted ? ergo_not(arena, ergo_true()) : ergo_true();
+    const ergo_formula *with_first =
+        ergo_join(arena, ERGO_AND, *members, at_least(arena, members + 1, count - 1, wanted - 1));
+    return wanted == count ? with_first
+                           : ergo_join(arena, ERGO_OR, with_first,
+                                       at_least(arena, members + 1, count - 1, wanted));
+}
+
+/* "at least two of Ann, Bo and Cy" */
+static const ergo_formula *count_members(ergo_reader *reader, const member_list *list,
+                                         const ergo_formula *const *members)
+{
+    ergo_arena *arena = reader->arena;
+    size_t size = 0, number;
+    while (!(number = (size_t)ergo_word_rank(list->first_word[size].text, ERGO_WORD_FEW)))
+        size++;
+    /* "No more than two may go" limits what is done, not who is allowed. */
+    if (list->count > MAX_COUNTED || number >= list->count || permits(*members))
+        return ergo_reader_fail(reader);
+    const ergo_formula *enough = at_least(arena, members, list->count, number);
+    const ergo_formula *no_more =
+        ergo_not(arena, at_least(arena, members, list->count, number + 1));
+    if (ergo_lexeme_is(list->first_word, "exactly"))
+        return ergo_join(arena, ERGO_AND, enough, no_more);
+    return ergo_phrase_is(list->first_word, size, ERGO_WORD_AT_LEAST) ? enough : no_more;
+}
+
 static const ergo_formula *join_members(ergo_reader *reader, const member_list *list,
                                         ergo_setting setting, ergo_phrase_reader *read,
                                         const void *context)
@@ -136,9 +201,9 @@ static const ergo_formula *join_members(ergo_reader *reader, const member_list *
     ergo_arena *arena = reader->arena;
     const bool denied = setting.negated || setting.none;
     setting.general |= list->conjunction != ERGO_JOIN_AND;
-    const ergo_formula *all = NULL, *any = NULL, *one = NULL;
+    const ergo_formula *members[MAX_MEMBERS], *all = NULL, *any = NULL, *one = NULL;
     for (size_t i = 0; i < list->count; i++) {
-        const ergo_formula *next = read(reader, list->phrases[i], setting, context);
+        const ergo_formula *next = members[i] = read(reader, list->phrases[i], setting, context);
         one = !i ? next
                  : ergo_join(arena, ERGO_OR, ergo_join(arena, ERGO_AND, one, ergo_not(arena, next)),
                              ergo_join(arena, ERGO_AND, ergo_not(arena, any), next));
@@ -147,6 +212,20 @@ static const ergo_formula *join_members(ergo_reader *reader, const member_list *
     }
     if (list->unclear || !any)
         return ergo_reader_fail(reader);
+    /* Whoever must do one or another need not do this one, which "must A or must B" leaves open. */
+    reader->partial |= list->conjunction == ERGO_JOIN_OR && !setting.condition && !denied &&
+                       members[0]->frame && members[0]->frame->modality == ERGO_MUST;
+    if (list->marker == ERGO_JOIN_COUNT)
+        return count_members(reader, list, members);
+    const bool joint = list->conjunction == ERGO_JOIN_AND
+                           ? denied || setting.denial_lifted ||
+                                 (reader->asking && reader->joint_ban && list->marker)
+                           : list->marker == ERGO_JOIN_ONE && !reader->asking;
+    if (joint && !setting.condition && list->count > 1 && permits(members[0]) &&
+        permits(members[1])) {
+        all = list->count == 2 ? allowed_together(reader, members) : ergo_reader_fail(reader);
+        reader->partial |= list->marker == ERGO_JOIN_ONE;
+    }
     if (list->conjunction != ERGO_JOIN_OR)
         return list->conjunction == ERGO_JOIN_AND ? all : ergo_not(arena, any);
     if (list->marker == ERGO_JOIN_ONE)

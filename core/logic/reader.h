@@ -66,10 +66,12 @@ typedef struct {
     ergo_demand demand;
     ERGO_VEC(const ergo_formula *) duties; /* The premises that oblige or forbid. */
     bool other_duties;                     /* So may a sentence that is not among them. */
+    bool joint_ban;                        /* A rule forbids two things together. */
     const ergo_chart_phrase *last_place;   /* What "there" would mean. */
     size_t last_place_statement;
     bool race, sequence; /* The passage is about one, so "beats" or "follows" gives an order. */
 
+    bool today_is_named;  /* See today.h. */
     bool others_unread;   /* A sentence that was not read may have brought someone in. */
     const char *question; /* With its options. */
     const char *passage;

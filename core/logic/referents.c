@@ -182,6 +182,12 @@ static bool is_called(const ergo_referent *referent, ergo_word_class title, ergo
     return ergo_word_is(referent->head, title) ||
            (referent->named && (ergo_word_is(first, title) || ergo_word_is(first, name)));
 }
+/* The "paper" of "out of paper". */
+static bool is_stuff(const ergo_referent *referent)
+{
+    return referent->sort == ERGO_KIND && referent->bare && !referent->plural;
+}
+
 /* How well a pronoun suits a referent: not at all, if nothing else does, or well. */
 static int suits(const ergo_chart_phrase *pronoun, const ergo_referent *referent)
 {
@@ -217,7 +223,8 @@ typedef struct {
     const ergo_chart_phrase *pronoun;
     const ergo_referent *barred; /* The subject, if the pronoun is an object. */
     const char *verb;
-    bool particular; /* It cannot mean the "a member" of a rule. */
+    bool particular;        /* It cannot mean the "a member" of a rule. */
+    bool copular, episodic; /* Of the pronoun's own verb. */
 } search;
 
 static int fit_of(const ergo_reader *reader, const ergo_passage_mention *mention, const search *it)
@@ -225,7 +232,9 @@ static int fit_of(const ergo_reader *reader, const ergo_passage_mention *mention
     const ergo_referent *referent = mention->referent;
     const int fit = suits(it->pronoun, referent);
     const bool past = mention->statement != reader->statement;
+    const bool one = referent->sort == ERGO_INDIVIDUAL && !referent->plural && fit < 2;
     const bool out = referent == it->barred ||
+                     (one && it->barred && ergo_starts_with(it->pronoun, ERGO_WORD_THEY)) ||
                      (referent->owner && it->pronoun->category == ERGO_LISTED &&
                       ergo_starts_with(it->pronoun, ERGO_WORD_POSSESSIVE)) ||
                      (past && referent->sort != ERGO_INDIVIDUAL &&
@@ -262,18 +271,24 @@ static ergo_referent *best_in(const ergo_reader *reader, size_t statement, const
         if (!fit)
             continue;
         /* A name may be a man's or a woman's, so being the subject does not settle it. */
-        const int leads = mention->subject && !(referent->named && (names || thing))
+        /* Nor does it in "The dog chased the cat. It fell" or "We fund a plan if it is safe". */
+        const bool either = mention->agent && referent->sort == ERGO_INDIVIDUAL &&
+                            !referent->named && !it->barred &&
+                            (statement == reader->statement ? it->copular : it->episodic);
+        const int leads = mention->subject && !either && !(referent->named && (names || thing))
                               ? 1 + (referent->sort == ERGO_VARIABLE)
                               : 0;
 
         /* A rule does not conclude what its own condition says. */
         const bool again =
             is_again(mention, it) && !(mention->subject && statement == reader->statement);
+        const bool belonging = it->episodic && referent->owner && !mention->subject;
         const int score =
-            8 * fit + 3 * again + (it->barred && mention->agent && thing ? -1 : leads);
+            8 * fit + 3 * again - belonging + (it->barred && mention->agent && thing ? -1 : leads);
         if (best && best != referent) {
             *unclear = score > best_score ? false : *unclear || score == best_score;
-            mixed |= thing && (best->person || referent->person);
+            mixed |= thing && (best->person || referent->person) && !is_stuff(best) &&
+                     !is_stuff(referent);
         }
         if (score > best_score) {
             best = referent;
@@ -356,8 +371,15 @@ ergo_referent *ergo_pronoun_resolve(ergo_reader *reader, const ergo_chart_phrase
         (ergo_starts_with(pronoun, ERGO_WORD_ONE_PERSON) && !setting.modal && !setting.condition &&
          !setting.conditional && only_person(reader, pronoun, barred));
     bool found = false;
-    const search it = {pronoun, barred, position == ERGO_AS_OWNER ? NULL : setting.verb,
-                       particular};
+    const search it = {pronoun,    barred,          position == ERGO_AS_OWNER ? NULL : setting.verb,
+                       particular, setting.copular, setting.episodic};
+    /* "Managers sign orders. Deputies sign them in August." */
+    ERGO_EACH (mention, reader->mentions)
+        if (barred && ergo_starts_with(pronoun, ERGO_WORD_THEY) &&
+            mention->statement + 1 == reader->statement && is_again(mention, &it) &&
+            mention->referent->sort == ERGO_KIND && mention->referent->plural &&
+            !mention->referent->hoistable)
+            return mention->referent;
     for (size_t back = 0; back <= ERGO_MIN(reader->statement, (size_t)2); back++) {
         bool unclear = false;
         ergo_referent *best = best_in(reader, reader->statement - back, &it, &unclear);

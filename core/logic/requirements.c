@@ -59,10 +59,17 @@ static const ergo_formula *say_of_anyone(ergo_reader *reader, ergo_referent *ref
                          goal->category == ERGO_NP
                              ? read_side(reader, goal, "get", setting)
                              : granted(reader, ergo_read_may_or_does(reader, goal, setting)));
-    return ergo_require(reader,
-                        goal->category == ERGO_NP ? read_side(reader, goal, "get", setting)
-                                                  : ergo_read_may_or_does(reader, goal, setting),
-                        met);
+    if (goal->category != ERGO_NP)
+        return ergo_require(reader, ergo_read_may_or_does(reader, goal, setting), met);
+    ergo_setting allowed = setting;
+    allowed.modality = ERGO_MAY;
+    allowed.auxiliary = "may";
+    const ergo_formula *gets =
+        ergo_join(reader->arena, ERGO_OR, read_side(reader, goal, "get", setting),
+                  read_side(reader, goal, "have", setting));
+    return ergo_require(
+        reader, ergo_join(reader->arena, ERGO_OR, read_side(reader, goal, "get", allowed), gets),
+        met);
 }
 
 const ergo_formula *ergo_read_requirement(ergo_reader *reader, const ergo_chart_phrase *phrase,

@@ -73,7 +73,7 @@ void ergo_framing_drop(ergo_sentence *sentence)
                             ? (lead ? ergo_lexeme_is(&words[end], ",")
                                     : ergo_phrase_at(words + end, count - end, ERGO_WORD_LAYS_DOWN))
                             : 0;
-    if (says && end + says < count) {
+    if ((says || (lead > 3 && end > lead)) && end + says < count) {
         words += end + says;
         count -= end + says;
         words->opens = true;

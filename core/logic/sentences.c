@@ -137,6 +137,9 @@ static size_t marker_size(const ergo_lexeme *words, size_t count)
     if (count > 2 && ergo_word_is(words->text, ERGO_WORD_OVER_PREMISES) &&
         ergo_lexeme_is(&words[1], ":"))
         return 2;
+    if (count > 3 && ergo_word_is(words->text, ERGO_WORD_ORDINAL) &&
+        ergo_word_is(words[1].text, ERGO_WORD_OVER_PREMISES) && ergo_lexeme_is(&words[2], ":"))
+        return 3;
     if (count > 3 && ergo_is_digit(*words[1].text) && strchr(":.", *words[2].text) &&
         (*words[2].text == ':' || ergo_word_is(words->text, ERGO_WORD_RULE_NOUN)) &&
         words[3].start > words[2].end)
@@ -235,6 +238,12 @@ static size_t tidy(ergo_arena *arena, ergo_lexeme *words, size_t count)
             *last = ergo_lexeme_is(&word[1], "or") ? word[1] : *last;
             i++;
             continue;
+        }
+        /* "Today is Sunday" and "Is today Sunday?" */
+        if (ergo_lexeme_is(word, "today") && i < 2 && count > 2 &&
+            ergo_lexeme_is(i ? word - 1 : word + 1, "is") && count <= 5) {
+            word->text = "it";
+            word->capital = false;
         }
         const bool answers =
             !i &&

@@ -83,6 +83,7 @@ typedef enum {
     ERGO_JOIN_EITHER, /* a joined phrase */
     ERGO_JOIN_BOTH,   /* a joined phrase */
     ERGO_JOIN_SOME,   /* a joined phrase, after "at least one of" */
+    ERGO_JOIN_COUNT,  /* a joined phrase, after "exactly two of" */
     ERGO_JOIN_ONE,    /* a joined phrase, "but not both" */
     ERGO_DENY,        /* a phrase */
 
@@ -106,6 +107,7 @@ typedef enum {
     ERGO_ONLY,       /* a verb phrase or a complement */
 
     ERGO_SUBJECT,         /* noun phrase, verb phrase */
+    ERGO_ONE_SUBJECT,     /* the same, with a "but not both" that is said of the subject */
     ERGO_COUNTED,         /* amount, verb phrase: "at least five members agree" */
     ERGO_INVERSION,       /* auxiliary, noun phrase, what follows */
     ERGO_GAPPED,          /* noun phrase, complement: "and Bo after Cy" */

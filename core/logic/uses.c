@@ -6,7 +6,7 @@
 #include "core/logic/numerals.h"
 #include "core/logic/synonyms.h"
 
-enum { MAX_COST = 7, UNLISTED_COST = 8 };
+enum { MAX_COST = 7, UNLISTED_COST = 8, NOUN_OF_VERB_COST = 4 };
 
 static bool ends_with(const char *text, const char *ending)
 {
@@ -44,6 +44,8 @@ static unsigned inflected_form(const char *text)
 static void add_nouns(ergo_arena *arena, ergo_lexeme *word)
 {
     const char *text = word->text, *singular = ergo_wordnet_lemma(arena, text, ERGO_NOUN);
+    if (ergo_word_is(text, ERGO_WORD_HAS_OR_HAVE))
+        return;
     const bool listed = ergo_wordnet_has(text, ERGO_NOUN);
     /* "data" and "news" are commoner than what they might be plurals of. */
     if (singular && (strcmp(singular, text) == 0 || (word->capital && strlen(singular) < 3) ||
@@ -106,6 +108,11 @@ static void add_listed(ergo_arena *arena, ergo_lexeme *word)
             word->uses[i].lemma = ergo_usual_noun(arena, word->uses[i].lemma);
     if (verb && !ergo_use_as(word, ERGO_NOUN) && ends_with(text, "ing"))
         add_use(word, ERGO_NOUN, text, ERGO_FORM_SINGULAR, UNLISTED_COST);
+    /* WordNet has "download" and "repaint" as verbs alone. */
+    else if (word->n_uses == 1 && verb && !(verb->form & ERGO_FORM_PARTICIPLE) &&
+             !ergo_wordnet_count(verb->lemma, ERGO_VERB))
+        add_use(word, ERGO_NOUN, verb->lemma, inflected ? ERGO_FORM_PLURAL : ERGO_FORM_SINGULAR,
+                NOUN_OF_VERB_COST);
     if (inflected && ends_with(text, "ed") && ergo_wordnet_has(text, ERGO_ADJECTIVE))
         add_use(word, ERGO_ADJECTIVE, text, 0, UNLISTED_COST);
 }
@@ -159,6 +166,21 @@ static void add_name(ergo_lexeme *word, const char *passage)
     if (!noun || plural)
         add_use(word, ERGO_NOUN, word->text, ERGO_FORM_SINGULAR,
                 common || (word->opens && !plural) ? 5 : 0);
+}
+
+/* The "Overtime" that opens a sentence is no name, if it has no capital anywhere else. */
+static bool is_only_opening_capital(const ergo_lexeme *word, const char *passage)
+{
+    const ergo_word_use *noun = ergo_use_as(word, ERGO_NOUN);
+    if (!word->opens || !noun || noun->form != ERGO_FORM_SINGULAR || strlen(word->text) < 3 ||
+        !ergo_text_has_word(passage, word->text, false) ||
+        ergo_word_is(word->text, ERGO_WORD_NAME_OF_MAN) ||
+        ergo_word_is(word->text, ERGO_WORD_NAME_OF_WOMAN))
+        return false;
+    for (const char *at = passage; (at = strstr(at, word->written)); at++)
+        if (at > passage + 1 && at[-1] == ' ' && !strchr(".?!:", at[-2]))
+            return false;
+    return true;
 }
 
 static void find_degree(ergo_arena *arena, ergo_lexeme *word)
@@ -215,6 +237,7 @@ void ergo_uses_find(ergo_arena *arena, ergo_lexeme *word, const char *passage)
     if (strlen(word->text) <= 3 && ergo_unit_convert(word->text, &scale) != word->text &&
         word->n_uses && word->uses->part == ERGO_NOUN && !ergo_lexeme_is(word, "day"))
         word->uses->form = ERGO_FORM_FINITE; /* "5 kg" */
+    word->capital &= !is_only_opening_capital(word, passage);
     if (word->capital)
         add_name(word, passage);
     /* The letters of "All A are B" are classes. */

@@ -134,7 +134,9 @@ static const ergo_formula *read_elided(ergo_reader *reader, const ergo_chart_phr
         (earlier.after_be && !setting.after_be && !setting.modality))
         return ergo_reader_fail(reader);
     setting.after_be = earlier.after_be;
-    return ergo_holds_word(phrase, ERGO_WORD_NOT)
+    const bool nor =
+        ergo_starts_with(phrase, ERGO_WORD_SO_OR_NOR) && !ergo_lexeme_is(phrase->words, "so");
+    return nor || ergo_holds_word(phrase, ERGO_WORD_NOT)
                ? read_denied(reader, earlier.phrase, setting, NULL)
                : ergo_read_verb_phrase(reader, earlier.phrase, setting, NULL);
 }

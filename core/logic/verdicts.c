@@ -5,6 +5,7 @@
 #include "core/logic/links.h"
 #include "core/logic/loose_ends.h"
 #include "core/logic/orders.h"
+#include "core/logic/overrides.h"
 #include "core/logic/paraphrases.h"
 #include "core/logic/parties.h"
 #include "core/logic/wording.h"
@@ -110,6 +111,17 @@ static bool rules_clash(ergo_judge *judge)
            ergo_solver_check(&judge->solver, &all, false) != ERGO_POSSIBLE;
 }
 
+/* Whether a fact has a verb that some rule has with "may" or "must". */
+static bool tells_of_deed(const ergo_passage *passage)
+{
+    ERGO_EACH (fact, passage->frames)
+        ERGO_EACH (use, passage->frames)
+            if (fact->fact && !fact->frame->modality && use->frame->modality &&
+                ergo_frame_is(use->frame, fact->frame->head))
+                return true;
+    return false;
+}
+
 ergo_status ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *passage,
                             const atomic_bool *cancelled, ergo_error *err)
 {
@@ -130,7 +142,8 @@ ergo_status ergo_judge_open(ergo_judge *judge, ergo_arena *arena, ergo_passage *
     ERGO_TRY(ergo_solver_open(&judge->solver, world, cancelled, err));
     judge->loose_facts = ergo_has_loose_facts(passage, world);
     /* A case may well tell of a rule that was broken. */
-    judge->inconsistent = !choose_assertions(judge, true) && !choose_assertions(judge, false);
+    judge->inconsistent = !choose_assertions(judge, true) &&
+                          !(tells_of_deed(passage) && choose_assertions(judge, false));
     judge->ready = !judge->inconsistent && !rules_clash(judge);
     return ERGO_OK;
 }
@@ -229,7 +242,7 @@ ergo_verdicts ergo_judge_claim(ergo_judge *judge, size_t claim)
                                     ? decide(judge, claim, TO_THE_LETTER)
                                     : ERGO_UNREAD;
     if (letter == ERGO_UNREAD ||
-        (letter == ERGO_FOLLOWS && ergo_may_be_limited(judge->passage, claim)) ||
+        (letter == ERGO_FOLLOWS && ergo_may_be_overridden(judge->passage, claim)) ||
         (letter == ERGO_OPEN &&
          (ergo_has_loose_rules(judge->passage, &judge->world, claim) ||
           ((judge->loose_facts || ergo_should_be_settled(judge->passage, &judge->world, claim)) &&

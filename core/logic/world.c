@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/english/lexicon.h"
+#include "core/logic/likeness.h"
 #include "core/logic/synonyms.h"
 
 enum { MAX_KEY = 512 };
@@ -221,13 +222,25 @@ static uint32_t proposition_of(ergo_world *world, const ergo_logic_frame *frame)
     return id;
 }
 
+/* Two names are of two people, and "the brownie" is not "the lemon sponge". But "the driver" may be
+ * "the owner". */
+static bool are_two(const ergo_thing *first, const ergo_thing *second)
+{
+    const ergo_referent *a = first->referent, *b = second->referent;
+    if (a->named || b->named)
+        return a->named && b->named;
+    return a->definite && b->definite && !a->person && !b->person && !first->depth &&
+           !second->depth && !ergo_words_related(a->head, ERGO_NOUN, b->head, ERGO_NOUN) &&
+           !ergo_strings_has(&a->words, b->head) && !ergo_strings_has(&b->words, a->head) &&
+           *a->head && *b->head;
+}
+
 static const ergo_ground *ground_atom(ergo_world *world, const ergo_logic_frame *frame, bool denied)
 {
     if (strcmp(frame->head, ERGO_SAME_AS) == 0) {
         const uint32_t a = thing_of(world, frame->roles[0].filler);
         const uint32_t b = thing_of(world, frame->roles[1].filler);
-        if (world->too_large || a == b ||
-            (world->things.items[a].referent->named && world->things.items[b].referent->named))
+        if (world->too_large || a == b || are_two(&world->things.items[a], &world->things.items[b]))
             return (a == b) != denied ? &always : &never;
     }
     const uint32_t proposition = proposition_of(world, frame);

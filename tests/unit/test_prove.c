@@ -314,6 +314,105 @@ static void a_case_may_use_other_words_than_its_rule(void **state)
 }
 
 /* A reader that took the words at face value would answer each of these, with no right to. */
+static void a_ban_on_both_leaves_each_allowed(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"Students may not take both French and German. Kim is a student. Kim takes French.",
+         "May Kim take German?", YES_OR_NO, "No"},
+        {"Students may not take both French and German. Kim is a student.",
+         "May Kim take both French and German?", YES_OR_NO, "No"},
+        {"Students may not take both French and German. Kim is a student. Kim may take French.",
+         "May Kim take German?", YES_OR_NO, NULL},
+        {"Staff may take the car or the pass, but not both. Jin is staff. Jin takes the car.",
+         "May Jin take the pass?", YES_OR_NO, "No"},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
+static void rules_about_days_apply_to_today(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"Today is Monday. The museum is closed on Mondays.", "Is the museum closed?", YES_OR_NO,
+         "Yes"},
+        {"Today is Tuesday. The museum is closed on Mondays.", "Is the museum closed?", YES_OR_NO,
+         NULL},
+        {"Today is Saturday. The depot does not deliver at weekends.",
+         "Does the depot deliver today?", YES_OR_NO, "No"},
+        {"The market is held on Saturdays only. Today is Wednesday.", "Is the market held today?",
+         YES_OR_NO, "No"},
+        {"If it is a weekday, the bus runs. Today is Tuesday.", "Does the bus run?", YES_OR_NO,
+         "Yes"},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
+static void a_narrower_rule_may_set_a_wider_one_aside(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"Orders are sent by post. Large orders are sent by courier. Order 9 is a large order.",
+         "Is order 9 sent by post?", YES_OR_NO, NULL},
+        {"Orders are sent by post. Large orders are sent by courier. Order 9 is a large order.",
+         "Is order 9 sent by courier?", YES_OR_NO, "Yes"},
+        {"Staff get a pension. Senior staff get a car. Al is senior staff.",
+         "Does Al get a pension?", YES_OR_NO, "Yes"},
+        {"Adults pay the fee. Pensioners get in free. Walter is an adult and a pensioner.",
+         "Does Walter pay the fee?", YES_OR_NO, NULL},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
+static void lists_and_descriptions_say_who_is_meant(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"Exactly two of Ann, Bo and Cy passed. Ann and Bo passed.", "Did Cy pass?", YES_OR_NO,
+         "No"},
+        {"At least two of Ann, Bo and Cy will attend. Bo will not attend.", "Will Cy attend?",
+         YES_OR_NO, "Yes"},
+        {"Either Ann or Bo holds the deposit, but not both. Bo holds it.",
+         "Does Ann hold the deposit?", YES_OR_NO, "No"},
+        {"The two directors, Hale and Ito, must both sign the lease.", "Must Ito sign the lease?",
+         YES_OR_NO, "Yes"},
+        {"Ann is not a pilot, and neither is Bo.", "Is Bo a pilot?", YES_OR_NO, "No"},
+        {"The trustees are Amy, Bill and Cara. All trustees must retire.", "Must Bill retire?",
+         YES_OR_NO, "Yes"},
+        {"Rosa is the only person who knows the code. Whoever opened the safe knows the code. "
+         "Someone opened the safe.",
+         "Did Rosa open the safe?", YES_OR_NO, "Yes"},
+        {"A vehicle fails the test if its tyres are worn. The tyres on Mo's van are worn.",
+         "Does Mo's van fail the test?", YES_OR_NO, "Yes"},
+        {"Overtime is paid only when it is approved. Nick's overtime was not approved.",
+         "Will Nick's overtime be paid?", YES_OR_NO, "No"},
+        {"Members get a discount on books. Isla is a member.", "What does Isla get on books?",
+         "A discount|A gift", "A discount"},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
+static void times_and_needs_are_read(void **state)
+{
+    (void)state;
+    static const question cases[] = {
+        {"The shift lasts four and a half hours.", "Does the shift last more than four hours?",
+         YES_OR_NO, "Yes"},
+        {"The film lasts 2 hours and 30 minutes.", "Does the film last more than 140 minutes?",
+         YES_OR_NO, "Yes"},
+        {"Anyone who has claimed in the last two years pays a levy. Bo claimed six months ago.",
+         "Does Bo pay a levy?", YES_OR_NO, "Yes"},
+        {"The jury may not retire before the judge has spoken. The judge has not spoken.",
+         "May the jury retire?", YES_OR_NO, "No"},
+        {"A valid passport is necessary for a visa. Noor does not have a valid passport.",
+         "Can Noor get a visa?", YES_OR_NO, "No"},
+        {"To vote, a member must be a resident and must have paid. Al is a member. He has not "
+         "paid.",
+         "May Al vote?", YES_OR_NO, "No"},
+    };
+    check_answers(cases, ERGO_COUNT(cases));
+}
+
 static void doubts_stop_a_proof(void **state)
 {
     (void)state;
@@ -500,6 +599,11 @@ int main(void)
         cmocka_unit_test(sentences_become_formulas),
         cmocka_unit_test(questions_are_proved),
         cmocka_unit_test(a_case_may_use_other_words_than_its_rule),
+        cmocka_unit_test(a_ban_on_both_leaves_each_allowed),
+        cmocka_unit_test(rules_about_days_apply_to_today),
+        cmocka_unit_test(a_narrower_rule_may_set_a_wider_one_aside),
+        cmocka_unit_test(lists_and_descriptions_say_who_is_meant),
+        cmocka_unit_test(times_and_needs_are_read),
         cmocka_unit_test(doubts_stop_a_proof),
         cmocka_unit_test(no_trap_gets_a_wrong_proof),
         cmocka_unit_test(the_solver_is_charged_to_the_account),
