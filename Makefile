@@ -43,7 +43,7 @@ PACKAGE_GROUPS := $(addsuffix -packages,build test lint deb bootstrap fuzz bench
 PYTEST = ERGO_BUILD=$(abspath $(BUILD)) ERGO_LIBRARY=$(abspath $(BUILD))/libergo.so \
 	ERGO_SANITIZE=$(SANITIZE) $(VENV)/bin/pytest
 
-.PHONY: all run test test-full lint format record-answers picture clean help check check-unit check-api check-style tidy \
+.PHONY: all run test test-full lint format record-answers policy picture clean help check check-unit check-api check-style tidy \
 	check-folders $(FULL_CHECKS) $(PACKAGE_GROUPS) test-tools train-tools $(TIDY_TARGETS)
 .DELETE_ON_ERROR:
 
@@ -69,6 +69,13 @@ format: lint-packages test-tools ## Format all code
 
 record-answers: test-tools all ## Record the shipped policy's answers for the tests; DATA=FOLDER adds Spider's
 	ERGO_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python tests/recording.py $(DATA)
+
+# Six layers learn the task faster, and twelve then take over what they have learnt.
+POLICY := $(VENV)/bin/ergo-train policy --data $(DATA)/graphs --tables $(DATA)/tables --precision int8 --batch 32
+policy: train-tools all ## Train the shipped policy from scratch into runs/policy; DATA=FOLDER
+	$(POLICY) --steps 5400 --encoder sentence-transformers/all-MiniLM-L6-v2 --out runs/policy-small
+	$(POLICY) --steps 4200 --encoder sentence-transformers/all-MiniLM-L12-v2 --out runs/policy \
+		--start-from runs/policy-small --seed 2 --rate 6e-4 --head-rate 1e-3
 
 picture: page-packages train-tools all ## Make the README's picture of the page
 	ERGO_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python tests/picture.py

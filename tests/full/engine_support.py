@@ -14,7 +14,7 @@ __all__ = ["ROOT", "Chooser", "Reader", "examples", "results", "write_seeded"]
 
 FIXTURES = ROOT / "tests/fixtures/v1"
 ROBERTA = "FacebookAI/roberta-base"
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MINILM = "sentence-transformers/all-MiniLM-L12-v2"
 
 
 def edit_config(folder, change):

@@ -68,10 +68,10 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=POSITIVE, help="CPU threads (default: all)")
 
 
-def _add_shared(parser: argparse.ArgumentParser) -> None:
+def _add_shared(parser: argparse.ArgumentParser, encoder: str = "%(default)s") -> None:
     _add_run(parser)
     add = parser.add_argument
-    add("--encoder", help="hub name or folder (default: %(default)s)")
+    add("--encoder", help=f"hub name or folder (default: {encoder})")
     add("--start-from", type=Path, metavar="DIR", help="begin with this model's weights")
     add("--batch", type=POSITIVE, help="questions a step (default: %(default)s)")
     add("--rate", type=AMOUNT, help="the encoder's peak learning rate (default: %(default)s)")
@@ -157,9 +157,8 @@ def _add_policy(parser: argparse.ArgumentParser) -> None:
         default="full",
         help="the last two are the paper's baselines, and not for serving",
     )
-    _add_shared(parser)
+    _add_shared(parser, "that of --start-from, or else all-MiniLM-L12-v2")
     parser.set_defaults(
-        encoder="sentence-transformers/all-MiniLM-L6-v2",
         batch=40,
         rate=8e-4,
         head_rate=1.5e-3,

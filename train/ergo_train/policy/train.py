@@ -33,6 +33,7 @@ from ergo_train.policy.spotter import Spotter
 from ergo_train.policy.teacher import demonstrate
 from ergo_train.policy.tune import tune
 
+ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 MAX_TRIES = 1000
 PRIOR_EPISODES = 20  # For each row of --calibrate-on.
 SPOILED_SHARE, SHAPE_WEIGHT = 0.15, 0.3
@@ -159,7 +160,11 @@ def count_prior(sources: dict[str, Source], tokenizer: Tokenizer, count: int) ->
 def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     if args.graph or args.questions:
         return tune(args, recipe)
-    base = Base.find(args.encoder)
+    earlier = read_config(args.start_from, "policy", FORMAT_VERSION) if args.start_from else {}
+    if earlier and not args.encoder:
+        base = Base.of_model(earlier, args.start_from)
+    else:
+        base = Base.find(args.encoder or ENCODER)
     sources = read_sources(args.data, args.tables, args.seed, Tokenizer(base.tokenizer))
     lora = Lora(args.lora_rank, 2.0 * args.lora_rank, args.lora_from)
     network = Policy(base, lora, Sizes())
@@ -168,7 +173,6 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
     spotter = Spotter(network.encoder.width)
     learned = nn.ModuleDict({"network": network, "spotter": spotter}).to(pick_device(args.device))
     config = {"licence": args.licence, **network.config(), "confidence": UNFITTED}
-    earlier = read_config(args.start_from, "policy", FORMAT_VERSION) if args.start_from else {}
     if "prior" in earlier:  # Its counts do not depend on the weights.
         config["prior"] = Prior(earlier["prior"]).config(args.prior_threshold)
     export = functools.partial(write_model, args.out, "policy", config, network)
