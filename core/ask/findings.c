@@ -14,12 +14,11 @@ enum { MAX_VERIFIED = 3, MAX_QUERIES_RUN = 6 };
 /* A contender with less than this share of the first one's probability is not verified. */
 static const float least_share = 0.02f, least_to_widen = 0.3f;
 
-static bool is_blank(const ergo_run *run, const ergo_subgraph *g, const ergo_rows *rows)
+static bool finds_nothing(const ergo_run *run, const ergo_subgraph *g, const ergo_rows *rows)
 {
     if (!g->query || !ergo_subgraph_is_number(g) || !rows->count)
         return !(g->query ? rows->count : g->members.count);
-    const ergo_value cell = ergo_rows_cell(run->graph, rows, 0, 0);
-    return cell.kind == ERGO_MISSING || ergo_value_same(cell, ergo_value_of(ERGO_NUMBER, 0));
+    return ergo_is_nothing(ergo_rows_cell(run->graph, rows, 0, 0));
 }
 
 static void see_live(ergo_findings *found, ergo_contender *it)
@@ -29,7 +28,7 @@ static void see_live(ergo_findings *found, ergo_contender *it)
     it->is_unseen = false;
     if (seen) {
         it->digest = seen->digest;
-        it->is_empty = seen->first ? !seen->total : is_blank(&found->env.run, g, &seen->rows);
+        it->is_empty = seen->first ? !seen->total : finds_nothing(&found->env.run, g, &seen->rows);
     }
 }
 
@@ -44,7 +43,7 @@ static ergo_contender try_path(ergo_run *run, ergo_path *path)
     path->too_costly = !rows;
     if (rows) {
         tried.digest = ergo_rows_digest(run->graph, g->operation, rows);
-        tried.is_empty = is_blank(run, g, rows);
+        tried.is_empty = finds_nothing(run, g, rows);
     }
     return tried;
 }

@@ -18,10 +18,14 @@ static uint64_t hash_of(const ergo_graph *graph, const ergo_rows *rows, size_t r
     return ergo_hash(0, text, strlen(text));
 }
 
-static bool is_blank(const ergo_graph *graph, const ergo_rows *rows, size_t row)
+bool ergo_is_nothing(ergo_value cell)
 {
-    const ergo_value cell = ergo_rows_cell(graph, rows, row, rows->width - 1);
     return cell.kind == ERGO_MISSING || ergo_value_same(cell, ergo_value_of(ERGO_NUMBER, 0));
+}
+
+static bool measures_nothing(const ergo_graph *graph, const ergo_rows *rows, size_t row)
+{
+    return ergo_is_nothing(ergo_rows_cell(graph, rows, row, rows->width - 1));
 }
 
 ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_operation *of,
@@ -30,12 +34,12 @@ ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_operation *of,
     size_t blanks = 0;
     for (size_t row = 0; of->op == ERGO_AGGREGATE && of->outputs.count == 1 && row < rows->count;
          row++)
-        blanks += is_blank(graph, rows, row);
+        blanks += measures_nothing(graph, rows, row);
     blanks = blanks < rows->count ? blanks : 0;
     ergo_digest digest = {.count = rows->count - blanks, .width = rows->width, .blanks = blanks};
     const bool is_ranked = rows->ranks && digest.count > 1;
     for (size_t row = 0; row < rows->count; row++) {
-        if (blanks && is_blank(graph, rows, row))
+        if (blanks && measures_nothing(graph, rows, row))
             continue;
         uint64_t own = 0;
         for (size_t c = 0; c < rows->width; c++) {

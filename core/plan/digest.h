@@ -14,6 +14,9 @@ typedef struct {
     size_t blanks; /* Groups that it leaves out, since their one measure is 0 or missing. */
 } ergo_digest;
 
+/* Whether it is 0 or missing. */
+bool ergo_is_nothing(ergo_value cell);
+
 ergo_digest ergo_rows_digest(const ergo_graph *graph, const ergo_operation *of,
                              const ergo_rows *rows);
 
