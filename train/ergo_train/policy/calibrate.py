@@ -14,7 +14,7 @@ from ergo_train.policy.judging import contend
 ALWAYS_JUDGED = 2
 MOST_WRONG = {
     "analyst": 0.04,
-    "spider-rows": 0.08,
+    "spider-rows": 0.075,
     "written fields": 0.05,
     "written questions": 0.05,
     "written follow-ups": 0.08,
