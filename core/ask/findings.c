@@ -6,13 +6,14 @@
 #include "core/grammar/defined_terms.h"
 #include "core/grammar/demands.h"
 #include "core/grammar/doubts.h"
+#include "core/grammar/query.h"
 #include "core/policy/verifier.h"
 #include "core/question/taught_words.h"
 
 enum { MAX_VERIFIED = 3, MAX_QUERIES_RUN = 6 };
 
 /* A contender with less than this share of the first one's probability is not verified. */
-static const float least_share = 0.02f, least_to_widen = 0.3f;
+static const float least_share = 0.02f, least_to_widen = 0.2f;
 
 static bool finds_nothing(const ergo_run *run, const ergo_subgraph *g, const ergo_rows *rows)
 {
@@ -57,6 +58,25 @@ static bool answers_for(const ergo_contender *first, const ergo_contender *secon
            ergo_digest_covers(&first->digest, &second->digest);
 }
 
+/* Whether it measures another table's rows: the orders' quantity, over the products. */
+static bool measures_from_afar(const ergo_path *path)
+{
+    for (size_t i = 0; i < path->state.n_steps; i++) {
+        const ergo_subgraph *g = path->state.steps[i];
+        const ergo_expr *measure = g->made_by.op == ERGO_OP_TALLY ? g->query->aggregate : NULL;
+        if (measure && measure->n_args && measure->args[0]->type.many)
+            return true;
+    }
+    return false;
+}
+
+/* Of two readings with the same rows, the plainer is the one to verify and to show. */
+static bool is_plainer(const ergo_contender *tried, const ergo_contender *pooled)
+{
+    return !tried->path->too_costly && measures_from_afar(pooled->path) &&
+           !measures_from_afar(tried->path) && answers_for(tried, pooled);
+}
+
 /* Further columns do no harm, so a likely reading that only adds some may stand for both. So may
  * one that only lacks the groups which have nothing to measure. */
 static bool takes_over(const ergo_contender *tried, const ergo_contender *pooled)
@@ -77,7 +97,8 @@ static void pool(ergo_findings *out, const ergo_contender *tried)
         ERGO_PUSH(out->env.run.arena, &out->contenders, *tried);
         return;
     }
-    ergo_contender kept = takes_over(tried, &pooled[at]) ? *tried : pooled[at];
+    ergo_contender kept =
+        takes_over(tried, &pooled[at]) || is_plainer(tried, &pooled[at]) ? *tried : pooled[at];
     kept.verdict = isnan(kept.verdict) ? pooled[at].verdict : kept.verdict;
     kept.probability = pooled[at].probability + tried->probability;
     for (; at && pooled[at - 1].probability < kept.probability; at--)
