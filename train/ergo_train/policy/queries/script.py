@@ -268,7 +268,9 @@ def _of(measure: Expr, value: Expr) -> Expr:
 
 def _with_parts_as_keys(outline: Outline) -> Outline:
     """The best branch in each area is chosen among groups of an area and a branch."""
-    first, second, *rest = *outline.steps, {}, {}
+    if len(outline.steps) < 2:
+        return outline
+    first, second, *rest = outline.steps
     keys, parts = first.get("keys", ()), values_in(second, "per")
     if (
         len(keys) != 1
@@ -277,7 +279,7 @@ def _with_parts_as_keys(outline: Outline) -> Outline:
     ):
         return outline
     part = {"value": from_afar(parts[0], keys[0]["value"].args)}
-    later = [step for step in rest if step and step["op"] != "project"]
+    later = [step for step in rest if step["op"] != "project"]
     return replace(outline, steps=(first | {"keys": [part, *keys]}, second, *later))
 
 
