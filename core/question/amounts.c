@@ -133,7 +133,7 @@ static uint32_t read_day(const ergo_question *q, size_t i, long *month, long *da
     const long after = before ? 0 : month_of(ergo_question_word(q, i + 1));
     *day = whole_number(ergo_question_word(q, i + (before != 0)), 1, 31);
     *month = before || after ? before + after : *month;
-    return *day ? 1 + (before || after) : 0;
+    return !*day ? 0 : before || after ? 2 : 1;
 }
 
 /* "26 to 31 May 2025", "between May 26 and June 1, 2025": two days that share a year. */
