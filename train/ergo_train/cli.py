@@ -189,6 +189,7 @@ def _add_deductions(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--easy", action="store_true", help="plain facts and single steps, to start a model on")
     add("--pairs", action="store_true", help="rules and cases, in pairs that differ in one thing")
+    add("--written", action="store_true", help="all the split's freely written rule questions")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -7,7 +7,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ergo_train.deduction import pairs, question, shortcuts
+from ergo_train.deduction import pairs, question, shortcuts, written
 from ergo_train.deduction.lexicon import Lexicon
 from ergo_train.deduction.question import Draft
 
@@ -64,7 +64,10 @@ def generate_pairs(split: str, count: int, seed: int) -> Iterator[shortcuts.Row]
 
 def run(args: argparse.Namespace) -> None:
     which = args.split, args.count, args.seed
-    rows = list(generate_pairs(*which) if args.pairs else generate(*which, args.easy))
+    if args.written:
+        rows = written.rows(args.split, args.seed)
+    else:
+        rows = list(generate_pairs(*which) if args.pairs else generate(*which, args.easy))
     args.out.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
     print(f"wrote {len(rows)} questions to {args.out}", file=sys.stderr)
     if len(rows) > 1:
