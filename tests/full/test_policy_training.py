@@ -3,11 +3,13 @@
 import contextlib
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from ergo_train.cli import main
 from ergo_train.native import Tokenizer
 from ergo_train.policy import sources
+from ergo_train.policy.examples import Example
 from ergo_train.policy.fields import check
 from ergo_train.policy.fields.examples import Shelf, every_written
 from ergo_train.policy.fields.field import FOLDER, Template, read_field, read_fields
@@ -137,3 +139,15 @@ def test_a_question_whose_relation_is_hidden_is_refused(tokenizer):
     example = Shelf(read_field(LIBRARY), 0).example(template, 1, random.Random(0))
     example.hidden = ["nationality relation"]
     assert operations(demonstrate(example, tokenizer, random.Random(0), {})) == ["FOLLOW", "REFUSE"]
+
+
+def test_a_run_reaches_every_question_in_about_one_pass():
+    """Chance would miss a fifth of them."""
+    listed = [
+        SimpleNamespace(example=Example(None, str(i), None, after={"steps": []}))
+        for i in range(900)
+    ]
+    mix = [sources.Source(1, lambda _: None), sources.Source(3, None, listed)]
+    drawn = [each.draw(random.Random(1)) for each in sources.in_turn(mix, range(2000), 7)]
+    assert abs(drawn.count(None) - 500) < 5
+    assert len({each.question for each in drawn if each}) == len(listed)

@@ -1,12 +1,13 @@
 """Where training questions come from: public sets with known paths or queries, the written fields,
 and the generator."""
 
+import bisect
 import random
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from ergo_train.errors import UserError
@@ -27,7 +28,7 @@ from ergo_train.policy.queries.sets import (
     draw_question,
     public_questions,
     scored_examples,
-    with_rarer_twice,
+    weighted,
     written_questions,
 )
 from ergo_train.policy.sampled.sample import draw_sampled
@@ -36,6 +37,7 @@ from ergo_train.policy.worlds import World, invent_world, real_names, wikidata_w
 from ergo_train.rows import read_rows
 
 WORLDS_PER_FIELD = 6
+GOLDEN_RATIO = (5**0.5 - 1) / 2
 WIKIDATA_SHARE, INVENTED_SHARE, WRITTEN_SHARE = 1.5, 1.5, 17
 QUESTIONS_SHARE, FOLLOW_UPS_SHARE, SAMPLED_SHARE = 50, 10, 4
 SPIDER_SETS = {"spider-rows": 6, "spider-syn": 2.5, "sparc": 1.5, "cosql": 0.7}
@@ -72,6 +74,28 @@ METAQA_RELATIONS = {
 class Source:
     share: float
     draw: Callable[[random.Random], Example]
+    questions: list[Question] | None = None  # What it draws from, if that is such a list.
+
+
+def _starting_at(questions: list[Question], place: float) -> Callable[[random.Random], Example]:
+    places = [place]  # If that question cannot be taught, the next draw may be any.
+    return lambda rng: draw_question(questions, rng, places.pop() if places else None)
+
+
+def in_turn(sources: list[Source], turns: range, seed: int) -> Iterator[Source]:
+    """A source for each turn of a run. Multiples of the golden ratio spread evenly over the whole
+    mix, so that every question comes about as often as its neighbours. By chance alone, a run of
+    one pass would miss a third of them."""
+    *starts, total = accumulate((each.share for each in sources), initial=0.0)
+    offset = random.Random(seed).random()
+    for turn in turns:
+        place = (offset + turn * GOLDEN_RATIO) % 1 * total
+        at = bisect.bisect(starts, place) - 1
+        source = sources[at]
+        if source.questions:
+            within = (place - starts[at]) / source.share % 1
+            source = Source(source.share, _starting_at(source.questions, within))
+        yield source
 
 
 def _tree_of_kind(graph: Graph, row: Json) -> Tree:
@@ -139,13 +163,13 @@ def _table_sources(tables: Path, tokenizer: Tokenizer) -> dict[str, Source]:
     }
     if (tables / "real").is_dir():
         alone, talks = (written_questions(tables / "real", own) for own in (QUESTIONS, FOLLOW_UPS))
-        alone = with_rarer_twice(alone) + [each for each in talks if not each.before]
+        alone = weighted(alone) + [each for each in talks if not each.before]
         sets["written questions"] = QUESTIONS_SHARE, alone
         sets["written follow-ups"] = FOLLOW_UPS_SHARE, [each for each in talks if each.before]
     if not sets:
         raise UserError(f"{tables} has neither the folder real nor spider-rows-train.jsonl")
     sources = {
-        name: Source(share, partial(draw_question, own)) for name, (share, own) in sets.items()
+        name: Source(share, partial(draw_question, own), own) for name, (share, own) in sets.items()
     }
     if "written questions" in sets:
         sources["sampled plans"] = Source(SAMPLED_SHARE, partial(draw_sampled, alone))

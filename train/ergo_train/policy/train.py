@@ -28,7 +28,7 @@ from ergo_train.policy.network import Policy, Reading, Sizes
 from ergo_train.policy.prior import Prior
 from ergo_train.policy.queries.teaching import spoiled_pair
 from ergo_train.policy.renaming import renamed
-from ergo_train.policy.sources import Source, read_development, read_sources
+from ergo_train.policy.sources import Source, in_turn, read_development, read_sources
 from ergo_train.policy.spotter import Spotter
 from ergo_train.policy.teacher import demonstrate
 from ergo_train.policy.tune import tune
@@ -118,7 +118,8 @@ class _Learner:
         args, rng = self.args, random.Random(f"{self.args.seed} {step}")
         if not args.mistakes_of and step >= max(LEAST_STEPS_TO_JUDGE, JUDGED_FROM * args.steps):
             self._follow_own_mistakes()
-        picked = rng.choices(self.sources, [source.share for source in self.sources], k=args.batch)
+        turns = range(step * args.batch, (step + 1) * args.batch)
+        picked = list(in_turn(self.sources, turns, args.seed))
         judged = round(JUDGED_SHARE * args.batch) if self.asker else 0
         found = (draw_contenders(s, self.asker, rng) for s in picked[:judged] if self.asker)
         batch = [draw(source, self.tokenizer, rng) for source in picked[judged:]]

@@ -55,6 +55,7 @@ class Question:
     text: str
     sql: str  # "-" where the tables cannot answer.
     before: "Question | None" = None  # The one that it follows up.
+    is_invented: bool = False
 
     @functools.cached_property
     def example(self) -> Example | None:
@@ -84,12 +85,15 @@ def written_questions(real: Path, folder: Path, held_out: bool = False) -> list[
             for files, text, sql in written.lines(path):
                 before = questions[-1] if text.startswith("> ") else None
                 opener = functools.partial(_open, real, files)
-                questions.append(Question(opener, text.removeprefix("> "), sql, before))
+                text, is_invented = text.removeprefix("> "), files[0].startswith("invented/")
+                questions.append(Question(opener, text, sql, before, is_invented))
     return questions
 
 
-def with_rarer_twice(questions: list[Question]) -> list[Question]:
-    return questions + [each for each in questions if RARER.search(each.sql)]
+def weighted(questions: list[Question]) -> list[Question]:
+    """One of a rarer kind counts once more. So does one over invented tables, which vary most."""
+    rarer = [each for each in questions if RARER.search(each.sql)]
+    return questions + rarer + [each for each in questions if each.is_invented]
 
 
 def public_questions(path: Path, folders: Path) -> list[Question]:
@@ -126,13 +130,16 @@ def _after_another(example: Example, others: list[Question], rng: random.Random)
     return replace(example, after=other.plan) if other and is_usable else example
 
 
-def draw_question(questions: list[Question], rng: random.Random) -> Example:
-    """Now and then it comes after a question that has nothing to do with it; or a column that it
-    needs is taken away, so that it has no answer."""
+def draw_question(
+    questions: list[Question], rng: random.Random, place: float | None = None
+) -> Example:
+    """The one at `place`, from 0 to 1, or any. Now and then it comes after a question that has
+    nothing to do with it; or a column that it needs is taken away, so that it has no answer."""
     if not any(each.example for each in questions):
         raise UserError("no question of a set fits its tables")
-    while not (example := questions[at := rng.randrange(len(questions))].example):
-        pass
+    at = int((rng.random() if place is None else place) * len(questions))
+    while not (example := questions[at].example):
+        at = rng.randrange(len(questions))
     if example.after:
         return example
     if rng.random() < UNRELATED_SHARE:
