@@ -60,8 +60,9 @@ static int agreement(ergo_arena *arena, const ergo_column *column, const ergo_co
     const bool specific = *own && !ergo_word_is(own, ERGO_WORD_NAME_OR_TITLE);
     if (table == column->table)
         return to_key && (ergo_word_is(stem, ERGO_WORD_SELF_LINK) ||
-                          (says_id && ends_with_words(stem, ergo_last_word(table->label)) &&
-                           strcmp(stem, own) != 0));
+                          (says_id && strcmp(stem, own) != 0 &&
+                           (ends_with_words(stem, ergo_last_word(table->label)) ||
+                            (*own && ends_with_words(stem, own)))));
     int score = 0;
     if (specific && (says_id || strlen(own) < strlen(target->label) || to_key))
         score += strcmp(column->label, target->label) == 0 ? 3
@@ -96,7 +97,7 @@ static bool names_role(ergo_arena *arena, const ergo_column *column)
 {
     const char *last = ergo_last_word(ergo_column_stem(arena, column));
     const bool is_agent =
-        strlen(last) > 5 && (ergo_ends_in(last, "er") || ergo_ends_in(last, "or") ||
+        strlen(last) > 4 && (ergo_ends_in(last, "er") || ergo_ends_in(last, "or") ||
                              ergo_ends_in(last, "ee") || ergo_ends_in(last, "ist"));
     return ergo_word_is(last, ERGO_WORD_ROLE) || strcmp(last, "by") == 0 ||
            (is_id(column) && is_agent && !ergo_word_is(last, ERGO_WORD_NO_ROLE));
@@ -313,13 +314,56 @@ static bool is_pointed_at_from(const ergo_table *table, const ergo_table *other)
     return false;
 }
 
+/* Whether the column is called as a link between two things of one kind is: "mother id", "sequel
+ * to", "flows into id". */
+static bool relates_like_things(ergo_arena *arena, const ergo_column *column)
+{
+    const char *stem = ergo_column_stem(arena, column), *last = ergo_last_word(stem);
+    const bool ends_open = last > stem && ergo_word_is(last, ERGO_WORD_ENDS_LINK);
+    return ergo_phrase_has(stem, ERGO_WORD_SAME_KIND) ? is_id(column) || ends_open
+                                                      : is_id(column) && ends_open;
+}
+
+static bool are_ever_equal(const ergo_column *a, const ergo_column *b)
+{
+    for (size_t row = 0; row < a->cells.count; row++)
+        if (a->cells.items[row] == b->cells.items[row] && a->cells.items[row] != ERGO_NONE)
+            return true;
+    return false;
+}
+
+/* Whether another id of the table takes its values from the same key, as the other side of a sale
+ * or a match does: the two are never equal, and between them they use most of the key. */
+static bool has_other_side(const ergo_column *column, const ergo_column *key)
+{
+    ERGO_EACH (other, column->table->columns) {
+        if (other == column || other == column->table->key || !is_id(other) || !other->whole ||
+            (other->target && other->target != key) || coverage(other, key) < 1)
+            continue;
+        size_t shared = 0;
+        ERGO_EACH (value, column->values)
+            shared += ergo_column_row(other, value->cell) != ERGO_NONE;
+        const size_t used = column->values.count + other->values.count - shared;
+        if (shared >= 3 && 2 * shared >= used && 4 * used >= 3 * key->values.count &&
+            !are_ever_equal(column, other))
+            return true;
+    }
+    return false;
+}
+
 /* How well a key that has all of the column's values suits it: 2 for a role and a table of people,
- * or a like name; 1 for an id that uses most of the key; 0 for a mere chance; -1 for no. */
+ * a like name, or a pair of sides; 1 for an id that uses most of the key; 0 for a mere chance; -1
+ * for no. */
 static int loose_fit(ergo_arena *arena, const ergo_column *column, const ergo_table *table)
 {
     const ergo_column *key = table->key;
     if (!key || key->target || !key->whole || coverage(column, key) < 1)
         return -1;
+    if (table == column->table && relates_like_things(arena, column) &&
+        !are_ever_equal(column, key))
+        return 1;
+    if (table != column->table && is_id(column) && has_other_side(column, key))
+        return 2;
     if (names_role(arena, column) && holds_people(table))
         return table == column->table ? 1 : 2;
     const char *stem = ergo_column_stem(arena, column), *own = ergo_column_stem(arena, key);

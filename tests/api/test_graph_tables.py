@@ -60,6 +60,31 @@ def test_links_need_agreeing_names_unless_the_values_tell(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "linked"),
+    [
+        ("mother_id", ",,1,1,2,3", True),
+        ("flows_into_id", ",1,1,2,2,3", True),
+        ("sequel_to", ",1,,3,,5", True),
+        ("mother_id", "1,1,2,2,3,3", False),  # Nothing is its own mother.
+        ("coupon_id", ",,1,1,2,3", False),
+    ],
+)
+def test_an_id_links_to_its_own_table_if_it_relates_like_things(tmp_path, name, cells, linked):
+    rows = "".join(f"{i},Item {i},{cell}\n" for i, cell in enumerate(cells.split(","), 1))
+    found = links(write(tmp_path, {"items.csv": f"id,name,{name}\n{rows}"}))
+    assert found == ({(f"items.{name}", "items.id")} if linked else set())
+
+
+@pytest.mark.parametrize(("second", "linked"), [("23451", True), ("12121", False)])
+def test_two_sides_link_to_the_table_that_they_share(tmp_path, second, linked):
+    stags = "id,name\n" + "".join(f"{i},Stag {i}\n" for i in range(1, 7))
+    rows = "".join(f"{50 + i},{i},{other}\n" for i, other in enumerate(second, 1))
+    folder = write(tmp_path, {"stags.csv": stags, "bouts.csv": f"id,red_id,blue_id\n{rows}"})
+    both = {("bouts.red_id", "stags.id"), ("bouts.blue_id", "stags.id")}
+    assert links(folder) == (both if linked else set())
+
+
 @pytest.mark.parametrize(("strays", "linked"), [(1, True), (2, False)])
 def test_a_link_needs_nine_values_in_ten(tmp_path, strays, linked):
     shops = "id,name\n" + "".join(f"{i},Shop {i}\n" for i in range(10 - strays))
