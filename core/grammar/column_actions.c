@@ -3,6 +3,7 @@
 #include "core/grammar/offering.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
+#include "core/store/glossary.h"
 
 enum { READS_ROWS = 0xFF & ~ERGO_GROUPED };
 
@@ -79,9 +80,27 @@ const ergo_action_kind ergo_via_action = {
 
 /* Hold a column, or a part of a date, for the next action. */
 
+/* Whether another column has values like this one's, as a first and a final vote have. */
+static bool has_peer(const ergo_question *q, uint32_t role)
+{
+    const ergo_relation *column = ergo_shown_relation(q, role);
+    const uint32_t own = ergo_graph_role(q, role);
+    if (column->example == ERGO_NONE || column->definition)
+        return false;
+    const ergo_edges cells = ergo_graph_edges(q->graph, column->example, own);
+    for (uint32_t other = 0; cells.count && other < 2 * q->relations.count; other += 2)
+        if (other != role && ergo_graph_holds(q->graph, ergo_edges_end(cells, 0),
+                                              ergo_role_reverse(ergo_graph_role(q, other))))
+            return true;
+    return false;
+}
+
+/* Texts and rows can only be compared with their like. */
 static void offer_to_pick(const ergo_offering *o, ergo_column_offer column)
 {
-    if (column.kind != ERGO_NODE && (column.kind != ERGO_STRING || o->q->cues.of[ERGO_CUE_SAME]))
+    const bool is_text = column.kind == ERGO_STRING;
+    if ((!is_text && column.kind != ERGO_NODE) || column.action.source->query->via ||
+        (is_text && (o->q->cues.of[ERGO_CUE_SAME] || has_peer(o->q, column.action.label))))
         ergo_offer(o, column.action, 0, 0);
     ergo_offer_parts(o, column);
 }

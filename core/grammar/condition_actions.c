@@ -372,8 +372,12 @@ const ergo_action_kind ergo_than_action = {
 
 static void offer_peers(const ergo_offering *o, ergo_column_offer column)
 {
-    if (column.kind == column.action.source->query->pending->type.kind)
-        ergo_offer(o, column.action, ERGO_EQUAL, UNEQUAL);
+    const ergo_type own = column.action.source->query->pending->type;
+    if (column.kind != own.kind || (own.kind == ERGO_NODE && column.table != own.class))
+        return;
+    ergo_offer(o, column.action, ERGO_EQUAL,
+               ERGO_KIND(own.kind) & ERGO_QUANTITIES ? ERGO_AT_LEAST : ERGO_EQUAL);
+    ergo_offer(o, column.action, UNEQUAL, UNEQUAL);
 }
 
 static void offer_versus(const ergo_offering *o, const ergo_subgraph *g)
@@ -386,6 +390,8 @@ static void offer_versus(const ergo_offering *o, const ergo_subgraph *g)
 static const ergo_operation *plan_versus(const ergo_taking *t)
 {
     const ergo_expr *own = t->action->source->query->pending, *other = ergo_query_value(t);
+    if (other && other->hash == own->hash)
+        return NULL;
     return ergo_query_add_condition(
         t, t->action->variant == UNEQUAL
                ? ERGO_APPLY(t->planner, "!=", own, other)

@@ -49,7 +49,12 @@ static bool add(splitter *s, const ergo_operation *step, ergo_part part, const e
     part.text = ergo_tersely(arena, part.text);
     part.table = (step->input ? step->input : step)->columns->type.class;
     part.value = calculation_in(about ? ergo_as_written(about) : NULL);
+    const ergo_operation *rows = step->input;
+    if (part.kind == ERGO_PART_MEASURE && rows->op == ERGO_PROJECT && rows->keep &&
+        rows->width == 2)
+        part.per_row = rows->outputs.items->value;
     note_relations(&part, about);
+    note_relations(&part, part.per_row);
     s->out->parts[s->out->count++] = part;
     return true;
 }

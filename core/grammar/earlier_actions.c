@@ -105,6 +105,24 @@ static const ergo_operation *hand_to(const ergo_taking *t, ergo_op op, const erg
     return ergo_op_kind(op)->plan(&(ergo_taking){t->planner, t->q, &action, t->out});
 }
 
+static bool reads_later_column(const ergo_expr *expr)
+{
+    bool reads = expr->column || (expr->where && !expr->rows && reads_later_column(expr->where));
+    for (size_t i = 0; i < expr->n_args && !expr->rows; i++)
+        reads |= reads_later_column(expr->args[i]);
+    return reads;
+}
+
+/* The new query's rows have no later column, unless it is made again. */
+static const ergo_operation *keep_measure(const ergo_taking *t, const ergo_expr *measure)
+{
+    const ergo_expr *per_row = t->action->part->per_row;
+    ergo_query *query = ergo_query_next(t);
+    if (reads_later_column(measure) && !(per_row && ergo_query_per_row(t, query, per_row)))
+        return NULL;
+    return ergo_query_add_measure(t, query, measure);
+}
+
 static const ergo_operation *plan_keep(const ergo_taking *t)
 {
     const ergo_part *part = t->action->part;
@@ -118,8 +136,9 @@ static const ergo_operation *plan_keep(const ergo_taking *t)
     const ergo_expr *expr = from_afar(t, way_to(t->action->source->query, part),
                                       variant == ERGO_KEEP_VALUE ? part->value : part->expr);
     return !expr                            ? NULL
+           : variant == ERGO_KEEP_MEASURE   ? keep_measure(t, expr)
+           : reads_later_column(expr)       ? NULL
            : variant == ERGO_KEEP_CONDITION ? ergo_query_add_condition(t, expr)
-           : variant == ERGO_KEEP_MEASURE   ? ergo_query_add_measure(t, ergo_query_next(t), expr)
            : variant == ERGO_KEEP_KEY       ? hand_to(t, ERGO_OP_KEY, expr)
            : variant == ERGO_KEEP_COLUMN    ? hand_to(t, ERGO_OP_OUTPUT, expr)
                                             : ergo_query_hold(t, expr);

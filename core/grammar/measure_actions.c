@@ -46,9 +46,20 @@ const ergo_action_kind ergo_key_action = {
     plan_key, .counts_as = ERGO_SHAPE_KEYS,
 };
 
-/* Measure the rows, or each group of them. */
+/* Measure the rows, or each group of them. A linked table's value counts once for each of its own
+ * rows, or once for each row of the query. */
 
-enum { COUNT, COUNT_DISTINCT, SUM, AVERAGE, MEDIAN, MIN, MAX };
+enum { COUNT, COUNT_DISTINCT, SUM, AVERAGE, MEDIAN, MIN, MAX, SUM_EACH, AVERAGE_EACH, MEDIAN_EACH };
+
+static bool is_linked_amount(ergo_column_offer column)
+{
+    const ergo_query *query = column.action.source->query;
+    if (column.kind != ERGO_NUMBER || column.action.label == ERGO_NONE)
+        return false;
+    const ergo_join_route *route =
+        ergo_route_to(query->via ? query->via_routes : query->routes, column.action.label);
+    return !route->many && (query->via ? !query->via->type.many : route->length > 0);
+}
 
 static void offer_measures(const ergo_offering *o, ergo_column_offer column)
 {
@@ -64,6 +75,9 @@ static void offer_measures(const ergo_offering *o, ergo_column_offer column)
                    o->q->cues.of[ERGO_CUE_MEDIAN] ? MEDIAN : AVERAGE);
     if (ERGO_KIND(column.kind) & ERGO_QUANTITIES)
         ergo_offer(o, column.action, MIN, MAX);
+    if (is_linked_amount(column) && !is_year)
+        ergo_offer(o, column.action, SUM_EACH,
+                   o->q->cues.of[ERGO_CUE_MEDIAN] ? MEDIAN_EACH : AVERAGE_EACH);
 }
 
 static void offer_tally(const ergo_offering *o, const ergo_subgraph *g)
@@ -78,6 +92,11 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
     ergo_query *query = value ? ergo_query_next(t) : NULL;
     if (!query)
         return NULL;
+    if (t->action->variant >= SUM_EACH) {
+        const ergo_expr *own = ergo_expr_column(t->planner, ergo_query_per_row(t, query, value), 1);
+        return ergo_query_add_measure(
+            t, query, ergo_aggregate_of(t, ergo_action_variant(t->action)->words, own, NULL));
+    }
     const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
     return ergo_query_add_measure(
         t, query,
@@ -93,7 +112,10 @@ const ergo_action_kind ergo_tally_action = {
      {"average", .cue = ERGO_CUE_AVERAGE},
      {"median", .cue = ERGO_CUE_MEDIAN},
      {"min", ERGO_CUE_RANK, .direction = -1},
-     {"max", ERGO_CUE_RANK, .direction = 1}},
+     {"max", ERGO_CUE_RANK, .direction = 1},
+     {"sum_each", ERGO_CUE_SUM, .words = "sum"},
+     {"average_each", ERGO_CUE_AVERAGE, .words = "average"},
+     {"median_each", ERGO_CUE_MEDIAN, .words = "median"}},
     ERGO_ON_QUERY,
     offer_tally,
     plan_tally,

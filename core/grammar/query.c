@@ -4,6 +4,7 @@
 
 #include "core/grammar/offering.h"
 #include "core/grammar/taking.h"
+#include "core/plan/reading.h"
 
 static bool awaits_condition(const ergo_query *query)
 {
@@ -167,6 +168,27 @@ static bool crosses_link(const ergo_expr *key)
     return key->n_hops > 1 || (key->n_hops && key->type.kind == ERGO_NODE);
 }
 
+static const ergo_operation *measured_rows(const ergo_taking *t, const ergo_query *query)
+{
+    if (!query->per_row)
+        return query->rows;
+    const ergo_spec column = {ergo_expr_name(t->planner, query->rows, query->per_row),
+                              query->per_row, false};
+    return ergo_operation_make(t->planner, (ergo_operation){.op = ERGO_PROJECT,
+                                                            .input = query->rows,
+                                                            .outputs = {&column, 1},
+                                                            .keep = true});
+}
+
+const ergo_operation *ergo_query_per_row(const ergo_taking *t, ergo_query *query,
+                                         const ergo_expr *value)
+{
+    if (!query || query->rows->width > 1 || (query->per_row && query->per_row->hash != value->hash))
+        return NULL;
+    query->per_row = value;
+    return measured_rows(t, query);
+}
+
 const ergo_operation *ergo_query_groups(const ergo_taking *t, const ergo_query *query,
                                         bool drop_missing, const ergo_operation *wanted)
 {
@@ -174,7 +196,7 @@ const ergo_operation *ergo_query_groups(const ergo_taking *t, const ergo_query *
         drop_missing |= query->keys[k].value && crosses_link(query->keys[k].value);
     return ergo_operation_make(t->planner,
                                (ergo_operation){.op = ERGO_AGGREGATE,
-                                                .input = query->rows,
+                                                .input = measured_rows(t, query),
                                                 .other = wanted,
                                                 .keys = {query->keys, query->n_keys},
                                                 .outputs = {query->measures, query->n_measures},

@@ -53,6 +53,7 @@ struct ergo_query {
     ergo_spec keys[ERGO_MAX_KEYS + 1], measures[ERGO_MAX_MEASURES], outputs[ERGO_MAX_OUTPUTS];
     size_t n_keys, n_measures, n_outputs;
     bool adds_row;              /* One of the keys is the row that the next two name. */
+    const ergo_expr *per_row;   /* A linked value that the measures read as a second column. */
     const ergo_expr *aggregate; /* The last measure before it was narrowed, if it can be. */
     ergo_conditions narrowing;
     bool is_percentage; /* It is what the narrowing keeps, as a percentage of the whole. */
@@ -118,6 +119,11 @@ void ergo_offer_parts(const ergo_offering *o, ergo_column_offer column);
 /* If the two are the parts of a row's name, as a first and a last name are: that row. Else NULL. */
 const ergo_expr *ergo_row_named_by(const ergo_taking *t, const ergo_expr *first,
                                    const ergo_expr *last);
+
+/* Its rows, with the linked value beside each, so that a price counts once for each sale and not
+ * once for each product. NULL if it has another such value already. */
+const ergo_operation *ergo_query_per_row(const ergo_taking *t, ergo_query *query,
+                                         const ergo_expr *value);
 
 /* The aggregate of its keys and measures. `wanted` has the groups to list, or is NULL. */
 const ergo_operation *ergo_query_groups(const ergo_taking *t, const ergo_query *query,

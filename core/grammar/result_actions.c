@@ -3,6 +3,7 @@
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 #include "core/plan/reading.h"
+#include "core/question/taught_words.h"
 
 enum { HAS_MEASURE = ERGO_MEASURING | ERGO_NARROWING | ERGO_GROUPED };
 
@@ -48,7 +49,41 @@ static ergo_query *close_groups(const ergo_taking *t, bool chooses, bool wants_f
     return query;
 }
 
-/* Keep the groups whose measure passes a number. */
+/* Keep the groups whose measure passes a number, the average, or that of a group that is named. */
+
+enum { BELOW_AVERAGE = ERGO_COMPARATORS, ABOVE_AVERAGE, BELOW_NAMED, ABOVE_NAMED };
+
+static const ergo_expr *last_measure(const ergo_query *query)
+{
+    return ergo_as_written(query->measures[query->n_measures - 1].value);
+}
+
+/* The role that leads back from a lone key, or ERGO_NONE. */
+static uint32_t from_key(const ergo_query *query)
+{
+    const ergo_expr *key = query->keys->value;
+    return query->n_keys == 1 && key->form == ERGO_PATH && key->n_hops
+               ? ergo_role_reverse(key->type.role)
+               : ERGO_NONE;
+}
+
+static void offer_other_groups(const ergo_offering *o, const ergo_subgraph *g)
+{
+    ergo_action action = on_measure(g);
+    const ergo_expr *measure = last_measure(g->query);
+    if (ergo_expr_is(measure, "average") ||
+        (ergo_expr_is_aggregate(measure) && o->q->cues.of[ERGO_CUE_AVERAGE]))
+        ergo_offer(o, action, BELOW_AVERAGE, ABOVE_AVERAGE);
+    const uint32_t role = o->q->cues.of[ERGO_CUE_THAN] ? from_key(g->query) : ERGO_NONE;
+    for (size_t i = o->state->n_branches; role != ERGO_NONE && i < o->state->n_sources; i++) {
+        action.other = o->state->sources[i];
+        bool is_key = false;
+        ERGO_EACH (candidate, action.other->mention->candidates)
+            is_key |= ergo_candidate_holds(o->q->graph, candidate, role);
+        if (is_key)
+            ergo_offer(o, action, BELOW_NAMED, ABOVE_NAMED);
+    }
+}
 
 static void offer_having(const ergo_offering *o, const ergo_subgraph *g)
 {
@@ -58,20 +93,44 @@ static void offer_having(const ergo_offering *o, const ergo_subgraph *g)
         if (ergo_is_unused(o, action.number->place) && !action.number->part)
             ergo_offer(o, action, ERGO_EQUAL, ERGO_AT_LEAST);
     }
+    if (has_groups(g->query) && g->query->stage != ERGO_GROUPED)
+        offer_other_groups(o, g);
+}
+
+/* A group's average is set against that of all the rows, and its total against the groups' mean. */
+static const ergo_expr *bound_of(const ergo_taking *t, const ergo_operation *groups,
+                                 const ergo_expr *measure)
+{
+    const ergo_query *before = t->action->source->query;
+    if (t->action->variant < BELOW_NAMED) {
+        ergo_expr overall = *last_measure(before);
+        overall.rows = groups->input;
+        return ergo_expr_is(&overall, "average") ? ergo_expr_call(t->planner, overall)
+                                                 : ergo_aggregate_of(t, "average", measure, groups);
+    }
+    const ergo_expr *is_named = ergo_is_among(t, ergo_path_of(t, groups, ERGO_NONE),
+                                              ergo_rows_of(t, t->action->other, from_key(before)));
+    const ergo_operation *named = ergo_operation_make(
+        t->planner, (ergo_operation){.op = ERGO_FILTER, .input = groups, .value = is_named});
+    return named ? ergo_aggregate_of(t, t->action->variant == BELOW_NAMED ? "min" : "max", measure,
+                                     named)
+                 : NULL;
 }
 
 static const ergo_operation *plan_having(const ergo_taking *t)
 {
     const ergo_comparator comparator = (ergo_comparator)t->action->variant;
-    ergo_query *query = close_groups(t, true, comparator <= ERGO_AT_MOST);
+    ergo_query *query = close_groups(t, true, t->action->variant <= ERGO_AT_MOST);
     if (!query)
         return NULL;
     const ergo_expr *measure = ergo_expr_column(t->planner, query->rows, query->measure);
+    const ergo_expr *test = t->action->number
+                                ? ergo_amount_test(t, measure, comparator, t->action->number)
+                                : ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words,
+                                             measure, bound_of(t, query->rows, measure));
     return query->rows = ergo_operation_make(
-               t->planner, (ergo_operation){.op = ERGO_FILTER,
-                                            .input = query->rows,
-                                            .value = ergo_amount_test(t, measure, comparator,
-                                                                      t->action->number)});
+               t->planner,
+               (ergo_operation){.op = ERGO_FILTER, .input = query->rows, .value = test});
 }
 
 const ergo_action_kind ergo_having_action = {
@@ -80,7 +139,11 @@ const ergo_action_kind ergo_having_action = {
      {.name = "below"},
      {"at_most", .may_deny = true},
      {.name = "above"},
-     {"at_least", .may_deny = true}},
+     {"at_least", .may_deny = true},
+     {"below_average", ERGO_CUE_AVERAGE, "<", .direction = -1},
+     {"above_average", ERGO_CUE_AVERAGE, ">", .direction = 1},
+     {"below_named", ERGO_CUE_THAN, "<", .direction = -1},
+     {"above_named", ERGO_CUE_THAN, ">", .direction = 1}},
     ERGO_ON_QUERY,
     offer_having,
     plan_having,

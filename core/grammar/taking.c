@@ -1,12 +1,10 @@
 #include "core/grammar/taking.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "core/english/units.h"
+#include "core/grammar/own_units.h"
 #include "core/question/taught_words.h"
 #include "core/store/calendar.h"
-#include "core/store/number.h"
 
 ergo_fit ergo_settle_mention(const ergo_graph *graph, const ergo_mention *mention, uint32_t role,
                              ergo_arena *arena, ergo_u32s *out)
@@ -74,6 +72,8 @@ const ergo_expr *ergo_presence_test(const ergo_taking *t, const ergo_expr *path)
         return variant == ERGO_HAS_NO && label->no != ERGO_NONE
                    ? value_test(t, path, label->no, true)
                    : value_test(t, path, label->yes, variant == ERGO_HAS_YES);
+    if (variant == ERGO_HAS_NONE && label->yes != ERGO_NONE && path && path->type.many)
+        return value_test(t, path, label->yes, false); /* "Ranges with no glaciated peak". */
     if (label->none != ERGO_NONE && path && path->n_hops == 1 && !path->type.many)
         return value_test(t, path, label->none, variant == ERGO_HAS_NONE);
     return ERGO_APPLY(t->planner, variant == ERGO_HAS_ANY ? "present" : "missing", path);
@@ -112,72 +112,6 @@ static const ergo_operation *calendar_parts(const ergo_taking *t, const ergo_qua
                                                             .n_things = parts.count});
 }
 
-static const ergo_unit_of_measure *unit_named(const char *name)
-{
-    return name ? ergo_unit_named(name, strlen(name)) : NULL;
-}
-
-static ergo_value size_of(const ergo_unit_of_measure *unit)
-{
-    ergo_value size = ergo_value_of(ERGO_NUMBER, 1);
-    ergo_number_parse(unit->size, &size);
-    return size;
-}
-
-/* The unit that ends "asleep min" or "waitmins". Until a question gives a span of time, "min" may
- * as well be a minimum. */
-static const ergo_unit_of_measure *span_in_name(const ergo_relation *column)
-{
-    const ergo_words *name = &column->caption.words;
-    const char *last = ergo_word_at(name, name->count - 1);
-    for (const char *at = last; name->count && strlen(at) > 2; at++) {
-        const ergo_unit_of_measure *unit = unit_named(at);
-        if (unit && unit->dimension == ERGO_DIMENSION_DURATION &&
-            (at == last || ergo_ends_in(at, "s")))
-            return unit;
-    }
-    return NULL;
-}
-
-/* One end of an amount, as the column counts: "2 km" among metres, "5 million" among millions, "5%"
- * among fractions. NULL if their units measure different things, or if a span of time is outside a
- * column that states no unit, and so is likely to be in another. */
-static const ergo_expr *in_own_unit(const ergo_taking *t, const ergo_expr *value,
-                                    const ergo_quantity *amount, ergo_value end)
-{
-    const bool is_span =
-        value && value->form == ERGO_CALL && strstr(value->function->name, "_between");
-    if (!value || (value->type.role == ERGO_NONE && !is_span) || end.kind != ERGO_NUMBER)
-        return ergo_expr_constant(t->planner, end);
-    const char *name = is_span ? value->function->name : "";
-    const ergo_relation span = {.unit =
-                                    ergo_arena_text(t->planner->arena, name, strcspn(name, "_"))};
-    const ergo_relation *column =
-        is_span ? &span : ergo_graph_relation(t->q->graph, value->type.role);
-    const ergo_unit_of_measure *unit = unit_named(column->unit), *said = unit_named(amount->unit);
-    if (!unit && said && said->dimension == ERGO_DIMENSION_DURATION && !column->temporal) {
-        unit = span_in_name(column);
-        if (!unit && said != unit_named("years") &&
-            (amount->high < column->least || amount->low > column->most))
-            return NULL;
-    }
-    if (unit && said && unit != said) {
-        if (strcmp(unit->base, said->base) != 0)
-            return NULL;
-        end = ergo_number_tidy(
-            ergo_number_divide(ergo_number_multiply(end, size_of(said)), size_of(unit)));
-    }
-    if (amount->is_percentage && !is_span && !column->unit && column->least >= -1 &&
-        column->most <= 1)
-        end = ergo_number_tidy(ergo_number_divide(end, ergo_value_of(ERGO_NUMBER, 100)));
-    const double scale = pow(10, column->scale);
-    const bool is_written_out = amount->high > fmax(column->most, scale / 10);
-    return ergo_expr_constant(t->planner,
-                              column->scale && is_written_out
-                                  ? ergo_number_divide(end, ergo_number_from_double(scale))
-                                  : end);
-}
-
 const ergo_expr *ergo_amount_test(const ergo_taking *t, const ergo_expr *value,
                                   ergo_comparator comparator, const ergo_quantity *amount)
 {
@@ -186,8 +120,8 @@ const ergo_expr *ergo_amount_test(const ergo_taking *t, const ergo_expr *value,
     if (amount->part && value && value->type.kind != ERGO_NUMBER)
         return ergo_is_among(t, ERGO_APPLY(t->planner, amount->part, value),
                              calendar_parts(t, amount));
-    return ergo_range_test(t, value, comparator, in_own_unit(t, value, amount, amount->from),
-                           in_own_unit(t, value, amount, amount->to));
+    return ergo_range_test(t, value, comparator, ergo_in_own_unit(t, value, amount, amount->from),
+                           ergo_in_own_unit(t, value, amount, amount->to));
 }
 
 const ergo_expr *ergo_aggregate_of(const ergo_taking *t, const char *function,

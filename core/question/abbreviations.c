@@ -4,6 +4,7 @@
 
 #include "core/base/utf8.h"
 #include "core/english/numerals.h"
+#include "core/english/other_names.h"
 
 enum { LEAST_LETTERS = 3, MOST_LETTERS = 4, LEAST_SAVED = 3, MOST_RUN_TOGETHER = 24 };
 
@@ -99,7 +100,24 @@ static ergo_word_set words_as_in_header(const ergo_question *q, ergo_word_set op
     return found & open;
 }
 
-/* "7-day" for 7day; and 2015 for the 15 of elo15, if the rest of that name is said. */
+/* Whether two digits in a column's name are a year: the columns are not just numbered, and either
+ * several have such digits or none holds dates. */
+static bool has_years_in_names(const ergo_question *q)
+{
+    size_t dated = 0, numbered = 0;
+    ERGO_EACH (label, q->relations) {
+        dated += q->graph->relations.items[label->index].temporal;
+        ERGO_EACH (word, label->caption.words) {
+            if (ergo_is_digit(*word->folded) && !word->folded[1])
+                return false;
+            numbered += ergo_is_digit(*word->folded);
+        }
+    }
+    return numbered > 1 || !dated;
+}
+
+/* "7-day" for 7day; and 2015 for the 15 of elo15, if the rest of that name is said or such numbers
+ * are years. */
 static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label, size_t w)
 {
     const char *own = label->caption.words.items[w].folded;
@@ -108,11 +126,24 @@ static ergo_word_set numbers_for(const ergo_question *q, const ergo_label *label
         const char *word = q->words.items[i].folded;
         if (joins(word, ergo_question_word(q, i + 1), own))
             found |= ergo_word_span(i, i + 2);
-        if (w && label->matches && strlen(word) == 4 && strcmp(word + 2, own) == 0 &&
-            (strncmp(word, "19", 2) == 0 || strncmp(word, "20", 2) == 0))
+        if (w && strlen(word) == 4 && strcmp(word + 2, own) == 0 &&
+            (strncmp(word, "19", 2) == 0 || strncmp(word, "20", 2) == 0) &&
+            (label->matches || has_years_in_names(q)))
             found |= ergo_word_span(i, i + 1);
     }
     return found & ~label->matches;
+}
+
+/* "Women" for female, and "French" for France. */
+static ergo_word_set other_names_for(const ergo_question *q, ergo_word_set open,
+                                     const ergo_word *own)
+{
+    const char *names = open && strlen(own->folded) > 2 ? ergo_other_names(own, 1) : NULL;
+    ergo_word_set found = 0;
+    for (size_t i = 0; names && i < q->words.count; i++)
+        if (ergo_word_set_has(open, i) && ergo_other_names(&q->words.items[i], 1) == names)
+            found |= ergo_word_span(i, i + 1);
+    return found;
 }
 
 typedef long place_in_calendar(const char *text, size_t size);
@@ -147,8 +178,9 @@ static ergo_word_set periods_for(const ergo_question *q, const ergo_label *label
     ergo_word_set found = 0;
     ERGO_EACH (n, q->numbers)
         for (size_t p = 0; n->part && p < ERGO_COUNT(parts); p++) {
-            const long own = place_in(label, parts[p].place_of);
-            if (strcmp(n->part, parts[p].part) != 0 || n->from.digits != own || n->to.digits != own)
+            const long own =
+                strcmp(n->part, parts[p].part) ? 0 : place_in(label, parts[p].place_of);
+            if (!own || n->from.digits != own || n->to.digits != own)
                 continue;
             ERGO_EACH (other, q->relations) {
                 const long place = place_in(other, parts[p].place_of);
@@ -178,7 +210,7 @@ void ergo_match_abbreviations(ergo_question *q, ergo_word_set words)
         for (size_t w = 0; q->graph->relations.items[label->index].table && w < name->count; w++) {
             const ergo_word_set found =
                 words_for(q, open, name, w) | numbers_for(q, label, w) |
-                words_as_in_header(q, open, label, w) |
+                words_as_in_header(q, open, label, w) | other_names_for(q, open, &name->items[w]) |
                 (words_for_halves(q, words & ~linkable, name->items[w].folded) & ~label->matches);
             label->matches |= found;
             label->share =

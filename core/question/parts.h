@@ -19,9 +19,10 @@ typedef enum {
 typedef struct {
     ergo_part_kind kind;
     const char *text;
-    uint32_t table;                /* The class that its paths start from. */
-    const struct ergo_expr *expr;  /* NULL for the table and for a step. */
-    const struct ergo_expr *value; /* What it works out from several columns, or NULL. */
+    uint32_t table;                  /* The class that its paths start from. */
+    const struct ergo_expr *expr;    /* NULL for the table and for a step. */
+    const struct ergo_expr *value;   /* What it works out from several columns, or NULL. */
+    const struct ergo_expr *per_row; /* For a measure: the column after the rows, or NULL. */
     uint32_t relations[ERGO_MAX_PART_RELATIONS]; /* Of the graph: those that its paths end in. */
     size_t n_relations;
     const char *action, *variant; /* That would make a step again. */

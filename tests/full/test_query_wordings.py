@@ -24,6 +24,16 @@ COLUMNS = {
     "sold_apr": lambda i: i,
     "sold_may": lambda i: 2 * i,
     "no_shows": lambda i: i % 7,
+    "days_waited": lambda i: 1 + i,
+    "term_m": lambda i: 12 * (1 + i % 5),
+    "bag_g": lambda i: 100 * i,
+    "height": lambda i: 150 + i,
+    "booked": lambda i: ("Suite", "Twin", "Single")[i % 3],
+    "given": lambda i: ("Suite", "Twin")[i % 2],
+    "stars": lambda i: i % 4 or "",
+    "female": lambda i: i % 2,
+    "bill19": lambda i: 5 * i,
+    "bill24": lambda i: 7 * i,
     "garden": lambda i: "YN"[i % 2],
     "due": lambda i: f"2025-{5 + i % 3:02}-{1 + i % 28:02} {i % 24:02}:30",
 }
@@ -76,6 +86,17 @@ def teach(tmp_path_factory):
             "paid >= 2 * owed",
             "pick calculate.over where.at_least",
         ),
+        ("waited over two weeks", "days_waited > 14", "where.above"),
+        ("had a term of 3 years", "term_m = 36", "where.equal"),
+        ("had a bag under 1.5 kg", "bag_g < 1500", "where.below"),
+        ("paid over 80% of what is owed", "paid > owed * 0.8", "pick calculate.over where.above"),
+        (
+            "paid over 10% less than is owed",
+            "paid < owed * 0.9",
+            "pick calculate.minus calculate.percent_of where.above",
+        ),
+        ("changed from booked to given", "booked != given", "pick versus.unequal"),
+        ("were by women", "female = 1", "flag.yes"),
         ("paid and owed both over 60", "paid > 60 AND owed > 60", "where.above where.above"),
     ],
 )
@@ -88,6 +109,12 @@ def test_a_condition_is_read(teach, words, condition, wanted):
     ("question", "sql", "wanted"),
     [
         ("total sold in April", "SELECT sum(sold_apr) FROM t", "tally.sum"),
+        ("total charged in 2019", "SELECT sum(bill19) FROM t", "tally.sum"),
+        (
+            "stays by stars, leaving out the blanks",
+            "SELECT stars, count(*) FROM t WHERE stars IS NOT NULL GROUP BY 1",
+            "flag.any key tally.count",
+        ),
         ("total no shows", "SELECT sum(no_shows) FROM t", "tally.sum"),
         ("Were there any no shows?", "SELECT sum(no_shows) > 0 FROM t", "flag.positive verify"),
         (
@@ -111,9 +138,12 @@ def test_a_code_is_no_country_in_a_column_of_airports(teach):
     assert teach("How many stays were from Peru?", sql) == "query refuse"
 
 
-def test_hours_are_not_compared_with_a_column_that_seems_to_be_in_minutes(teach):
+@pytest.mark.parametrize(("column", "unit"), [("runtime", "hours"), ("height", "metres")])
+def test_an_amount_is_not_compared_with_a_column_that_seems_to_have_another_unit(
+    teach, column, unit
+):
     with pytest.raises(UnteachableError, match="too long"):
-        teach("stays with a runtime over 2 hours", "SELECT count(*) FROM t WHERE runtime > 2")
+        teach(f"stays with a {column} over 2 {unit}", f"SELECT count(*) FROM t WHERE {column} > 2")
 
 
 def test_a_reading_that_drops_a_denial_is_not_taught(teach):

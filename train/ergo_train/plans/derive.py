@@ -4,7 +4,8 @@
          -> share, change or running_total -> limit or sort -> project
 
 A plan keeps ergo's meanings where SQL's differ: a limit keeps ties, a denial keeps rows with no
-value, division keeps its fraction, and a table that only filters never multiplies a sum.
+value, division keeps its fraction, and a table that only filters multiplies a sum only if the query
+starts from it.
 """
 
 from datetime import date

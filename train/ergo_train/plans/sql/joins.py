@@ -98,6 +98,12 @@ def _counts_rows(expr: Expr) -> bool:
     return isinstance(expr, Call) and is_measure(expr) and not expr.args
 
 
+def _counts_repeats(expr: Expr, conditions: list[Expr]) -> bool:
+    """A price counts once for each sale. The average age of those who bought a hat does not."""
+    functions = ("sum",) if conditions else ("sum", "average", "median")
+    return isinstance(expr, Call) and expr.function in functions
+
+
 def _plain_counts(query: Query) -> Query:
     """A count of cells that are never missing is a count of rows."""
 
@@ -119,6 +125,8 @@ class Layout:
         self.counts_rows = any(map(_counts_rows, walk(*self.query.results)))
         self.shown = aliases(*self.query.results)
         self.needed = list(query.tables) if self.counts_rows else self.shown
+        if any(_counts_repeats(each, self.conditions) for each in walk(*self.query.results)):
+            self.needed = list(dict.fromkeys([*self.needed, *list(query.tables)[:1]]))
         roots = [alias for alias in query.tables if alias not in query.optional]
         self.root = DERIVED if query.derived else min(roots, key=self._cost)
         self.tree = Tree.grow(self.root, self.edges)
@@ -127,9 +135,11 @@ class Layout:
         tree = Tree.grow(root, self.edges)
         forks = tree.forks_to(self.needed)
         measured = aliases(*filter(is_measure, walk(*self.query.results)))
+        is_listing = not any(map(is_measure, walk(*self.query.results)))
         return (
             len(forks),
             sum(bool(set(tree.forks_to(aliases(each))) & set(forks)) for each in self.conditions),
+            is_listing and sum(bool(tree.forks_to(aliases(it))) for it in self.conditions) > 1,
             bool(forks) and self.counts_rows and not tree.forks_to(aliases(*self.query.keys)),
             sum(hop.inverse for it in self.needed for hop in tree.places.get(it, Path(0)).hops),
             root not in (measured or self.shown),

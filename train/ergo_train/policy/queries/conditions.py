@@ -7,7 +7,7 @@ from typing import Any
 from ergo_train.plans.written import TODAY
 from ergo_train.policy.goals import UnteachableError
 from ergo_train.policy.grammar import Op
-from ergo_train.policy.graph import DATE, NODE, Term
+from ergo_train.policy.graph import DATE, NODE, Json, Term
 from ergo_train.policy.queries.amounts import SIGNS, calendar_parts, saying
 from ergo_train.policy.queries.outline import TURNED, Expr, Outline, conjuncts
 from ergo_train.policy.queries.values import Values
@@ -36,13 +36,25 @@ def _by_the_clock(sign: str, hour: float) -> tuple[str, str]:
     return "<" if "<" in sign else ">=", f"{int(hour) + (sign in ('<=', '>')):02}:00"
 
 
-def _as_ratio(test: Expr) -> Expr:
-    """A is above twice B where A over B is above 2."""
-    if test.function not in TURNED or test.args[1].function != "*":
+def _as_ratio(test: Expr, numbers: list[Json]) -> Expr:
+    """A is above twice B where A over B is above 2. It is 10% under B where the gap is 10% of B."""
+    if test.function not in TURNED or test.args[1].function not in ("*", "/"):
         return test
+    if test.args[1].function == "/":
+        column, divisor = test.args[1].args
+        if divisor.function != "value" or not divisor.args[0]:
+            return test
+        share = Expr("value", (1 / divisor.args[0],))
+        return Expr(test.function, (Expr("/", (test.args[0], column)), share))
     column, factor = sorted(test.args[1].args, key=lambda arg: arg.function == "value")
-    ratio = Expr("/", (test.args[0], column))
-    return Expr(test.function, (ratio, factor)) if factor.function == "value" else test
+    if factor.function != "value":
+        return test
+    change = round(100 * (factor.args[0] - 1), 6)
+    if not any(n["unit"] == "%" and n["low"] == abs(change) for n in numbers):
+        return Expr(test.function, (Expr("/", (test.args[0], column)), factor))
+    sign, ends = test.function, (test.args[0], column)
+    sign, ends = (sign, ends) if change > 0 else (TURNED[sign], ends[::-1])
+    return Expr(sign, (Expr("percent", (Expr("-", ends), column)), Expr("value", (abs(change),))))
 
 
 def _with_others_only(runs: list[Run]) -> list[Run]:
@@ -96,10 +108,13 @@ class Conditions(Values):
         wants = [want._replace(variant="unequal") if denied else want for want in amounts]
         if text in YES + NO and role >= 0:
             flag = Want(Op.FLAG, "yes" if (text in YES) != denied else "no", role)
+            if denied and text in YES and any(each % 2 for each in subject.args):
+                flag = flag._replace(variant="none")  # None of the many has it.
             wants = [flag, *wants]
         wants += [Want(Op.IS, variant, role, i) for i in self._mentions(value, False)]
         if subject.function == "path" and subject.args:
-            holder = subject.args[-2] if len(subject.args) > 1 and not before else -1
+            holder = subject.args[-2] if len(before) < len(subject.args) - 1 else -1
+            holder = -1 if before and before[-1][0].role == holder else holder
             wants += [Want(Op.IS, variant, holder, i) for i in self._mentions(value, True)]
         if text == "0":
             wants.append(Want(Op.FLAG, "positive" if denied else "zero", role))
@@ -137,6 +152,12 @@ class Conditions(Values):
             wants += [Want(Op.FLAG, sign, role), Want(Op.FLAG, "yes", role)]
         return [[*before, wants]]
 
+    def named_in(self, rows: Outline) -> list[int]:
+        """The mentions that its conditions hold to."""
+        tests = (each for test in rows.conditions for each in conjuncts(test))
+        values = [v for t in tests if t.function in ("in", "=") for v in t.args[1].args[:1]]
+        return [i for v in values for whole in (False, True) for i in self._mentions(v, whole)]
+
     def _against_rows(self, sign: str, subject: Expr, other: Expr) -> Run:
         """Against the table's average, or against the rows that a mention names."""
         before, role = self.value(subject)
@@ -145,9 +166,7 @@ class Conditions(Values):
         function = measures[0].function if measures else other.function
         if function in ("average", "median") and sign != "=" and not rows.conditions:
             return [*before, [Want(Op.TYPICAL, f"{SIGNS[sign]}_{function}", role)]]
-        tests = (each for test in rows.conditions for each in conjuncts(test))
-        values = [v for t in tests if t.function in ("in", "=") for v in t.args[1].args[:1]]
-        found = [i for v in values for whole in (False, True) for i in self._mentions(v, whole)]
+        found = self.named_in(rows)
         if not found or function in ("average", "median", "sum", "count"):
             raise BeyondGrammarError("it compares with other rows")
         return [*before, [Want(Op.THAN, SIGNS[sign], role, i) for i in found]]
@@ -216,7 +235,8 @@ class Conditions(Values):
         """One for each condition. They may be taken in any order."""
         runs: list[Run] = []
         ranges = defaultdict(list)
-        for test in map(_as_ratio, conjuncts(Expr("and", conditions))):
+        for each in conjuncts(Expr("and", conditions)):
+            test = _as_ratio(each, self.question["numbers"])
             if test.function in ("<", "<=", ">", ">=") and test.args[1].function == "value":
                 ranges[test.args[0]].append((test.function, test.args[1].args[0]))
             else:

@@ -109,6 +109,15 @@ def _are_alike(a: Outline, b: Outline) -> bool:
     return a.table == b.table and shown[0] == shown[1]
 
 
+def _for_each_row(expr: Expr, columns: dict[str, Expr]) -> Expr:
+    """A total of a linked value that was put beside each row is one of "each_row" of that value."""
+    if expr.function == "column":
+        return Expr("each_row", (columns[expr.args[0]],)) if expr.args[0] in columns else expr
+    if expr.over or expr.function in ("path", "value", "list", "rows"):
+        return expr
+    return expr._replace(args=tuple(_for_each_row(arg, columns) for arg in expr.args))
+
+
 class _Reader:
     def __init__(self, graph: Graph, steps: list[Json]) -> None:
         self.graph, self.steps = graph, steps
@@ -173,6 +182,13 @@ class _Reader:
             return self.both(before, self.rows(step["other"]), step["op"] == "subtract")
         if step["op"] == "follow":
             return self.follow(before, step)
+        if step["op"] == "aggregate" and len(before.steps) == 1 and before.steps[0].get("keep"):
+            columns = {
+                each.get("name"): each["value"] for each in before.steps[0].get("columns", ())
+            }
+            own = [_for_each_row(each, columns) for each in values_in(step, "measures")]
+            if own != values_in(step, "measures"):
+                return replace(before, steps=(step | {"measures": [{"value": v} for v in own]},))
         if step["op"] == "filter" and not before.steps:
             return replace(before, conditions=(*before.conditions, step["where"]))
         if (

@@ -83,6 +83,8 @@ class _Writer(Conditions):
     def tally(self, measure: Expr) -> Script:
         value = self.thing(measure.args[0]) if measure.args else ROW
         function = measure.function
+        if value.function == "each_row":
+            function, value = f"{function}_each", value.args[0]
         is_rows = (
             value.function == "path" and value.args and self.graph.table_at(value.args[-1]) >= 0
         )
@@ -143,8 +145,16 @@ class _Writer(Conditions):
             return self.key_runs(keys) + self.pair(*measures)
         return self.key_runs(keys) + [stage for each in measures for stage in self.measure(each)]
 
+    def against_groups(self, sign: str, rows: Outline) -> Script:
+        named = [Want(Op.HAVING, f"{SIGNS[sign]}_named", mention=i) for i in self.named_in(rows)]
+        return _in_order([[*named, Want(Op.HAVING, f"{SIGNS[sign]}_average")]])
+
     def filter(self, step: Json) -> Script:
         tests = list(conjuncts(step["where"]))
+        if self.keys and len(tests) == 1 and tests[0].function in ("<", ">"):
+            other = tests[0].args[1]
+            if other.over or other.function == "rows":
+                return self.against_groups(tests[0].function, other.over or other.args[0])
         if (
             self.keys is None
             or not tests
@@ -301,6 +311,13 @@ def _leads_on(graph: Graph, link: Expr, key: Expr) -> bool:
     return is_on_way and bool(key.args) and graph.table_at(key.args[0]) >= 0
 
 
+def _keys_present(outline: Outline) -> list[Expr]:
+    """Groups that are listed whole leave out a missing key only when they are told to."""
+    chooses = any(step["op"] in ("limit", "filter", "aggregate") for step in outline.steps[1:])
+    drops = outline.steps and outline.steps[0].get("drop_missing") and not chooses
+    return [Expr("present", (key,)) for key in values_in(outline.steps[0], "keys")] if drops else []
+
+
 def _comparisons_last(runs: list[Run]) -> Script:
     """A named row is sought among those kept so far: "larger than Peru in 2007"."""
     last = [run for run in runs if any(want.op == Op.THAN for want in run[-1])]
@@ -319,7 +336,8 @@ def write(
     ):
         outline = rewrite(outline)
     keys = [key for step in outline.steps[:1] for key in values_in(step, "keys")]
-    tests = conjuncts(Expr("and", outline.conditions))
+    said = (*outline.conditions, *_keys_present(outline))
+    tests = conjuncts(Expr("and", said))
     own = (
         t
         for t in tests

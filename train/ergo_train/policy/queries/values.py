@@ -32,7 +32,8 @@ class Values:
         if isinstance(role, Repeated) or at == len(path) - 1:
             return isinstance(role, Repeated)
         is_choice = ends[0] == ends[1] or self.graph.links_between(*ends) > 1
-        return (ends[0] == ends[1] or not at) and (is_choice or self.always_via)
+        is_first = all(self._needs_via(path, before) for before in range(at))
+        return (ends[0] == ends[1] or is_first) and (is_choice or (self.always_via and not at))
 
     def column(self, path: tuple[int, ...]) -> tuple[Run, int]:
         """The actions that come first, and the role that the next one takes."""
