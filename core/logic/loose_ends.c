@@ -236,7 +236,8 @@ static bool has_places(const ergo_passage *passage)
 bool ergo_has_loose_rules(const ergo_passage *passage, const ergo_world *world, size_t claim)
 {
     const bool formal = is_formal(passage);
-    if (world->weakened || world->orders.count > 1 || passage->claims.items[claim].partial)
+    if (world->weakened || world->orders.count > 1 || passage->claims.items[claim].partial ||
+        (passage->places.count && !world->orders.count))
         return true;
     ERGO_EACH (asked, passage->frames) {
         if (asked->claim != claim || asked->presupposed || asked->frame->implied)

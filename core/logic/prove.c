@@ -3,6 +3,7 @@
 #include "core/logic/occasion.h"
 #include "core/logic/options.h"
 #include "core/logic/pairs.h"
+#include "core/logic/relevance.h"
 #include "core/logic/rewording.h"
 #include "core/logic/scenes.h"
 #include "core/logic/today.h"
@@ -332,6 +333,22 @@ static bool is_within_limit(const ergo_prove_request *request)
     return size <= ERGO_MAX_PROVE_BYTES;
 }
 
+/* A proof that Z3 did not see through may lack steps. */
+static bool can_be_trusted(const attempt *a)
+{
+    const ergo_proved *out = a->out;
+    if (a->judge.solver.broken)
+        return false;
+    if (out->answer == ERGO_NO_ANSWER)
+        return ergo_count_unread(&a->passage) < 2;
+    const size_t claim = has_one_claim(&a->stem) ? 0 : out->answer;
+    const char *text = ergo_arena_format(a->arena, "%s %s", a->request->question,
+                                         a->request->options[out->answer]);
+    return out->proof.example.count || out->proof.counterexample.count ||
+           !ergo_proof_misses_case(&a->passage, claim, text, &out->proof,
+                                   a->judge.world.orders.count);
+}
+
 static ergo_status try_to_prove(attempt *a, ergo_error *err)
 {
     const ergo_prove_request *request = a->request;
@@ -363,8 +380,7 @@ static ergo_status try_to_prove(attempt *a, ergo_error *err)
         answer_yes_or_no(a);
     else
         choose_option(a);
-    /* A proof that Z3 did not see through may lack steps. */
-    if (a->judge.solver.broken) {
+    if (!can_be_trusted(a)) {
         a->out->answer = ERGO_NO_ANSWER;
         a->out->proof = (ergo_proof){0};
         memset(a->out->ruled_out, 0, request->n_options);

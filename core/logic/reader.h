@@ -52,7 +52,8 @@ typedef ERGO_VEC(ergo_referent *) ergo_referents;
 
 typedef struct {
     ergo_arena *arena;
-    long effort; /* What is left for parsing and reading. */
+    long effort;    /* What is left for parsing and reading. */
+    unsigned depth; /* Of verb phrases that are being read. */
 
     /* The passage so far. */
     ergo_referents individuals;

@@ -196,8 +196,8 @@ static const ergo_formula *read_member(ergo_reader *reader, const ergo_chart_phr
     return said;
 }
 
-const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
-                                          ergo_setting setting, const void *context)
+static const ergo_formula *read_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                       ergo_setting setting, const void *context)
 {
     const ergo_construction construction = phrase->construction;
     const ergo_chart_phrase *first = phrase->parts[0], *second = phrase->parts[1];
@@ -252,6 +252,18 @@ const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_
                                      (ergo_scope){read_after_gap, phrase});
     return ergo_read_frame(reader, phrase, setting,
                            context ? *(ergo_referent *const *)context : NULL);
+}
+
+/* A "does not" may come to stand for a phrase that it is in, so the trees do not bound the depth.
+ */
+const ergo_formula *ergo_read_verb_phrase(ergo_reader *reader, const ergo_chart_phrase *phrase,
+                                          ergo_setting setting, const void *context)
+{
+    enum { MAX_DEPTH = 48 };
+    reader->failed |= ++reader->depth > MAX_DEPTH;
+    const ergo_formula *said = read_phrase(reader, phrase, setting, context);
+    reader->depth--;
+    return said;
 }
 
 const ergo_formula *ergo_read_may_or_does(ergo_reader *reader, const ergo_chart_phrase *phrase,

@@ -8,6 +8,7 @@
 #include "core/logic/overrides.h"
 #include "core/logic/paraphrases.h"
 #include "core/logic/parties.h"
+#include "core/logic/relevance.h"
 #include "core/logic/wording.h"
 
 enum { GIVEN, HOLDS, FAILS, CLAIM_PARTS };
@@ -245,6 +246,7 @@ ergo_verdicts ergo_judge_claim(ergo_judge *judge, size_t claim)
         (letter == ERGO_FOLLOWS && ergo_may_be_overridden(judge->passage, claim)) ||
         (letter == ERGO_OPEN &&
          (ergo_has_loose_rules(judge->passage, &judge->world, claim) ||
+          ergo_may_be_renamed(judge->passage, claim) ||
           ((judge->loose_facts || ergo_should_be_settled(judge->passage, &judge->world, claim)) &&
            !are_rules_spent(judge, claim)))))
         return (ergo_verdicts){ERGO_UNREAD, ERGO_UNREAD};
