@@ -166,12 +166,24 @@ static void grant_modifiers(ergo_world *world, const ergo_passage *passage, ergo
                 ERGO_FROM_GENEROSITY, 0);
 }
 
+static bool is_condition_on_noun(const ergo_passage *passage, const ergo_frame_use *sort)
+{
+    ERGO_EACH (use, passage->frames)
+        if (use != sort && about(use) == about(sort) && use->frame->part == ERGO_NOUN &&
+            use->frame->supposed)
+            return true;
+    return false;
+}
+
 static void assume_sort(ergo_world *world, const ergo_passage *passage, const ergo_frame_use *sort)
 {
     ergo_referent *variable = about(sort);
     const ergo_formula atom = {.op = ERGO_ATOM, .frame = sort->frame};
     const bool unsaid = is_never_said(passage, sort->frame->head, true);
-    const bool alone = sort->frame->n_roles == 1 && !has_rival_sort(passage, sort);
+    /* "Students who are also nurses" makes a condition of being a student. */
+    const bool alone =
+        sort->frame->n_roles == 1 && !has_rival_sort(passage, sort) &&
+        !(passage->premises.items[sort->premise].text.adds && is_condition_on_noun(passage, sort));
     const bool of_individual = !is_never_said(passage, sort->frame->head, false);
     const bool any_party = ergo_word_is(variable->head, ERGO_WORD_ANY_PARTY) && !variable->person;
     for (uint32_t t = 0, count = (uint32_t)world->things.count; t < count; t++) {

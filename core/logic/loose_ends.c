@@ -140,7 +140,9 @@ static bool may_rule_on(const ergo_passage *passage, size_t index, const ergo_lo
     const ergo_statement_meaning *meaning = &premise->meaning;
     if (ergo_settles_nothing(premise))
         return false;
-    if (!meaning->formula || meaning->loose)
+    if (!meaning->formula)
+        return true;
+    if (meaning->loose)
         return touches(premise, asked) || says(premise, ERGO_WORD_MARKS_RULE) ||
                says(premise, ERGO_WORD_CLOSES_CASES) || says(premise, ERGO_WORD_IF) ||
                (says(premise, ERGO_WORD_MAY_DENY_CLAIM) && !says(premise, ERGO_WORD_ONE_PERSON)) ||

@@ -340,7 +340,7 @@ static bool can_be_trusted(const attempt *a)
     if (a->judge.solver.broken)
         return false;
     if (out->answer == ERGO_NO_ANSWER)
-        return ergo_count_unread(&a->passage) < 2;
+        return !ergo_count_unread(&a->passage);
     const size_t claim = has_one_claim(&a->stem) ? 0 : out->answer;
     const char *text = ergo_arena_format(a->arena, "%s %s", a->request->question,
                                          a->request->options[out->answer]);

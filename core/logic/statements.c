@@ -1,5 +1,6 @@
 #include "core/logic/statements.h"
 
+#include "core/english/words.h"
 #include <string.h>
 
 #include "core/logic/clauses.h"
@@ -75,12 +76,23 @@ static bool is_hedged(const ergo_lexeme *words, size_t at, size_t count)
     return ergo_word_is(word->text, ERGO_WORD_HEDGE) && !(next && ergo_lexeme_is(next, "both"));
 }
 
+/* The grammar would make "even guide dogs" a sort of dog, and "Bex is too" a way to be. */
+static bool takes_adverb_for_quality(const ergo_lexeme *words, size_t count)
+{
+    return count > 2 &&
+           ((ergo_lexeme_is(words, "even") && !ergo_word_in(words[1].text, "if though when")) ||
+            (ergo_lexeme_is(&words[count - 1], "too") &&
+             ergo_word_in(words[count - 2].text, "is are was were")));
+}
+
 static bool says_less_than_it_seems(const ergo_reader *reader, const ergo_chart_phrase *tree,
                                     const ergo_lexeme *words, size_t count)
 {
     for (size_t at = 0; at < count; at++)
         if (is_hedged(words, at, count))
             return true;
+    if (takes_adverb_for_quality(words, count))
+        return true;
     /* Whether someone is exempt may be the very thing that is asked. */
     for (size_t at = 0; tree->construction != ERGO_EXEMPTION && at < count; at++)
         if (ergo_word_is(words[at].text, ERGO_WORD_ABOUT_RULES) &&

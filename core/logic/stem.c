@@ -114,6 +114,7 @@ static void take_sentence(reading *r, ergo_sentence text)
             r->stem.topic = slice(&text, at, text.count);
     if (formal == text.count || ends_with_topic(&text, formal)) {
         take_formal(r, text.words, formal);
+        r->except |= text.count && ergo_lexeme_is(&text.words[text.count - 1], "except");
         return;
     }
     /* "Is the statement “...” true or false?" */

@@ -129,7 +129,10 @@ static const ergo_formula *read_elided(ergo_reader *reader, const ergo_chart_phr
         earlier.phrase->parts[1] && setting.modality)
         earlier = (ergo_antecedent){earlier.phrase->parts[1], false, earlier.statement};
     reader->elided = true;
+    /* After "need no visa", a "do" means that they need one. */
     if (!earlier.phrase || earlier.statement + 1 < reader->statement ||
+        ergo_word_within(earlier.phrase->words, earlier.phrase->count, "no") ||
+        ergo_word_within(earlier.phrase->words, earlier.phrase->count, "nothing") ||
         (setting.after_be && !earlier.after_be) ||
         (earlier.after_be && !setting.after_be && !setting.modality))
         return ergo_reader_fail(reader);
