@@ -142,6 +142,7 @@ static size_t find_cut(const ergo_sentence *sentence)
             return at;
         /* "The gym was closed while the floor was relaid" */
         if (at > 2 && ergo_word_is(words[at].text, ERGO_WORD_MEANWHILE) && is_report(words, at) &&
+            !ergo_word_within(words, at, "is") && !ergo_word_within(words, at, "are") &&
             (ergo_word_is(words[at + 1].text, ERGO_WORD_THIRD_PERSON) ||
              ergo_phrase_within(rest, left, ERGO_WORD_PAST_AUXILIARY)))
             return at;
@@ -165,6 +166,7 @@ static bool is_remark(const ergo_sentence *whole, size_t from, size_t to)
     const size_t count = to - from;
     if (ergo_has_condition(first, count) || ergo_phrase_within(first, count, ERGO_WORD_HEDGE) ||
         ergo_phrase_at(first, count, ERGO_WORD_EXCEPT) ||
+        ergo_phrase_at(first, count, ERGO_WORD_OTHERWISE) ||
         (!from && ergo_phrase_within(first, count, ERGO_WORD_NOT_IN_FORCE)) ||
         ergo_word_within(first, count, "only"))
         return false;

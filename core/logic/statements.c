@@ -85,13 +85,41 @@ static bool takes_adverb_for_quality(const ergo_lexeme *words, size_t count)
              ergo_word_in(words[count - 2].text, "is are was were")));
 }
 
+/* An "and" that lists cases, where the grammar would want both at once or start a clause: "except
+ * trainees and those who have resigned", "pay means salary and bonus". */
+static bool misreads_list(const ergo_chart_phrase *tree, const ergo_lexeme *words, size_t count)
+{
+    bool excepts = false, defines = false;
+    for (size_t at = 0; at + 1 < count; at++) {
+        if (ergo_lexeme_is(&words[at], "and") &&
+            (defines ||
+             (excepts && (ergo_is_joined(tree) || ergo_lexeme_is(&words[at + 1], "those")))))
+            return true;
+        const bool ends = ergo_word_in(words[at].text, ", that who which");
+        excepts = (excepts && !ends) || ergo_phrase_at(words + at, count - at, ERGO_WORD_EXCEPT);
+        defines = (defines && !ends && !ergo_word_is(words[at].text, ERGO_WORD_ARTICLE)) ||
+                  ergo_lexeme_is(&words[at], "means");
+    }
+    return false;
+}
+
+/* "A heavy vehicle is one that ..." and "A sale item is never ..." tell of no one thing. */
+static bool takes_rule_for_report(const ergo_reader *reader, const ergo_lexeme *words, size_t count)
+{
+    bool is_general = reader->always || ergo_word_within(words, count, "never");
+    for (size_t at = 1; at + 1 < count; at++)
+        is_general |= ergo_lexeme_is(&words[at - 1], "is") && ergo_lexeme_is(&words[at], "one");
+    return is_general && count && ergo_word_in(words->text, "a an") && !reader->asking &&
+           reader->main_subject && reader->main_subject->sort == ERGO_INDIVIDUAL;
+}
+
 static bool says_less_than_it_seems(const ergo_reader *reader, const ergo_chart_phrase *tree,
                                     const ergo_lexeme *words, size_t count)
 {
     for (size_t at = 0; at < count; at++)
         if (is_hedged(words, at, count))
             return true;
-    if (takes_adverb_for_quality(words, count))
+    if (takes_adverb_for_quality(words, count) || misreads_list(tree, words, count))
         return true;
     /* Whether someone is exempt may be the very thing that is asked. */
     for (size_t at = 0; tree->construction != ERGO_EXEMPTION && at < count; at++)
@@ -140,6 +168,7 @@ ergo_statement_meaning ergo_read_words(ergo_reader *reader, const ergo_lexeme *w
                                       ? ergo_reader_fail(reader)
                                   : reader->inverted ? read_question(reader, tree)
                                                      : read_statement(reader, tree);
+    reader->failed |= takes_rule_for_report(reader, words, count);
     if (!reader->failed && !reader->asking)
         ergo_narrow_earlier_rules(
             reader, n_cases, reader->however || ergo_word_is(words->text, ERGO_WORD_CONTRASTS));

@@ -213,7 +213,8 @@ bool ergo_role_limits(const ergo_logic_frame *frame, const ergo_role *role)
     /* "delivered free in London" */
     const bool where =
         role->filler && role->filler->named && ergo_word_is(role->name, ERGO_WORD_AT_OR_IN);
-    return where || ergo_role_says_when(role) ||
+    const bool of_age = role->filler && ergo_strings_has(&role->filler->words, "age");
+    return where || of_age || ergo_role_says_when(role) ||
            (granted && !ergo_word_in(role->name, "subject from") &&
             (frame->modality == ERGO_MAY || !ergo_word_in(role->name, "object to")));
 }
