@@ -74,8 +74,10 @@ record-answers: test-tools all ## Record the shipped policy's answers for the te
 POLICY := $(VENV)/bin/ergo-train policy --data $(DATA)/graphs --tables $(DATA)/tables --precision int8 --batch 32
 policy: train-tools all ## Train the shipped policy from scratch into runs/policy; DATA=FOLDER
 	$(POLICY) --steps 5400 --encoder sentence-transformers/all-MiniLM-L6-v2 --out runs/policy-small
-	$(POLICY) --steps 4200 --encoder sentence-transformers/all-MiniLM-L12-v2 --out runs/policy \
+	$(POLICY) --steps 4200 --encoder sentence-transformers/all-MiniLM-L12-v2 --out runs/policy-deep \
 		--start-from runs/policy-small --seed 2 --rate 6e-4 --head-rate 1e-3
+	$(POLICY) --steps 6100 --out runs/policy --start-from runs/policy-deep --seed 3 --rate 5e-4 \
+		--head-rate 8e-4
 
 picture: page-packages train-tools all ## Make the README's picture of the page
 	ERGO_BUILD=$(abspath $(BUILD)) $(VENV)/bin/python tests/picture.py
