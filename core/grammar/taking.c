@@ -29,6 +29,11 @@ uint32_t ergo_taken_role(const ergo_taking *t)
 
 const ergo_operation *ergo_rows_of(const ergo_taking *t, const ergo_subgraph *g, uint32_t role)
 {
+    const ergo_action *last = &g->made_by;
+    /* Following a role leaves out the members that lack it, so a test for that is idle. */
+    if (t->action->op == ERGO_OP_FOLLOW && last->op == ERGO_OP_HAS &&
+        last->variant == ERGO_HAS_ANY && last->label == t->action->label && last->source)
+        g = last->source;
     if (!g->mention)
         return g->operation;
     ergo_settle_mention(t->q->graph, g->mention, role, t->planner->arena, &t->out->named);
