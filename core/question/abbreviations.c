@@ -100,20 +100,17 @@ static ergo_word_set words_as_in_header(const ergo_question *q, ergo_word_set op
     return found & open;
 }
 
-/* Whether two digits in a column's name are a year: the columns are not just numbered, and either
- * several have such digits or none holds dates. */
+/* Whether a year could be nowhere but in the columns' names, and those are not just numbered. */
 static bool has_years_in_names(const ergo_question *q)
 {
-    size_t dated = 0, numbered = 0;
     ERGO_EACH (label, q->relations) {
-        dated += q->graph->relations.items[label->index].temporal;
-        ERGO_EACH (word, label->caption.words) {
+        if (q->graph->relations.items[label->index].temporal)
+            return false;
+        ERGO_EACH (word, label->caption.words)
             if (ergo_is_digit(*word->folded) && !word->folded[1])
                 return false;
-            numbered += ergo_is_digit(*word->folded);
-        }
     }
-    return numbered > 1 || !dated;
+    return true;
 }
 
 /* "7-day" for 7day; and 2015 for the 15 of elo15, if the rest of that name is said or such numbers

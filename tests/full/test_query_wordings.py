@@ -32,8 +32,6 @@ COLUMNS = {
     "given": lambda i: ("Suite", "Twin")[i % 2],
     "stars": lambda i: i % 4 or "",
     "female": lambda i: i % 2,
-    "bill19": lambda i: 5 * i,
-    "bill24": lambda i: 7 * i,
     "garden": lambda i: "YN"[i % 2],
     "due": lambda i: f"2025-{5 + i % 3:02}-{1 + i % 28:02} {i % 24:02}:30",
 }
@@ -109,7 +107,6 @@ def test_a_condition_is_read(teach, words, condition, wanted):
     ("question", "sql", "wanted"),
     [
         ("total sold in April", "SELECT sum(sold_apr) FROM t", "tally.sum"),
-        ("total charged in 2019", "SELECT sum(bill19) FROM t", "tally.sum"),
         (
             "stays by stars, leaving out the blanks",
             "SELECT stars, count(*) FROM t WHERE stars IS NOT NULL GROUP BY 1",
@@ -149,3 +146,11 @@ def test_an_amount_is_not_compared_with_a_column_that_seems_to_have_another_unit
 def test_a_reading_that_drops_a_denial_is_not_taught(teach):
     with pytest.raises(UnteachableError, match="leaves without"):
         teach("stays with a dog and without a garden", "SELECT count(*) FROM t WHERE pet = 'Dog'")
+
+
+def test_a_year_is_found_in_a_name_where_no_column_has_dates(tmp_path):
+    (tmp_path / "shops.csv").write_text("shop,bill19,bill24\nAsh,5,7\nElm,6,9\n")
+    graph = Graph(tmp_path / "shops.csv")
+    asked = "total charged in 2019", "SELECT sum(bill19) FROM t"
+    shown = taught(Question(lambda: (graph, Schema(graph)), *asked).example)
+    assert actions(shown) == "query tally.sum stop"
