@@ -67,7 +67,7 @@ def test_the_policy_learns_and_is_served(tmp_path, monkeypatch):
     )
     common = ["policy", "--data", tmp_path, "--encoder", BERT, "--batch", 4, "--threads", 1]
     first = ["--steps", 40, "--calibrate-on", 0, "--out", tmp_path / "first"]
-    second = ["--steps", 10, "--calibrate-on", 30, "--out", tmp_path / "policy"]
+    second = ["--steps", 10, "--calibrate-on", 150, "--out", tmp_path / "policy"]
     second += ["--start-from", tmp_path / "first", "--mistakes-of", tmp_path / "first"]
     for flags in first, second:
         main([*map(str, common + flags)])
