@@ -56,6 +56,8 @@ static const ergo_unit_of_measure *unit_in_name(const ergo_words *name,
     const ergo_unit_of_measure *found = NULL;
     for (size_t w = 0; w < name->count && found != said; w++) {
         const char *word = name->items[w].folded;
+        if (strcmp(word, "per") == 0)
+            break;
         const bool is_last = w + 1 == name->count;
         if (!is_last && (!word[1] || ergo_word_is(word, ERGO_WORD_VAGUE_UNIT) ||
                          ergo_word_is(word, ERGO_WORD_DATE_PART)))
