@@ -1,7 +1,7 @@
 """How often a narrow number type gives the answer that f32 gives, in ergo and in its peers.
 
-A peer runs the encoder, and the heads then run in f32. "ergo-train, int8" is the kernel that
-training uses, with centred and smoothed channels in blocks of 128.
+A peer runs the encoder, and the heads then run in f32. "ergo-train, int8" is the kernel of
+ergo's int8, with no second pass for close calls.
 """
 
 import copy

@@ -22,6 +22,7 @@ from timing import in_turns, processor, ratio, read_flags, serve_flags
 
 HIDDEN = -1e4
 TRIAL_QUESTIONS = 3
+FORMS = ("apart", "shared")
 
 
 @dataclass
@@ -75,16 +76,16 @@ def served_logits(reply):
 
 
 def try_settings(name, settings, network, questions, server):
-    """The peer's fastest settings: in the paper's layout for each precision, and in ergo's for
-    f32."""
+    """The peer's fastest settings for each precision: in the paper's layout, in ergo's with f32,
+    and in ergo's with the others."""
     runs = {(precision, remark): run for precision, remark, run in settings}
     first, ours = questions[0], served_logits(server.choose(questions[0].row))
     gaps = {
         key: float((logits_of(network, first, run(first.shared)) - ours).abs().max())
         for key, run in runs.items()
     }
-    sides = {"apart": {}, "shared": {}}
-    for form, precision in [*sorted({("apart", key[0]) for key in runs}), ("shared", "f32")]:
+    apart, alike, narrow = {}, {}, {}
+    for form, precision in sorted({(form, key[0]) for key in runs for form in FORMS}):
         fit = {
             key: lambda question, run=run, form=form: run(getattr(question, form))
             for key, run in runs.items()
@@ -94,8 +95,9 @@ def try_settings(name, settings, network, questions, server):
         best = min(fit, key=lambda key: sum(seconds.get(key, [])))
         if best[0] == "f32" and not gaps[best] <= 1e-3:
             sys.exit(f"bench: {name}'s logits are {gaps[best]:.2g} from ergo's")
-        sides[form][f"{name}, {', '.join(best)} (logits off by {gaps[best]:.0e})"] = fit[best]
-    return sides.values()
+        sides = apart if form == "apart" else alike if precision == "f32" else narrow
+        sides[f"{name}, {', '.join(best)} (logits off by {gaps[best]:.0e})"] = fit[best]
+    return apart, alike, narrow
 
 
 def race(title, server, sides, questions):
@@ -133,13 +135,15 @@ def main():
         sizes.append(statistics.fmean(q.apart["ids"].size for q in questions))
         print(f"{processor()}, {info['threads']} threads, {info['kernels']} kernels")
         print("{} questions of {:.0f} tokens, or {:.0f} apart".format(len(questions), *sizes))
-        apart, shared = {}, {}
+        apart, alike, narrow = races = {}, {}, {}
         for name, peer in peers.PEERS.items():
             settings = peer(network.encoder, info["threads"], Path(folder))
-            first, second = try_settings(name, settings, network, questions, wide)
-            apart, shared = apart | first, shared | second
+            found = try_settings(name, settings, network, questions, wide)
+            for sides, more in zip(races, found, strict=True):
+                sides.update(more)
         race("The peers in the paper's layout", default, apart, questions)
-        race("The same layout and precision", wide, shared, questions)
+        race("The same layout, in narrow precisions", default, narrow, questions)
+        race("The same layout and precision", wide, alike, questions)
 
 
 if __name__ == "__main__":

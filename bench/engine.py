@@ -74,7 +74,7 @@ def _hub(progress):
 def narrow_precisions(kernels):
     """Those that the kernels have on this processor."""
     found = []
-    for precision in "int16", "bf16":
+    for precision in "int16", "int8", "bf16":
         try:
             with Device(kernels, 1, precision):
                 found.append(precision)
@@ -84,8 +84,10 @@ def narrow_precisions(kernels):
 
 
 class Chooser(Device):
-    def __init__(self, path, kernels="auto", threads=0, batch_tokens=512, progress=False):
-        super().__init__(kernels, threads)
+    def __init__(
+        self, path, kernels="auto", threads=0, batch_tokens=512, progress=False, precision="f32"
+    ):
+        super().__init__(kernels, threads, precision)
         self.model = self._make(
             "ergo_choice_model_load", "ergo_choice_model_free", os.fsencode(path), _hub(progress)
         )

@@ -11,6 +11,8 @@ bool ergo_host_has_precision(const ergo_ops *ops, const char *precision)
 {
     if (strcmp(precision, "bf16") == 0)
         return ops == &ergo_ops_amx;
+    if (strcmp(precision, "int8") == 0)
+        return ops->drafts != NULL;
     return strcmp(precision, "f32") == 0 || ops != &ergo_ops_ref;
 }
 

@@ -152,6 +152,18 @@ typedef struct {
     void (*blend)(ergo_backend *backend, ergo_tensor out, ergo_tensor gate, ergo_tensor a,
                   ergo_tensor b);
 
+    /* A draft is a second copy of a linear map, which is faster and rougher. These three are NULL
+     * in a back end that has none. */
+
+    /* Whether it makes drafts of this shape, in the precision that it was opened with. */
+    bool (*drafts)(ergo_backend *backend, size_t outputs, size_t inputs);
+    /* `channels` is [2, inputs]: the means of typical inputs, and their standard deviations. */
+    ergo_linear *(*draft_create)(ergo_backend *backend, const float *weight, const float *bias,
+                                 const float *channels, size_t outputs, size_t inputs);
+    /* linear(), for a draft. */
+    void (*draft)(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const ergo_linear *map,
+                  ergo_tensor residual, ergo_activation activation);
+
     /* The rest is for a device apart from the host, and is NULL in the other back ends. */
 
     /* Start what is queued, and do not wait. What lies between two submissions or transfers is
@@ -166,7 +178,7 @@ typedef struct {
 } ergo_ops;
 
 /* Raised with any change to this file's types, since libergo_cuda.so is built apart. */
-enum { ERGO_OPS_VERSION = 2 };
+enum { ERGO_OPS_VERSION = 3 };
 
 /* The one function of libergo_cuda.so. NULL if the library is of another version. */
 const ergo_ops *ergo_cuda_ops(unsigned version);
@@ -177,7 +189,7 @@ const ergo_ops *ergo_cuda_ops(unsigned version);
 enum { ERGO_HOST_BACKENDS = 6 };
 extern const ergo_ops *const ergo_host_backends[ERGO_HOST_BACKENDS];
 
-/* `precision` is "f32", "int16" or "bf16". */
+/* `precision` is "f32", "bf16", "int16", or "int8", which is int16 with drafts. */
 bool ergo_host_has_precision(const ergo_ops *ops, const char *precision);
 
 /* Whether one of them is faster in "int16" than in "f32" on this processor. */

@@ -2,7 +2,10 @@
  *
  * In the shared layers a question is its layout: one prefix, which sees only itself, and then the
  * options, each of which sees the prefix and itself. If layers remain, each option then gets a copy
- * of the prefix, and attention within the two is full. */
+ * of the prefix, and attention within the two is full.
+ *
+ * An encoder that has drafts uses them first. A question whose best two options then lie within
+ * rounding of each other is run again, exactly. */
 #include "core/choice/choice.h"
 
 #include <math.h>
@@ -12,6 +15,9 @@
 #include "core/nn/encoder.h"
 
 enum { MAX_WIDTH = 1 << 14 };
+
+/* A lead, in logits, that a draft pass seldom gets the wrong way round. */
+static const float SAFE_LEAD = 0.1f;
 
 struct ergo_choice_model {
     ergo_model *base;
@@ -28,7 +34,8 @@ struct ergo_choice_runner {
     ergo_lists lists;
     ergo_head *head;
     ergo_head_load limits;
-    ergo_head_option *group; /* [limits.options] */
+    ergo_head_option *group;  /* [limits.options] */
+    ergo_choice_job **picked; /* [max_rows] Those of a batch that one pass takes. */
 };
 
 static ergo_status read_sizes(ergo_choice_model *model, ergo_error *err)
@@ -94,7 +101,7 @@ ergo_status ergo_choice_prepare(const ergo_choice_model *model, ergo_arena *aren
                                 const ergo_choice_request *request, ergo_choice_job *job,
                                 ergo_error *err)
 {
-    *job = (ergo_choice_job){0};
+    *job = (ergo_choice_job){.is_exact = request->is_exact};
     const ergo_choice_layout *layout = &job->layout;
     ERGO_TRY(ergo_choice_lay_out(arena, ergo_model_tokenizer(model->base), request,
                                  model->max_tokens, (float)model->delta, &job->layout, err));
@@ -133,6 +140,7 @@ static ergo_status create(const ergo_choice_model *model, ergo_device *device,
     runner->limits = ergo_head_limits(max_batch_tokens);
     runner->head = ergo_head_create(&loader, &model->sizes, &runner->limits);
     runner->group = ergo_reserve_host(&loader, runner->limits.options, sizeof *runner->group);
+    runner->picked = ergo_reserve_host(&loader, runner->max_rows, sizeof(ergo_choice_job *));
     runner->encoder = ergo_encoder_load(&loader, runner->max_rows);
     /* Four lists of rows, and two of segments, each of which has three rows or more. */
     runner->lists = ergo_reserve_lists(&loader, ergo_encoder_rows(device, runner->max_rows) *
@@ -201,8 +209,8 @@ static void add_copies(batch *b, const ergo_choice_layout *layout)
     }
 }
 
-static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jobs, size_t n_jobs,
-                          const ergo_pause *pause, ergo_error *err)
+static void encode(ergo_choice_runner *runner, ergo_care care, ergo_choice_job *const *jobs,
+                   size_t n_jobs, const ergo_pause *pause)
 {
     const ergo_choice_model *model = runner->model;
     size_t rows = 0, cost = 0, options = 0;
@@ -211,9 +219,6 @@ static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jo
         options += jobs[j]->layout.n_options;
         cost += jobs[j]->cost;
     }
-    if (cost > runner->max_rows)
-        return ergo_fail(err, ERGO_TOO_LONG, "a batch has %zu tokens; there is room for %zu", cost,
-                         runner->max_rows);
     ergo_lists *lists = &runner->lists;
     lists->used = 0;
     const size_t copied_rows = ergo_encoder_rows(runner->holdings.device, cost);
@@ -231,13 +236,13 @@ static ergo_status encode(ergo_choice_runner *runner, ergo_choice_job *const *jo
 
     ERGO_DO(runner->holdings.device, mirror_send, lists->bytes, lists->used);
     ergo_encoder_embed(runner->encoder, &b.input);
-    ergo_encoder_run(runner->encoder, 0, model->shared_layers, b.shared, pause);
+    ergo_encoder_run(runner->encoder, care, 0, model->shared_layers, b.shared, pause);
     if (copies_prefix(model)) {
         ergo_encoder_select(runner->encoder, b.copies, copied_rows);
-        ergo_encoder_run(runner->encoder, model->shared_layers, model->layers, b.apart, pause);
+        ergo_encoder_run(runner->encoder, care, model->shared_layers, model->layers, b.apart,
+                         pause);
     }
     ergo_device_submit(runner->holdings.device); /* The head is planned while the encoder runs. */
-    return ERGO_OK;
 }
 
 /* Option `i` of a job whose states start at `row`. */
@@ -290,12 +295,45 @@ static void choose(ergo_choice_job *job)
         options[i].probability = (float)(weights[i] / total);
 }
 
-ergo_status ergo_choice_run(ergo_choice_runner *runner, ergo_choice_job *const *jobs, size_t n_jobs,
-                            const ergo_pause *pause, ergo_error *err)
+static bool is_close(const ergo_choice_job *job)
 {
-    ERGO_TRY(encode(runner, jobs, n_jobs, pause, err));
+    for (size_t i = 0; i < job->layout.n_options; i++)
+        if (i != job->answer && job->options[job->answer].logit - job->options[i].logit < SAFE_LEAD)
+            return true;
+    return false;
+}
+
+static ergo_status run_pass(ergo_choice_runner *runner, ergo_care care,
+                            ergo_choice_job *const *jobs, size_t n_jobs, const ergo_pause *pause,
+                            ergo_error *err)
+{
+    if (!n_jobs)
+        return ERGO_OK;
+    encode(runner, care, jobs, n_jobs, pause);
     ERGO_TRY(score(runner, jobs, n_jobs, pause, err));
     for (size_t j = 0; j < n_jobs; j++)
         choose(jobs[j]);
     return ERGO_OK;
+}
+
+ergo_status ergo_choice_run(ergo_choice_runner *runner, ergo_choice_job *const *jobs, size_t n_jobs,
+                            const ergo_pause *pause, ergo_error *err)
+{
+    size_t cost = 0, count = 0;
+    for (size_t j = 0; j < n_jobs; j++)
+        cost += jobs[j]->cost;
+    if (cost > runner->max_rows)
+        return ergo_fail(err, ERGO_TOO_LONG, "a batch has %zu tokens; there is room for %zu", cost,
+                         runner->max_rows);
+    if (!ergo_encoder_has_drafts(runner->encoder))
+        return run_pass(runner, ERGO_EXACT_PASS, jobs, n_jobs, pause, err);
+    for (size_t j = 0; j < n_jobs; j++)
+        if (!jobs[j]->is_exact)
+            runner->picked[count++] = jobs[j];
+    ERGO_TRY(run_pass(runner, ERGO_DRAFT_PASS, runner->picked, count, pause, err));
+    count = 0;
+    for (size_t j = 0; j < n_jobs; j++)
+        if (jobs[j]->is_exact || is_close(jobs[j]))
+            runner->picked[count++] = jobs[j];
+    return run_pass(runner, ERGO_EXACT_PASS, runner->picked, count, pause, err);
 }

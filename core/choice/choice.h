@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     ergo_choice_layout layout;
-    size_t cost; /* Its tokens in the widest layer: what it counts for in a batch. */
+    size_t cost;   /* Its tokens in the widest layer: what it counts for in a batch. */
+    bool is_exact; /* As in its request. */
     ergo_option_result options[ERGO_MAX_OPTIONS];
     size_t answer; /* The most probable option. */
 } ergo_choice_job;

@@ -22,6 +22,7 @@ typedef struct {
     const char *options[ERGO_MAX_OPTIONS];
     size_t n_options;
     bool truncate; /* Cut the passage's end if the question is too long. */
+    bool is_exact; /* Small differences in its probabilities matter, so no draft will do. */
 } ergo_choice_request;
 
 typedef struct {

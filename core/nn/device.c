@@ -75,10 +75,10 @@ static ergo_status refuse_precision(const ergo_device *device, const char *what,
                      device->no_gpu.status ? ". No GPU is used: " : "", device->no_gpu.message);
 }
 
-static bool has_bf16(ergo_kernel_list kernels)
+static bool has_precision(ergo_kernel_list kernels, const char *type)
 {
     for (size_t i = 0; i < kernels.count; i++)
-        if (ergo_host_has_precision(kernels.items[i], "bf16") && kernels.items[i]->available())
+        if (ergo_host_has_precision(kernels.items[i], type) && kernels.items[i]->available())
             return true;
     return false;
 }
@@ -87,10 +87,12 @@ static ergo_status open_cpu(ergo_device *device, ergo_kernel_list kernels,
                             ergo_backend_options options, ergo_error *err)
 {
     const char *type = options.precision ? options.precision : "f32";
-    if (strcmp(type, "f32") != 0 && strcmp(type, "int16") != 0 && strcmp(type, "bf16") != 0)
+    if (strcmp(type, "f16") == 0)
         return refuse_precision(device, type, err);
-    if (strcmp(type, "bf16") == 0 && !has_bf16(kernels))
+    if (strcmp(type, "bf16") == 0 && !has_precision(kernels, type))
         return refuse_precision(device, "bf16 without the amx kernels", err);
+    if (strcmp(type, "int8") == 0 && !has_precision(kernels, type))
+        return refuse_precision(device, "int8 without AVX2", err);
     ergo_kernel_choice chosen;
     ERGO_TRY(ergo_kernels_choose(kernels, options.precision, &chosen, err));
     const char *why = "";

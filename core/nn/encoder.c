@@ -4,8 +4,13 @@
 
 enum { ROW_STEP = 64, SEGMENT_STEP = 8 };
 
+/* `draft` is NULL unless the encoder has drafts. */
 typedef struct {
-    const ergo_linear *qkv, *attention_out, *feed_in, *feed_out;
+    const ergo_linear *exact, *draft;
+} map;
+
+typedef struct {
+    map qkv, attention_out, feed_in, feed_out;
     const ergo_norm *attention_norm, *feed_norm;
 } layer;
 
@@ -15,12 +20,39 @@ struct ergo_encoder {
     const ergo_table *words, *positions, *types;
     const ergo_norm *embedding_norm;
     layer *layers;
+    bool has_drafts;
     size_t rows;
     ergo_buffer *states, *spare; /* [max_rows, width] */
     ergo_buffer *wide;           /* Queries, keys and values; then the feed-forward's inside. */
 };
 
-static layer load_layer(ergo_loader *loader, size_t index)
+/* "channels.NAME" describes the inputs of the map NAME. */
+static const char *channels_of(ergo_loader *loader, const char *name)
+{
+    return ergo_loader_name(loader, "channels", name);
+}
+
+static bool can_draft(ergo_loader *loader)
+{
+    const ergo_model *model = loader->model;
+    const ergo_device *device = loader->holdings->device;
+    return !loader->lender && device->ops->drafts &&
+           ERGO_DO(device, drafts, model->inner, model->info.width) &&
+           ERGO_DO(device, drafts, model->info.width, model->inner) &&
+           ergo_safetensors_has(model->weights,
+                                channels_of(loader, "encoder.encoder.layer.0.output.dense"));
+}
+
+static map load_map(ergo_loader *loader, const ergo_encoder *e, bool adapted,
+                    const char *const *names, size_t count, size_t outputs, size_t inputs)
+{
+    map m = {.exact = ergo_load_joined(loader, names, count, outputs, inputs, adapted)};
+    if (e->has_drafts)
+        m.draft = ergo_load_draft(loader, channels_of(loader, *names), count * outputs, inputs);
+    return m;
+}
+
+static layer load_layer(ergo_loader *loader, const ergo_encoder *e, size_t index)
 {
     const ergo_model *model = loader->model;
     const size_t width = model->info.width, inner = model->inner;
@@ -33,10 +65,10 @@ static layer load_layer(ergo_loader *loader, size_t index)
     for (size_t i = 0; i < ERGO_COUNT(names); i++)
         names[i] = ergo_loader_name(loader, scope, names[i]);
     layer l;
-    l.qkv = ergo_load_joined(loader, &names[0], 3, width, width, adapted);
-    l.attention_out = ergo_load_joined(loader, &names[3], 1, width, width, adapted);
-    l.feed_in = ergo_load_joined(loader, &names[4], 1, inner, width, adapted);
-    l.feed_out = ergo_load_joined(loader, &names[5], 1, width, inner, adapted);
+    l.qkv = load_map(loader, e, adapted, &names[0], 3, width, width);
+    l.attention_out = load_map(loader, e, adapted, &names[3], 1, width, width);
+    l.feed_in = load_map(loader, e, adapted, &names[4], 1, inner, width);
+    l.feed_out = load_map(loader, e, adapted, &names[5], 1, width, inner);
     l.attention_norm = ergo_load_norm(loader, names[6], width, (float)model->epsilon);
     l.feed_norm = ergo_load_norm(loader, names[7], width, (float)model->epsilon);
     return l;
@@ -50,7 +82,10 @@ ergo_encoder *ergo_encoder_load(ergo_loader *loader, size_t max_rows)
     layer *layers = ergo_reserve_host(loader, model->info.layers, sizeof *layers);
     if (!e || !layers)
         return NULL;
-    *e = (ergo_encoder){.model = model, .device = loader->holdings->device, .layers = layers};
+    *e = (ergo_encoder){.model = model,
+                        .device = loader->holdings->device,
+                        .layers = layers,
+                        .has_drafts = can_draft(loader)};
     e->words = ergo_load_table(loader, "encoder.embeddings.word_embeddings.weight",
                                model->vocabulary, width);
     e->positions = ergo_load_table(loader, "encoder.embeddings.position_embeddings.weight",
@@ -60,7 +95,7 @@ ergo_encoder *ergo_encoder_load(ergo_loader *loader, size_t max_rows)
     e->embedding_norm =
         ergo_load_norm(loader, "encoder.embeddings.LayerNorm", width, (float)model->epsilon);
     for (size_t i = 0; i < model->info.layers; i++)
-        layers[i] = load_layer(loader, i);
+        layers[i] = load_layer(loader, e, i);
 
     max_rows = ergo_encoder_rows(e->device, max_rows);
     e->states = ergo_reserve_buffer(loader, max_rows, width);
@@ -119,8 +154,22 @@ void ergo_encoder_embed(ergo_encoder *encoder, const ergo_encoder_input *input)
     ERGO_DO(encoder->device, norm, x, x, encoder->embedding_norm);
 }
 
-void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segments segments,
-                      const ergo_pause *pause)
+bool ergo_encoder_has_drafts(const ergo_encoder *encoder)
+{
+    return encoder->has_drafts;
+}
+
+static void apply(const ergo_device *device, ergo_care care, ergo_tensor out, ergo_tensor in, map m,
+                  ergo_tensor residual, ergo_activation activation)
+{
+    if (care == ERGO_DRAFT_PASS)
+        ERGO_DO(device, draft, out, in, m.draft, residual, activation);
+    else
+        ERGO_DO(device, linear, out, in, m.exact, residual, activation);
+}
+
+void ergo_encoder_run(ergo_encoder *encoder, ergo_care care, size_t first, size_t end,
+                      ergo_segments segments, const ergo_pause *pause)
 {
     const ergo_device *device = encoder->device;
     const ergo_tensor x = ergo_encoder_states(encoder);
@@ -134,16 +183,17 @@ void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segm
                                       .segments = segments.items,
                                       .n_segments = segments.count};
     for (const layer *l = encoder->layers + first; l < encoder->layers + end; l++) {
-        ERGO_DO(device, linear, qkv, x, l->qkv, ERGO_NO_TENSOR, ERGO_IDENTITY);
+        apply(device, care, qkv, x, l->qkv, ERGO_NO_TENSOR, ERGO_IDENTITY);
         ERGO_DO(device, attend, &attention);
-        ERGO_DO(device, linear, x, attention.out, l->attention_out, x, ERGO_IDENTITY);
+        apply(device, care, x, attention.out, l->attention_out, x, ERGO_IDENTITY);
         ERGO_DO(device, norm, x, x, l->attention_norm);
         ergo_pause_now(pause);
-        if (!device->ops->feed_forward ||
-            !ERGO_DO(device, feed_forward, x, l->feed_in, l->feed_out, inside.columns)) {
-            ERGO_DO(device, linear, inside, x, l->feed_in, ERGO_NO_TENSOR, ERGO_GELU);
+        if (care == ERGO_DRAFT_PASS || !device->ops->feed_forward ||
+            !ERGO_DO(device, feed_forward, x, l->feed_in.exact, l->feed_out.exact,
+                     inside.columns)) {
+            apply(device, care, inside, x, l->feed_in, ERGO_NO_TENSOR, ERGO_GELU);
             ergo_pause_now(pause);
-            ERGO_DO(device, linear, x, inside, l->feed_out, x, ERGO_IDENTITY);
+            apply(device, care, x, inside, l->feed_out, x, ERGO_IDENTITY);
         }
         ERGO_DO(device, norm, x, x, l->feed_norm);
         ergo_pause_now(pause);

@@ -40,10 +40,16 @@ void ergo_encoder_put(const ergo_encoder *encoder, ergo_encoder_input *input, si
 
 void ergo_encoder_embed(ergo_encoder *encoder, const ergo_encoder_input *input);
 
+/* Whether it can make a draft pass, with the drafts of kernels/ops.h. That needs a device which
+ * makes them, and a model which describes its channels. */
+bool ergo_encoder_has_drafts(const ergo_encoder *encoder);
+
+typedef enum { ERGO_DRAFT_PASS, ERGO_EXACT_PASS } ergo_care;
+
 /* Run the layers [first, end), pausing after each third of one. The segments cover every row but
  * the padding, whose states mean nothing. */
-void ergo_encoder_run(ergo_encoder *encoder, size_t first, size_t end, ergo_segments segments,
-                      const ergo_pause *pause);
+void ergo_encoder_run(ergo_encoder *encoder, ergo_care care, size_t first, size_t end,
+                      ergo_segments segments, const ergo_pause *pause);
 
 /* Make the states anew from their mirrored `rows`, which may repeat. `count` is padded. */
 void ergo_encoder_select(ergo_encoder *encoder, const uint32_t *rows, size_t count);

@@ -5,10 +5,17 @@
 #include <string.h>
 
 /* Ragged, more than one block deep, and just large enough to be multiplied in 16 bits. */
-enum { ROWS = 13, OUTPUTS = 171, INPUTS = 777, HEADS = 3, PREFIX = 8, RESULTS = 3 * OUTPUTS };
+enum { ROWS = 13, OUTPUTS = 171, INPUTS = 777, HEADS = 3, PREFIX = 8 };
+/* Whole blocks, and tiles of both widths. A draft's results come after the layer's. */
+enum {
+    DRAFT_OUTPUTS = 160,
+    DRAFT_INPUTS = 768,
+    DRAFT_AT = 3 * OUTPUTS,
+    RESULTS = DRAFT_AT + DRAFT_OUTPUTS
+};
 
 typedef struct {
-    float input[ROWS * INPUTS], weight[OUTPUTS * INPUTS];
+    float input[ROWS * INPUTS], weight[OUTPUTS * INPUTS], channels[2 * DRAFT_INPUTS];
     float wanted[ROWS * RESULTS], got[ROWS * RESULTS];
 } numbers;
 
@@ -29,7 +36,7 @@ static void run_layer(const ergo_ops *ops, ergo_backend *backend, ergo_tensor in
         {.queries = {0, PREFIX}, .keys = {0, PREFIX}},
         {{PREFIX, ROWS - PREFIX}, {0, PREFIX}, {PREFIX, ROWS - PREFIX}, 0}};
     const ergo_tensor x = ergo_tensor_columns(out, 0, OUTPUTS);
-    const ergo_attention attention = {.out = ergo_tensor_columns(out, RESULTS - OUTPUTS, OUTPUTS),
+    const ergo_attention attention = {.out = ergo_tensor_columns(out, DRAFT_AT - OUTPUTS, OUTPUTS),
                                       .q = x,
                                       .k = ergo_tensor_columns(out, OUTPUTS, OUTPUTS),
                                       .v = x,
@@ -54,14 +61,23 @@ static ergo_status run_trial(const ergo_ops *ops, const char *precision, const n
                              RESULTS};
     ergo_linear *map = ops->linear_create(backend, n->weight, n->input, OUTPUTS, INPUTS);
     ergo_norm *norm = ops->norm_create(backend, n->input, n->weight, OUTPUTS, 1e-5f);
-    const bool made =
-        in.buffer && out.buffer && map && norm && ops->reserve(backend, ROWS, OUTPUTS / HEADS);
+    const bool drafts = ops->drafts && ops->drafts(backend, DRAFT_OUTPUTS, DRAFT_INPUTS);
+    ergo_linear *draft =
+        drafts ? ops->draft_create(backend, n->weight, n->input, n->channels, DRAFT_OUTPUTS,
+                                   DRAFT_INPUTS)
+               : ops->linear_create(backend, n->weight, n->input, DRAFT_OUTPUTS, DRAFT_INPUTS);
+    const bool made = in.buffer && out.buffer && map && draft && norm &&
+                      ops->reserve(backend, ROWS, OUTPUTS / HEADS);
     if (made) {
         ops->upload(backend, in, n->input);
         run_layer(ops, backend, in, out, map, norm);
+        (drafts ? ops->draft : ops->linear)(backend,
+                                            ergo_tensor_columns(out, DRAFT_AT, DRAFT_OUTPUTS),
+                                            ergo_tensor_columns(in, 0, DRAFT_INPUTS), draft,
+                                            ergo_tensor_columns(in, 1, DRAFT_OUTPUTS), ERGO_GELU);
         ops->download(backend, results, out);
     }
-    void *objects[] = {in.buffer, out.buffer, map, norm};
+    void *objects[] = {in.buffer, out.buffer, map, draft, norm};
     for (size_t i = 0; i < ERGO_COUNT(objects); i++)
         ops->release(backend, objects[i]);
     ops->close(backend);
@@ -73,12 +89,18 @@ static bool is(const char *precision, const char *name)
     return strcmp(precision, name) == 0;
 }
 
+static float tolerance(const char *precision, size_t column)
+{
+    if (is(precision, "int8"))
+        return column < DRAFT_AT ? 5e-3f : 0.12f;
+    return is(precision, "f32") ? 1e-4f : is(precision, "int16") ? 5e-3f : 5e-2f;
+}
+
 static ergo_status check(const ergo_ops *ops, const char *precision, numbers *n, ergo_error *err)
 {
-    const float tolerance = is(precision, "f32") ? 1e-4f : is(precision, "int16") ? 5e-3f : 5e-2f;
     ERGO_TRY(run_trial(ops, precision, n, n->got, err));
     for (size_t i = 0; i < ERGO_COUNT(n->got); i++)
-        if (!(fabsf(n->got[i] - n->wanted[i]) <= tolerance))
+        if (!(fabsf(n->got[i] - n->wanted[i]) <= tolerance(precision, i % RESULTS)))
             return ergo_fail(err, ERGO_DEVICE,
                              "the %s kernels fail their check in %s: they give %.5g where the "
                              "reference gives %.5g",
@@ -107,6 +129,9 @@ static ergo_status choose(ergo_kernel_list list, const char *precision, numbers 
     const char *first = precision ? precision : "f32";
     seed(n->input, ERGO_COUNT(n->input), 1);
     seed(n->weight, ERGO_COUNT(n->weight), 0.1f);
+    seed(n->channels, ERGO_COUNT(n->channels), 0.05f);
+    for (size_t i = DRAFT_INPUTS; i < ERGO_COUNT(n->channels); i++)
+        n->channels[i] += 0.5f;
     ERGO_TRY(run_trial(reference, "f32", n, n->wanted, err));
     for (size_t i = 0; i < list.count && !out->ops; i++)
         if (ergo_host_has_precision(list.items[i], first) && list.items[i]->available())
@@ -117,7 +142,9 @@ static ergo_status choose(ergo_kernel_list list, const char *precision, numbers 
     if (!out->ops)
         return ergo_fail(err, ERGO_DEVICE, "the ref kernels have no int16; use --precision f32");
     if (!precision && list.gains_from_int16(out->ops))
-        return try_kernels(out->ops, "int16", n, out, err);
+        ERGO_TRY(try_kernels(out->ops, "int16", n, out, err));
+    if (!precision && is(out->precision, "int16") && ergo_host_has_precision(out->ops, "int8"))
+        return try_kernels(out->ops, "int8", n, out, err);
     return ERGO_OK;
 }
 

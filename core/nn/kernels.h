@@ -19,8 +19,8 @@ typedef struct {
 } ergo_kernel_choice;
 
 /* Take the first of `list` that this processor runs, and whose results are the reference's.
- * `precision` is "f32", "int16", "bf16" if the list has it, or NULL. NULL takes int16 if the list
- * says that it gains, and it passes that check too.
+ * `precision` is "f32", "int16", "bf16" or "int8" if the list has it, or NULL. NULL takes int16 if
+ * the list says that it gains, and then int8, so long as each passes that check too.
  *
  * Errors     ERGO_DEVICE: none of the list passes, or has the precision. ERGO_NO_MEMORY. */
 ergo_status ergo_kernels_choose(ergo_kernel_list list, const char *precision,

@@ -151,17 +151,17 @@ static void read_values(ergo_loader *loader, const char *name, size_t rows, size
             ergo_safetensors_read(from.file, from.name, rows, columns, out, loader->err);
 }
 
-const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
-                                    size_t outputs, size_t inputs, bool adapted)
+/* Stage the weights, the biases, and room for 2 · `inputs` more. */
+static float *stage_joined(ergo_loader *loader, const char *const *names, size_t count,
+                           size_t outputs, size_t inputs, bool adapted)
 {
-    if (loader->lender)
-        return borrow(loader);
     const size_t rank = adapted ? loader->model->lora.rank : 0;
     /* Sizes come from a config.json, so the file must bear them out before room is made. */
     find(loader, ergo_loader_name(loader, names[0], "weight"), outputs, inputs);
     if (rank)
         find(loader, ergo_loader_name(loader, names[0], "lora_a"), rank, inputs);
-    float *weights = stage(loader, count * outputs * (inputs + 1) + rank * (inputs + outputs));
+    float *weights =
+        stage(loader, count * outputs * (inputs + 1) + rank * (inputs + outputs) + 2 * inputs);
     if (!weights)
         return NULL;
     float *biases = weights + count * outputs * inputs;
@@ -178,7 +178,28 @@ const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *name
         ergo_add_product(weight, b, a, (float)(loader->model->lora.alpha / (double)rank), outputs,
                          rank, inputs);
     }
-    return ergo_make_linear(loader, weights, biases, count * outputs, inputs);
+    return weights;
+}
+
+const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
+                                    size_t outputs, size_t inputs, bool adapted)
+{
+    if (loader->lender)
+        return borrow(loader);
+    const float *weights = stage_joined(loader, names, count, outputs, inputs, adapted);
+    return weights ? ergo_make_linear(loader, weights, weights + count * outputs * inputs,
+                                      count * outputs, inputs)
+                   : NULL;
+}
+
+const ergo_linear *ergo_load_draft(ergo_loader *loader, const char *channels, size_t outputs,
+                                   size_t inputs)
+{
+    if (loader->status != ERGO_OK)
+        return NULL;
+    float *weights = loader->staging, *biases = weights + outputs * inputs;
+    read_values(loader, channels, 2, inputs, biases + outputs);
+    return CREATE(loader, draft_create, weights, biases, biases + outputs, outputs, inputs);
 }
 
 const ergo_linear *ergo_make_linear(ergo_loader *loader, const float *weight, const float *bias,

@@ -59,6 +59,11 @@ const ergo_linear *ergo_make_linear(ergo_loader *loader, const float *weight, co
 const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
                                     size_t outputs, size_t inputs, bool adapted);
 
+/* A draft (kernels/ops.h) of the map that ergo_load_joined() has just loaded. `channels` names the
+ * tensor that describes its inputs. Drafts are never lent. */
+const ergo_linear *ergo_load_draft(ergo_loader *loader, const char *channels, size_t outputs,
+                                   size_t inputs);
+
 const ergo_table *ergo_load_table(ergo_loader *loader, const char *name, size_t rows,
                                   size_t columns);
 

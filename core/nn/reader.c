@@ -117,7 +117,8 @@ static void encode(ergo_reader *reader, ergo_encoder_job *const *jobs, size_t n_
     input.extra = (ergo_lookup){reader->marks, marks};
     ERGO_DO(reader->holdings.device, mirror_send, lists->bytes, lists->used);
     ergo_encoder_embed(reader->encoder, &input);
-    ergo_encoder_run(reader->encoder, 0, reader->model->info.layers, segments, NULL);
+    ergo_encoder_run(reader->encoder, ERGO_EXACT_PASS, 0, reader->model->info.layers, segments,
+                     NULL);
 }
 
 ergo_status ergo_reader_run(ergo_reader *reader, ergo_encoder_job *const *jobs, size_t n_jobs,

@@ -27,7 +27,8 @@ ergo_backend *ergo_cpu_open(const ergo_simd *simd, const ergo_amx *amx,
         return NULL;
     }
     *cpu = (ergo_cpu){.simd = simd, .team = team, .threads = options->threads};
-    cpu->int16 = strcmp(options->precision, "int16") == 0;
+    cpu->int8 = strcmp(options->precision, "int8") == 0;
+    cpu->int16 = cpu->int8 || strcmp(options->precision, "int16") == 0;
     cpu->amx = strcmp(options->precision, "bf16") == 0 ? amx : NULL;
     return (ergo_backend *)cpu;
 }
@@ -99,13 +100,16 @@ static ergo_backend *open_amx(const ergo_backend_options *options, const char **
     return ergo_cpu_open(&ergo_simd_avx512vnni, &ergo_amx_bf16, options, why);
 }
 
-const ergo_ops ergo_ops_avx2 = {
-    .name = "avx2", .available = has_avx2, .open = open_avx2, ERGO_CPU_OPS};
+#define X86_OPS                                                                     \
+    ERGO_CPU_OPS, .drafts = ergo_cpu_drafts, .draft_create = ergo_cpu_draft_create, \
+                  .draft = ergo_cpu_draft
+
+const ergo_ops ergo_ops_avx2 = {.name = "avx2", .available = has_avx2, .open = open_avx2, X86_OPS};
 const ergo_ops ergo_ops_avx512 = {
-    .name = "avx512", .available = has_avx512, .open = open_avx512, ERGO_CPU_OPS};
+    .name = "avx512", .available = has_avx512, .open = open_avx512, X86_OPS};
 const ergo_ops ergo_ops_avx512vnni = {
-    .name = "avx512vnni", .available = has_avx512vnni, .open = open_avx512vnni, ERGO_CPU_OPS};
-const ergo_ops ergo_ops_amx = {.name = "amx", .available = has_amx, .open = open_amx, ERGO_CPU_OPS};
+    .name = "avx512vnni", .available = has_avx512vnni, .open = open_avx512vnni, X86_OPS};
+const ergo_ops ergo_ops_amx = {.name = "amx", .available = has_amx, .open = open_amx, X86_OPS};
 
 /* VNNI does twice the work of an FMA in one instruction. Without it, an AMD core from Zen 3 on
  * gains too: it has two integer multipliers, and adds on other ports. No feature flag tells that,

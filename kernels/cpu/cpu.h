@@ -20,6 +20,7 @@ typedef struct {
     ergo_team *team;
     size_t threads;
     bool int16;             /* Whether large linear maps are multiplied in it. */
+    bool int8;              /* Whether it makes drafts. */
     const ergo_amx *amx;    /* In bf16 it takes those, and attention. Else NULL. */
     ergo_scratch strips;    /* The packed input of a linear map. */
     ergo_scratch attention; /* An equal part for each thread. */
@@ -60,6 +61,13 @@ void ergo_cpu_pool(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const
 void ergo_cpu_add(ergo_backend *backend, ergo_tensor out, ergo_tensor in);
 void ergo_cpu_blend(ergo_backend *backend, ergo_tensor out, ergo_tensor gate, ergo_tensor a,
                     ergo_tensor b);
+
+/* On x86-64 only. */
+bool ergo_cpu_drafts(ergo_backend *backend, size_t outputs, size_t inputs);
+ergo_linear *ergo_cpu_draft_create(ergo_backend *backend, const float *weight, const float *bias,
+                                   const float *channels, size_t outputs, size_t inputs);
+void ergo_cpu_draft(ergo_backend *backend, ergo_tensor out, ergo_tensor in, const ergo_linear *map,
+                    ergo_tensor residual, ergo_activation activation);
 
 /* All of a table but its name, available() and open(). */
 #define ERGO_CPU_OPS                                                                               \

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 192 << 10 }; /* Of X at a time, so that it stays in the second cache. */
-
 /* The step that keeps both halves of a block short enough, and every value in a byte. */
 static float find_step(const float *x)
 {
@@ -46,18 +44,20 @@ static void quantise_block(uint8_t *to, const float *x, float step)
     }
 }
 
-static void quantise(ergo_int8_inputs *blocks, const float *x, size_t rows,
-                     const ergo_int8_map *map)
+void ergo_int8_quantise(ergo_int8_inputs *strip, const float *x, size_t stride, size_t rows,
+                        const ergo_int8_map *map)
 {
-    for (size_t m = 0; m < rows; m++)
-        for (size_t at = 0; at < map->inputs; at += ERGO_INT8_BLOCK, x += ERGO_INT8_BLOCK) {
+    for (size_t m = 0; m < rows; m++, x += stride)
+        for (size_t b = 0, at = 0; b < map->blocks; b++, at += ERGO_INT8_BLOCK) {
             float even[ERGO_INT8_BLOCK];
             for (size_t k = 0; k < ERGO_INT8_BLOCK; k++)
-                even[k] = (x[k] - map->centre[at + k]) * map->factor[at + k];
-            ergo_int8_inputs *block = &blocks[at / ERGO_INT8_BLOCK];
-            block->scale[m] = find_step(even);
-            quantise_block(block->values[m], even, block->scale[m]);
+                even[k] = (x[at + k] - map->centre[at + k]) * map->factor[at + k];
+            strip[b].scale[m] = find_step(even);
+            quantise_block(strip[b].values[m], even, strip[b].scale[m]);
         }
+    for (size_t b = 0; b < map->blocks; b++) /* Stale scales could be subnormal, which is slow. */
+        for (size_t m = rows; m < ERGO_INT8_ROWS; m++)
+            strip[b].scale[m] = 0;
 }
 
 static __m256i load(const void *from)
@@ -106,8 +106,8 @@ static void add_block(__m256 totals[ERGO_INT8_ROWS][2], const ergo_int8_inputs *
         }
 }
 
-static void tile(float *y, size_t stride, size_t rows, const ergo_int8_inputs *x,
-                 const ergo_int8_weights *w, size_t blocks, const float *bias)
+void ergo_int8_narrow_tile(float *y, size_t stride, size_t rows, const ergo_int8_inputs *x,
+                           const ergo_int8_weights *w, size_t blocks, const float *bias)
 {
     __m256 totals[ERGO_INT8_ROWS][2];
     for (size_t m = 0; m < ERGO_INT8_ROWS; m++) {
@@ -129,8 +129,8 @@ static size_t smaller(size_t a, size_t b)
 
 bool ergo_int8_linear(float *y, const float *x, size_t rows, const ergo_int8_map *map)
 {
-    const size_t blocks = map->inputs / ERGO_INT8_BLOCK, outputs = map->outputs;
-    const size_t tiles = CHUNK_BYTES / (blocks * sizeof(ergo_int8_inputs)) + 1;
+    const size_t blocks = map->blocks, inputs = blocks * ERGO_INT8_BLOCK, outputs = map->outputs;
+    const size_t tiles = ergo_int8_strips(map);
     const size_t wide = __builtin_cpu_supports("avx512bw") ? outputs - outputs % ERGO_INT8_WIDE : 0;
     ergo_int8_inputs *chunk = calloc(tiles * blocks, sizeof *chunk);
     if (!chunk)
@@ -138,14 +138,14 @@ bool ergo_int8_linear(float *y, const float *x, size_t rows, const ergo_int8_map
     for (size_t first = 0; first < rows; first += tiles * ERGO_INT8_ROWS) {
         const size_t end = smaller(rows, first + tiles * ERGO_INT8_ROWS);
         for (size_t m = first, t = 0; m < end; m += ERGO_INT8_ROWS, t++)
-            quantise(chunk + t * blocks, x + m * map->inputs, smaller(ERGO_INT8_ROWS, end - m),
-                     map);
+            ergo_int8_quantise(chunk + t * blocks, x + m * inputs, inputs,
+                               smaller(ERGO_INT8_ROWS, end - m), map);
         for (size_t n = 0; n < outputs; n += n < wide ? ERGO_INT8_WIDE : ERGO_INT8_COLUMNS)
             for (size_t m = first, t = 0; m < end; m += ERGO_INT8_ROWS, t++)
-                (n < wide ? ergo_int8_wide_tile
-                          : tile)(y + m * outputs + n, outputs, smaller(ERGO_INT8_ROWS, end - m),
-                                  chunk + t * blocks, map->packed + n / ERGO_INT8_COLUMNS * blocks,
-                                  blocks, map->bias + n);
+                (n < wide ? ergo_int8_wide_tile : ergo_int8_narrow_tile)(
+                    y + m * outputs + n, outputs, smaller(ERGO_INT8_ROWS, end - m),
+                    chunk + t * blocks, map->panels + n / ERGO_INT8_COLUMNS * blocks, blocks,
+                    map->bias + n);
     }
     free(chunk);
     return true;

@@ -30,7 +30,7 @@ ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inp
     return layout;
 }
 
-static float *allocate_map(size_t bytes)
+void *ergo_map_allocate(size_t bytes)
 {
     if (bytes < HUGE_PAGE)
         return ergo_host_allocate(bytes);
@@ -96,7 +96,7 @@ ergo_linear *ergo_cpu_linear_create(ergo_backend *backend, const float *weight, 
     if (!ergo_scratch_grow(&cpu->strips, ERGO_ROUND_ROWS * row))
         return NULL;
     const size_t count = layout.scales + layout.n_scales * layout.width;
-    float *map = allocate_map(count * sizeof *map);
+    float *map = ergo_map_allocate(count * sizeof *map);
     if (!map)
         return NULL;
     memset(map + layout.bias, 0, (count - layout.bias) * sizeof *map);

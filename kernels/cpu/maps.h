@@ -22,6 +22,9 @@ typedef struct {
 
 ergo_map_layout ergo_map_lay_out(const ergo_cpu *cpu, size_t outputs, size_t inputs);
 
+/* Memory for free(), in huge pages if it fills one. */
+void *ergo_map_allocate(size_t bytes);
+
 /* How many of the rows that are left go into the next round: whole tiles, and up to `most`.
  * Rounds are of equal size, so that none reads all the weights for a few rows. */
 static inline size_t ergo_next_round(size_t left, size_t most, size_t tile_rows)

@@ -57,6 +57,8 @@ typedef struct {
     void (*softmax)(float *row, size_t count, float scale, const float *bias);
     void (*norm)(float *out, const float *in, size_t count, const float *gain, const float *shift,
                  float epsilon);
+    /* out = gelu?(sums + addend), for a multiple of 16 values. `addend` may be NULL, or `out`. */
+    void (*finish)(float *out, const float *sums, const float *addend, size_t count, bool gelu);
 } ergo_simd;
 
 /* The largest tile of any instruction set. */

@@ -242,5 +242,15 @@ static void norm(float *out, const float *in, size_t count, const float *gain, c
         out[i] = (in[i] - mean) * scale * gain[i] + shift[i];
 }
 
+static void finish_sums(float *out, const float *sums, const float *addend, size_t count, bool gelu)
+{
+    for (size_t i = 0; i < count; i += lanes) {
+        vec y = vec_load(sums + i);
+        if (addend)
+            y = y + vec_load(addend + i);
+        vec_store(out + i, gelu ? vec_gelu(y) : y);
+    }
+}
+
 const ergo_simd SIMD_NAME = {TILE_ROWS,  TILE_COLUMNS, tile,    tile_int16, quantise,
-                             pack_strip, pack_panel,   softmax, norm};
+                             pack_strip, pack_panel,   softmax, norm,       finish_sums};

@@ -82,6 +82,7 @@ static bool prepare_choice(ergo_request *request)
 {
     choice_state *state = request->state;
     ergo_error *err = &request->problem.error;
+    state->question.is_exact = state->wants_influence;
     ergo_status status = ergo_choice_prepare(state->model->model, &request->arena, &state->question,
                                              &state->job, err);
     if (status == ERGO_OK && state->wants_influence)

@@ -52,7 +52,7 @@ static const flag flags[] = {
     {"offline", NULL, "Take encoders from the cache only", RUNNING | ERGO_PULL, SWITCH,
      AT(offline)},
     {"device", "DEVICE", "auto, cpu or cuda[:N,...] (auto)", RUNNING, TEXT, AT(device)},
-    {"precision", "TYPE", "auto, f32, int16, bf16, or on a GPU f16 (auto)", RUNNING, TEXT,
+    {"precision", "TYPE", "auto, f32, int16, int8, bf16, or on a GPU f16 (auto)", RUNNING, TEXT,
      AT(precision)},
     {"kernels", "SET", "auto, avx512vnni, amx, avx512, avx2, portable or ref (auto)", RUNNING, TEXT,
      AT(kernels)},

@@ -43,7 +43,7 @@ static ergo_status run_choices(void *runner, void *const *jobs, size_t n_jobs,
 }
 
 static const ergo_choice_request trial_questions[ERGO_LONGEST_TRIAL] = {
-    {"", "a", {"a", "b"}, 2, true},
+    {"", "a", {"a", "b"}, 2, .truncate = true},
     {"The ferry sails only if the fog lifts. Unless the ferry sails, the mail stays on the island, "
      "and if the mail stays, the shop cannot pay its supplier. The supplier delivers flour "
      "whenever "
@@ -58,14 +58,22 @@ static const ergo_choice_request trial_questions[ERGO_LONGEST_TRIAL] = {
       "If the mail arrives, the shop pays, but the baker does not buy from the shop.",
       "The harbour master is often wrong."},
      4,
-     true},
-    {"Owls hunt at night.", "So?", {"Mice hide.", "No.", "Some birds see in the dark."}, 3, true},
-    {"", "Which is a number?", {"Nine", "Tin", "Vine", "Sign", "A line of pines"}, 5, true},
+     .truncate = true},
+    {"Owls hunt at night.",
+     "So?",
+     {"Mice hide.", "No.", "Some birds see in the dark."},
+     3,
+     .truncate = true},
+    {"",
+     "Which is a number?",
+     {"Nine", "Tin", "Vine", "Sign", "A line of pines"},
+     5,
+     .truncate = true},
     {"If it snows, school ends early. It did not snow.",
      "What follows?",
      {"School ended early.", "Nothing about school."},
      2,
-     true},
+     .truncate = true},
 };
 
 /* The long passage over and over, to be cut at the model's limit. */

@@ -7,10 +7,10 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[2] / "bench"))
 sys.path.append(str(Path(__file__).parents[1] / "fixtures"))
 
-from engine import Chooser, Reader
+from engine import Chooser, Device, Reader
 from make_choice import ROOT, examples, results, write_seeded
 
-__all__ = ["ROOT", "Chooser", "Reader", "examples", "results", "write_seeded"]
+__all__ = ["ROOT", "Chooser", "Device", "Reader", "examples", "results", "write_seeded"]
 
 FIXTURES = ROOT / "tests/fixtures/v1"
 ROBERTA = "FacebookAI/roberta-base"

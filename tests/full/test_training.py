@@ -10,7 +10,7 @@ import pytest
 import tokenizers
 import torch
 from ergo_train.choice import calibration, passes
-from ergo_train.choice.data import read_questions
+from ergo_train.choice.data import Question, read_questions
 from ergo_train.choice.network import Logiformer
 from ergo_train.choice.train import schedule
 from ergo_train.cli import main, parse
@@ -115,9 +115,19 @@ def test_every_bad_row_is_listed_before_training(tmp_path):
 
 
 def test_mixed_rows_are_seen_once_and_evenly():
-    order = schedule(list("abcd"), 2.5, [1, 2, 3, 4, 5], 1)
-    assert sorted(item for item in order if isinstance(item, int)) == [1, 2, 3, 4, 5]
-    assert [isinstance(item, int) for item in order] == [False, True, False] * 5
+    mixed = [Question({}, label, [], {}) for label in range(1, 6)]
+    order = [each.label for each in schedule([Question({}, 0, [], {})] * 4, 2.5, mixed, 1)]
+    assert sorted(filter(None, order)) == [1, 2, 3, 4, 5]
+    assert [*map(bool, order)] == [False, True, False] * 5
+
+
+def test_the_questions_of_a_pair_are_learnt_side_by_side():
+    def questions(name):
+        return [Question({}, 0, [], {}, f"{name} {i // 3}") for i in range(30)]
+
+    order = [each.pair for each in schedule(questions("own"), 2, questions("mixed"), seed=1)]
+    assert order[::3] == order[1::3] == order[2::3]
+    assert [name for name in order if "own" in name][:30] != [q.pair for q in questions("own")]
 
 
 def test_a_temperature_scales_the_served_logits(tmp_path):

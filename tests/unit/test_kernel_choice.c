@@ -71,6 +71,7 @@ static void the_fastest_right_kernels_are_taken(void **state)
     };
     ergo_ops faulty = ergo_ops_avx2.available() ? ergo_ops_avx2 : ergo_ops_portable;
     faulty.name = "planted", faulty.linear = linear, faulty.norm = norm, faulty.attend = attend;
+    faulty.drafts = NULL;
     const ergo_ops *const tables[] = {&faulty, &ergo_ops_ref};
     for (size_t i = 0; i < ERGO_COUNT(cases); i++) {
         planted.fault = cases[i].fault, planted.slow = cases[i].slow;
@@ -87,6 +88,32 @@ static void the_fastest_right_kernels_are_taken(void **state)
         }
         if (cases[i].mismatch ? !strstr(err.message, cases[i].mismatch) : err.status != ERGO_OK)
             fail_msg("case %zu: \"%s\"", i, err.message);
+    }
+}
+
+static void spoilt_draft(ergo_backend *backend, ergo_tensor out, ergo_tensor in,
+                         const ergo_linear *map, ergo_tensor residual, ergo_activation activation)
+{
+    ergo_ops_avx2.draft(backend, out, in, map, residual, activation);
+    ergo_host_row(out, out.rows - 1)[out.columns - 1] += 0.25f;
+}
+
+static void int8_is_taken_if_its_drafts_are_right(void **state)
+{
+    (void)state;
+    need(&ergo_ops_avx2);
+    ergo_ops faulty = ergo_ops_avx2;
+    faulty.draft = spoilt_draft;
+    const ergo_ops *const tables[] = {&ergo_ops_avx2, &faulty};
+    planted.slow = "f32";
+    for (size_t i = 0; i < ERGO_COUNT(tables); i++) {
+        ergo_kernel_choice chosen;
+        ergo_error err;
+        assert_int_equal(ergo_kernels_choose((ergo_kernel_list){&tables[i], 1, gains_from_int16},
+                                             NULL, &chosen, &err),
+                         ERGO_OK);
+        assert_string_equal(chosen.precision, i ? "int16" : "int8");
+        assert_int_equal(chosen.mismatch.status, i ? ERGO_DEVICE : ERGO_OK);
     }
 }
 
@@ -115,7 +142,7 @@ static void bf16_is_taken_only_when_named(void **state)
         assert_int_equal(ergo_kernels_choose(all, named ? "bf16" : NULL, &chosen, &err), ERGO_OK);
         assert_string_equal(chosen.mismatch.message, "");
         assert_string_equal(chosen.ops->name, named ? "amx" : "avx512vnni");
-        assert_string_equal(chosen.precision, named ? "bf16" : "int16");
+        assert_string_equal(chosen.precision, named ? "bf16" : "int8");
     }
 }
 
@@ -123,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fastest_right_kernels_are_taken),
+        cmocka_unit_test(int8_is_taken_if_its_drafts_are_right),
         cmocka_unit_test(every_table_of_this_processor_passes),
         cmocka_unit_test(bf16_is_taken_only_when_named),
     };

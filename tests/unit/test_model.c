@@ -196,7 +196,7 @@ static void bad_devices_are_refused(void **state)
         {{.name = "cuda:1x"}, ERGO_INVALID, "\"cuda:1x\""},
         {{.name = "cuda:1"}, ERGO_DEVICE, "CUDA"},
         {{.precision = "f8"}, ERGO_INVALID, "\"f8\""},
-        {{.precision = "int8"}, ERGO_DEVICE, "use --precision f32"},
+        {{.precision = "int8", .kernels = "portable"}, ERGO_DEVICE, "no int8 without AVX2"},
         {{.precision = "int16", .kernels = "ref"}, ERGO_DEVICE, "ref kernels have no int16"},
         {{.precision = "bf16", .kernels = "portable"}, ERGO_DEVICE, "no bf16 without the amx"},
         {{.kernels = "mmx"}, ERGO_INVALID, "\"mmx\""},

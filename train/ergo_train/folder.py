@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from ergo_train.errors import UserError
 
 Weights = dict[str, Tensor]
+CHANNELS = "channels."  # The start of the names of tensors that are measured, and not trained.
 
 
 def trained_weights(network: nn.Module) -> Weights:
@@ -33,9 +34,16 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
     replace_file(folder / "config.json", (text + "\n").encode())
 
 
-def write_model(folder: Path, kind: str, config: dict[str, Any], network: nn.Module) -> None:
+def write_model(
+    folder: Path,
+    kind: str,
+    config: dict[str, Any],
+    network: nn.Module,
+    channels: Weights | None = None,
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    weights = {n: w.to("cpu", torch.float16) for n, w in trained_weights(network).items()}
+    tensors = trained_weights(network) | (channels or {})
+    weights = {name: tensor.to("cpu", torch.float16) for name, tensor in tensors.items()}
     replace_file(folder / "model.safetensors", save(weights))
     whole = {"format_version": 1, "kind": kind, **config}
     write_config(folder, whole)
@@ -58,6 +66,7 @@ def read_weights(
         weights = convert(load_file(folder / "model.safetensors"))
     except (OSError, SafetensorError) as error:
         raise UserError(f"cannot read the weights in {folder}: {error}") from error
+    weights = {name: weight for name, weight in weights.items() if not name.startswith(CHANNELS)}
     shapes = {name: weight.shape for name, weight in trained_weights(network).items()}
     if {name: weight.shape for name, weight in weights.items()} != shapes:
         raise UserError(f"the weights in {folder} are for a network of other sizes")

@@ -19,22 +19,21 @@ def _call(name: str, result: Any, *arguments: object) -> Any:
     return function(*(c_void_p(a.data_ptr()) if isinstance(a, Tensor) else a for a in arguments))
 
 
-class _Map(ctypes.Structure):
+class _Source(ctypes.Structure):
     _fields_ = (
-        *((name, c_void_p) for name in ("packed", "centre", "factor", "bias")),
+        *((name, c_void_p) for name in ("weight", "bias", "mean", "deviation")),
         *((name, c_size_t) for name in ("outputs", "inputs")),
     )
 
 
 class Matrix:
-    """x · Wᵀ + bias. From time to time it is fitted to the x at hand, so that each channel's
-    size is shared evenly between x and W (as in SmoothQuant, Xiao et al. 2023)."""
+    """x · Wᵀ + bias. From time to time it is fitted to the channels of the x at hand."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         self.weight, self.bias, self.calls = weight, bias, 0
         self.shape = [c_size_t(size) for size in weight.shape]
-        self.size = _call("packed_size", c_size_t, *self.shape)
-        self.fitted: tuple[_Map, list[Tensor]] | None = None
+        self.size = _call("size", c_size_t, *self.shape)
+        self.fitted: Tensor | None = None
         if not self.size or not weight.is_cpu:
             raise UserError(
                 "--precision int8 is for a CPU with AVX2, and an encoder whose widths are "
@@ -42,26 +41,24 @@ class Matrix:
             )
 
     @torch.no_grad()
-    def _fit(self, x: Tensor) -> tuple[_Map, list[Tensor]]:
+    def _fit(self, x: Tensor) -> Tensor:
         # Gradients have no bias, and no centre either: most of their rows are nearly zero.
-        centre = x.new_zeros(x.shape[1]) if self.bias is None else x.mean(0)
-        bias = self.weight @ centre + (0 if self.bias is None else self.bias)
-        spread = (x - centre).square().mean(0)
-        spread = spread / spread.mean().clamp(min=1e-30) + 0.1
-        factor = ((self.weight.square().mean(0) + 1e-12) / spread) ** 0.25
-        packed = torch.empty(self.size, dtype=torch.uint8)
-        _call("pack", None, packed, (self.weight / factor).contiguous(), *self.shape)
-        parts = [packed, centre, factor, bias]
-        return _Map(*(part.data_ptr() for part in parts), *self.shape), parts
+        mean = x.new_zeros(x.shape[1]) if self.bias is None else x.mean(0)
+        bias = x.new_zeros(len(self.weight)) if self.bias is None else self.bias
+        parts = [self.weight.contiguous(), bias, mean, (x - mean).square().mean(0).sqrt()]
+        source = _Source(*(part.data_ptr() for part in parts), *self.shape)
+        fitted = torch.empty(self.size, dtype=torch.uint8)
+        _call("make", None, fitted, ctypes.byref(source))
+        return fitted
 
     def __call__(self, x: Tensor) -> Tensor:
         self.calls += 1
         fitted = self.fitted  # Another thread may replace it.
-        if not fitted or self.calls % CALLS_PER_FIT == 0:
+        if fitted is None or self.calls % CALLS_PER_FIT == 0:
             fitted = self.fitted = self._fit(x)
         y = x.new_empty(len(x), len(self.weight))
         rows = c_size_t(len(x))
-        if not _call("linear", c_bool, y, x.contiguous(), rows, ctypes.byref(fitted[0])):
+        if not _call("linear", c_bool, y, x.contiguous(), rows, fitted):
             raise MemoryError
         return y
 

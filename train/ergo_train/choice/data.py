@@ -21,6 +21,7 @@ class Question:
     label: int
     hints: list[Hint]
     texts: dict[str, Any]
+    pair: str | None = None  # Questions that have the same one differ in a word or two.
     teacher: list[float] | None = None  # Its logits.
 
 
@@ -58,7 +59,8 @@ def read_questions(paths: list[Path], network: Logiformer) -> list[Question]:
                 texts = _texts(row)
                 layout = lay_out(texts, network, tokenizer)
                 hints = locate_hints(row, layout, tokenizer)
-                questions.append(Question(layout, row["label"], hints, texts))
+                pair = f"{path} {row['pair']}" if "pair" in row else None
+                questions.append(Question(layout, row["label"], hints, texts, pair))
             except UserError as error:
                 faults.append(f"{place}: {error}")
     if len(faults) > SHOWN_FAULTS:

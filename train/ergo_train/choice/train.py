@@ -4,11 +4,12 @@ import argparse
 import functools
 import math
 import random
+from collections.abc import Iterator
 
 import torch
 from torch import nn
 
-from ergo_train.choice import branches, held_out, passes, teacher
+from ergo_train.choice import branches, channels, held_out, passes, teacher
 from ergo_train.choice.data import Question, read_questions
 from ergo_train.choice.hints import Tagger
 from ergo_train.choice.network import Logiformer, Sizes
@@ -43,6 +44,24 @@ def build(args: argparse.Namespace) -> Logiformer:
     return network.to(pick_device(args.device))
 
 
+def _shuffled(questions: list[Question], shuffler: random.Random) -> list[Question]:
+    """A pair stays together. In one batch, the gradients of what its questions share cancel out,
+    and leave those of the words that decide."""
+    groups: dict[str | int, list[Question]] = {}
+    for i, question in enumerate(questions):
+        groups.setdefault(question.pair or i, []).append(question)
+    return [q for group in shuffler.sample(list(groups.values()), len(groups)) for q in group]
+
+
+def _timed(stream: list[Question]) -> Iterator[tuple[float, Question]]:
+    """Each question's place in a run, from 0 to 1. A pair has one place."""
+    time = 0.0
+    for i, question in enumerate(stream):
+        if not (i and question.pair and question.pair == stream[i - 1].pair):
+            time = (i + 0.5) / len(stream)
+        yield time, question
+
+
 def schedule(
     questions: list[Question], epochs: float, mixed: list[Question], seed: int
 ) -> list[Question]:
@@ -50,11 +69,10 @@ def schedule(
     shuffler = random.Random(seed)
     order: list[Question] = []
     while len(order) < epochs * len(questions):
-        order += shuffler.sample(questions, len(questions))
+        order += _shuffled(questions, shuffler)
     del order[math.ceil(epochs * len(questions)) :]
-    streams = (order, shuffler.sample(mixed, len(mixed)))
-    timed = [((i + 0.5) / len(stream), q) for stream in streams for i, q in enumerate(stream)]
-    return [question for _, question in sorted(timed, key=lambda pair: pair[0])]
+    timed = [*_timed(order), *_timed(_shuffled(mixed, shuffler))]
+    return [question for _, question in sorted(timed, key=lambda each: each[0])]
 
 
 class Learner:
@@ -139,7 +157,9 @@ def train(args: argparse.Namespace, recipe: dict[str, object]) -> None:
             others |= {path.name: held_out.weights_in(path, network) for path in saved}
             judge = held_out.Judge(network, kinds, pool)
             config["fitted_temperature"] = round(judge.calibrate(judge.choose(others)), 3)
-            export(args.out)
+        seen = order or [question for kind in kinds.values() for question in kind]
+        is_narrow = args.precision == "int8" and seen
+        export(args.out, channels=channels.measure(network, seen, pool) if is_narrow else None)
     if dev:
         right = passes.count_right(passes.predict(network, dev), dev)
         say(f"dev accuracy {right / len(dev):.1%} of {len(dev)}")

@@ -43,6 +43,13 @@ def _options(given: list[str], answer: str, rng: random.Random) -> tuple[list[st
     raise UserError(f'"{answer}" is not one of the answers to this question')
 
 
+def _hints(question: str, answer: str) -> list[Row]:
+    """The verdict on the question, as hints.py gives it for a generated one."""
+    verdicts = dict(zip(YES_NO + TRUE_FALSE, 2 * ("true", "false", "open"), strict=True))
+    place = {"field": "question", "start": 0, "end": len(question)}
+    return [place | {"tag": verdicts[answer]}] if answer in verdicts else []
+
+
 def _context(text: str, wording: int, case: str) -> str:
     if wording == 2 and not WORDINGS.search(text):
         raise UserError("the text has no second wording")
@@ -55,11 +62,12 @@ def _context(text: str, wording: int, case: str) -> str:
 
 def _passage(lines: list[tuple[str, str]], rng: random.Random) -> Iterator[Row]:
     """`lines` are places and texts."""
-    question, given, case = "", list[str](), ""
+    question, asked_at, given, case = "", "", list[str](), ""
     answers: dict[tuple[str, ...], str] = {}
     for place, line in lines[1:]:
         try:
             if line.startswith("? "):
+                asked_at = place
                 question, *given = (part.strip() for part in line[2:].split("|"))
                 if len(given) not in (0, 2, 3, 4, 5) or len(set(given)) < len(given):
                     raise UserError("a question has no options, or two to five that differ")
@@ -74,8 +82,9 @@ def _passage(lines: list[tuple[str, str]], rng: random.Random) -> Iterator[Row]:
         except UserError as error:
             raise UserError(f"{place}: {error}") from error
         options = rng.sample(options, len(options))
-        row = {"id": place, "context": context, "question": question, "options": options}
-        yield row | {"label": options.index(right)}
+        row = {"id": place, "pair": asked_at, "context": context, "question": question}
+        hints = _hints(question, match[3])
+        yield row | {"options": options, "label": options.index(right), "hints": hints}
 
 
 def read(path: Path, seed: int) -> Iterator[tuple[str, Row]]:
