@@ -6,6 +6,7 @@
 #include "core/grammar/defined_terms.h"
 #include "core/grammar/demands.h"
 #include "core/grammar/doubts.h"
+#include "core/grammar/misreadings.h"
 #include "core/grammar/query.h"
 #include "core/policy/verifier.h"
 #include "core/question/taught_words.h"
@@ -247,6 +248,7 @@ ergo_terms ergo_contender_terms(const ergo_findings *findings, const ergo_conten
         [ERGO_TERM_conditions_lost] = doubts.conditions_lost,
         [ERGO_TERM_unsaid_drops] = doubts.unsaid_drops,
         [ERGO_TERM_earlier_ignored] = doubts.earlier_ignored,
+        [ERGO_TERM_misread] = ergo_count_misreadings(&findings->question, state, &left),
     }};
 }
 

@@ -1,6 +1,7 @@
 /* The actions that start a query, work out a value, or choose the columns to show. */
 #include "core/grammar/defined_terms.h"
 #include "core/grammar/offering.h"
+#include "core/grammar/quantifiers.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 #include "core/store/glossary.h"
@@ -229,7 +230,7 @@ static const ergo_operation *plan_output(const ergo_taking *t)
 {
     const ergo_expr *value = ergo_query_value(t);
     ergo_query *query = value ? ergo_query_next(t) : NULL;
-    if (!query)
+    if (!query || !(query->rows = ergo_quantified_rows(t, value)))
         return NULL;
     const ergo_operation *rows = query->rows;
     query->stage = ERGO_SHOWING;

@@ -74,6 +74,8 @@ const ergo_operation *ergo_query_add_condition(const ergo_taking *t, const ergo_
     query->is_either = false;
     if (query->stage == ERGO_NARROWING)
         return narrow_measure(t, query);
+    t->out->test = test;
+    t->out->condition = at;
     for (size_t i = at; i < all->count; i++)
         query->filters[i + 1] = ergo_operation_make(
             t->planner, (ergo_operation){

@@ -1,6 +1,7 @@
 #include "core/grammar/demands.h"
 
 #include "core/grammar/defined_terms.h"
+#include "core/question/polarity.h"
 
 uint32_t ergo_nearest_word(ergo_word_set words, uint32_t cursor)
 {
@@ -63,14 +64,74 @@ static ergo_word_set cues_met_in_query(const ergo_question *q, const ergo_state 
     return met;
 }
 
+/* Groups are ranked and tested by their last measure, so an action on them has no column. */
+static uint32_t column_compared(const ergo_action *action)
+{
+    if (action->label != ERGO_NONE)
+        return ergo_action_has_role(action) ? action->label : ERGO_NONE;
+    for (const ergo_subgraph *g = action->source; g; g = g->made_by.source) {
+        const ergo_action *step = &g->made_by;
+        const ergo_cue cue = step->op == ERGO_OP_TALLY ? ergo_action_cue(step) : ERGO_CUE_NONE;
+        if (step->op == ERGO_OP_RELATE || step->op == ERGO_OP_CALCULATE || cue == ERGO_CUE_COUNT ||
+            cue == ERGO_CUE_DISTINCT)
+            break;
+        if (step->op == ERGO_OP_TALLY)
+            return step->label;
+    }
+    return ERGO_NONE;
+}
+
+bool ergo_reads_excess_for_shortfall(const ergo_question *q, const ergo_action *action)
+{
+    const ergo_action *last = action->source ? &action->source->made_by : NULL;
+    return last && last->op == ERGO_OP_CALCULATE && last->label != ERGO_NONE &&
+           ergo_action_cue(last) == ERGO_CUE_DIFFERENCE &&
+           ergo_after(ergo_words_of(q, ERGO_WORD_SHORT_OF), ergo_action_label(q, last)->matches);
+}
+
+ergo_word_set ergo_words_turned_by(const ergo_question *q, const ergo_action *action)
+{
+    if (ergo_reads_excess_for_shortfall(q, action))
+        return ergo_ranking_words(&q->cues);
+    const uint32_t column = column_compared(action);
+    return column == ERGO_NONE ? 0 : ergo_turned_words(q, column);
+}
+
+static ergo_word_set toward(const ergo_question *q, const ergo_action *action, int direction,
+                            const ergo_word_set plain[2], const ergo_word_set of_age[2])
+{
+    const bool is_time =
+        action->label != ERGO_NONE && ergo_shown_relation(q, action->label)->temporal;
+    const bool is_up = direction > 0;
+    const ergo_word_set turned = plain[0] | plain[1] ? ergo_words_turned_by(q, action) : 0;
+    return (plain[is_up] & ~turned) | (plain[!is_up] & turned) | of_age[is_up != is_time];
+}
+
 ergo_word_set ergo_ranking_words_toward(const ergo_question *q, const ergo_action *action,
                                         int direction)
 {
     const ergo_cues *cues = &q->cues;
-    const bool is_time =
-        action->label != ERGO_NONE && ergo_shown_relation(q, action->label)->temporal;
-    return (direction > 0 ? cues->greatest : cues->least) |
-           ((direction > 0) == is_time ? cues->youngest : cues->oldest);
+    return toward(q, action, direction, (ergo_word_set[]){cues->least, cues->greatest},
+                  (ergo_word_set[]){cues->youngest, cues->oldest});
+}
+
+ergo_word_set ergo_comparing_words_toward(const ergo_question *q, const ergo_action *action,
+                                          int direction)
+{
+    const ergo_cues *cues = &q->cues;
+    return toward(q, action, direction, (ergo_word_set[]){cues->less, cues->more},
+                  (ergo_word_set[]){cues->younger, cues->older});
+}
+
+ergo_comparator ergo_hinted_comparator(const ergo_question *q, const ergo_action *action)
+{
+    static const ergo_comparator turned[] = {[ERGO_BELOW] = ERGO_ABOVE,
+                                             [ERGO_AT_MOST] = ERGO_AT_LEAST,
+                                             [ERGO_ABOVE] = ERGO_BELOW,
+                                             [ERGO_AT_LEAST] = ERGO_AT_MOST};
+    const ergo_quantity *n = action->number;
+    return n->hint_words && n->hint_words & ergo_words_turned_by(q, action) ? turned[n->hint]
+                                                                            : n->hint;
 }
 
 /* In a query, "fewest" is left for the action that ranks, and "highest" for one that ranks so. */

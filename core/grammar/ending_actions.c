@@ -3,6 +3,7 @@
 
 #include "core/grammar/offering.h"
 #include "core/grammar/paraphrase.h"
+#include "core/grammar/quantifiers.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 #include "core/plan/catalogue.h"
@@ -47,6 +48,8 @@ const ergo_action_kind ergo_count_action = {
 
 static const ergo_operation *plan_verify(const ergo_taking *t)
 {
+    if (ergo_asks_of_all(t->q))
+        return ergo_holds_of_all(t);
     return ergo_operation_make(
         t->planner, (ergo_operation){.op = ERGO_EXISTS, .input = t->action->source->operation});
 }

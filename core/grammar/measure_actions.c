@@ -1,6 +1,8 @@
 /* The actions that give a query its keys and its measures. */
 #include "core/grammar/defined_terms.h"
+#include "core/grammar/demands.h"
 #include "core/grammar/offering.h"
+#include "core/grammar/quantifiers.h"
 #include "core/grammar/query.h"
 #include "core/grammar/taking.h"
 
@@ -92,6 +94,8 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
     ergo_query *query = value ? ergo_query_next(t) : NULL;
     if (!query)
         return NULL;
+    if (t->action->variant == COUNT_DISTINCT && !(query->rows = ergo_quantified_rows(t, value)))
+        return NULL;
     if (t->action->variant >= SUM_EACH) {
         const ergo_expr *own = ergo_expr_column(t->planner, ergo_query_per_row(t, query, value), 1);
         return ergo_query_add_measure(
@@ -159,12 +163,33 @@ const ergo_action_kind ergo_only_action = {
 
 /* Make one measure of the last two. */
 
-enum { GROWTH = 4, GAP, ABOVE, BELOW };
+enum { MINUS, GROWTH = 4, GAP, ABOVE, BELOW };
 
 static void offer_relate(const ergo_offering *o, const ergo_subgraph *g)
 {
     if (g->query->n_measures > 1 && ergo_query_is_at(g->query, MEASURED))
         ergo_offer(o, (ergo_action){.label = ERGO_NONE, .source = g}, 0, BELOW);
+}
+
+/* "How much less did A spend than B" is B minus A, and "how much more" A minus B. */
+static bool subtracts_backwards(const ergo_taking *t)
+{
+    const ergo_question *q = t->q;
+    const ergo_action *last = &t->action->source->made_by;
+    const ergo_query *query = t->action->source->query;
+    const ergo_expr *a = query->measures[query->n_measures - 2].value,
+                    *b = query->measures[query->n_measures - 1].value;
+    if (t->action->variant == MINUS && ergo_expr_is(a, "min") && ergo_expr_is(b, "max") &&
+        !a->where && !b->where)
+        return a->args[0]->hash == b->args[0]->hash; /* "From the cheapest to the dearest" */
+    const ergo_word_set than = ergo_occurrences(q, "than");
+    const ergo_word_set asked = (ergo_occurrences(q, "much") | ergo_occurrences(q, "many")) << 1;
+    if (t->action->variant != MINUS || !than || !(last->other || last->number) ||
+        query->stage != ERGO_NARROWING || last->part)
+        return false;
+    const bool is_after_than = ergo_place_words(ergo_action_place(last)) > than;
+    return asked & (q->cues.more | q->cues.less) &
+           ergo_comparing_words_toward(q, t->action, is_after_than ? -1 : 1);
 }
 
 static const ergo_operation *plan_relate(const ergo_taking *t)
@@ -173,8 +198,9 @@ static const ergo_operation *plan_relate(const ergo_taking *t)
     if (!query)
         return NULL;
     query->n_measures -= 2;
-    const ergo_expr *a = query->measures[query->n_measures].value;
-    const ergo_expr *b = query->measures[query->n_measures + 1].value;
+    const bool is_turned = subtracts_backwards(t);
+    const ergo_expr *a = query->measures[query->n_measures + is_turned].value;
+    const ergo_expr *b = query->measures[query->n_measures + !is_turned].value;
     const ergo_expr *both = ERGO_APPLY(t->planner, ergo_action_variant(t->action)->words, a, b);
     return ergo_query_add_measure(
         t, query,

@@ -70,6 +70,16 @@ static const ergo_unit_of_measure *unit_in_name(const ergo_words *name,
     return found;
 }
 
+bool ergo_has_other_unit(const ergo_relation *column, const char *word)
+{
+    const ergo_unit_of_measure *said = word[0] && word[1] ? unit_named(word) : NULL;
+    if (!said || column->kind != ERGO_NUMBER || column->temporal)
+        return false;
+    const ergo_unit_of_measure *own =
+        column->unit ? unit_named(column->unit) : unit_in_name(&column->caption.words, said);
+    return own && own->dimension == said->dimension && own != said;
+}
+
 /* Whether the amount could well be in the unit of a column that states none. */
 static bool is_plausible(const ergo_relation *column, const ergo_quantity *amount,
                          const ergo_unit_of_measure *said)

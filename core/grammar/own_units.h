@@ -10,4 +10,7 @@
 const ergo_expr *ergo_in_own_unit(const ergo_taking *t, const ergo_expr *value,
                                   const ergo_quantity *amount, ergo_value end);
 
+/* Whether `word` is a unit of what the column measures, but not the one that it is in. */
+bool ergo_has_other_unit(const ergo_relation *column, const char *word);
+
 #endif

@@ -76,9 +76,11 @@ struct ergo_subgraph {
     uint32_t cursor;  /* The word that it has been read up to, or ERGO_NONE. */
     uint32_t arrival; /* The shown role that its members were reached by, or ERGO_NONE. */
     uint32_t depth;
-    uint32_t columns; /* How many it shows. */
-    bool unites;      /* Its condition became an alternative to another. */
-    bool is_named;    /* It is only things that the question names. */
+    uint32_t columns;      /* How many it shows. */
+    const ergo_expr *test; /* If it gave its query a condition: that, */
+    size_t condition;      /* and which of the query's it is, or became part of. */
+    bool unites;           /* Its condition became an alternative to another. */
+    bool is_named;         /* It is only things that the question names. */
 
     /* From a sample of the members. */
     ergo_role_set allowed; /* Shown roles that the schema permits. */

@@ -112,8 +112,6 @@ static void add_column_features(const ergo_situation *s, const ergo_action *acti
 static float direction_agreement(const ergo_situation *s, const ergo_action *action)
 {
     const ergo_cues *cues = &s->question->cues;
-    const bool is_time =
-        action->label != ERGO_NONE && ergo_shown_relation(s->question, action->label)->temporal;
     const bool ranks =
         ergo_action_cue(action) == ERGO_CUE_RANK || ergo_action_cue(action) == ERGO_CUE_SORT;
     ergo_word_set up = ergo_ranking_words_toward(s->question, action, 1);
@@ -121,12 +119,16 @@ static float direction_agreement(const ergo_situation *s, const ergo_action *act
     ergo_word_set down =
         ergo_ranking_words_toward(s->question, action, -1) & ~cues->of[ERGO_CUE_SORT];
     if (!ranks || !((up | down) & ~s->state->read)) {
-        up = cues->more | (is_time ? cues->younger : cues->older);
-        down = cues->less | (is_time ? cues->older : cues->younger);
+        up = ergo_comparing_words_toward(s->question, action, 1);
+        down = ergo_comparing_words_toward(s->question, action, -1);
     }
     ergo_word_set left = (up | down) & ~s->state->read;
     if (ranks && left & ~ergo_occurrences(s->question, "top"))
         left &= ~ergo_occurrences(s->question, "top"); /* "the top 3 cheapest" */
+    const ergo_word_set before =
+        action->other ? left & ergo_word_span(0, action->other->place.first) : 0;
+    if (before) /* "Dearer than the tent, but lighter than the kayak" */
+        left = (ergo_word_set)1 << ergo_nearest_word(before, action->other->place.first);
     const ergo_word_set first = left & ~(left - 1);
     return !first ? 0 : (float)(ergo_action_variant(action)->direction * (first & up ? 1 : -1));
 }
@@ -150,9 +152,9 @@ static void add_variant_features(const ergo_situation *s, const ergo_action *act
     out->has_percent_sign = strchr(q->request.question, '%') != NULL;
     if (!n)
         return;
-    out->hint_agreement = kind->counts_as != ERGO_SHAPE_CONDITIONS ? 0
-                          : n->hint == action->variant             ? 1
-                                                                   : -1;
+    out->hint_agreement = kind->counts_as != ERGO_SHAPE_CONDITIONS               ? 0
+                          : ergo_hinted_comparator(q, action) == action->variant ? 1
+                                                                                 : -1;
     out->number_is_period = n->temporal;
     out->number_is_range = n->low != n->high;
 }

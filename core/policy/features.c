@@ -84,7 +84,7 @@ static float cue_agreement(const ergo_question *q, const ergo_state *state,
                            const ergo_action *action)
 {
     if (action->op == ERGO_OP_FILTER)
-        return action->number->hint == action->variant ? 1 : -1;
+        return ergo_hinted_comparator(q, action) == action->variant ? 1 : -1;
     if (action->op == ERGO_OP_FOLLOW)
         return !action->variant ? 0 : q->cues.others ? 1 : -1;
     const bool sorts = ergo_action_cue(action) == ERGO_CUE_SORT;
@@ -98,6 +98,9 @@ static float cue_agreement(const ergo_question *q, const ergo_state *state,
         up = cues->more | (temporal ? cues->younger : cues->older);
         down = cues->less | (temporal ? cues->older : cues->younger);
     }
+    const ergo_word_set turned = ergo_words_turned_by(q, action) & (up | down);
+    up ^= turned;
+    down ^= turned;
     if (sorts) { /* "From the newest to the oldest", "highest first" */
         const ergo_word_set both = (up | down) & ~state->read, first = both & ~(both - 1);
         up &= first;

@@ -39,7 +39,7 @@ static void extend_to_range(const ergo_question *q, ergo_quantity *number)
     }
     number->high = fmax(number->low, upper.high);
     number->low = fmin(number->low, upper.low);
-    number->place.end = upper.place.end;
+    number->place.end = upper.place.end + ergo_says_any(q, upper.place.end, ERGO_WORD_WITH_ENDS);
 }
 
 /* "between 9am and 5pm", "Monday to Thursday". "The change from March to June" has two months. */
@@ -102,6 +102,20 @@ static bool read_open_end(const ergo_question *q, ergo_quantity *number)
     return true;
 }
 
+/* "Paid by March 2024", or by the end of it; but not "sorted by 2024 sales". */
+static bool read_deadline(const ergo_question *q, ergo_quantity *number)
+{
+    const size_t first = number->place.first, end = number->place.end;
+    const bool says_end = ergo_says(q, first - 1, "of") && ergo_says(q, first - 2, "end");
+    const size_t at = first - (!says_end ? 1 : ergo_says(q, first - 3, "the") ? 4 : 3);
+    if (!number->temporal || number->part || !ergo_says_any(q, at, ERGO_WORD_DEADLINE) ||
+        (end < q->words.count && !says_end && !ergo_is_stop_word(ergo_question_word(q, end))))
+        return false;
+    number->hint = ERGO_AT_MOST;
+    number->hint_words = ergo_word_span(at, first);
+    return true;
+}
+
 static void read_hint(const ergo_question *q, ergo_quantity *number)
 {
     const size_t end = number->place.end;
@@ -114,7 +128,7 @@ static void read_hint(const ergo_question *q, ergo_quantity *number)
             return;
         }
     }
-    if (read_open_end(q, number))
+    if (read_open_end(q, number) || read_deadline(q, number))
         return;
     size_t at = (size_t)number->place.first - 1;
     while (ergo_says_any(q, at, ERGO_WORD_INSIDE_BOUND))

@@ -44,6 +44,9 @@ def ask(server, question, **fields):
         ("How many sales were on a weekend?", [[1]]),
         ("How many sales have a weight over 2 kg?", [[2]]),
         ("How many different sellers are there?", [[3]]),
+        ("Which sellers never used the shop channel?", [["Irene Walsh"], ["Omar Haddad"]]),
+        ("Are all North sales web sales?", [[False]]),
+        ("How many fewer units did the South sell than the North?", [[3]]),
     ],
 )
 def test_the_whole_question_is_answered(server, question, rows):
@@ -63,11 +66,20 @@ def test_last_month_is_counted_from_today(server, today, units):
         "How many sales were refunded?",
         "What is the average discount by region?",
         "Which warehouse has the most sales?",
+        "How many repeat sellers are there?",
+        "total weight in ounces",
+        "Did every seller use the web channel?",
     ],
 )
 def test_what_the_data_lacks_gets_no_answer(server, question):
     reply = ask(server, question)
     assert reply["status"] in ("unanswerable", "unsure") and not reply["answers"]
+
+
+def test_a_verb_is_not_turned_round(server):
+    triples = [["Ashby", "acquired", "Birch"], ["Birch", "acquired", "Corve"]]
+    reply = server.ask({"question": "Did Birch acquire Ashby?", "triples": triples})
+    assert reply["table"]["rows"] in ([], [[False]])
 
 
 def test_a_slip_is_corrected_with_a_warning(server):

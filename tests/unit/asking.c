@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -46,6 +47,30 @@ ergo_question read_request(ergo_question_request request)
     assert_int_equal(ergo_question_read(&asking_arena, tokenizer, graph, &request, NULL, &q, &err),
                      ERGO_OK);
     return q;
+}
+
+ergo_state take_steps(ergo_environment *env, const char *steps)
+{
+    ergo_state now = ergo_state_start(env);
+    for (size_t size; (size = strcspn(steps, "|")); steps += size + (steps[size] == '|')) {
+        const char *wanted = ergo_arena_text(&asking_arena, steps, size);
+        const ergo_state before = now;
+        ergo_actions actions = {0};
+        ergo_state_actions(env, &asking_arena, &before, &actions);
+        ERGO_EACH (action, actions) {
+            const ergo_label *label = ergo_action_label(env->question, action);
+            const char *name = ergo_arena_format(
+                &asking_arena, "%s %s %s", ergo_op_kind(action->op)->name,
+                ergo_action_variant(action)->name, label ? label->caption.label : "-");
+            ergo_state next;
+            if (now.n_steps == before.n_steps && strcmp(name, wanted) == 0 &&
+                ergo_state_step(env, &before, action, &next) == ERGO_STEPPED)
+                now = next;
+        }
+        if (now.n_steps == before.n_steps)
+            fail_msg("for \"%s\", no action is %s", env->question->request.question, wanted);
+    }
+    return now;
 }
 
 const char *join(const char *list, const char *item)

@@ -186,43 +186,21 @@ static void every_word_that_means_something_is_left_until_it_is_used(void **stat
     assert_null(strstr(words_in(&q, left.unknown), "show"));
 }
 
-/* Each step is an action, its variant and its label: "tally sum price". */
-static ergo_doubts doubts_of(const char *question, const char *const *steps)
+static ergo_doubts doubts_of(const char *question, const char *steps)
 {
     const ergo_question q = read_question(question);
-    ergo_arena arena = {0};
-    ergo_environment env = ergo_environment_open(&arena, &q, ergo_full_repertoire());
-    ergo_state now = ergo_state_start(&env);
-    for (; *steps; steps++) {
-        const ergo_state before = now;
-        ergo_actions actions = {0};
-        ergo_state_actions(&env, &arena, &before, &actions);
-        ERGO_EACH (action, actions) {
-            const ergo_label *label = ergo_action_label(&q, action);
-            const char *name = ergo_arena_format(&arena, "%s %s %s", ergo_op_kind(action->op)->name,
-                                                 ergo_action_variant(action)->name,
-                                                 label ? label->caption.label : "-");
-            if (now.n_steps == before.n_steps && strcmp(name, *steps) == 0)
-                ergo_state_step(&env, &before, action, &now);
-        }
-        if (now.n_steps == before.n_steps)
-            fail_msg("no action is %s", *steps);
-    }
+    ergo_environment env = ergo_environment_open(&asking_arena, &q, ergo_full_repertoire());
+    const ergo_state now = take_steps(&env, steps);
     const ergo_leftovers left = ergo_state_leftovers(&q, &now);
-    const ergo_doubts doubts = ergo_state_doubts(&q, &now, &left);
-    ergo_arena_free(&arena);
-    return doubts;
+    return ergo_state_doubts(&q, &now, &left);
 }
 
 static void an_answer_of_another_form_or_a_count_of_repeats_is_doubted(void **state)
 {
     (void)state;
-    static const char *const rows[] = {"query plain product", "tally count -", "stop plain -",
-                                       NULL};
-    static const char *const values[] = {"query plain product", "tally count_distinct category",
-                                         "stop plain -", NULL};
-    static const char *const list[] = {"query plain product", "output plain category",
-                                       "stop plain -", NULL};
+    const char *rows = "query plain product|tally count -|stop plain -";
+    const char *values = "query plain product|tally count_distinct category|stop plain -";
+    const char *list = "query plain product|output plain category|stop plain -";
     assert_true(doubts_of("How many categories are there?", rows).repeats_counted);
     assert_false(doubts_of("How many products are there?", rows).repeats_counted);
     assert_false(doubts_of("How many categories are there?", values).repeats_counted);

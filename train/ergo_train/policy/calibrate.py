@@ -29,6 +29,7 @@ HIGHEST_WEIGHTS = {
     "repeats_counted": -4.5,
     "other_form": -2.0,
     "conditions_lost": -2.5,
+    "misread": -6.0,
 }
 FREE_TERMS = ("bias", "search", "judge", "shape", "steps")
 LEAST = 0.05  # Below this, a reading is not worth showing.

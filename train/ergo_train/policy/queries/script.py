@@ -9,6 +9,7 @@ from ergo_train.policy.queries.amounts import SIGNS, saying
 from ergo_train.policy.queries.conditions import Conditions
 from ergo_train.policy.queries.earlier import Earlier
 from ergo_train.policy.queries.outline import ROW, Expr, Outline, conjuncts, from_afar, values_in
+from ergo_train.policy.queries.quantifiers import row_by_row
 from ergo_train.policy.queries.wants import BeyondGrammarError, Run, Want
 
 AGGREGATES = ("count", "count_distinct", "sum", "average", "median", "min", "max")
@@ -329,6 +330,7 @@ def write(
 ) -> Script:
     writer = _Writer(graph, question, always_via, earlier)
     for rewrite in (
+        row_by_row,
         _with_extremes_as_limits,
         _with_parts_as_keys,
         _with_any_for_total,

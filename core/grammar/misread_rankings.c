@@ -1,0 +1,137 @@
+/* Readings that rank, sort or compare the wrong rows or groups. */
+#include "core/grammar/misreading_kinds.h"
+
+/* Whether the table has several rows in a month. */
+static bool has_days(const ergo_question *q, const ergo_action *start)
+{
+    ERGO_EACH (label, q->relations) {
+        const ergo_relation *column = &q->graph->relations.items[label->index];
+        if (label->target[1] == start->label && column->kind == ERGO_DATE &&
+            column->periods & 1 << ERGO_DAY &&
+            (double)column->triples > 24 * (column->most - column->least))
+            return true;
+    }
+    return false;
+}
+
+/* It measures single rows, where the question wants them added up first: "the average monthly
+ * cost", "the highest total of any customer". */
+static bool skips_groups(const ergo_question *q, const ergo_state *state,
+                         const ergo_leftovers *left)
+{
+    bool is_extreme = false, is_typical = false;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        const ergo_cue cue = action->op == ERGO_OP_TALLY ? ergo_action_cue(action) : ERGO_CUE_NONE;
+        if (action->op == ERGO_OP_KEY || action->op == ERGO_OP_RELATE || action->part)
+            return false;
+        is_extreme |= cue == ERGO_CUE_RANK;
+        is_typical |= cue == ERGO_CUE_AVERAGE || cue == ERGO_CUE_MEDIAN;
+    }
+    const ergo_word_set named = ergo_matched_words(q->relations.items, q->relations.count);
+    const ergo_word_set totals =
+        ergo_after(q->cues.superlatives, ergo_occurrences(q, "total")) & ~named;
+    return (is_extreme && totals && left->labels && !ergo_has_step(state, ERGO_OP_CALCULATE)) ||
+           ((is_extreme || is_typical) && ergo_words_of(q, ERGO_WORD_EACH_PERIOD) & left->cues &&
+            has_days(q, &state->steps[0]->made_by));
+}
+
+/* "Above the average for their team" is not above that of all. */
+static bool ignores_own_group(const ergo_question *q, const ergo_state *state,
+                              const ergo_leftovers *left)
+{
+    return ergo_has_step(state, ERGO_OP_TYPICAL) &&
+           ergo_after(ergo_words_of(q, ERGO_WORD_OWN), left->labels | left->unknown);
+}
+
+/* "After Acme, who has the most" does not rank Acme alone. */
+static bool ranks_one_group(const ergo_state *state)
+{
+    const ergo_subgraph *held = NULL, *key = NULL;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_subgraph *g = state->steps[i];
+        if (g->made_by.op == ERGO_OP_KEY && key)
+            return false;
+        key = g->made_by.op == ERGO_OP_KEY ? g : key;
+    }
+    for (size_t i = 0; key && i < state->n_steps; i++)
+        if (state->steps[i]->test && state->steps[i]->made_by.label == key->made_by.label)
+            held = state->steps[i];
+    return held && held->made_by.op == ERGO_OP_IS && held->made_by.label != ERGO_NONE &&
+           !held->made_by.variant && !held->unites && held->named.count == 1 &&
+           !ergo_has_step(state, ERGO_OP_VIA) && !ergo_has_step(state, ERGO_OP_KEEP) &&
+           ergo_has_step(state, ERGO_OP_TOP);
+}
+
+static bool sorts_numbers_as_text(const ergo_question *q, const ergo_state *state)
+{
+    bool sorts_numbers = false;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        if (action->op != ERGO_OP_ORDER)
+            continue;
+        if (action->label == ERGO_NONE || !ergo_shown_relation(q, action->label)->ordered)
+            return false;
+        sorts_numbers = true;
+    }
+    return sorts_numbers && ergo_words_of(q, ERGO_WORD_ALPHABETICAL);
+}
+
+/* "Starting with the oldest" goes on to the rest. */
+static bool stops_at_start(const ergo_question *q, const ergo_state *state)
+{
+    return ergo_occurrences(q, "starting") << 3 & q->cues.superlatives && !q->numbers.count &&
+           ergo_has_step(state, ERGO_OP_TOP) && !ergo_has_step(state, ERGO_OP_ORDER);
+}
+
+/* The "most common price" is not the highest, and "closest to 100" are not the first 100. */
+static bool mistakes_limit(const ergo_question *q, const ergo_action *action)
+{
+    if ((action->op != ERGO_OP_TOP && action->op != ERGO_OP_BEST) || action->label == ERGO_NONE)
+        return false;
+    const ergo_word_set common =
+        ergo_after(ergo_ranking_words(&q->cues), ergo_words_of(q, ERGO_WORD_FREQUENT));
+    const ergo_label *label = ergo_action_label(q, action);
+    return (ergo_after(common, label->matches) && !(label->matches & common)) ||
+           (action->number && !q->earlier.count &&
+            ergo_says(q, action->number->place.first - 1, "to") &&
+            !ergo_says(q, action->number->place.first - 2, "up"));
+}
+
+/* It gives the cheapest, for "the cheapest and the most expensive". */
+static bool gives_one_end(const ergo_question *q, const ergo_state *state,
+                          const ergo_leftovers *left)
+{
+    const ergo_word_set ands = ergo_occurrences(q, "and");
+    const ergo_word_set second = (ands << 1 | ergo_after(ands, ergo_occurrences(q, "the")) << 1) &
+                                 ergo_ranking_words(&q->cues);
+    const ergo_word_set other = second & q->cues.greatest ? q->cues.least : q->cues.greatest;
+    return second && other && (second | other) & left->cues &&
+           !ergo_has_step(state, ERGO_OP_ORDER) &&
+           (ergo_has_step(state, ERGO_OP_TOP) || ergo_has_step(state, ERGO_OP_BEST));
+}
+
+/* No reading can say whether a named thing is the greatest. */
+static bool asks_if_greatest(const ergo_question *q)
+{
+    const ergo_word_set the = ergo_occurrences(q, "the");
+    ERGO_EACH (mention, q->mentions)
+        if (q->cues.of[ERGO_CUE_VERIFY] & 1 && !q->cues.of[ERGO_CUE_EITHER] &&
+            mention->place.first == 1u + ergo_says(q, 1, "the") &&
+            ergo_word_set_has(ergo_after(the, ergo_ranking_words(&q->cues)),
+                              mention->place.end + 1))
+            return true;
+    return false;
+}
+
+int ergo_misread_rankings(const ergo_question *q, const ergo_state *state,
+                          const ergo_leftovers *left)
+{
+    int count = gives_one_end(q, state, left) + asks_if_greatest(q);
+    for (size_t i = 0; i < state->n_steps; i++)
+        count += mistakes_limit(q, &state->steps[i]->made_by);
+    if (!ergo_state_is_query(state))
+        return count;
+    return count + skips_groups(q, state, left) + ignores_own_group(q, state, left) +
+           ranks_one_group(state) + sorts_numbers_as_text(q, state) + stops_at_start(q, state);
+}
