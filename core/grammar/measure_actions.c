@@ -88,6 +88,15 @@ static void offer_tally(const ergo_offering *o, const ergo_subgraph *g)
         ergo_offer_values(o, g, ERGO_TAKES_MEASURES, offer_measures);
 }
 
+/* "The unemployment rate by region" is no sum of rates. */
+static bool is_level_by_group(const ergo_taking *t)
+{
+    const ergo_label *label = ergo_action_label(t->q, t->action);
+    return t->action->variant == SUM && t->action->source->query->n_keys && label &&
+           ergo_label_has(label, ERGO_WORD_LEVEL_NAME) && label->matches &&
+           !t->q->cues.of[ERGO_CUE_SUM] && !ergo_shown_relation(t->q, t->action->label)->definition;
+}
+
 static const ergo_operation *plan_tally(const ergo_taking *t)
 {
     const ergo_expr *value = ergo_query_value(t);
@@ -101,11 +110,10 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
         return ergo_query_add_measure(
             t, query, ergo_aggregate_of(t, ergo_action_variant(t->action)->words, own, NULL));
     }
+    const char *function = is_level_by_group(t) ? "average" : ergo_tally_function(t, value);
     const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
     return ergo_query_add_measure(
-        t, query,
-        counts_rows ? ergo_row_count(t)
-                    : ergo_aggregate_of(t, ergo_tally_function(t, value), value, NULL));
+        t, query, counts_rows ? ergo_row_count(t) : ergo_aggregate_of(t, function, value, NULL));
 }
 
 const ergo_action_kind ergo_tally_action = {

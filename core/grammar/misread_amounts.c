@@ -48,7 +48,7 @@ static bool widens_period(const ergo_question *q, const ergo_state *state,
     const size_t before = (size_t)n->place.first - 1;
     if (n->hint_words) /* "The year before 2024" */
         return n->hint != ERGO_AT_LEAST && n->hint != ERGO_AT_MOST &&
-               ergo_says(q, before - 2, "the") &&
+               ergo_says_any(q, before - 2, ERGO_WORD_ARTICLE) &&
                ergo_says_any(q, before - 1, ERGO_WORD_CALENDAR_UNIT) &&
                !ergo_ends_in(ergo_question_word(q, before - 1), "s");
     if (ergo_word_set_has(state->used, before - 1) && ergo_says(q, before, "of"))

@@ -3,6 +3,7 @@
 
 #include "core/base/utf8.h"
 #include "core/grammar/misreading_kinds.h"
+#include "core/question/taught_words.h"
 
 /* Whether the relation's name is this verb in the active voice: "owns" and "owned" are, and "owned
  * by" and "owner" are not. */
@@ -104,11 +105,33 @@ static bool denies_other_link(const ergo_question *q, const ergo_state *state)
     return false;
 }
 
+/* The matches that Rovers played are not only those where they are the home team. */
+static bool takes_one_side(const ergo_question *q, const ergo_state *state)
+{
+    if (!ergo_words_of(q, ERGO_WORD_TAKES_PART) || ergo_words_of(q, ERGO_WORD_TAKES_A_SIDE) ||
+        ergo_has_step(state, ERGO_OP_EITHER))
+        return false;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        if (action->op != ERGO_OP_IS || action->label == ERGO_NONE ||
+            !ergo_label_has(ergo_action_label(q, action), ERGO_WORD_TAKES_A_SIDE))
+            continue;
+        size_t sides = 0;
+        for (uint32_t r = 0; r < q->relations.count; r++)
+            sides += ergo_label_has(&q->relations.items[r], ERGO_WORD_TAKES_A_SIDE) &&
+                     ergo_graph_holds(q->graph, state->steps[i]->named.items[0],
+                                      ergo_role_reverse(ergo_graph_role(q, 2 * r)));
+        if (sides > 1)
+            return true;
+    }
+    return false;
+}
+
 int ergo_misread_links(const ergo_question *q, const ergo_state *state, const ergo_leftovers *left)
 {
     (void)left;
     if (ergo_state_is_query(state))
-        return takes_some_for_all(q, state);
+        return takes_some_for_all(q, state) + takes_one_side(q, state);
     /* Over a graph, a yes or no cannot be turned round. */
     const bool loses_denial = ergo_has_step(state, ERGO_OP_VERIFY) &&
                               ergo_occurrences(q, "not") & q->cues.binding &&

@@ -1,5 +1,7 @@
-/* Readings that rank, sort or compare the wrong rows or groups. */
+/* Readings that rank, sort, compare or add up the wrong rows or groups. */
 #include "core/grammar/misreading_kinds.h"
+
+enum { ROWS_SEEN = 64 };
 
 /* Whether the table has several rows in a month. */
 static bool has_days(const ergo_question *q, const ergo_action *start)
@@ -124,14 +126,85 @@ static bool asks_if_greatest(const ergo_question *q)
     return false;
 }
 
+/* Nor can one give a thing's place. */
+static bool asks_for_place(const ergo_question *q)
+{
+    const ergo_word_set rank =
+        ergo_occurrences(q, "rank") & ~ergo_matched_words(q->relations.items, q->relations.count);
+    ERGO_EACH (mention, q->mentions)
+        if (ergo_word_set_has(rank, mention->place.end) ||
+            (ergo_word_set_has(rank, mention->place.first - 2) &&
+             ergo_says(q, mention->place.first - 1, "of")))
+            return true;
+    return false;
+}
+
+static uint32_t cell_of(const ergo_question *q, uint32_t row, const ergo_label *column)
+{
+    const ergo_edges edges = ergo_graph_edges(q->graph, row, ergo_role(column->index, false));
+    return edges.count ? ergo_edges_end(edges, 0) : ERGO_NONE;
+}
+
+/* Whether no two of the table's first rows agree in both columns. */
+static bool tell_rows_apart(const ergo_question *q, const ergo_label *a, const ergo_label *b)
+{
+    const ergo_u32s *rows = ergo_shown_members(q, a->target[1]);
+    uint64_t pairs[ROWS_SEEN];
+    for (size_t i = 0; i < ERGO_MIN(rows->count, ROWS_SEEN); i++) {
+        pairs[i] = (uint64_t)cell_of(q, rows->items[i], a) << 32 | cell_of(q, rows->items[i], b);
+        for (size_t j = 0; j < i; j++)
+            if (pairs[j] == pairs[i])
+                return false;
+    }
+    return true;
+}
+
+/* Whether the table of a dated column has a row for each of its things at each of its times. */
+static bool is_panel(const ergo_question *q, const ergo_label *dated)
+{
+    const ergo_relation *times = &q->graph->relations.items[dated->index];
+    ERGO_EACH (label, q->relations) {
+        const ergo_relation *things = &q->graph->relations.items[label->index];
+        const double cells = (double)things->holders[1] * (double)times->holders[1];
+        if (label->target[1] == dated->target[1] && !things->ordered && times->holders[1] > 1 &&
+            cells >= (double)times->triples && cells <= 1.3 * (double)times->triples &&
+            things->holders[1] > 1 && dated->target[1] != ERGO_NONE &&
+            tell_rows_apart(q, dated, label))
+            return true;
+    }
+    return false;
+}
+
+/* A population is not the sum of each year's. */
+static bool adds_up_years(const ergo_question *q, const ergo_state *state)
+{
+    const ergo_label *stock = NULL;
+    for (size_t i = 0; i < state->n_steps; i++) {
+        const ergo_action *action = &state->steps[i]->made_by;
+        const ergo_label *label =
+            ergo_action_has_role(action) ? ergo_action_label(q, action) : NULL;
+        if (action->part || (label && ergo_shown_relation(q, action->label)->temporal))
+            return false;
+        if (label && action->op == ERGO_OP_TALLY && ergo_action_cue(action) == ERGO_CUE_SUM &&
+            ergo_label_has(label, ERGO_WORD_STOCK_NAME))
+            stock = label;
+    }
+    ERGO_EACH (label, q->relations)
+        if (stock && label->target[1] == stock->target[1] &&
+            q->graph->relations.items[label->index].temporal && is_panel(q, label))
+            return true;
+    return false;
+}
+
 int ergo_misread_rankings(const ergo_question *q, const ergo_state *state,
                           const ergo_leftovers *left)
 {
-    int count = gives_one_end(q, state, left) + asks_if_greatest(q);
+    int count = gives_one_end(q, state, left) + asks_if_greatest(q) + asks_for_place(q);
     for (size_t i = 0; i < state->n_steps; i++)
         count += mistakes_limit(q, &state->steps[i]->made_by);
     if (!ergo_state_is_query(state))
         return count;
-    return count + skips_groups(q, state, left) + ignores_own_group(q, state, left) +
-           ranks_one_group(state) + sorts_numbers_as_text(q, state) + stops_at_start(q, state);
+    return count + adds_up_years(q, state) + skips_groups(q, state, left) +
+           ignores_own_group(q, state, left) + ranks_one_group(state) +
+           sorts_numbers_as_text(q, state) + stops_at_start(q, state);
 }

@@ -4,14 +4,6 @@
 
 #include "core/english/units.h"
 
-static bool name_has(const ergo_label *label, ergo_word_class class)
-{
-    ERGO_EACH (word, label->caption.words)
-        if (ergo_word_is(word->folded, class))
-            return true;
-    return false;
-}
-
 static bool is_measured_in(const ergo_relation *column, ergo_dimension dimension)
 {
     const ergo_unit_of_measure *unit =
@@ -22,21 +14,22 @@ static bool is_measured_in(const ergo_relation *column, ergo_dimension dimension
 /* A bit for each ergo_dimension. An "on-time percentage" is no time. */
 static unsigned turned_dimensions(const ergo_label *label, const ergo_relation *column)
 {
-    if (column->temporal || name_has(label, ERGO_WORD_MORE_IS_BETTER))
+    if (column->temporal || ergo_label_has(label, ERGO_WORD_MORE_IS_BETTER))
         return 0;
     const bool is_speed =
-        is_measured_in(column, ERGO_DIMENSION_SPEED) || name_has(label, ERGO_WORD_SPEED_NAME);
-    const bool is_time_taken = !is_speed && name_has(label, ERGO_WORD_TIME_TAKEN_NAME);
+        is_measured_in(column, ERGO_DIMENSION_SPEED) || ergo_label_has(label, ERGO_WORD_SPEED_NAME);
+    const bool is_time_taken = !is_speed && ergo_label_has(label, ERGO_WORD_TIME_TAKEN_NAME);
     const bool is_span = is_time_taken || column->kind == ERGO_DURATION ||
                          is_measured_in(column, ERGO_DIMENSION_DURATION) ||
-                         (!is_speed && name_has(label, ERGO_WORD_SPAN_OF_TIME));
-    const bool less_is_better =
-        is_time_taken || (is_span && name_has(label, ERGO_WORD_PROMPT_NAME)) ||
-        name_has(label, ERGO_WORD_LESS_IS_BETTER) || name_has(label, ERGO_WORD_RANK_NAME);
+                         (!is_speed && ergo_label_has(label, ERGO_WORD_SPAN_OF_TIME));
+    const bool less_is_better = is_time_taken ||
+                                (is_span && ergo_label_has(label, ERGO_WORD_PROMPT_NAME)) ||
+                                ergo_label_has(label, ERGO_WORD_LESS_IS_BETTER) ||
+                                ergo_label_has(label, ERGO_WORD_RANK_NAME);
     return (unsigned)is_span << ERGO_DIMENSION_SPEED |
            (unsigned)is_speed << ERGO_DIMENSION_DURATION |
            (unsigned)less_is_better << ERGO_DIMENSION_QUALITY |
-           (unsigned)name_has(label, ERGO_WORD_AGE_NAME) << ERGO_DIMENSION_TIME;
+           (unsigned)ergo_label_has(label, ERGO_WORD_AGE_NAME) << ERGO_DIMENSION_TIME;
 }
 
 ergo_word_set ergo_turned_words(const ergo_question *q, uint32_t role)
@@ -55,7 +48,7 @@ ergo_word_set ergo_turned_words(const ergo_question *q, uint32_t role)
         const ergo_degree degree = ergo_word_degree(ergo_question_word(q, i));
         const bool is_of_rank = degree.dimension == ERGO_DIMENSION_ANY &&
                                 ergo_says_any(q, i + 1, ERGO_WORD_RANKED) &&
-                                name_has(label, ERGO_WORD_RANK_NAME);
+                                ergo_label_has(label, ERGO_WORD_RANK_NAME);
         const bool is_of_bearing = degree.dimension == ERGO_DIMENSION_DISTANCE &&
                                    ergo_says_any(q, i + 1, ERGO_WORD_FALLING_BEARING);
         if (degree.direction && (dimensions >> degree.dimension & 1 || is_of_rank || is_of_bearing))

@@ -60,6 +60,14 @@ ergo_word_set ergo_linkable_words(const ergo_question *q)
     return words;
 }
 
+bool ergo_label_has(const ergo_label *label, ergo_word_class class)
+{
+    ERGO_EACH (word, label->caption.words)
+        if (ergo_word_is(word->folded, class))
+            return true;
+    return false;
+}
+
 ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count)
 {
     ergo_word_set words = 0;

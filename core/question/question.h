@@ -233,6 +233,9 @@ ergo_word_set ergo_linkable_words(const ergo_question *question);
 /* The question's words that resemble any of these labels. */
 ergo_word_set ergo_matched_words(const ergo_label *labels, size_t count);
 
+/* Whether a word of the label is of the class. */
+bool ergo_label_has(const ergo_label *label, ergo_word_class class);
+
 /* A word, or "" outside the question. An index that went below 0 is outside too. */
 static inline const char *ergo_question_word(const ergo_question *question, size_t i)
 {

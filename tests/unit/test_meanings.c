@@ -88,6 +88,21 @@ static void a_difference_is_taken_the_way_that_was_asked(void **state)
         "14");
 }
 
+static void rates_are_averaged_unless_a_sum_is_asked_for(void **state)
+{
+    (void)state;
+    const char *steps = "query plain town|key plain county|tally sum jobless rate";
+    const ergo_question asked[] = {read_question("jobless rate by county"),
+                                   read_question("sum of jobless rate by county")};
+    for (size_t i = 0; i < ERGO_COUNT(asked); i++) {
+        ergo_environment env =
+            ergo_environment_open(&asking_arena, &asked[i], ergo_full_repertoire());
+        const ergo_state now = take_steps(&env, steps);
+        const ergo_rows *rows = ergo_run_operation(&env.run, ergo_state_result(&now)->operation);
+        assert_int_equal(ergo_rows_cell(asked[i].graph, rows, 0, 1).digits, i ? 20 : 5);
+    }
+}
+
 static void a_date_after_by_is_a_deadline(void **state)
 {
     (void)state;
@@ -173,6 +188,9 @@ static void plain_english_rules_out_readings_of_tables(void **state)
          "query plain run|typical above_average fee"},
         {"After Ada Kerr, which runner ran most?", NULL,
          "query plain run|is is runner|key plain runner|tally count -|top highest -"},
+        {"total population of Fen", NULL, "query plain town|is is county|tally sum population"},
+        {"relays that Otters played", "relays that Otters played at home",
+         "query plain relay|is is home team"},
         {"the most common fee", "the highest fee", "query plain run|top highest fee"},
         {"the cheapest and the most expensive run", "the cheapest run",
          "query plain run|top lowest fee"},
@@ -208,6 +226,7 @@ int main(void)
     const struct CMUnitTest tables[] = {
         cmocka_unit_test(a_quantifier_is_about_all_of_somethings_rows),
         cmocka_unit_test(a_difference_is_taken_the_way_that_was_asked),
+        cmocka_unit_test(rates_are_averaged_unless_a_sum_is_asked_for),
         cmocka_unit_test(a_date_after_by_is_a_deadline),
         cmocka_unit_test(a_word_of_degree_may_turn_round_for_a_column),
         cmocka_unit_test(plain_english_rules_out_readings_of_tables),
