@@ -1,4 +1,5 @@
 /* The actions that give a query its keys and its measures. */
+#include "core/base/utf8.h"
 #include "core/grammar/defined_terms.h"
 #include "core/grammar/demands.h"
 #include "core/grammar/offering.h"
@@ -88,16 +89,49 @@ static void offer_tally(const ergo_offering *o, const ergo_subgraph *g)
         ergo_offer_values(o, g, ERGO_TAKES_MEASURES, offer_measures);
 }
 
-/* "The unemployment rate by region" is no sum of rates. */
-static bool is_level_by_group(const ergo_taking *t)
+/* "The unemployment rate by region" is no sum of rates, and nor is "women earn less than men". */
+static bool is_level(const ergo_taking *t)
 {
-    const ergo_label *label = ergo_action_label(t->q, t->action);
-    return t->action->variant == SUM && t->action->source->query->n_keys && label &&
-           ergo_label_has(label, ERGO_WORD_LEVEL_NAME) && label->matches &&
-           !t->q->cues.of[ERGO_CUE_SUM] && !ergo_shown_relation(t->q, t->action->label)->definition;
+    const ergo_question *q = t->q;
+    const ergo_label *label = ergo_action_label(q, t->action);
+    if (t->action->variant != SUM || !label || q->cues.of[ERGO_CUE_SUM] ||
+        ergo_shown_relation(q, t->action->label)->definition)
+        return false;
+    if (t->action->source->query->n_keys)
+        return label->matches && ergo_label_has(label, ERGO_WORD_LEVEL_NAME);
+    return q->cues.of[ERGO_CUE_THAN] && ergo_words_of(q, ERGO_WORD_EARNING) &&
+           ergo_label_has(label, ERGO_WORD_SALARY_NAME);
 }
 
-static const ergo_operation *plan_tally(const ergo_taking *t)
+/* In a table of order lines, "how many orders" counts their numbers. Returns that column's role, or
+ * ERGO_NONE. */
+static uint32_t numbers_counted(const ergo_taking *t)
+{
+    const ergo_question *q = t->q;
+    const ergo_query *query = t->action->source->query;
+    if (t->action->variant != COUNT || t->action->label != ERGO_NONE || query->via ||
+        query->pending || !query->routes || query->stage == ERGO_RANKED)
+        return ERGO_NONE;
+    const ergo_word_set asks =
+        q->cues.of[ERGO_CUE_COUNT] | q->cues.of[ERGO_CUE_PERCENT] | ergo_ranking_words(&q->cues);
+    const ergo_word_set counted = asks << 1 | ergo_after(asks, ergo_occurrences(q, "of")) << 1;
+    for (uint32_t r = 0; r < q->relations.count; r++) {
+        const ergo_words *name = &q->relations.items[r].caption.words;
+        const ergo_relation *column = ergo_shown_relation(q, 2 * r);
+        const ergo_join_route *route = ergo_route_to(query->routes, 2 * r);
+        if (!route || route->length || name->count != 2 || column->holders[1] == column->triples ||
+            !ergo_word_is(name->items[0].folded, ERGO_WORD_HAS_LINES) ||
+            !ergo_word_is(name->items[1].folded, ERGO_WORD_NUMBERING))
+            continue;
+        for (size_t i = 0; i < q->words.count; i++) /* Not "how many order lines". */
+            if (ergo_word_set_has(counted & q->relations.items[r].matches, i) &&
+                ergo_ends_in(ergo_question_word(q, i), "s"))
+                return 2 * r;
+    }
+    return ERGO_NONE;
+}
+
+static const ergo_operation *add_tally(const ergo_taking *t)
 {
     const ergo_expr *value = ergo_query_value(t);
     ergo_query *query = value ? ergo_query_next(t) : NULL;
@@ -110,10 +144,18 @@ static const ergo_operation *plan_tally(const ergo_taking *t)
         return ergo_query_add_measure(
             t, query, ergo_aggregate_of(t, ergo_action_variant(t->action)->words, own, NULL));
     }
-    const char *function = is_level_by_group(t) ? "average" : ergo_tally_function(t, value);
+    const char *function = is_level(t) ? "average" : ergo_tally_function(t, value);
     const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
     return ergo_query_add_measure(
         t, query, counts_rows ? ergo_row_count(t) : ergo_aggregate_of(t, function, value, NULL));
+}
+
+static const ergo_operation *plan_tally(const ergo_taking *t)
+{
+    const ergo_action distinct = {ERGO_OP_TALLY, COUNT_DISTINCT, numbers_counted(t),
+                                  .source = t->action->source};
+    return add_tally(
+        distinct.label == ERGO_NONE ? t : &(ergo_taking){t->planner, t->q, &distinct, t->out});
 }
 
 const ergo_action_kind ergo_tally_action = {

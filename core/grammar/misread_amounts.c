@@ -130,6 +130,16 @@ static bool widens_neighbour(const ergo_question *q, const ergo_state *state)
            !ergo_has_step(state, ERGO_OP_TOP) && !ergo_has_step(state, ERGO_OP_BEST);
 }
 
+/* To have several is more than to have any. */
+static bool takes_any_for_several(const ergo_question *q, const ergo_action *action)
+{
+    const ergo_word_set several = ergo_words_of(q, ERGO_WORD_MORE_THAN_ONE) &
+                                  ~ergo_matched_words(q->relations.items, q->relations.count);
+    return action->op == ERGO_OP_FLAG && action->label != ERGO_NONE &&
+           ergo_action_cue(action) == ERGO_CUE_SIGN &&
+           ergo_action_label(q, action)->matches & (several << 1 | several << 2 | several << 3);
+}
+
 int ergo_misread_amounts(const ergo_question *q, const ergo_state *state,
                          const ergo_leftovers *left)
 {
@@ -137,7 +147,8 @@ int ergo_misread_amounts(const ergo_question *q, const ergo_state *state,
     int count = gives_fraction(q, state) + widens_neighbour(q, state);
     for (size_t i = 0; i < state->n_steps; i++) {
         const ergo_action *action = &state->steps[i]->made_by;
-        count += halves_range(q, action) + tests_excess(q, action) + is_too_exact(q, action) +
+        count += halves_range(q, action) + takes_any_for_several(q, action) +
+                 tests_excess(q, action) + is_too_exact(q, action) +
                  widens_period(q, state, action) + gives_other_unit(q, state, action) +
                  tests_gap_as_amount(q, state, action);
     }

@@ -113,6 +113,30 @@ static bool gives_one_end(const ergo_question *q, const ergo_state *state,
            (ergo_has_step(state, ERGO_OP_TOP) || ergo_has_step(state, ERGO_OP_BEST));
 }
 
+/* "The lowest paid of the top 10" ranks twice. */
+static bool ranks_once(const ergo_question *q, const ergo_action *action)
+{
+    if (action->op != ERGO_OP_TOP || !action->number || ergo_number_is_earlier(action->number))
+        return false;
+    const size_t at = action->number->place.first;
+    return ergo_says(q, at - 1, "top") &&
+           (ergo_says(q, at - 3, "of") || ergo_says(q, at - 3, "among")) &&
+           ergo_action_variant(action)->direction < 0 && q->cues.least & ergo_word_span(0, at);
+}
+
+/* "Mostly remote" is about a share of each one's rows. */
+static bool ignores_majority(const ergo_question *q, const ergo_state *state,
+                             const ergo_leftovers *left)
+{
+    bool has_condition = false;
+    for (size_t i = 0; i < state->n_steps; i++)
+        has_condition |=
+            state->steps[i]->test && state->steps[i]->cursor != ERGO_NONE &&
+            ergo_word_set_has((ergo_words_of(q, ERGO_WORD_MOST_OF_ALL) & left->unknown) << 1,
+                              state->steps[i]->cursor);
+    return has_condition;
+}
+
 /* No reading can say whether a named thing is the greatest. */
 static bool asks_if_greatest(const ergo_question *q)
 {
@@ -201,10 +225,11 @@ int ergo_misread_rankings(const ergo_question *q, const ergo_state *state,
 {
     int count = gives_one_end(q, state, left) + asks_if_greatest(q) + asks_for_place(q);
     for (size_t i = 0; i < state->n_steps; i++)
-        count += mistakes_limit(q, &state->steps[i]->made_by);
+        count +=
+            mistakes_limit(q, &state->steps[i]->made_by) + ranks_once(q, &state->steps[i]->made_by);
     if (!ergo_state_is_query(state))
         return count;
-    return count + adds_up_years(q, state) + skips_groups(q, state, left) +
-           ignores_own_group(q, state, left) + ranks_one_group(state) +
-           sorts_numbers_as_text(q, state) + stops_at_start(q, state);
+    return count + ignores_majority(q, state, left) + adds_up_years(q, state) +
+           skips_groups(q, state, left) + ignores_own_group(q, state, left) +
+           ranks_one_group(state) + sorts_numbers_as_text(q, state) + stops_at_start(q, state);
 }

@@ -180,7 +180,9 @@ static bool denies_of_all(const ergo_question *q, const clauses *all, uint32_t a
     if (ergo_says_any(q, at, ERGO_WORD_NO_ONE) || ergo_says(q, at, "without"))
         return (denies_value || denies_flag) && !ergo_occurrences(q, "some");
     const bool is_not = ergo_says(q, at, "not");
-    if (denies_period)
+    const bool has_verb = ergo_word_set_has(q->content & ~ergo_linkable_words(q), at + 1) &&
+                          ergo_says_any(q, at + 2, ERGO_WORD_PLAIN_PREPOSITION); /* "Not sold at" */
+    if (denies_period || (denies_value && has_verb))
         return is_not || strstr(ergo_question_word(q, at), "n't");
     return denies_value && (ergo_says_any(q, at, ERGO_WORD_DID_NOT) ||
                             (is_not && ergo_words_of(q, ERGO_WORD_DID) & ergo_word_span(0, at)));
@@ -228,8 +230,10 @@ static bool has_many_rows(const ergo_taking *t, const ergo_expr *value)
         return false;
     const ergo_relation *column = ergo_shown_relation(t->q, t->action->label);
     const ergo_label *label = ergo_action_label(t->q, t->action);
-    const bool is_code = column->kind == ERGO_NUMBER && !(column->periods & ERGO_HAS_FRACTIONS) &&
-                         ergo_after(ergo_occurrences(t->q, "which"), label->matches);
+    const bool is_code =
+        column->kind == ERGO_NUMBER && !(column->periods & ERGO_HAS_FRACTIONS) &&
+        ergo_after(ergo_occurrences(t->q, "which") | ergo_occurrences(t->q, "many"),
+                   label->matches);
     return (column->kind == ERGO_STRING || column->kind == ERGO_NODE || is_code) &&
            (label->is_naming ? 3 * column->holders[1] <= 2 * column->triples
                              : 10 * column->holders[1] <= 9 * column->triples);
