@@ -89,18 +89,26 @@ static void offer_tally(const ergo_offering *o, const ergo_subgraph *g)
         ergo_offer_values(o, g, ERGO_TAKES_MEASURES, offer_measures);
 }
 
-/* "The unemployment rate by region" is no sum of rates, and nor is "women earn less than men". */
-static bool is_level(const ergo_taking *t)
+/* Whether the question wants an average, which for a lone row is the action's own measure. "The
+ * rate by region" and "women earn less than men" are no sums, and "French books are longer than
+ * German ones" is not about the longest. */
+static bool means_average(const ergo_taking *t)
 {
     const ergo_question *q = t->q;
     const ergo_label *label = ergo_action_label(q, t->action);
-    if (t->action->variant != SUM || !label || q->cues.of[ERGO_CUE_SUM] ||
-        ergo_shown_relation(q, t->action->label)->definition)
+    const ergo_relation *column = label ? ergo_shown_relation(q, t->action->label) : NULL;
+    const ergo_query *query = t->action->source->query;
+    if (!column || column->definition || column->kind != ERGO_NUMBER || q->cues.of[ERGO_CUE_SUM])
         return false;
-    if (t->action->source->query->n_keys)
-        return label->matches && ergo_label_has(label, ERGO_WORD_LEVEL_NAME);
-    return q->cues.of[ERGO_CUE_THAN] && ergo_words_of(q, ERGO_WORD_EARNING) &&
-           ergo_label_has(label, ERGO_WORD_SALARY_NAME);
+    const bool compares = q->cues.of[ERGO_CUE_THAN] && !query->n_keys;
+    if (t->action->variant == MIN || t->action->variant == MAX)
+        return compares && q->cues.of[ERGO_CUE_VERIFY] & 1 && !ergo_ranking_words(&q->cues) &&
+               !column->temporal && !ergo_occurrences(q, "ever");
+    if (t->action->variant != SUM)
+        return false;
+    return compares
+               ? ergo_words_of(q, ERGO_WORD_EARNING) && ergo_label_has(label, ERGO_WORD_SALARY_NAME)
+               : query->n_keys && label->matches && ergo_label_has(label, ERGO_WORD_LEVEL_NAME);
 }
 
 /* In a table of order lines, "how many orders" counts their numbers. Returns that column's role, or
@@ -121,7 +129,7 @@ static uint32_t numbers_counted(const ergo_taking *t)
         const ergo_join_route *route = ergo_route_to(query->routes, 2 * r);
         if (!route || route->length || name->count != 2 || column->holders[1] == column->triples ||
             !ergo_word_is(name->items[0].folded, ERGO_WORD_HAS_LINES) ||
-            !ergo_word_is(name->items[1].folded, ERGO_WORD_NUMBERING))
+            !ergo_word_is(name->items[1].folded, ERGO_WORD_KEY))
             continue;
         for (size_t i = 0; i < q->words.count; i++) /* Not "how many order lines". */
             if (ergo_word_set_has(counted & q->relations.items[r].matches, i) &&
@@ -144,7 +152,7 @@ static const ergo_operation *add_tally(const ergo_taking *t)
         return ergo_query_add_measure(
             t, query, ergo_aggregate_of(t, ergo_action_variant(t->action)->words, own, NULL));
     }
-    const char *function = is_level(t) ? "average" : ergo_tally_function(t, value);
+    const char *function = means_average(t) ? "average" : ergo_tally_function(t, value);
     const bool counts_rows = value->form == ERGO_PATH && !value->n_hops;
     return ergo_query_add_measure(
         t, query, counts_rows ? ergo_row_count(t) : ergo_aggregate_of(t, function, value, NULL));

@@ -130,6 +130,15 @@ static bool widens_neighbour(const ergo_question *q, const ergo_state *state)
            !ergo_has_step(state, ERGO_OP_TOP) && !ergo_has_step(state, ERGO_OP_BEST);
 }
 
+/* "Ten minutes early" is no delay of ten. */
+static bool takes_early_for_late(const ergo_question *q, const ergo_action *action)
+{
+    const ergo_quantity *n = action->number;
+    return action->op == ERGO_OP_WHERE && action->label != ERGO_NONE && n->low > 0 &&
+           ergo_says(q, n->place.end + (n->unit != NULL), "early") &&
+           ergo_label_has(ergo_action_label(q, action), ERGO_WORD_DELAY_NAME);
+}
+
 /* To have several is more than to have any. */
 static bool takes_any_for_several(const ergo_question *q, const ergo_action *action)
 {
@@ -147,10 +156,10 @@ int ergo_misread_amounts(const ergo_question *q, const ergo_state *state,
     int count = gives_fraction(q, state) + widens_neighbour(q, state);
     for (size_t i = 0; i < state->n_steps; i++) {
         const ergo_action *action = &state->steps[i]->made_by;
-        count += halves_range(q, action) + takes_any_for_several(q, action) +
-                 tests_excess(q, action) + is_too_exact(q, action) +
-                 widens_period(q, state, action) + gives_other_unit(q, state, action) +
-                 tests_gap_as_amount(q, state, action);
+        count += halves_range(q, action) + takes_early_for_late(q, action) +
+                 takes_any_for_several(q, action) + tests_excess(q, action) +
+                 is_too_exact(q, action) + widens_period(q, state, action) +
+                 gives_other_unit(q, state, action) + tests_gap_as_amount(q, state, action);
     }
     return count;
 }

@@ -128,13 +128,30 @@ static bool ranks_once(const ergo_question *q, const ergo_action *action)
 static bool ignores_majority(const ergo_question *q, const ergo_state *state,
                              const ergo_leftovers *left)
 {
-    bool has_condition = false;
+    const ergo_word_set claimed = (ergo_words_of(q, ERGO_WORD_MOST_OF_ALL) & left->unknown) << 1;
     for (size_t i = 0; i < state->n_steps; i++)
-        has_condition |=
-            state->steps[i]->test && state->steps[i]->cursor != ERGO_NONE &&
-            ergo_word_set_has((ergo_words_of(q, ERGO_WORD_MOST_OF_ALL) & left->unknown) << 1,
-                              state->steps[i]->cursor);
-    return has_condition;
+        if (state->steps[i]->test && state->steps[i]->cursor < ERGO_MAX_WORDS &&
+            ergo_word_set_has(claimed, state->steps[i]->cursor))
+            return true;
+    return false;
+}
+
+/* It only filters, for "most recently before 2000". */
+static bool ignores_most(const ergo_question *q, const ergo_state *state,
+                         const ergo_leftovers *left)
+{
+    const ergo_word_set most = ergo_occurrences(q, "most") | ergo_occurrences(q, "least");
+    return most & left->cues & left->unknown >> 1 && ergo_state_result(state)->query &&
+           ergo_state_result(state)->query->stage == ERGO_FILTERING &&
+           !ergo_has_step(state, ERGO_OP_VERIFY);
+}
+
+/* It groups by year, for "by decade". */
+static bool groups_too_finely(const ergo_question *q, const ergo_state *state,
+                              const ergo_leftovers *left)
+{
+    return ergo_words_of(q, ERGO_WORD_MANY_YEARS) & left->unknown &&
+           ergo_has_step(state, ERGO_OP_KEY);
 }
 
 /* No reading can say whether a named thing is the greatest. */
@@ -229,7 +246,8 @@ int ergo_misread_rankings(const ergo_question *q, const ergo_state *state,
             mistakes_limit(q, &state->steps[i]->made_by) + ranks_once(q, &state->steps[i]->made_by);
     if (!ergo_state_is_query(state))
         return count;
-    return count + ignores_majority(q, state, left) + adds_up_years(q, state) +
+    return count + ignores_most(q, state, left) + groups_too_finely(q, state, left) +
+           ignores_majority(q, state, left) + adds_up_years(q, state) +
            skips_groups(q, state, left) + ignores_own_group(q, state, left) +
            ranks_one_group(state) + sorts_numbers_as_text(q, state) + stops_at_start(q, state);
 }

@@ -6,7 +6,7 @@
 #include "core/english/units.h"
 #include "core/store/number.h"
 
-enum { LEAST_IN_A_WORD = 3, FAR = 5, SECONDS_A_DAY = 86400 };
+enum { LEAST_IN_A_WORD = 3, FAR = 5, MINUTES_AN_HOUR = 60, SECONDS_A_DAY = 86400 };
 
 static const ergo_unit_of_measure *unit_named(const char *name)
 {
@@ -59,8 +59,11 @@ static const ergo_unit_of_measure *unit_in_name(const ergo_words *name,
         if (strcmp(word, "per") == 0)
             break;
         const bool is_last = w + 1 == name->count;
-        if (!is_last && (!word[1] || ergo_word_is(word, ERGO_WORD_VAGUE_UNIT) ||
-                         ergo_word_is(word, ERGO_WORD_DATE_PART)))
+        const bool is_said =
+            unit_named(word) == said && strlen(word) > 2 && word[strlen(word) - 1] == 's';
+        if (!is_last && !is_said &&
+            (!word[1] || ergo_word_is(word, ERGO_WORD_VAGUE_UNIT) ||
+             ergo_word_is(word, ERGO_WORD_DATE_PART)))
             continue;
         const ergo_unit_of_measure *unit = if_alike(unit_named(word), said);
         if (is_span && !unit)
@@ -84,6 +87,9 @@ bool ergo_has_other_unit(const ergo_relation *column, const char *word)
 static bool is_plausible(const ergo_relation *column, const ergo_quantity *amount,
                          const ergo_unit_of_measure *said)
 {
+    if (said == unit_named("hours") && amount->low > 0 &&
+        MINUTES_AN_HOUR * amount->low <= column->most)
+        return false; /* It could as well be in minutes. */
     if (said->dimension == ERGO_DIMENSION_DURATION && said != unit_named("years"))
         return amount->high >= column->least && amount->low <= column->most;
     const bool has_rivals = said->dimension == ERGO_DIMENSION_DURATION ||

@@ -188,11 +188,21 @@ static bool denies_of_all(const ergo_question *q, const clauses *all, uint32_t a
                             (is_not && ergo_words_of(q, ERGO_WORD_DID) & ergo_word_span(0, at)));
 }
 
+/* After the subject, a word that names no table. */
+static bool is_verb(const ergo_question *q, uint32_t at)
+{
+    return ergo_word_set_has(q->content & ~ergo_matched_words(q->classes.items, q->classes.count),
+                             at);
+}
+
 /* A later "never" is about the subject too, but not in "cities with tickets that never closed". */
 static uint32_t word_for_never(const ergo_question *q, const clauses *all, uint32_t next)
 {
     if (denies_of_all(q, all, next))
         return next;
+    if (is_verb(q, next) && ergo_says_any(q, next + 1, ERGO_WORD_NO_ONE) &&
+        denies_of_all(q, all, next + 1))
+        return next + 1; /* "Have written no" */
     const ergo_word_set others = ergo_matched_words(q->classes.items, q->classes.count) |
                                  ergo_words_of(q, ERGO_WORD_DEFINES_THOSE) |
                                  ergo_words_of(q, ERGO_WORD_AND_OR_BUT) | ergo_occurrences(q, "of");
@@ -242,14 +252,10 @@ static bool has_many_rows(const ergo_taking *t, const ergo_expr *value)
 /* "Species that only", "species found only", "species where every". Returns its word. */
 static uint32_t word_for_always(const ergo_question *q, uint32_t next)
 {
-    const ergo_word_set nouns = ergo_matched_words(q->classes.items, q->classes.count);
     if (ergo_says_any(q, next, ERGO_WORD_ALWAYS) ||
         (ergo_says(q, next - 1, "where") && ergo_says_any(q, next, ERGO_WORD_EVERY)))
         return next;
-    return ergo_says_any(q, next + 1, ERGO_WORD_ALWAYS) && !ergo_word_set_has(nouns, next) &&
-                   ergo_word_set_has(q->content, next)
-               ? next + 1
-               : ERGO_NONE;
+    return is_verb(q, next) && ergo_says_any(q, next + 1, ERGO_WORD_ALWAYS) ? next + 1 : ERGO_NONE;
 }
 
 const ergo_operation *ergo_quantified_rows(const ergo_taking *t, const ergo_expr *value)

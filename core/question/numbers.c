@@ -219,6 +219,15 @@ static const char *unit_after(const ergo_question *q, ergo_place place)
     return !is_doubtful && ergo_unit_named(word, strlen(word)) ? word : NULL;
 }
 
+/* "An hour and a half" */
+static void add_half(const ergo_question *q, ergo_quantity *number)
+{
+    const size_t end = number->place.end;
+    if (number->low == number->high && !number->temporal && unit_after(q, number->place) &&
+        ergo_says(q, end + 1, "and") && ergo_says(q, end + 2, "a") && ergo_says(q, end + 3, "half"))
+        number->low = number->high += 0.5;
+}
+
 /* "25%", "25 percent", "25 per cent" */
 static void read_percentage(const ergo_question *q, ergo_quantity *number)
 {
@@ -270,8 +279,10 @@ void ergo_find_numbers(ergo_arena *arena, ergo_question *q)
             read_percentage(q, &number);
         if (!number.is_place)
             read_hint(q, &number);
-        if (!is_period)
+        if (!is_period) {
+            add_half(q, &number);
             make_exact(q, &number);
+        }
         if (!is_period && !number.is_date && !number.is_place)
             number.unit = unit_after(q, number.place);
         ERGO_PUSH(arena, &q->numbers, number);

@@ -57,6 +57,7 @@ static void a_quantifier_is_about_all_of_somethings_rows(void **state)
         {"How many invoices are there?", "query plain kit|tally count -", "3"},
         {"How many invoice lines are there?", "query plain kit|tally count -", "5"},
         {"How many invoices had no Vest?", "query plain kit|is is_not item|tally count -", "1"},
+        {"Which runners have entered no Park runs?", RUNNERS("is is_not course"), "Cy Moss"},
         {"Which runners only run Park?", RUNNERS("is is course"), "Bo Lind"},
         {"Which runners ran both Hill and Park?", RUNNERS("is is course|is is course"), "Ada Kerr"},
         {"Which runners ran Hill but not Park?", RUNNERS("is is course|is is_not course"),
@@ -92,6 +93,12 @@ static void a_difference_is_taken_the_way_that_was_asked(void **state)
         "14");
 }
 
+static void an_hour_and_a_half_is_not_an_hour(void **state)
+{
+    (void)state;
+    assert_true(read_question("runs over an hour and a half").numbers.items->low == 1.5);
+}
+
 static void rates_are_averaged_unless_a_sum_is_asked_for(void **state)
 {
     (void)state;
@@ -105,6 +112,16 @@ static void rates_are_averaged_unless_a_sum_is_asked_for(void **state)
         const ergo_rows *rows = ergo_run_operation(&env.run, ergo_state_result(&now)->operation);
         assert_int_equal(ergo_rows_cell(asked[i].graph, rows, 0, 1).digits, i ? 20 : 5);
     }
+}
+
+static void groups_are_compared_by_their_averages(void **state)
+{
+    (void)state; /* Hill has the longest run, of 14 km. Its mean is 12, and that of Hard is 13. */
+    const char *steps = "query plain run|tally max distance km|only those -|is is grade|only again "
+                        "-|is is course|relate above -";
+    assert_string_equal(answer_of("Are Hard runs longer than Hill runs?", steps), "yes");
+    assert_string_equal(
+        answer_of("Is the longest Hard run longer than the longest Hill run?", steps), "no");
 }
 
 static void a_date_after_by_is_a_deadline(void **state)
@@ -198,6 +215,9 @@ static void plain_english_rules_out_readings_of_tables(void **state)
         {"kit with several pieces", "kit with any pieces", "query plain kit|flag positive pieces"},
         {"courses that are mostly muddy", "courses that are muddy",
          "query plain run|flag yes muddy"},
+        {"runs held most recently before 20 March 2024", "runs held before 20 March 2024",
+         "query plain run|where below day"},
+        {"towns per decade", "towns per year", "query plain town|key plain year|tally count -"},
         {"the most common fee", "the highest fee", "query plain run|top highest fee"},
         {"the cheapest and the most expensive run", "the cheapest run",
          "query plain run|top lowest fee"},
@@ -234,6 +254,8 @@ int main(void)
         cmocka_unit_test(a_quantifier_is_about_all_of_somethings_rows),
         cmocka_unit_test(a_difference_is_taken_the_way_that_was_asked),
         cmocka_unit_test(rates_are_averaged_unless_a_sum_is_asked_for),
+        cmocka_unit_test(an_hour_and_a_half_is_not_an_hour),
+        cmocka_unit_test(groups_are_compared_by_their_averages),
         cmocka_unit_test(a_date_after_by_is_a_deadline),
         cmocka_unit_test(a_word_of_degree_may_turn_round_for_a_column),
         cmocka_unit_test(plain_english_rules_out_readings_of_tables),
