@@ -14,13 +14,13 @@
 static int set_up_club(void **state)
 {
     (void)state;
-    return asking_load("tests/fixtures/graphs/club");
+    return asking_load("tests/fixtures/meanings/club");
 }
 
 static int set_up_firms(void **state)
 {
     (void)state;
-    return asking_load("tests/fixtures/graphs/firms.ttl");
+    return asking_load("tests/fixtures/meanings/firms.ttl");
 }
 
 static const char *answer_of(const char *question, const char *steps)
