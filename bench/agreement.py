@@ -4,6 +4,7 @@ A peer runs the encoder, and the heads then run in f32. "ergo-train, int8" is th
 ergo's int8, with no second pass for close calls.
 """
 
+import argparse
 import copy
 import functools
 import tempfile
@@ -47,11 +48,15 @@ def report(name, found, wanted):
 
 
 def main():
-    args = read_flags(__doc__)
+    own = argparse.ArgumentParser(add_help=False)
+    own.add_argument("--only", metavar="TYPE", help="this one of ergo's, and no peer")
+    args = read_flags(__doc__, [own])
     print(processor())
     wanted, threads = all_served(args, "f32")
-    for precision in narrow_precisions(args.kernels):
+    for precision in [args.only] if args.only else narrow_precisions(args.kernels):
         report(f"ergo, {precision}", all_served(args, precision)[0], wanted)
+    if args.only:
+        return
     network = Logiformer.load(args.model).requires_grad_(False)
     merge_lora(network)
     tokenizer = Tokenizer(network.base.tokenizer)

@@ -12,9 +12,9 @@ ROOT = Path(__file__).parents[1]
 FIELDS = ("context", "question", "options")
 
 
-def read_flags(description):
+def read_flags(description, parents=()):
     """The flags, with the questions as `rows`."""
-    parser = argparse.ArgumentParser(description=description)
+    parser = argparse.ArgumentParser(description=description, parents=parents)
     parser.add_argument("--data", type=Path, help="take questions from choice/reclor/dev.jsonl")
     parser.add_argument("--model", type=Path, default=ROOT / "models/choice")
     parser.add_argument("--threads", type=int, default=0, help="default: all that are available")
