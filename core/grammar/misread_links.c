@@ -114,6 +114,7 @@ static bool takes_one_side(const ergo_question *q, const ergo_state *state)
     for (size_t i = 0; i < state->n_steps; i++) {
         const ergo_action *action = &state->steps[i]->made_by;
         if (action->op != ERGO_OP_IS || action->label == ERGO_NONE ||
+            !state->steps[i]->named.count ||
             !ergo_label_has(ergo_action_label(q, action), ERGO_WORD_TAKES_A_SIDE))
             continue;
         size_t sides = 0;

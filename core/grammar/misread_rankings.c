@@ -130,8 +130,7 @@ static bool ignores_majority(const ergo_question *q, const ergo_state *state,
 {
     const ergo_word_set claimed = (ergo_words_of(q, ERGO_WORD_MOST_OF_ALL) & left->unknown) << 1;
     for (size_t i = 0; i < state->n_steps; i++)
-        if (state->steps[i]->test && state->steps[i]->cursor < ERGO_MAX_WORDS &&
-            ergo_word_set_has(claimed, state->steps[i]->cursor))
+        if (state->steps[i]->test && ergo_word_set_has(claimed, state->steps[i]->cursor))
             return true;
     return false;
 }

@@ -16,6 +16,9 @@ typedef struct {
 static clauses clauses_of(const ergo_subgraph *last)
 {
     clauses all = {.query = last->query};
+    bool is_seen[ERGO_MAX_CONDITIONS] = {0};
+    for (size_t i = 0; i < ERGO_MAX_CONDITIONS; i++)
+        all.steps[i] = last;
     for (const ergo_subgraph *g = last; g; g = g->made_by.source) {
         all.follows_up |= g->made_by.part != NULL;
         if (!g->test)
@@ -24,8 +27,9 @@ static clauses clauses_of(const ergo_subgraph *last)
         const bool has_place = action->other || action->number || action->piece;
         const uint32_t word = has_place ? ergo_action_place(action).first : g->cursor;
         const size_t at = g->condition;
-        all.words[at] = all.steps[at] ? ERGO_MIN(all.words[at], word) : word;
-        all.steps[at] = all.steps[at] ? all.steps[at] : g;
+        all.words[at] = is_seen[at] ? ERGO_MIN(all.words[at], word) : word;
+        all.steps[at] = is_seen[at] ? all.steps[at] : g;
+        is_seen[at] = true;
     }
     return all;
 }

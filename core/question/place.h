@@ -17,9 +17,10 @@ static inline ergo_word_set ergo_word_span(size_t first, size_t end)
     return end > first ? all >> (ERGO_MAX_WORDS - (end - first)) << first : 0;
 }
 
+/* False outside the question. An index that went below 0 is outside too. */
 static inline bool ergo_word_set_has(ergo_word_set set, size_t word)
 {
-    return set >> word & 1;
+    return word < ERGO_MAX_WORDS && set >> word & 1;
 }
 
 /* Those of `words` that come straight after one of `before`. */

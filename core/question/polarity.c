@@ -26,10 +26,10 @@ static unsigned turned_dimensions(const ergo_label *label, const ergo_relation *
                                 (is_span && ergo_label_has(label, ERGO_WORD_PROMPT_NAME)) ||
                                 ergo_label_has(label, ERGO_WORD_LESS_IS_BETTER) ||
                                 ergo_label_has(label, ERGO_WORD_RANK_NAME);
-    return (unsigned)is_span << ERGO_DIMENSION_SPEED |
-           (unsigned)is_speed << ERGO_DIMENSION_DURATION |
-           (unsigned)less_is_better << ERGO_DIMENSION_QUALITY |
-           (unsigned)ergo_label_has(label, ERGO_WORD_AGE_NAME) << ERGO_DIMENSION_TIME;
+    return (is_span ? 1u << ERGO_DIMENSION_SPEED : 0) |
+           (is_speed ? 1u << ERGO_DIMENSION_DURATION : 0) |
+           (less_is_better ? 1u << ERGO_DIMENSION_QUALITY : 0) |
+           (ergo_label_has(label, ERGO_WORD_AGE_NAME) ? 1u << ERGO_DIMENSION_TIME : 0);
 }
 
 ergo_word_set ergo_turned_words(const ergo_question *q, uint32_t role)
