@@ -151,15 +151,17 @@ static void read_values(ergo_loader *loader, const char *name, size_t rows, size
             ergo_safetensors_read(from.file, from.name, rows, columns, out, loader->err);
 }
 
-/* Stage the weights, the biases, and room for 2 · `inputs` more. */
-static float *stage_joined(ergo_loader *loader, const char *const *names, size_t count,
-                           size_t outputs, size_t inputs, bool adapted)
+const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
+                                    size_t outputs, size_t inputs, bool adapted)
 {
+    if (loader->lender)
+        return borrow(loader);
     const size_t rank = adapted ? loader->model->lora.rank : 0;
     /* Sizes come from a config.json, so the file must bear them out before room is made. */
     find(loader, ergo_loader_name(loader, names[0], "weight"), outputs, inputs);
     if (rank)
         find(loader, ergo_loader_name(loader, names[0], "lora_a"), rank, inputs);
+    /* The last 2 · `inputs` are for the channels of ergo_load_draft(). */
     float *weights =
         stage(loader, count * outputs * (inputs + 1) + rank * (inputs + outputs) + 2 * inputs);
     if (!weights)
@@ -178,18 +180,7 @@ static float *stage_joined(ergo_loader *loader, const char *const *names, size_t
         ergo_add_product(weight, b, a, (float)(loader->model->lora.alpha / (double)rank), outputs,
                          rank, inputs);
     }
-    return weights;
-}
-
-const ergo_linear *ergo_load_joined(ergo_loader *loader, const char *const *names, size_t count,
-                                    size_t outputs, size_t inputs, bool adapted)
-{
-    if (loader->lender)
-        return borrow(loader);
-    const float *weights = stage_joined(loader, names, count, outputs, inputs, adapted);
-    return weights ? ergo_make_linear(loader, weights, weights + count * outputs * inputs,
-                                      count * outputs, inputs)
-                   : NULL;
+    return ergo_make_linear(loader, weights, biases, count * outputs, inputs);
 }
 
 const ergo_linear *ergo_load_draft(ergo_loader *loader, const char *channels, size_t outputs,
